@@ -1,0 +1,28 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.blindsum</groupId>
+    <artifactId>blindsum-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>blindsum-bench</artifactId>
+  <description>Micro-benchmarks and end-to-end benchmarks</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.blindsum</groupId>
+      <artifactId>blindsum-cli</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.blindsum</groupId>
+      <artifactId>blindsum-jni-seal</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.n1analytics</groupId>
+      <artifactId>javallier_2.10</artifactId>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,20 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.blindsum</groupId>
+    <artifactId>blindsum-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>blindsum-jni-seal</artifactId>
+  <description>Lattice schemes over Microsoft SEAL</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.blindsum</groupId>
+      <artifactId>blindsum-core</artifactId>
+    </dependency>
+  </dependencies>
+</project>
