@@ -1,0 +1,194 @@
+package io.blindsum.internal.value;
+
+import static java.util.stream.Collectors.joining;
+
+import com.datastax.oss.driver.api.core.CqlIdentifier;
+import com.datastax.oss.driver.api.core.type.DataType;
+import com.datastax.oss.driver.api.core.type.DataTypes;
+import com.datastax.oss.driver.api.core.type.ListType;
+import com.datastax.oss.driver.api.core.type.MapType;
+import com.datastax.oss.driver.api.core.type.SetType;
+import com.datastax.oss.driver.api.core.type.TupleType;
+import com.datastax.oss.driver.api.core.type.UserDefinedType;
+import com.datastax.oss.driver.api.core.type.VectorType;
+import com.datastax.oss.protocol.internal.ProtocolConstants;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** Reads, names and classifies CQL types. */
+public final class CqlTypes {
+  private static final Map<String, DataType> NATIVE_TYPES = nativeTypes();
+
+  private CqlTypes() {}
+
+  /**
+   * Reads a type as CREATE TABLE writes it. Any name that is not built in is taken for a user type
+   * and has no fields until {@link #resolve} gives it some.
+   *
+   * @throws InvalidValueException if the text is not a type
+   */
+  public static DataType parse(String text) {
+    return new TypeParser(text).parse();
+  }
+
+  /**
+   * Replaces each user type in {@code type} by its current definition.
+   *
+   * @throws InvalidValueException if {@code userTypes} lacks one
+   */
+  public static DataType resolve(
+      DataType type, Function<CqlIdentifier, Optional<UserDefinedType>> userTypes) {
+    if (type instanceof UserDefinedType user) {
+      String name = user.getName().asCql(true);
+      return userTypes
+          .apply(user.getName())
+          .orElseThrow(() -> new InvalidValueException("the keyspace has no type " + name))
+          .copy(user.isFrozen());
+    } else if (type instanceof ListType list) {
+      return DataTypes.listOf(resolve(list.getElementType(), userTypes), list.isFrozen());
+    } else if (type instanceof SetType set) {
+      return DataTypes.setOf(resolve(set.getElementType(), userTypes), set.isFrozen());
+    } else if (type instanceof MapType map) {
+      return DataTypes.mapOf(
+          resolve(map.getKeyType(), userTypes),
+          resolve(map.getValueType(), userTypes),
+          map.isFrozen());
+    } else if (type instanceof TupleType tuple) {
+      return DataTypes.tupleOf(
+          tuple.getComponentTypes().stream()
+              .map(component -> resolve(component, userTypes))
+              .toArray(DataType[]::new));
+    } else if (type instanceof VectorType vector) {
+      return DataTypes.vectorOf(
+          resolve(vector.getElementType(), userTypes), vector.getDimensions());
+    }
+    return type;
+  }
+
+  /**
+   * The type's name in a cell's associated data, so it can never change: lower case, no spaces,
+   * {@code text} for {@code varchar}, and user types by their quoted name alone. It leaves out what
+   * does not alter the meaning of stored bytes: {@code frozen}, a user type's keyspace, and its
+   * fields, which ALTER TYPE may add to.
+   */
+  public static String canonicalName(DataType type) {
+    if (type instanceof UserDefinedType user) {
+      return '"' + user.getName().asInternal().replace("\"", "\"\"") + '"';
+    } else if (type instanceof ListType list) {
+      return parameterized("list", List.of(list.getElementType()));
+    } else if (type instanceof SetType set) {
+      return parameterized("set", List.of(set.getElementType()));
+    } else if (type instanceof MapType map) {
+      return parameterized("map", List.of(map.getKeyType(), map.getValueType()));
+    } else if (type instanceof TupleType tuple) {
+      return parameterized("tuple", tuple.getComponentTypes());
+    } else if (type instanceof VectorType vector) {
+      return "vector<"
+          + canonicalName(vector.getElementType())
+          + ","
+          + vector.getDimensions()
+          + ">";
+    }
+    return type.asCql(false, false);
+  }
+
+  /**
+   * The length in bytes that no value of the type exceeds, or -1 if there is none. An {@code inet}
+   * counts as 16, so that padding hides its version.
+   */
+  public static int fixedLength(DataType type) {
+    if (type instanceof VectorType vector) {
+      int element = packedLength(vector.getElementType());
+      long length = (long) element * vector.getDimensions();
+      return element < 0 || length > Integer.MAX_VALUE ? -1 : (int) length;
+    }
+    return switch (type.getProtocolCode()) {
+      case ProtocolConstants.DataType.TINYINT -> 1;
+      case ProtocolConstants.DataType.SMALLINT -> 2;
+      case ProtocolConstants.DataType.DATE -> 4;
+      case ProtocolConstants.DataType.TIME, ProtocolConstants.DataType.COUNTER -> 8;
+      case ProtocolConstants.DataType.INET -> 16;
+      default -> packedLength(type);
+    };
+  }
+
+  /** Whether the type is one of the five integer types, decimal, float or double. */
+  public static boolean isNumeric(DataType type) {
+    return isInteger(type)
+        || type.equals(DataTypes.DECIMAL)
+        || type.equals(DataTypes.FLOAT)
+        || type.equals(DataTypes.DOUBLE);
+  }
+
+  /** Whether the type is tinyint, smallint, int, bigint or varint. */
+  public static boolean isInteger(DataType type) {
+    return switch (type.getProtocolCode()) {
+      case ProtocolConstants.DataType.TINYINT,
+          ProtocolConstants.DataType.SMALLINT,
+          ProtocolConstants.DataType.INT,
+          ProtocolConstants.DataType.BIGINT,
+          ProtocolConstants.DataType.VARINT ->
+          true;
+      default -> false;
+    };
+  }
+
+  /** Whether a plain column of this type stores each element in a cell of its own. */
+  public static boolean isMultiCell(DataType type) {
+    return (type instanceof ListType list && !list.isFrozen())
+        || (type instanceof SetType set && !set.isFrozen())
+        || (type instanceof MapType map && !map.isFrozen())
+        || (type instanceof UserDefinedType user && !user.isFrozen());
+  }
+
+  /**
+   * The length of an element that a vector stores without a length before it, or -1. Cassandra
+   * counts tinyint, smallint, date and time as variable here.
+   */
+  static int packedLength(DataType type) {
+    if (type instanceof VectorType) {
+      return fixedLength(type);
+    }
+    return switch (type.getProtocolCode()) {
+      case ProtocolConstants.DataType.BOOLEAN -> 1;
+      case ProtocolConstants.DataType.INT, ProtocolConstants.DataType.FLOAT -> 4;
+      case ProtocolConstants.DataType.BIGINT,
+          ProtocolConstants.DataType.DOUBLE,
+          ProtocolConstants.DataType.TIMESTAMP ->
+          8;
+      case ProtocolConstants.DataType.UUID, ProtocolConstants.DataType.TIMEUUID -> 16;
+      default -> -1;
+    };
+  }
+
+  static boolean isNative(DataType type) {
+    int code = type.getProtocolCode();
+    return code > ProtocolConstants.DataType.CUSTOM && code < ProtocolConstants.DataType.LIST;
+  }
+
+  static Optional<DataType> nativeType(String lowerCaseName) {
+    return Optional.ofNullable(NATIVE_TYPES.get(lowerCaseName));
+  }
+
+  private static String parameterized(String name, List<DataType> parameters) {
+    return parameters.stream().map(CqlTypes::canonicalName).collect(joining(",", name + "<", ">"));
+  }
+
+  private static Map<String, DataType> nativeTypes() {
+    Map<String, DataType> types = new HashMap<>();
+    for (DataType type :
+        List.of(
+            DataTypes.ASCII, DataTypes.BIGINT, DataTypes.BLOB, DataTypes.BOOLEAN, DataTypes.COUNTER,
+            DataTypes.DATE, DataTypes.DECIMAL, DataTypes.DOUBLE, DataTypes.DURATION, DataTypes.FLOAT,
+            DataTypes.INET, DataTypes.INT, DataTypes.SMALLINT, DataTypes.TEXT, DataTypes.TIME,
+            DataTypes.TIMESTAMP, DataTypes.TIMEUUID, DataTypes.TINYINT, DataTypes.UUID,
+            DataTypes.VARINT)) {
+      types.put(type.asCql(false, false), type);
+    }
+    types.put("varchar", DataTypes.TEXT);
+    return Map.copyOf(types);
+  }
+}
