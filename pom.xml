@@ -21,6 +21,7 @@
     <module>jni-seal</module>
     <module>cassandra-adapter</module>
     <module>loader</module>
+    <module>local-cluster/cassandra</module>
     <module>local-cluster</module>
     <module>cli</module>
     <module>bench</module>

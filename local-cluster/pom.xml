@@ -13,9 +13,9 @@
 
   <dependencies>
     <dependency>
-      <groupId>org.awaitility</groupId>
-      <artifactId>awaitility</artifactId>
-      <scope>test</scope>
+      <groupId>io.blindsum</groupId>
+      <artifactId>blindsum-cassandra-classpath</artifactId>
+      <version>${project.version}</version>
     </dependency>
   </dependencies>
 </project>
