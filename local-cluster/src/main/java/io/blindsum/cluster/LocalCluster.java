@@ -57,6 +57,11 @@ public final class LocalCluster implements AutoCloseable {
     return layout.directory();
   }
 
+  /** Whether the nodes are set to run user-defined functions. */
+  public boolean hasUdfs() {
+    return node(1).hasUdfs();
+  }
+
   /** Where the first node serves CQL. */
   public InetSocketAddress contactPoint() {
     return address(1);

@@ -77,6 +77,10 @@ final class NodeProcess {
     return read("live").contains("/" + Ports.storageHost(node) + ":");
   }
 
+  boolean hasUdfs() {
+    return read("cassandra.yaml").contains("\nuser_defined_functions_enabled: true");
+  }
+
   void signal(boolean forcibly) {
     find().ifPresent(forcibly ? ProcessHandle::destroyForcibly : ProcessHandle::destroy);
   }
