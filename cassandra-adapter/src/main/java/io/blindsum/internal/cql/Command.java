@@ -1,0 +1,101 @@
+package io.blindsum.internal.cql;
+
+import com.datastax.oss.driver.api.core.CqlIdentifier;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A parsed statement, with the parts that decide what must be encrypted. Immutable. */
+public sealed interface Command {
+  /** A statement that reads, writes or changes one table. */
+  sealed interface OnTable extends Command {
+    TableName table();
+  }
+
+  /** SELECT. It has no selectors where the text has {@code *}. */
+  record Select(
+      TableName table,
+      boolean json,
+      boolean distinct,
+      List<Selector> selectors,
+      List<Relation> where,
+      List<Term> groupBy,
+      List<Ordering> orderBy,
+      @Nullable Term perPartitionLimit,
+      @Nullable Term limit,
+      boolean allowFiltering)
+      implements OnTable {}
+
+  /** One result column of a SELECT. */
+  record Selector(Span span, Term term, @Nullable CqlIdentifier alias) {}
+
+  /** One item of ORDER BY. */
+  record Ordering(Span span, CqlIdentifier column, boolean descending) {}
+
+  /** INSERT with a list of columns. The two lists may differ in length. */
+  record Insert(TableName table, List<CqlIdentifier> columns, List<Term> values)
+      implements OnTable {}
+
+  /** INSERT JSON, whose document is a string constant or a marker. */
+  record InsertJson(TableName table, Term document) implements OnTable {}
+
+  /** UPDATE. {@code IF EXISTS} gives no conditions. */
+  record Update(
+      TableName table,
+      List<Assignment> assignments,
+      List<Relation> where,
+      List<Relation> conditions)
+      implements OnTable {}
+
+  /**
+   * One item of SET.
+   *
+   * @param target a column or a part of one
+   * @param relative whether the new value builds on the old, as in {@code c = c + 1}
+   */
+  record Assignment(Term target, Term value, boolean relative) {}
+
+  /** DELETE of whole rows, or of the columns and parts of columns in {@code targets}. */
+  record Delete(
+      TableName table, List<Term> targets, List<Relation> where, List<Relation> conditions)
+      implements OnTable {}
+
+  /** {@code BEGIN BATCH ... APPLY BATCH}. */
+  record Batch(List<OnTable> statements) implements Command {}
+
+  /** CREATE TABLE. */
+  record CreateTable(TableName table, List<ColumnDeclaration> columns, PrimaryKey key)
+      implements OnTable {}
+
+  /** A column in CREATE TABLE or ALTER TABLE ADD, with the place of its type in the text. */
+  record ColumnDeclaration(CqlIdentifier name, Span type, boolean masked) {}
+
+  /** The primary key of a table or a view. */
+  record PrimaryKey(List<CqlIdentifier> partition, List<CqlIdentifier> clustering) {}
+
+  /**
+   * ALTER TABLE.
+   *
+   * @param changed the columns given a new type or a mask, and both names of each renamed one
+   */
+  record AlterTable(TableName table, List<ColumnDeclaration> added, List<CqlIdentifier> changed)
+      implements OnTable {}
+
+  /** CREATE INDEX. */
+  record CreateIndex(TableName table, List<CqlIdentifier> columns, boolean hasOptions)
+      implements OnTable {}
+
+  /** CREATE MATERIALIZED VIEW over {@code table}. */
+  record CreateView(
+      TableName view,
+      TableName table,
+      List<Selector> selectors,
+      List<Relation> where,
+      PrimaryKey key)
+      implements OnTable {}
+
+  /** DROP TABLE, TRUNCATE or a statement on a trigger: it names a table and none of its columns. */
+  record WholeTable(TableName table) implements OnTable {}
+
+  /** A statement that touches no table's rows or columns, such as USE, GRANT or CREATE TYPE. */
+  record Other() implements Command {}
+}

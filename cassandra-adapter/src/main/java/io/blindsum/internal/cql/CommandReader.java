@@ -1,0 +1,201 @@
+package io.blindsum.internal.cql;
+
+import static io.blindsum.internal.cql.TermReader.name;
+import static io.blindsum.internal.cql.TermReader.names;
+
+import com.datastax.oss.driver.api.core.CqlIdentifier;
+import io.blindsum.internal.cql.Command.Assignment;
+import io.blindsum.internal.cql.Command.ColumnDeclaration;
+import io.blindsum.internal.cql.Command.PrimaryKey;
+import io.blindsum.internal.cql.grammar.CqlGrammar;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a statement's parse tree into a {@link Command}. Not thread-safe. */
+final class CommandReader {
+  private final Tokens tokens;
+  private final TermReader terms;
+  private final RelationReader relations;
+
+  CommandReader(Tokens tokens, TermReader terms) {
+    this.tokens = tokens;
+    this.terms = terms;
+    this.relations = new RelationReader(tokens, terms);
+  }
+
+  Command read(CqlGrammar.StatementContext statement) {
+    if (statement.select() != null) {
+      return select(statement.select());
+    } else if (statement.modification() != null) {
+      return modification(statement.modification());
+    } else if (statement.batch() != null) {
+      return new Command.Batch(
+          statement.batch().modification().stream().map(this::modification).toList());
+    } else if (statement.createTable() != null) {
+      return createTable(statement.createTable());
+    } else if (statement.alterTable() != null) {
+      return alterTable(statement.alterTable());
+    } else if (statement.createIndex() != null) {
+      CqlGrammar.CreateIndexContext index = statement.createIndex();
+      return new Command.CreateIndex(
+          table(index.qualifiedName()),
+          index.indexTarget().stream().map(target -> name(target.column())).toList(),
+          index.properties() != null);
+    } else if (statement.createView() != null) {
+      CqlGrammar.CreateViewContext view = statement.createView();
+      return new Command.CreateView(
+          table(view.view),
+          table(view.base),
+          selectors(view.selectors()),
+          relations.where(view.where()),
+          primaryKey(view.primaryKey()));
+    } else if (statement.tableStatement() != null) {
+      return new Command.WholeTable(table(statement.tableStatement().qualifiedName()));
+    }
+    return new Command.Other();
+  }
+
+  private Command select(CqlGrammar.SelectContext select) {
+    List<Command.Ordering> orderBy = new ArrayList<>();
+    for (CqlGrammar.OrderingContext item : select.ordering()) {
+      orderBy.add(
+          new Command.Ordering(tokens.span(item), name(item.column()), item.DESC() != null));
+    }
+    return new Command.Select(
+        table(select.qualifiedName()),
+        select.JSON() != null,
+        select.DISTINCT() != null,
+        selectors(select.selectors()),
+        relations.where(select.where()),
+        select.groups.stream().map(terms::selector).toList(),
+        List.copyOf(orderBy),
+        wholeNumber(select.perPartition),
+        wholeNumber(select.limit),
+        select.ALLOW() != null);
+  }
+
+  private List<Command.Selector> selectors(CqlGrammar.SelectorsContext list) {
+    List<Command.Selector> selectors = new ArrayList<>();
+    for (CqlGrammar.SelectorContext item : list.selector()) {
+      CqlIdentifier alias = item.name() == null ? null : name(item.name());
+      selectors.add(
+          new Command.Selector(tokens.span(item), terms.selector(item.expression()), alias));
+    }
+    return List.copyOf(selectors);
+  }
+
+  private @Nullable Term wholeNumber(CqlGrammar.@Nullable WholeNumberContext number) {
+    if (number == null) {
+      return null;
+    }
+    return number.marker() != null
+        ? terms.marker(number.marker())
+        : terms.constant(number.getStart());
+  }
+
+  private Command.OnTable modification(CqlGrammar.ModificationContext write) {
+    if (write.insert() != null) {
+      CqlGrammar.InsertContext insert = write.insert();
+      return new Command.Insert(
+          table(insert.qualifiedName()),
+          names(insert.column()),
+          terms.values(insert.expressions()));
+    } else if (write.insertJson() != null) {
+      CqlGrammar.InsertJsonContext insert = write.insertJson();
+      return new Command.InsertJson(
+          table(insert.qualifiedName()),
+          insert.marker() != null
+              ? terms.marker(insert.marker())
+              : terms.constant(insert.STRING().getSymbol()));
+    } else if (write.update() != null) {
+      CqlGrammar.UpdateContext update = write.update();
+      return new Command.Update(
+          table(update.qualifiedName()),
+          update.assignment().stream().map(this::assignment).toList(),
+          relations.where(update.where()),
+          relations.conditions(update.conditions()));
+    }
+    CqlGrammar.DeleteContext delete = write.delete();
+    return new Command.Delete(
+        table(delete.qualifiedName()),
+        delete.target().stream().map(relations::target).toList(),
+        relations.where(delete.where()),
+        relations.conditions(delete.conditions()));
+  }
+
+  private Assignment assignment(CqlGrammar.AssignmentContext assignment) {
+    Term target = relations.target(assignment.target());
+    boolean shorthand = assignment.operator.getType() != CqlGrammar.EQUAL;
+    CqlGrammar.ExpressionContext value = assignment.expression();
+    if (target instanceof Term.Part && (shorthand || value == null)) {
+      throw new CqlSyntaxException(assignment.operator, "a part of a column can only be replaced");
+    } else if (value == null) {
+      return new Assignment(target, terms.column(assignment.column()), true);
+    } else if (shorthand || target instanceof Term.Part) {
+      return new Assignment(target, terms.value(value), shorthand);
+    }
+    // In c = c + x and c = x + c, one operand at an end is a column and the others are values.
+    List<CqlGrammar.ProductContext> operands = new ArrayList<>(value.product());
+    int last = operands.size() - 1;
+    if (last > 0 && TermReader.isName(operands.get(0))) {
+      operands.remove(0);
+    } else if (last > 0
+        && value.operators.get(last - 1).getType() == CqlGrammar.PLUS
+        && TermReader.isName(operands.get(last))) {
+      operands.remove(last);
+    } else {
+      return new Assignment(target, terms.value(value), false);
+    }
+    operands.forEach(terms::value);
+    return new Assignment(target, terms.selector(value), true);
+  }
+
+  private Command createTable(CqlGrammar.CreateTableContext create) {
+    List<ColumnDeclaration> columns = new ArrayList<>();
+    List<CqlIdentifier> partition = new ArrayList<>();
+    List<CqlIdentifier> clustering = new ArrayList<>();
+    for (CqlGrammar.TableItemContext item : create.tableItem()) {
+      if (item.primaryKey() != null) {
+        partition.addAll(names(item.primaryKey().partition));
+        clustering.addAll(names(item.primaryKey().clustering));
+      } else {
+        columns.add(declaration(item.columnDefinition()));
+        if (item.PRIMARY() != null) {
+          partition.add(name(item.columnDefinition().name()));
+        }
+      }
+    }
+    return new Command.CreateTable(
+        table(create.qualifiedName()),
+        List.copyOf(columns),
+        new PrimaryKey(List.copyOf(partition), List.copyOf(clustering)));
+  }
+
+  private Command alterTable(CqlGrammar.AlterTableContext alter) {
+    List<CqlIdentifier> changed = List.of();
+    if (alter.renames() != null) {
+      changed = names(alter.renames().name());
+    } else if (alter.type() != null || alter.mask() != null) {
+      changed = List.of(name(alter.column()));
+    }
+    return new Command.AlterTable(
+        table(alter.qualifiedName()),
+        alter.columnDefinition().stream().map(this::declaration).toList(),
+        changed);
+  }
+
+  private ColumnDeclaration declaration(CqlGrammar.ColumnDefinitionContext column) {
+    return new ColumnDeclaration(
+        name(column.name()), tokens.span(column.type()), column.mask() != null);
+  }
+
+  private static PrimaryKey primaryKey(CqlGrammar.PrimaryKeyContext key) {
+    return new PrimaryKey(names(key.partition), names(key.clustering));
+  }
+
+  private TableName table(CqlGrammar.QualifiedNameContext table) {
+    return new TableName(
+        tokens.span(table), table.space == null ? null : name(table.space), name(table.local));
+  }
+}
