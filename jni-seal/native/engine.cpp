@@ -1,0 +1,242 @@
+#include "engine.h"
+
+#include <seal/util/ntt.h>
+#include <seal/util/rlwe.h>
+#include <seal/util/uintarith.h>
+
+#include <cmath>
+#include <complex>
+#include <stdexcept>
+#include <string>
+
+namespace blindsum {
+namespace {
+
+using Level = seal::SEALContext::ContextData;
+
+seal::SEALContext make_context(seal::scheme_type scheme, std::size_t degree, const Words& primes,
+                               std::uint64_t plain_modulus) {
+  seal::EncryptionParameters parameters(scheme);
+  parameters.set_poly_modulus_degree(degree);
+  parameters.set_coeff_modulus({primes.begin(), primes.end()});
+  if (scheme != seal::scheme_type::ckks) parameters.set_plain_modulus(plain_modulus);
+  seal::SEALContext context(parameters, false, seal::sec_level_type::tc128);
+  if (!context.parameters_set()) {
+    throw std::invalid_argument(std::string("bad parameters: ") +
+                                context.parameter_error_message());
+  }
+  return context;
+}
+
+std::size_t degree_of(const Level& level) { return level.parms().poly_modulus_degree(); }
+
+std::size_t primes_of(const Level& level) { return level.parms().coeff_modulus().size(); }
+
+void to_ntt(std::uint64_t* words, std::size_t polynomials, const Level& level) {
+  for (std::size_t row = 0; row < polynomials * primes_of(level); row++) {
+    seal::util::ntt_negacyclic_harvey(words + row * degree_of(level),
+                                      level.small_ntt_tables()[row % primes_of(level)]);
+  }
+}
+
+void from_ntt(std::uint64_t* words, std::size_t polynomials, const Level& level) {
+  for (std::size_t row = 0; row < polynomials * primes_of(level); row++) {
+    seal::util::inverse_ntt_negacyclic_harvey(words + row * degree_of(level),
+                                              level.small_ntt_tables()[row % primes_of(level)]);
+  }
+}
+
+void to_coefficient_form(seal::Ciphertext& ciphertext, const Level& level) {
+  if (ciphertext.is_ntt_form()) from_ntt(ciphertext.data(), ciphertext.size(), level);
+  ciphertext.is_ntt_form() = false;
+}
+
+// Reads a little-endian number below the level's modulus as a signed one. Overwrites it.
+double centred(std::uint64_t* number, const Level& level) {
+  std::size_t size = primes_of(level);
+  bool negative =
+      seal::util::is_greater_than_or_equal_uint(number, level.upper_half_threshold(), size);
+  if (negative) seal::util::sub_uint(level.total_coeff_modulus(), number, size, number);
+  double magnitude = 0;
+  while (size-- > 0) magnitude = std::ldexp(magnitude, 64) + static_cast<double>(number[size]);
+  return negative ? -magnitude : magnitude;
+}
+
+}  // namespace
+
+Engine::Engine(seal::scheme_type scheme, std::size_t degree, const Words& primes,
+               std::uint64_t plain_modulus)
+    : context_(make_context(scheme, degree, primes, plain_modulus)), evaluator_(context_) {
+  if (scheme == seal::scheme_type::ckks) slot_encoder_.emplace(context_);
+}
+
+void Engine::set_secret_key(const std::vector<std::int8_t>& coefficients) {
+  const Level& level = key_level();
+  if (coefficients.size() != degree_of(level)) {
+    throw std::invalid_argument("the secret key has the wrong length");
+  }
+  seal::SecretKey key;
+  key.data().resize(degree_of(level) * primes_of(level));
+  std::uint64_t* word = key.data().data();
+  for (const seal::Modulus& prime : level.parms().coeff_modulus()) {
+    for (std::int8_t coefficient : coefficients) {
+      if (coefficient < -1 || coefficient > 1) {
+        throw std::invalid_argument("the secret key is not ternary");
+      }
+      *word++ = coefficient < 0 ? prime.value() - 1 : coefficient;
+    }
+  }
+  to_ntt(key.data().data(), 1, level);
+  key.parms_id() = level.parms_id();
+  secret_key_ = std::move(key);
+}
+
+void Engine::set_public_key(const Words& coefficients) {
+  seal::PublicKey key;
+  key.data() = import(coefficients, key_level());
+  public_key_ = std::move(key);
+}
+
+Words Engine::public_key() const {
+  seal::Ciphertext key = own_public_key().data();
+  to_coefficient_form(key, key_level());
+  return {key.data(), key.data() + key.dyn_array().size()};
+}
+
+seal::Ciphertext Engine::encrypt_zero() const {
+  seal::Ciphertext zero;
+  if (secret_key_) {
+    // What Encryptor::encrypt_zero_symmetric calls, but asked for coefficient form directly, which
+    // saves transforming the noise there and back.
+    seal::util::encrypt_zero_symmetric(*secret_key_, context_, context_.first_parms_id(),
+                                       /*is_ntt_form=*/false, /*save_seed=*/false, zero);
+  } else {
+    public_encryptor().encrypt_zero(zero);
+    to_coefficient_form(zero, data_level());
+  }
+  return zero;
+}
+
+void Engine::encrypt_baseline() const {
+  seal::Ciphertext ciphertext;
+  const seal::Encryptor& encryptor = public_encryptor();
+  encryptor.encrypt(one_, ciphertext);
+}
+
+std::vector<double> Engine::decrypt(const Words& ciphertext, double scale) const {
+  const Level& level = data_level();
+  seal::Plaintext plain = decrypt_plain(ciphertext, scale);
+  std::vector<double> values(degree_of(level));
+  if (level.parms().scheme() == seal::scheme_type::ckks) {
+    from_ntt(plain.data(), 1, level);
+    level.rns_tool()->base_q()->compose_array(plain.data(), values.size(), plain.pool());
+    for (std::size_t i = 0; i < values.size(); i++) {
+      values[i] = centred(plain.data() + i * primes_of(level), level) / scale;
+    }
+  } else {
+    std::uint64_t modulus = level.parms().plain_modulus().value();
+    for (std::size_t i = 0; i < plain.coeff_count(); i++) {
+      values[i] = plain[i] > modulus / 2 ? -static_cast<double>(modulus - plain[i])
+                                         : static_cast<double>(plain[i]);
+    }
+  }
+  return values;
+}
+
+seal::Ciphertext Engine::multiply(const Words& left, const Words& right) const {
+  std::call_once(relinearisation_once_, [this] {
+    seal::KeyGenerator(context_, secret_key()).create_relin_keys(relinearisation_keys_);
+  });
+  seal::Ciphertext product = import(left, data_level());
+  evaluator_.multiply_inplace(product, import(right, data_level()));
+  evaluator_.relinearize_inplace(product, relinearisation_keys_);
+  to_coefficient_form(product, data_level());
+  return product;
+}
+
+Words Engine::encode_slots(const std::vector<double>& values, double scale) const {
+  for (double value : values) {
+    if (!std::isfinite(value)) throw std::invalid_argument("a slot's value is not finite");
+  }
+  seal::Plaintext plain(seal::MemoryManager::GetPool(seal::mm_force_new, true));
+  slot_encoder().encode(values, scale, plain, plain.pool());
+  from_ntt(plain.data(), 1, data_level());
+  return {plain.data(), plain.data() + plain.coeff_count()};
+}
+
+std::vector<double> Engine::decrypt_slots(const Words& ciphertext, double scale) const {
+  std::vector<std::complex<double>> slots;
+  seal::Plaintext plain = decrypt_plain(ciphertext, scale);
+  slot_encoder().decode(plain, slots, plain.pool());
+  std::vector<double> parts;
+  for (const std::complex<double>& slot : slots) {
+    parts.push_back(slot.real());
+    parts.push_back(slot.imag());
+  }
+  return parts;
+}
+
+// Checks two polynomials and returns them in the form that SEAL expects at that level.
+seal::Ciphertext Engine::import(const Words& coefficients, const Level& level) const {
+  std::size_t degree = degree_of(level);
+  if (coefficients.size() != 2 * primes_of(level) * degree) {
+    throw std::invalid_argument("the coefficients have the wrong length");
+  }
+  seal::Ciphertext ciphertext;
+  ciphertext.resize(context_, level.parms_id(), 2);
+  for (std::size_t row = 0; row < 2 * primes_of(level); row++) {
+    std::uint64_t prime = level.parms().coeff_modulus()[row % primes_of(level)].value();
+    for (std::size_t i = row * degree; i < (row + 1) * degree; i++) {
+      if (coefficients[i] >= prime) throw std::invalid_argument("a coefficient is out of range");
+      ciphertext.data()[i] = coefficients[i];
+    }
+  }
+  if (level.parms().scheme() != seal::scheme_type::bfv || &level == &key_level()) {
+    to_ntt(ciphertext.data(), 2, level);
+    ciphertext.is_ntt_form() = true;
+  }
+  return ciphertext;
+}
+
+// The result lives in a pool of its own, which SEAL wipes when the plaintext goes.
+seal::Plaintext Engine::decrypt_plain(const Words& ciphertext, double scale) const {
+  seal::Ciphertext imported = import(ciphertext, data_level());
+  if (slot_encoder_) imported.scale() = scale;
+  seal::Plaintext plain(seal::MemoryManager::GetPool(seal::mm_force_new, true));
+  seal::Decryptor(context_, secret_key()).decrypt(imported, plain);
+  return plain;
+}
+
+const seal::SecretKey& Engine::secret_key() const {
+  if (!secret_key_) throw std::logic_error("this needs the secret key");
+  return *secret_key_;
+}
+
+const seal::PublicKey& Engine::own_public_key() const {
+  std::call_once(public_key_once_, [this] {
+    if (public_key_) return;
+    seal::PublicKey key;
+    seal::KeyGenerator(context_, secret_key()).create_public_key(key);
+    public_key_ = std::move(key);
+  });
+  return *public_key_;
+}
+
+const seal::Encryptor& Engine::public_encryptor() const {
+  std::call_once(encryptor_once_, [this] {
+    if (slot_encoder_) {
+      slot_encoder_->encode(std::int64_t{1}, one_);
+    } else {
+      one_ = seal::Plaintext("1");
+    }
+    public_encryptor_.emplace(context_, own_public_key());
+  });
+  return *public_encryptor_;
+}
+
+const seal::CKKSEncoder& Engine::slot_encoder() const {
+  if (!slot_encoder_) throw std::logic_error("slots need CKKS");
+  return *slot_encoder_;
+}
+
+}  // namespace blindsum

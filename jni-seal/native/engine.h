@@ -1,0 +1,75 @@
+// One parameter set and one key of Microsoft SEAL, over plain arrays of coefficients.
+//
+// A ciphertext crosses this interface as [polynomial][prime][coefficient], in coefficient form, so
+// the layout owes nothing to SEAL's serialisation or to its choice of NTT roots. Nothing here calls
+// SEAL's `load`: every length and coefficient is checked and then copied into SEAL's objects.
+#pragma once
+
+#include <seal/seal.h>
+
+#include <cstdint>
+#include <mutex>
+#include <optional>
+#include <vector>
+
+namespace blindsum {
+
+using Words = std::vector<std::uint64_t>;
+
+// Thread-safe once it has its key. Every failure is a C++ exception.
+class Engine {
+ public:
+  // The last prime is SEAL's special prime. Parameters below 128-bit security are refused.
+  Engine(seal::scheme_type scheme, std::size_t degree, const Words& primes,
+         std::uint64_t plain_modulus);
+
+  // Takes the key's coefficients, each -1, 0 or 1.
+  void set_secret_key(const std::vector<std::int8_t>& coefficients);
+  void set_public_key(const Words& coefficients);
+  Words public_key() const;
+
+  // Encrypts under the secret key if there is one, and otherwise under the public key.
+  seal::Ciphertext encrypt_zero() const;
+
+  // SEAL's own public-key encryption of the constant 1, left in SEAL's form: a speed baseline.
+  void encrypt_baseline() const;
+
+  // Returns the plaintext's centred coefficients, divided by `scale`.
+  std::vector<double> decrypt(const Words& ciphertext, double scale) const;
+
+  // Multiplies and relinearises, with no rescaling.
+  seal::Ciphertext multiply(const Words& left, const Words& right) const;
+
+  // Returns the CKKS plaintext, as [prime][coefficient], whose first slots hold the values.
+  Words encode_slots(const std::vector<double>& values, double scale) const;
+
+  // Returns the real and the imaginary part of each CKKS slot in turn.
+  std::vector<double> decrypt_slots(const Words& ciphertext, double scale) const;
+
+ private:
+  using Level = seal::SEALContext::ContextData;
+
+  seal::Ciphertext import(const Words& coefficients, const Level& level) const;
+  seal::Plaintext decrypt_plain(const Words& ciphertext, double scale) const;
+  const seal::SecretKey& secret_key() const;
+  const seal::PublicKey& own_public_key() const;
+  const seal::CKKSEncoder& slot_encoder() const;
+  const Level& data_level() const { return *context_.first_context_data(); }
+  const Level& key_level() const { return *context_.key_context_data(); }
+
+  seal::SEALContext context_;
+  seal::Evaluator evaluator_;
+  std::optional<seal::CKKSEncoder> slot_encoder_;
+  std::optional<seal::SecretKey> secret_key_;
+
+  // Made on first use, since most engines need none of them.
+  mutable std::once_flag public_key_once_, encryptor_once_, relinearisation_once_;
+  mutable std::optional<seal::PublicKey> public_key_;
+  mutable std::optional<seal::Encryptor> public_encryptor_;
+  mutable seal::Plaintext one_;
+  mutable seal::RelinKeys relinearisation_keys_;
+
+  const seal::Encryptor& public_encryptor() const;
+};
+
+}  // namespace blindsum

@@ -1,0 +1,88 @@
+package io.blindsum.seal.internal;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One parameter set and one key, held by SEAL. Thread-safe, and safe to close at any time.
+ *
+ * <p>A ciphertext is an array of residues in coefficient form, ordered by polynomial, then prime,
+ * then coefficient. Native code checks its length and every residue before SEAL sees it. What SEAL
+ * or those checks refuse is thrown as a {@link io.blindsum.core.BlindsumException}.
+ */
+public final class SealEngine implements AutoCloseable {
+  private final NativeHandle handle;
+
+  private SealEngine(
+      SealParameters parameters, byte @Nullable [] secretKey, long @Nullable [] publicKey) {
+    NativeLibrary.require();
+    long address =
+        SealNative.create(
+            parameters.type().number(),
+            parameters.degree(),
+            parameters.keyPrimes(),
+            parameters.plainModulus(),
+            secretKey,
+            publicKey);
+    handle = new NativeHandle(address, SealNative::destroy);
+  }
+
+  /** Returns an engine with the secret key that the seed stands for. */
+  public static SealEngine fromSeed(SealParameters parameters, byte[] seed) {
+    byte[] secretKey = SecretKeys.expand(parameters, seed);
+    try {
+      return new SealEngine(parameters, secretKey, null);
+    } finally {
+      Arrays.fill(secretKey, (byte) 0);
+    }
+  }
+
+  /** Returns an engine that can encrypt but not decrypt, from the result of {@link #publicKey}. */
+  public static SealEngine fromPublicKey(SealParameters parameters, long[] publicKey) {
+    return new SealEngine(parameters, null, publicKey);
+  }
+
+  /** Returns a public key, laid out like a ciphertext that also has the special prime. */
+  public long[] publicKey() {
+    return handle.use(SealNative::publicKey);
+  }
+
+  /** Returns a fresh encryption of zero, under the secret key if this engine has it. */
+  public long[] encryptZero() {
+    return handle.use(SealNative::encryptZero);
+  }
+
+  /** Runs SEAL's own public-key encryption and drops the result: the baseline of benchmarks. */
+  public void encryptBaseline() {
+    handle.use(
+        address -> {
+          SealNative.encryptBaseline(address);
+          return this;
+        });
+  }
+
+  /** Returns the plaintext's signed coefficients. Those of CKKS are divided by the scale. */
+  public double[] decrypt(long[] ciphertext, double scale) {
+    return handle.use(address -> SealNative.decrypt(address, ciphertext, scale));
+  }
+
+  /** Multiplies and relinearises, without rescaling. Needs the secret key. */
+  public long[] multiply(long[] left, long[] right) {
+    return handle.use(address -> SealNative.multiply(address, left, right));
+  }
+
+  /** Returns the CKKS polynomial that has the values in its first slots and zero in the rest. */
+  public long[] encodeSlots(double[] values, double scale) {
+    return handle.use(address -> SealNative.encodeSlots(address, values, scale));
+  }
+
+  /** Returns the real and the imaginary part of each CKKS slot in turn, noise included. */
+  public double[] decryptSlots(long[] ciphertext, double scale) {
+    return handle.use(address -> SealNative.decryptSlots(address, ciphertext, scale));
+  }
+
+  @Override
+  public void close() {
+    handle.close();
+  }
+}
