@@ -1,0 +1,95 @@
+package io.blindsum.seal;
+
+import io.blindsum.seal.internal.SealParameters;
+
+/**
+ * Worst-case bounds on a ciphertext, which decrypts to 2^scaleBits·m + e in CKKS and to m + t·e in
+ * BGV. They hold for every key and every random choice, so a result within them is exact.
+ *
+ * @param digit the largest magnitude of a coefficient of m
+ * @param length the number of coefficients of m that may be other than zero
+ * @param noise the largest magnitude of a coefficient of e
+ */
+record Bounds(double digit, int length, double noise, int scaleBits) {
+  /** SEAL draws noise from a centred binomial distribution with this largest value. */
+  private static final int ERROR = 21;
+
+  /** Below half of BGV's plain modulus, and far within a double's precision for CKKS. */
+  static final double DIGIT_LIMIT = 0x1p39;
+
+  /** Half, less a margin for the rounding of doubles here and in decryption. */
+  static final double NEARLY_HALF = 0.49;
+
+  /** Returns the bounds of a fresh encryption of zero. */
+  static Bounds zero(LatticeParameters parameters, boolean secretKey) {
+    SealParameters seal = parameters.seal();
+    // Public-key noise is divided by the special prime, which adds rounding of its own.
+    double publicNoise = (2.0 * seal.degree() + 1) * ERROR / seal.specialPrime() + rounding(seal);
+    return new Bounds(0, 0, secretKey ? ERROR : publicNoise, parameters.scaleBits());
+  }
+
+  Bounds withDigits(int count) {
+    return new Bounds(9, count, noise, scaleBits);
+  }
+
+  Bounds plus(Bounds other) {
+    int bits = Math.max(scaleBits, other.scaleBits);
+    return new Bounds(
+        digit + other.digit,
+        Math.max(length, other.length),
+        Math.scalb(noise, bits - scaleBits) + Math.scalb(other.noise, bits - other.scaleBits),
+        bits);
+  }
+
+  Bounds times(int[] digits) {
+    double norm = 0;
+    for (int each : digits) {
+      norm += Math.abs(each);
+    }
+    return new Bounds(digit * norm, productLength(digits.length), noise * norm, scaleBits);
+  }
+
+  Bounds times(Bounds other, SealParameters seal) {
+    double relinearisation = rounding(seal);
+    for (long prime : seal.primes()) {
+      relinearisation += (double) prime * seal.degree() * ERROR / seal.specialPrime();
+    }
+    return new Bounds(
+        digit * other.digit * Math.min(length, other.length),
+        productLength(other.length),
+        norm() * other.noise
+            + other.norm() * noise
+            + noiseFactor(seal) * seal.degree() * noise * other.noise
+            + relinearisation,
+        scaleBits + other.scaleBits);
+  }
+
+  /** Returns whether decryption is certain to give m exactly. */
+  boolean fit(SealParameters seal) {
+    double modulus = 1;
+    for (long prime : seal.primes()) {
+      modulus *= (double) prime;
+    }
+    double scale = Math.scalb(1.0, scaleBits);
+    return length <= seal.degree()
+        && digit < DIGIT_LIMIT
+        && scale * digit + noiseFactor(seal) * noise < NEARLY_HALF * modulus
+        && (seal.type() != SealParameters.Type.CKKS || noise < NEARLY_HALF * scale);
+  }
+
+  private int productLength(int otherLength) {
+    return length == 0 || otherLength == 0 ? 0 : length + otherLength - 1;
+  }
+
+  private double norm() {
+    return Math.scalb(digit * length, scaleBits);
+  }
+
+  private static double noiseFactor(SealParameters seal) {
+    return seal.type() == SealParameters.Type.BGV ? (double) seal.plainModulus() : 1;
+  }
+
+  private static double rounding(SealParameters seal) {
+    return seal.degree() + 1;
+  }
+}

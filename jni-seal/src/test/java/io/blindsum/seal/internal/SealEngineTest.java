@@ -1,0 +1,108 @@
+package io.blindsum.seal.internal;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.blindsum.core.BlindsumException;
+import io.blindsum.seal.internal.SealParameters.Type;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.FutureTask;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+class SealEngineTest {
+  private static final List<Long> PRIMES = List.of(0xfffffffc001L, 0xffffffa2001L);
+  private static final SealParameters CKKS = new SealParameters(Type.CKKS, 4096, PRIMES, 0x1f6001, 0);
+  private static final byte[] SEED = new byte[32];
+
+  @AutoClose private final SealEngine engine = SealEngine.fromSeed(CKKS, SEED);
+
+  @Test
+  void should_expand_a_seed_as_shake256_does_elsewhere() {
+    // From Python's hashlib.shake_256.
+    byte[] key = SecretKeys.expand(CKKS, SEED);
+
+    assertThat(Arrays.copyOf(key, 12)).containsExactly(1, 0, 0, -1, -1, 0, 0, 0, 1, 1, -1, 0);
+    assertThat(Arrays.hashCode(key)).isEqualTo(-1615831051);
+  }
+
+  @Test
+  void should_add_fresh_noise_of_the_standard_size_to_each_encryption() {
+    double[] noise = engine.decrypt(engine.encryptZero(), 1);
+
+    // The variance is 10.5, and its estimate from 4096 draws has a deviation of 0.23.
+    assertThat(Arrays.stream(noise).map(e -> e * e).average().orElseThrow()).isBetween(8.0, 13.0);
+    assertThat(Arrays.stream(noise).map(Math::abs).max().orElseThrow()).isLessThanOrEqualTo(21);
+    assertThat(engine.decrypt(engine.encryptZero(), 1)).isNotEqualTo(noise);
+  }
+
+  @Test
+  void should_keep_the_order_of_slots_that_stored_vectors_have() {
+    // Slot j is the polynomial's value at the 3^j-th power of exp(2 pi i / 8192).
+    long[] plain = engine.encodeSlots(new double[] {0, 0, 1}, 0x1p40);
+
+    for (int i = 0; i < 4096; i++) {
+      long expected = Math.round(0x1p40 / 2048 * Math.cos(Math.PI * 9 * i / 4096));
+      assertThat(Math.floorMod(plain[i] - expected + 1, PRIMES.get(0))).isLessThanOrEqualTo(2);
+    }
+  }
+
+  @Test
+  void should_throw_on_arrays_that_are_not_ciphertexts() {
+    long[] tooLarge = engine.encryptZero();
+    tooLarge[4096] = PRIMES.get(1);
+    long[] negative = engine.encryptZero();
+    negative[16383] = -1;
+
+    for (long[] bad : new long[][] {tooLarge, negative, new long[0], new long[16385], null}) {
+      assertThatThrownBy(() -> engine.decrypt(bad, 1)).isInstanceOf(SealException.class);
+      assertThatThrownBy(() -> engine.decryptSlots(bad, 1)).isInstanceOf(SealException.class);
+      assertThatThrownBy(() -> engine.multiply(bad, bad)).isInstanceOf(SealException.class);
+      assertThatThrownBy(() -> SealEngine.fromPublicKey(CKKS, bad))
+          .isInstanceOf(SealException.class);
+    }
+  }
+
+  @Test
+  void should_throw_what_seal_itself_refuses() {
+    SealParameters weak = new SealParameters(Type.CKKS, 2048, PRIMES, 0x1f6001, 0);
+
+    assertThatThrownBy(() -> SealEngine.fromSeed(weak, SEED))
+        .isInstanceOf(BlindsumException.class)
+        .hasMessageContaining("security");
+    assertThatThrownBy(() -> engine.encodeSlots(new double[2049], 0x1p40))
+        .hasMessageContaining("too large");
+    assertThatThrownBy(() -> engine.encodeSlots(new double[] {Double.NaN}, 0x1p40))
+        .hasMessageContaining("not finite");
+  }
+
+  @Test
+  void should_survive_being_closed_under_other_threads() throws Exception {
+    CountDownLatch running = new CountDownLatch(3);
+    List<FutureTask<?>> users = new ArrayList<>();
+    for (int i = 0; i < 3; i++) {
+      FutureTask<?> user =
+          new FutureTask<>(
+              () -> {
+                engine.encryptZero();
+                running.countDown();
+                while (true) {
+                  assertThat(engine.decrypt(engine.encryptZero(), 1)[0]).isBetween(-21.0, 21.0);
+                }
+              });
+      users.add(user);
+      new Thread(user).start();
+    }
+    assertThat(running.await(120, SECONDS)).isTrue();
+    engine.close();
+
+    for (FutureTask<?> user : users) {
+      assertThatThrownBy(() -> user.get(120, SECONDS))
+          .hasCauseInstanceOf(IllegalStateException.class);
+    }
+  }
+}
