@@ -1,0 +1,173 @@
+package io.blindsum.core.cell;
+
+import io.blindsum.core.BlindsumException;
+import io.blindsum.core.encoder.direct.DirectProvider;
+import io.blindsum.core.keys.KeyVersion;
+import io.blindsum.core.scheme.SchemeColumn;
+import io.blindsum.core.scheme.SummandFormat;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Seals and opens one column's cells. Thread-safe; after the first call, sealed-only and Symmetria
+ * columns take no lock. No method moves its argument's position. Failures are {@link
+ * BlindsumException}s that name the column.
+ */
+public final class ColumnCipher {
+  /** Headers come from the server, so what is kept for them needs a bound. */
+  private static final int MOST_HEADERS = 64;
+
+  private final ColumnSpec spec;
+  private final KeyStock stock;
+  private final @Nullable SummandFormat format;
+  private final Map<CellHeader, CellReader> readers = new ConcurrentHashMap<>();
+  private final List<CellWriter> writers = new ArrayList<>();
+  private volatile @Nullable Writing writing;
+
+  private record Writing(int keyVersion, CellWriter writer) {}
+
+  ColumnCipher(ColumnSpec spec, KeyStock stock) {
+    this.spec = spec;
+    this.stock = stock;
+    this.format = spec.format();
+  }
+
+  public ColumnSpec spec() {
+    return spec;
+  }
+
+  /** Whether {@link #seal} may take milliseconds, and so must stay off I/O threads. */
+  public boolean isSlow() {
+    return format != null && (format.isSlow() || !spec.encoder().equals(DirectProvider.NAME));
+  }
+
+  /** The header that {@link #seal} writes now. */
+  public CellHeader currentHeader() {
+    int kind = format != null ? format.kind() : spec.isEquality() ? CellHeader.EQUALITY : CellHeader.SEALED;
+    return new CellHeader(writtenVersion(), stock.keyringId(), kind, spec.scale());
+  }
+
+  /**
+   * Makes a cell.
+   *
+   * @param value the value's exact CQL bytes
+   * @param summand the same value times 10^scale; needed by a summable column, ignored by others
+   */
+  public ByteBuffer seal(ByteBuffer value, @Nullable Summand summand) {
+    try {
+      stock.requireOpen();
+      if (format != null) {
+        checkSummand(summand, format.limitBits());
+      }
+      byte[] padded = Padding.pad(value, spec.paddedLength(value.remaining()));
+      Writing current = writing;
+      if (current == null || current.keyVersion() != writtenVersion()) {
+        current = startWriting();
+      }
+      return ByteBuffer.wrap(current.writer().write(padded, summand));
+    } catch (BlindsumException e) {
+      throw spec.failure(e);
+    }
+  }
+
+  /** Authenticates a whole cell of any kind, scale and key version, and returns its value. */
+  public ByteBuffer open(ByteBuffer cell) {
+    try {
+      CellHeader header = CellHeader.of(cell);
+      CellReader reader = readers.get(header);
+      if (reader == null) {
+        reader = startReading(header);
+      }
+      byte[] bytes = new byte[cell.remaining()];
+      cell.get(cell.position(), bytes);
+      return Padding.unpad(reader.read(bytes));
+    } catch (BlindsumException e) {
+      throw spec.failure(e);
+    }
+  }
+
+  /** Reads a cell's header, without authenticating it. */
+  public CellHeader header(ByteBuffer cell) {
+    try {
+      return CellHeader.of(cell);
+    } catch (BlindsumException e) {
+      throw spec.failure(e);
+    }
+  }
+
+  /** How this column's cells with this header are summed, or empty if they have no summand. */
+  public Optional<Folding> folding(CellHeader header) {
+    try {
+      requireReader();
+      stock.version(header);
+      return header.hasSummand()
+          ? Optional.of(stock.schemeKey(header).folding(new SchemeColumn(spec, header)))
+          : Optional.empty();
+    } catch (BlindsumException e) {
+      throw spec.failure(e);
+    }
+  }
+
+  private int writtenVersion() {
+    return spec.isEquality() ? spec.equalityVersion() : stock.keyring().activeVersion();
+  }
+
+  private void checkSummand(@Nullable Summand summand, int limitBits) {
+    if (summand == null || summand.vectorLength() != spec.vectorLength()) {
+      throw new BlindsumException("the value must be "
+          + (spec.vectorLength() == 0 ? "a number" : "a vector of " + spec.vectorLength() + " numbers"));
+    }
+    if (!summand.isVector() && summand.integer().bitLength() >= limitBits && summand.integer().abs().bitLength() > limitBits) {
+      throw new BlindsumException("the value is too large to sum safely: times 10^" + spec.scale()
+          + ", its magnitude must be below 2^" + limitBits + " under " + spec.scheme().orElseThrow());
+    }
+  }
+
+  private synchronized Writing startWriting() {
+    stock.requireOpen();
+    CellHeader header = currentHeader();
+    Writing current = writing;
+    if (current == null || current.keyVersion() != header.keyVersion()) {
+      if (spec.isEquality() && stock.keyring().isWriter()) {
+        throw new BlindsumException("a writer keyring cannot write or search an equality column");
+      }
+      CellWriter writer = spec.isEquality()
+          ? new EqualityCells(spec, header, stock.version(header))
+          : new RandomisedWriter(spec, header, stock, RandomisedWriter.STREAM_CELLS);
+      // The previous writer may still be in use on another thread, so it is closed with the engine.
+      writers.add(writer);
+      current = new Writing(header.keyVersion(), writer);
+      writing = current;
+    }
+    return current;
+  }
+
+  private CellReader startReading(CellHeader header) {
+    requireReader();
+    KeyVersion version = stock.version(header);
+    CellReader reader = header.kind() == CellHeader.EQUALITY
+        ? new EqualityCells(spec, header, version)
+        : new RandomisedReader(spec, header, version);
+    if (readers.size() >= MOST_HEADERS) {
+      readers.clear();
+    }
+    readers.put(header, reader);
+    return reader;
+  }
+
+  private void requireReader() {
+    if (stock.keyring().isWriter()) {
+      throw new BlindsumException("this is a writer keyring, which cannot read");
+    }
+  }
+
+  synchronized void closeWriters() {
+    writers.forEach(CellWriter::close);
+    writers.clear();
+  }
+}

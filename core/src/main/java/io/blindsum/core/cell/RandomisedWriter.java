@@ -1,0 +1,136 @@
+package io.blindsum.core.cell;
+
+import io.blindsum.core.internal.Primitives;
+import io.blindsum.core.scheme.CellDraft;
+import io.blindsum.core.scheme.SchemeColumn;
+import io.blindsum.core.scheme.SummandFormat;
+import io.blindsum.core.scheme.SummandWriter;
+import java.nio.ByteBuffer;
+import java.security.GeneralSecurityException;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import javax.crypto.Cipher;
+import javax.crypto.SecretKey;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes sealed-only and summable cells. Thread-safe and lock-free.
+ *
+ * <p>All threads share one stream and take counters from it atomically, so a client's ids form long
+ * runs and a reader derives few keys. Each thread keeps its own cipher, whose key schedule is reused
+ * for as long as the stream lasts.
+ */
+final class RandomisedWriter implements CellWriter {
+  /** Symmetria also uses the id after a cell's, so the last counter is never given out. */
+  static final long STREAM_CELLS = 0xffff_ffffL;
+
+  private static final byte[] NO_DIGEST = {};
+
+  private final ColumnKeys keys;
+  private final CellHeader header;
+  private final boolean byWriter;
+  private final byte[] binding;
+  private final @Nullable SummandWriter summands;
+  private final int tailLength;
+  private final int overhead;
+  private final long streamCells;
+  private final AtomicReference<OpenStream> current;
+
+  @SuppressWarnings("ThreadLocalUsage") // A shared cipher would redo its key schedule for each column.
+  private final ThreadLocal<Cipher> ciphers = ThreadLocal.withInitial(Primitives::newGcm);
+
+  private record OpenStream(ColumnKeys.StreamKey key, AtomicLong next) {}
+
+  RandomisedWriter(ColumnSpec spec, CellHeader header, KeyStock stock, long streamCells) {
+    this.keys = new ColumnKeys(stock.version(header), spec.context());
+    this.header = header;
+    this.byWriter = stock.keyring().isWriter();
+    this.binding = spec.binding();
+    this.streamCells = streamCells;
+    SummandFormat format = spec.format();
+    this.tailLength = CellLayout.tailLength(format);
+    this.overhead = CellLayout.overhead(byWriter, format);
+    this.current = new AtomicReference<>(new OpenStream(keys.newStream(header, byWriter), new AtomicLong()));
+    this.summands = format == null ? null : stock.schemeKey(header).writer(new SchemeColumn(spec, header));
+  }
+
+  @Override
+  public byte[] write(byte[] padded, @Nullable Summand summand) {
+    Draft draft = newDraft(padded);
+    if (summands == null) {
+      draft.seal(NO_DIGEST);
+    } else {
+      summands.write(Objects.requireNonNull(summand), draft);
+    }
+    if (!draft.sealed) {
+      throw new IllegalStateException("The scheme did not seal its cell");
+    }
+    return draft.cell;
+  }
+
+  private Draft newDraft(byte[] padded) {
+    while (true) {
+      OpenStream stream = current.get();
+      long counter = stream.next().getAndIncrement();
+      if (counter < streamCells) {
+        byte[] cell = Arrays.copyOf(stream.key().prefix(), overhead + padded.length);
+        ByteBuffer.wrap(cell).putInt(CellLayout.COUNTER, (int) counter);
+        return new Draft(cell, padded, stream.key().key());
+      }
+      current.compareAndSet(stream, new OpenStream(keys.newStream(header, byWriter), new AtomicLong()));
+    }
+  }
+
+  @Override
+  public void close() {
+    if (summands != null) {
+      summands.close();
+    }
+  }
+
+  private final class Draft implements CellDraft {
+    private final byte[] cell;
+    private final byte[] padded;
+    private final SecretKey key;
+    private boolean sealed;
+
+    Draft(byte[] cell, byte[] padded, SecretKey key) {
+      this.cell = cell;
+      this.padded = padded;
+      this.key = key;
+    }
+
+    @Override
+    public byte[] bytes() {
+      return cell;
+    }
+
+    @Override
+    public int summandOffset() {
+      return cell.length - tailLength;
+    }
+
+    @Override
+    public void seal(byte[] digest) {
+      if (sealed) {
+        throw new IllegalStateException("A cell is sealed once, since its nonce is used once");
+      }
+      sealed = true;
+      int offset = CellLayout.sealedOffset(byWriter);
+      try {
+        Cipher cipher = ciphers.get();
+        cipher.init(Cipher.ENCRYPT_MODE, key, CellLayout.nonce(cell));
+        cipher.updateAAD(CellLayout.associatedData(cell, offset, digest, binding));
+        cipher.doFinal(padded, 0, padded.length, cell, offset);
+      } catch (GeneralSecurityException e) {
+        throw Primitives.broken(e);
+      }
+      if (byWriter) {
+        int end = CellLayout.sealedEnd(true, summandOffset());
+        System.arraycopy(keys.mac(cell, end, digest, binding), 0, cell, end, CellLayout.MAC_LENGTH);
+      }
+    }
+  }
+}

@@ -1,0 +1,30 @@
+package io.blindsum.core.encoder;
+
+import io.blindsum.core.BlindsumException;
+import io.blindsum.core.Option;
+import io.blindsum.core.internal.Plugins;
+import io.blindsum.core.scheme.AdditiveScheme;
+import java.util.List;
+import java.util.Map;
+import java.util.ServiceLoader;
+
+/** An encoder that a policy can name, found through {@link ServiceLoader}. */
+public interface EncoderProvider {
+  String name();
+
+  /** The options that the encoder reads. Any that neither it nor the scheme lists is an error. */
+  default List<Option<?>> options() {
+    return List.of();
+  }
+
+  /** Refuses options that are each valid but conflict, with a {@link BlindsumException}. */
+  default void check(Map<String, String> options) {}
+
+  /** Builds an encoder and its cache. */
+  <C> Encoder<C> create(AdditiveScheme<C> scheme, Map<String, String> options);
+
+  /** Finds an installed encoder, or throws a {@link BlindsumException} that lists them. */
+  static EncoderProvider named(String name) {
+    return Plugins.encoder(name);
+  }
+}

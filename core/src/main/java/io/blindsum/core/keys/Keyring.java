@@ -1,0 +1,116 @@
+package io.blindsum.core.keys;
+
+import io.blindsum.core.BlindsumException;
+import io.blindsum.core.internal.Primitives;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Numbered key versions under one random id, of which one is active for writing. Losing a keyring
+ * loses the data. Immutable: each change returns a new keyring, which {@link KeyringFile#update}
+ * stores.
+ */
+public final class Keyring {
+  private final int id;
+  private final int activeVersion;
+  private final List<KeyVersion> versions;
+
+  Keyring(int id, int activeVersion, List<KeyVersion> versions) {
+    this.id = id;
+    this.activeVersion = activeVersion;
+    this.versions = List.copyOf(versions);
+  }
+
+  /** A new keyring, with version 1 active. */
+  public static Keyring generate() {
+    return new Keyring(Primitives.RANDOM.nextInt(), 1, List.of(KeyVersion.generate(1)));
+  }
+
+  /** Eight hexadecimal digits, which every cell also carries. Not secret. */
+  public String id() {
+    return HexFormat.of().toHexDigits(id);
+  }
+
+  /** The version that new cells are written under. */
+  public int activeVersion() {
+    return activeVersion;
+  }
+
+  public int newestVersion() {
+    return versions.get(versions.size() - 1).number();
+  }
+
+  /** Oldest first. */
+  public List<KeyVersion> versions() {
+    return versions;
+  }
+
+  public Optional<KeyVersion> version(int number) {
+    return versions.stream().filter(version -> version.number() == number).findFirst();
+  }
+
+  /** Whether this keyring can write some columns and read nothing. */
+  public boolean isWriter() {
+    return !versions.get(0).hasSecret();
+  }
+
+  /** Adds a version, which can be read at once and is written only after {@link #activate}. */
+  public Keyring rotate() {
+    requireFull("rotate");
+    List<KeyVersion> more = new ArrayList<>(versions);
+    more.add(KeyVersion.generate(Math.addExact(newestVersion(), 1)));
+    return new Keyring(id, activeVersion, more);
+  }
+
+  /** Makes the newest version the one that is written. */
+  public Keyring activate() {
+    requireFull("activate a version");
+    return new Keyring(id, newestVersion(), versions);
+  }
+
+  /**
+   * Drops a version, whose cells can then no longer be read. {@link KeyringFile#retire} archives it
+   * first.
+   *
+   * @throws BlindsumException unless the version is present and older than the active one
+   */
+  public Keyring retire(int number) {
+    requireFull("retire a version");
+    if (version(number).isEmpty()) {
+      throw new BlindsumException("Keyring " + id() + " has no key version " + number);
+    }
+    if (number >= activeVersion) {
+      throw new BlindsumException("Key version " + number
+          + " cannot be retired: only versions older than the active one, " + activeVersion + ", can");
+    }
+    return new Keyring(id, activeVersion, versions.stream().filter(v -> v.number() != number).toList());
+  }
+
+  /**
+   * A writer keyring for the active version that holds these grants and no secret of this keyring.
+   * Applications call {@code CellEngine.writerKeyring}, which works out the grants.
+   */
+  public Keyring withOnlyGrants(Map<String, byte[]> grants) {
+    requireFull("export a writer keyring");
+    if (grants.containsKey(KeyVersion.SECRET)) {
+      throw new IllegalArgumentException("A grant cannot be named " + KeyVersion.SECRET);
+    }
+    Instant created = version(activeVersion).orElseThrow().created();
+    return new Keyring(id, activeVersion, List.of(new KeyVersion(activeVersion, created, grants)));
+  }
+
+  private void requireFull(String action) {
+    if (isWriter()) {
+      throw new BlindsumException("A writer keyring cannot " + action + ": use the full keyring");
+    }
+  }
+
+  @Override
+  public String toString() {
+    return (isWriter() ? "writer keyring " : "keyring ") + id();
+  }
+}

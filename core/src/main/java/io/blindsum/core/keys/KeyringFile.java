@@ -1,0 +1,130 @@
+package io.blindsum.core.keys;
+
+import io.blindsum.core.BlindsumException;
+import io.blindsum.core.internal.AtomicFiles;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.security.MessageDigest;
+import java.util.function.UnaryOperator;
+
+/**
+ * Stores a keyring in one sealed file with mode 0600.
+ *
+ * <p>A crash at any point leaves the old file or the new one. Writers in any thread or process take
+ * turns through a lock on {@code FILE.lock}, and readers need no lock. Every method throws {@link
+ * BlindsumException} on failure.
+ */
+public final class KeyringFile {
+  // File locks belong to the process, so its threads must take turns before they ask for one.
+  private static final Object PROCESS_LOCK = new Object();
+
+  private KeyringFile() {}
+
+  /** Writes a new file, and never overwrites one. */
+  public static void create(Path file, Keyring keyring, KeyWrapper wrapper) {
+    try {
+      AtomicFiles.create(file, KeyringFormat.seal(keyring, wrapper));
+    } catch (FileAlreadyExistsException e) {
+      throw new BlindsumException(file + " already exists, and a keyring is never overwritten");
+    } catch (IOException e) {
+      throw failure("write", file, e);
+    }
+  }
+
+  public static Keyring open(Path file, KeyWrapper wrapper) {
+    try (InputStream in = Files.newInputStream(file)) {
+      return KeyringFormat.open(in.readNBytes(KeyringFormat.MOST_BYTES), wrapper);
+    } catch (IOException | BlindsumException e) {
+      throw failure("open", file, e);
+    }
+  }
+
+  /**
+   * Applies a change, such as {@code Keyring::rotate}, to what the file holds now.
+   *
+   * @return the keyring as stored
+   */
+  public static Keyring update(Path file, KeyWrapper wrapper, UnaryOperator<Keyring> change) {
+    return rewrite(file, wrapper, wrapper, current -> {
+      Keyring changed = change.apply(current);
+      for (KeyVersion version : current.versions()) {
+        if (!holds(changed, version)) {
+          throw new BlindsumException("This update would lose " + version + " of " + current
+              + "; only retiring removes a key");
+        }
+      }
+      return changed;
+    });
+  }
+
+  /** Seals the same keys under another passphrase or wrapper. No cell changes. */
+  public static void rewrap(Path file, KeyWrapper current, KeyWrapper replacement) {
+    rewrite(file, current, replacement, UnaryOperator.identity());
+  }
+
+  /**
+   * Removes a version, after saving the keyring as it was, since backups still need that key. The
+   * caller must first make sure that no live cell does.
+   *
+   * @return the archive, {@code FILE.retired-N}: a whole keyring under the same wrapper
+   */
+  public static Path retire(Path file, KeyWrapper wrapper, int version) {
+    Path archive = file.resolveSibling(file.getFileName() + ".retired-" + version);
+    rewrite(file, wrapper, wrapper, current -> {
+      Keyring reduced = current.retire(version);
+      if (!Files.exists(archive)) {
+        create(archive, current, wrapper);
+      }
+      if (!holds(open(archive, wrapper), current.version(version).orElseThrow())) {
+        throw new BlindsumException(archive + " exists and holds another key; move it away first");
+      }
+      return reduced;
+    });
+    return archive;
+  }
+
+  private static boolean holds(Keyring keyring, KeyVersion version) {
+    byte[] secret = version.entries().get(KeyVersion.SECRET);
+    return keyring.version(version.number())
+        .filter(held -> MessageDigest.isEqual(held.entries().get(KeyVersion.SECRET), secret))
+        .isPresent();
+  }
+
+  private static Keyring rewrite(Path file, KeyWrapper from, KeyWrapper to, UnaryOperator<Keyring> change) {
+    synchronized (PROCESS_LOCK) {
+      try {
+        // Through a symbolic link, replace the target and share its lock.
+        Path real = file.toRealPath();
+        Path lock = real.resolveSibling(real.getFileName() + ".lock");
+        try (FileChannel channel = FileChannel.open(lock, StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+          channel.lock(); // Closing the channel releases it.
+          Keyring changed = change.apply(open(file, from));
+          byte[] sealed = KeyringFormat.seal(changed, to);
+          // A wrapper that cannot undo its own work must not cost the only copy of the keys.
+          KeyringFormat.open(sealed, to);
+          AtomicFiles.replace(real, sealed);
+          return changed;
+        }
+      } catch (IOException e) {
+        throw failure("update", file, e);
+      }
+    }
+  }
+
+  private static BlindsumException failure(String action, Path file, Exception cause) {
+    String reason = cause.getMessage();
+    if (cause instanceof NoSuchFileException) {
+      reason = action.equals("write") ? "no such directory" : "no such file";
+    } else if (cause instanceof AccessDeniedException) {
+      reason = "permission denied";
+    }
+    return new BlindsumException("Cannot " + action + " the keyring " + file + ": " + reason, cause);
+  }
+}

@@ -1,0 +1,16 @@
+package io.blindsum.core.scheme;
+
+/** A cell being written. Its header and id are in place, and the rest is zero. Not thread-safe. */
+public interface CellDraft {
+  /** The whole cell, not a copy. */
+  byte[] bytes();
+
+  int summandOffset();
+
+  /**
+   * Writes the sealed copy, after which every byte before the summand is final. Call it once.
+   *
+   * @param digest what {@link SummandFormat#digest} will return for the finished cell
+   */
+  void seal(byte[] digest);
+}

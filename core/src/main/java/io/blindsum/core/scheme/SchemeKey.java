@@ -1,0 +1,27 @@
+package io.blindsum.core.scheme;
+
+import io.blindsum.core.cell.Folding;
+import java.util.Optional;
+
+/**
+ * A scheme's key for one key version, with the caches and threads that its columns share. An engine
+ * makes it on first use and closes it. Implementations are thread-safe.
+ */
+public interface SchemeKey extends AutoCloseable {
+  /** What a writer keyring stores, or empty if writing takes the secret. */
+  Optional<byte[]> publicKey();
+
+  /** Called at a column's first write, so it may build caches. */
+  SummandWriter writer(SchemeColumn column);
+
+  /** How this column's summands add up on the server. Only called on a secret key. */
+  Folding folding(SchemeColumn column);
+
+  /** How many masks are ready. */
+  default int ringDepth() {
+    return 0;
+  }
+
+  @Override
+  default void close() {}
+}

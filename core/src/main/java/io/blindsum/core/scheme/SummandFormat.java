@@ -1,0 +1,43 @@
+package io.blindsum.core.scheme;
+
+import java.util.Arrays;
+
+/**
+ * One stored form of a scheme's summands, frozen once released. A cell ends with its summand and
+ * then its trailer, so both lie at a fixed distance from the end. Implementations are thread-safe.
+ */
+public interface SummandFormat {
+  /** The header's kind byte. Blindsum keeps 0 to 127; other schemes take 128 to 255. */
+  int kind();
+
+  /** The summand's length in bytes, without the trailer. */
+  int length();
+
+  /** Bytes after the summand that may depend on all the rest of the cell. */
+  default int trailerLength() {
+    return 0;
+  }
+
+  /** Integer summands must be smaller in magnitude than 2 to this power. At least 64. */
+  int limitBits();
+
+  /** Whether a write may take long enough that it must stay off I/O threads. */
+  boolean isSlow();
+
+  /**
+   * Checks a stored cell's trailer, and returns what stands for its summand in the associated data:
+   * the same bytes that the writer gave {@link CellDraft#seal}. By default, the summand itself.
+   *
+   * @param cell exactly one whole cell, long enough for its summand and trailer
+   * @throws BlindsumException if the trailer is wrong
+   */
+  default byte[] digest(byte[] cell, int summandOffset) {
+    return Arrays.copyOfRange(cell, summandOffset, summandOffset + length());
+  }
+
+  /** The full key. The same 32-byte seed must give the same secret key in every release. */
+  SchemeKey secretKey(byte[] seed);
+
+  /** A key that only writes, from the bytes of {@link SchemeKey#publicKey}. */
+  SchemeKey publicKey(byte[] encoded);
+}

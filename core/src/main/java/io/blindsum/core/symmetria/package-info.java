@@ -1,0 +1,5 @@
+/** Symmetria: symmetric homomorphic encryption, additive with a tag, and multiplicative. */
+@NullMarked
+package io.blindsum.core.symmetria;
+
+import org.jspecify.annotations.NullMarked;
