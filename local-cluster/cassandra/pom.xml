@@ -19,6 +19,13 @@
       <version>5.0.9</version>
       <!-- Keeps the server off the classpath of everything that depends on this module. -->
       <optional>true</optional>
+      <exclusions>
+        <!-- A profiler for nodetool, whose POMs Maven reports as invalid. -->
+        <exclusion>
+          <groupId>org.gridkit.jvmtool</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
   </dependencies>
 
@@ -61,4 +68,13 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>launcher</id>
+      <build>
+        <directory>${project.basedir}/target/launcher</directory>
+      </build>
+    </profile>
+  </profiles>
 </project>

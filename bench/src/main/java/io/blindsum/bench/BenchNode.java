@@ -1,0 +1,52 @@
+package io.blindsum.bench;
+
+import com.datastax.oss.driver.api.core.CqlSession;
+import io.blindsum.cli.DriverSessions;
+import io.blindsum.cluster.LocalCluster;
+import io.blindsum.cluster.LocalClusterBuilder;
+import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/**
+ * A fresh node fit for measuring: a fixed 4 GB heap, the optimising compiler, and Cassandra's own
+ * time-outs. Closing it deletes its data. Thread-safe.
+ */
+public final class BenchNode implements AutoCloseable {
+  private final LocalCluster cluster;
+
+  private BenchNode(LocalCluster cluster) {
+    this.cluster = cluster;
+  }
+
+  /** Starts the node. */
+  public static BenchNode start() {
+    return start(UnaryOperator.identity());
+  }
+
+  /** Starts the node with further settings. */
+  public static BenchNode start(UnaryOperator<LocalClusterBuilder> changes) {
+    LocalClusterBuilder builder = LocalCluster.builder().heapMegabytes(4096).jvmOption("-Xms4g");
+    return new BenchNode(changes.apply(builder).start());
+  }
+
+  /** Where the node serves CQL. */
+  public InetSocketAddress address() {
+    return cluster.contactPoint();
+  }
+
+  /** The address as {@code --contact} takes it. */
+  public String contact() {
+    return address().getHostString() + ":" + address().getPort();
+  }
+
+  /** Opens a plain session with the command line's settings. The caller closes it. */
+  public CqlSession newSession() {
+    return DriverSessions.open(null, List.of(contact()));
+  }
+
+  @Override
+  public void close() {
+    cluster.close();
+  }
+}

@@ -1,0 +1,5 @@
+/** The {@code bench} command, and what its suites measure with. */
+@NullMarked
+package io.blindsum.bench;
+
+import org.jspecify.annotations.NullMarked;
