@@ -1,0 +1,63 @@
+package io.blindsum.policy;
+
+import com.datastax.oss.driver.api.core.CqlIdentifier;
+import com.typesafe.config.ConfigUtil;
+import io.blindsum.core.BlindsumException;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+
+/** CQL's rules for names, and the policy keys that messages point to. */
+final class Names {
+  private static final Pattern UNQUOTED = Pattern.compile("[a-zA-Z]\\w*");
+  private static final Pattern QUOTED = Pattern.compile("\"(?:[^\"]|\"\")++\"");
+
+  // Listed, not matched by prefix: anyone may create a keyspace called system_of_record.
+  private static final Set<String> SYSTEM_KEYSPACES =
+      Set.of(
+          "system",
+          "system_auth",
+          "system_distributed",
+          "system_schema",
+          "system_traces",
+          "system_views",
+          "system_virtual_schema");
+
+  private Names() {}
+
+  static CqlIdentifier identifier(String text) {
+    if (UNQUOTED.matcher(text).matches()) {
+      return CqlIdentifier.fromInternal(text.toLowerCase(Locale.ROOT));
+    }
+    if (QUOTED.matcher(text).matches()) {
+      return CqlIdentifier.fromInternal(text.substring(1, text.length() - 1).replace("\"\"", "\""));
+    }
+    throw new BlindsumException(
+        "'"
+            + text
+            + "' is not a CQL name. If it needs CQL's double quotes, write "
+            + ConfigUtil.quoteString(CqlIdentifier.fromInternal(text).asCql(false)));
+  }
+
+  static boolean isSystem(CqlIdentifier keyspace) {
+    return SYSTEM_KEYSPACES.contains(keyspace.asInternal());
+  }
+
+  static String tableKey(String table) {
+    return "blindsum.tables." + ConfigUtil.quoteString(table);
+  }
+
+  static String columnKey(String table, String column) {
+    return tableKey(table) + "." + ConfigUtil.joinPath(column);
+  }
+
+  /** Runs a step, and puts the policy key in front of its complaint. */
+  static <T> T at(String key, Supplier<T> step) {
+    try {
+      return step.get();
+    } catch (BlindsumException | IllegalArgumentException e) {
+      throw new BlindsumException(key + ": " + e.getMessage());
+    }
+  }
+}

@@ -1,0 +1,167 @@
+package io.blindsum.policy;
+
+import com.datastax.oss.driver.api.core.CqlIdentifier;
+import io.blindsum.core.BlindsumException;
+import io.blindsum.core.keys.KeyWrapper;
+import io.blindsum.core.keys.Keyring;
+import io.blindsum.core.keys.KeyringFile;
+import io.blindsum.core.keys.Passphrase;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Says which tables have encrypted columns and which are plain. A session refuses a table that is
+ * neither, so that a slip in a name cannot store plaintext.
+ *
+ * <p>Immutable and thread-safe. Every mistake that can be found without a server is reported when
+ * the policy is loaded or built, as a {@link BlindsumException} that names the key.
+ */
+public final class Policy {
+  private final List<TablePolicy> tables;
+  private final Map<CqlIdentifier, List<TablePolicy>> tablesByName = new HashMap<>();
+  private final List<TablePattern> plainTables;
+  private final Aggregation aggregation;
+  private final KeySource keys;
+
+  Policy(
+      List<TablePolicy> tables,
+      List<TablePattern> plainTables,
+      Aggregation aggregation,
+      KeySource keys) {
+    this.tables = List.copyOf(tables);
+    this.plainTables = List.copyOf(plainTables);
+    this.aggregation = aggregation;
+    this.keys = keys;
+    for (TablePolicy table : tables) {
+      tablesByName.computeIfAbsent(table.table(), name -> new ArrayList<>()).add(table);
+    }
+  }
+
+  /** Reads the {@code blindsum} section of a HOCON file. Paths in it are relative to the file. */
+  public static Policy load(Path file) {
+    return PolicyReader.load(file);
+  }
+
+  /** Reads the {@code blindsum} section of HOCON text. Paths are relative to the process. */
+  public static Policy parse(String hocon) {
+    return PolicyReader.parse(hocon);
+  }
+
+  /** Starts a policy with no tables. */
+  public static PolicyBuilder builder() {
+    return new PolicyBuilder();
+  }
+
+  /** Where aggregates run, unless a statement's execution profile says otherwise. */
+  public Aggregation aggregation() {
+    return aggregation;
+  }
+
+  /** Returns a copy with another aggregation mode. */
+  public Policy withAggregation(Aggregation mode) {
+    return new Policy(tables, plainTables, mode, keys);
+  }
+
+  /** Every table that has encrypted columns. */
+  public List<TablePolicy> tables() {
+    return tables;
+  }
+
+  /** Finds a table's encrypted columns. An entry for its keyspace wins over one for {@code *}. */
+  public Optional<TablePolicy> table(CqlIdentifier keyspace, CqlIdentifier table) {
+    TablePolicy inAnyKeyspace = null;
+    for (TablePolicy candidate : tablesByName.getOrDefault(table, List.of())) {
+      if (candidate.keyspace().isEmpty()) {
+        inAnyKeyspace = candidate;
+      } else if (candidate.keyspace().get().equals(keyspace)) {
+        return Optional.of(candidate);
+      }
+    }
+    return Names.isSystem(keyspace) ? Optional.empty() : Optional.ofNullable(inAnyKeyspace);
+  }
+
+  /**
+   * Whether statements on a table pass through untouched. No pattern makes a protected table plain,
+   * nor the table that one is stored as.
+   */
+  public boolean isPlain(CqlIdentifier keyspace, CqlIdentifier table) {
+    if (Names.isSystem(keyspace)) {
+      return true;
+    }
+    return !holdsCells(keyspace, table)
+        && plainTables.stream().anyMatch(pattern -> pattern.matches(keyspace, table));
+  }
+
+  boolean holdsCells(CqlIdentifier keyspace, CqlIdentifier table) {
+    for (TablePolicy candidate : tables) {
+      if (candidate.keyspace().orElse(keyspace).equals(keyspace)
+          && (candidate.table().equals(table) || candidate.storedAs().equals(Optional.of(table)))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** The file that {@code keyring} names. */
+  public Optional<Path> keyringFile() {
+    return Optional.ofNullable(keys.keyring());
+  }
+
+  /** The id that {@code keyring-id} demands. */
+  public Optional<String> keyringId() {
+    return Optional.ofNullable(keys.id());
+  }
+
+  /**
+   * Finds the keyring's passphrase: {@code BLINDSUM_PASSPHRASE} in {@code environment}, or else the
+   * text of {@code passphrase-file} without its final line break. The caller may wipe the array.
+   */
+  public Optional<char[]> passphrase(Map<String, String> environment) {
+    return keys.passphrase(environment);
+  }
+
+  /** Opens the keyring file with the {@linkplain #passphrase passphrase} of this process. */
+  public Keyring openKeyring() {
+    Path file = requireKeyringFile();
+    Optional<char[]> passphrase = passphrase(System.getenv());
+    if (passphrase.isEmpty()) {
+      throw new BlindsumException(
+          "No passphrase for " + file + ": set " + KeySource.VARIABLE + " or blindsum.passphrase-file");
+    }
+    try {
+      return openKeyring(Passphrase.wrapper(passphrase.get()));
+    } finally {
+      Arrays.fill(passphrase.get(), '\0');
+    }
+  }
+
+  /** Opens the keyring file with a wrapper of the caller's, and checks its id. */
+  public Keyring openKeyring(KeyWrapper wrapper) {
+    Keyring keyring = KeyringFile.open(requireKeyringFile(), wrapper);
+    checkKeyring(keyring);
+    return keyring;
+  }
+
+  /**
+   * Checks a keyring against {@code keyring-id}, if the policy has one.
+   *
+   * @throws BlindsumException if it is another keyring
+   */
+  public void checkKeyring(Keyring keyring) {
+    if (keys.id() != null && !keys.id().equals(keyring.id())) {
+      throw new BlindsumException(
+          "blindsum.keyring-id is " + keys.id() + ", but the keyring's id is " + keyring.id());
+    }
+  }
+
+  private Path requireKeyringFile() {
+    return keyringFile()
+        .orElseThrow(
+            () -> new BlindsumException("blindsum.keyring is not set: name the keyring's file"));
+  }
+}

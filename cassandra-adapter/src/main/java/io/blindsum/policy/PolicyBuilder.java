@@ -1,0 +1,176 @@
+package io.blindsum.policy;
+
+import com.datastax.oss.driver.api.core.CqlIdentifier;
+import io.blindsum.core.BlindsumException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Builds a {@link Policy} in code. Names are written as in CQL: {@code Salary} means {@code
+ * salary}, and {@code "Salary"} keeps its case. Not thread-safe.
+ *
+ * <pre>{@code
+ * Policy.builder()
+ *     .withColumn("shop.orders", "quantity", "int")
+ *     .withColumn("shop.orders", "total", ColumnPolicy.builder("decimal").withScale(2).build())
+ *     .withPlainTables("shop.products")
+ *     .build();
+ * }</pre>
+ */
+public final class PolicyBuilder {
+  private static final class Table {
+    final TablePattern name;
+    final Map<CqlIdentifier, ColumnPolicy> columns = new LinkedHashMap<>();
+    @Nullable CqlIdentifier storedAs;
+    boolean dualWrite;
+
+    Table(TablePattern name) {
+      this.name = name;
+    }
+  }
+
+  private final Map<String, Table> tables = new LinkedHashMap<>();
+  private final List<TablePattern> plainTables = new ArrayList<>();
+  private Aggregation aggregation = Aggregation.AUTO;
+  private @Nullable Path keyring;
+  private @Nullable String keyringId;
+  private @Nullable Path passphraseFile;
+
+  PolicyBuilder() {}
+
+  /** Encrypts a column of {@code keyspace.table} with the defaults for its CQL type. */
+  public PolicyBuilder withColumn(String table, String column, String type) {
+    return withColumn(
+        table, column, Names.at(Names.columnKey(table, column), ColumnPolicy.builder(type)::build));
+  }
+
+  /** Encrypts a column of {@code keyspace.table}. The keyspace may be {@code *}. */
+  public PolicyBuilder withColumn(String table, String column, ColumnPolicy policy) {
+    String key = Names.columnKey(table, column);
+    CqlIdentifier name = Names.at(key, () -> Names.identifier(column));
+    if (table(table).columns.putIfAbsent(name, policy) != null) {
+      throw new BlindsumException(key + ": the column " + name.asCql(true) + " is given twice");
+    }
+    return this;
+  }
+
+  /** Names the table, in the same keyspace, that holds the cells of {@code table}. */
+  public PolicyBuilder withStoredAs(String table, String storedAs) {
+    table(table).storedAs =
+        Names.at(
+            Names.tableKey(table) + ".stored-as",
+            () -> {
+              if (!storedAs.matches("\\w+|\"\\w+\"")) {
+                throw new BlindsumException("must be a table's name, without a keyspace");
+              }
+              return Names.identifier(storedAs);
+            });
+    return this;
+  }
+
+  /** Sets {@code migration = dual-write} on a table that is stored under another name. */
+  public PolicyBuilder withDualWrite(String table) {
+    table(table).dualWrite = true;
+    return this;
+  }
+
+  /** Lets tables pass unencrypted. In a pattern, {@code *} stands for any text. */
+  public PolicyBuilder withPlainTables(String... patterns) {
+    for (String pattern : patterns) {
+      plainTables.add(Names.at("blindsum.plain-tables", () -> TablePattern.parse(pattern)));
+    }
+    return this;
+  }
+
+  /** Sets where aggregates run. The default is {@link Aggregation#AUTO}. */
+  public PolicyBuilder withAggregation(Aggregation aggregation) {
+    this.aggregation = aggregation;
+    return this;
+  }
+
+  /** Sets the file that {@link Policy#openKeyring()} reads. */
+  public PolicyBuilder withKeyringFile(Path file) {
+    this.keyring = file;
+    return this;
+  }
+
+  /** Makes any other keyring an error at start-up. */
+  public PolicyBuilder withKeyringId(String id) {
+    if (!id.matches("[0-9a-fA-F]{8}")) {
+      throw new BlindsumException("blindsum.keyring-id must be 8 hexadecimal digits, in quotes");
+    }
+    this.keyringId = id.toLowerCase(Locale.ROOT);
+    return this;
+  }
+
+  /** Sets the file that holds the passphrase when {@code BLINDSUM_PASSPHRASE} is not set. */
+  public PolicyBuilder withPassphraseFile(Path file) {
+    this.passphraseFile = file;
+    return this;
+  }
+
+  /**
+   * Checks the tables against each other.
+   *
+   * @throws BlindsumException naming the key that is wrong
+   */
+  public Policy build() {
+    List<TablePolicy> built = new ArrayList<>();
+    for (Table table : tables.values()) {
+      check(table);
+      built.add(new TablePolicy(table.name, table.columns, table.storedAs, table.dualWrite));
+    }
+    Policy policy =
+        new Policy(built, plainTables, aggregation, new KeySource(keyring, keyringId, passphraseFile));
+    for (TablePattern plain : plainTables) {
+      if (plain.isExact() && policy.holdsCells(plain.keyspace(), plain.table())) {
+        throw new BlindsumException(
+            "blindsum.plain-tables lists " + plain + ", which blindsum.tables encrypts");
+      }
+    }
+    return policy;
+  }
+
+  /** Registers a table, and returns the name that all its spellings share. */
+  String declare(String table) {
+    return table(table).name.toString();
+  }
+
+  private Table table(String text) {
+    TablePattern name = Names.at(Names.tableKey(text), () -> TablePattern.parseProtected(text));
+    return tables.computeIfAbsent(name.toString(), key -> new Table(name));
+  }
+
+  private void check(Table table) {
+    String key = Names.tableKey(table.name.toString());
+    if (Names.isSystem(table.name.keyspace())) {
+      throw new BlindsumException(key + ": a system keyspace cannot be encrypted");
+    }
+    if (table.columns.isEmpty()) {
+      throw new BlindsumException(key + " has no column; a plain table goes in plain-tables");
+    }
+    if (table.dualWrite && table.storedAs == null) {
+      throw new BlindsumException(key + ".migration needs stored-as, the second table to write");
+    }
+    CqlIdentifier storedAs = table.storedAs;
+    for (Table other : tables.values()) {
+      boolean sameKeyspace =
+          table.name.isAnyKeyspace()
+              || other.name.isAnyKeyspace()
+              || table.name.keyspace().equals(other.name.keyspace());
+      boolean sameTable = table.name.table().equals(other.name.table());
+      if (storedAs != null
+          && sameKeyspace
+          && (storedAs.equals(other.name.table())
+              || (!sameTable && storedAs.equals(other.storedAs)))) {
+        throw new BlindsumException(
+            key + ".stored-as: " + storedAs.asCql(true) + " already belongs to " + other.name);
+      }
+    }
+  }
+}

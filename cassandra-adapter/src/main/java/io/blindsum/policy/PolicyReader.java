@@ -1,0 +1,153 @@
+package io.blindsum.policy;
+
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigException;
+import com.typesafe.config.ConfigFactory;
+import com.typesafe.config.ConfigObject;
+import com.typesafe.config.ConfigParseOptions;
+import com.typesafe.config.ConfigResolveOptions;
+import com.typesafe.config.ConfigSyntax;
+import com.typesafe.config.ConfigUtil;
+import com.typesafe.config.ConfigValue;
+import io.blindsum.core.BlindsumException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/** Turns HOCON into calls on the builders, which hold the rules. No key is ever ignored. */
+final class PolicyReader {
+  private static final List<String> KEYS =
+      List.of("keyring", "keyring-id", "passphrase-file", "plain-tables", "aggregation", "tables");
+  private static final ConfigParseOptions OPTIONS =
+      ConfigParseOptions.defaults().setSyntax(ConfigSyntax.CONF).setAllowMissing(false);
+
+  private PolicyReader() {}
+
+  static Policy load(Path file) {
+    if (!Files.isRegularFile(file)) {
+      throw new BlindsumException(
+          "The policy file " + file + " does not exist. `blindsum keygen` creates one");
+    }
+    Path absolute = file.toAbsolutePath();
+    return Names.at(
+        file.toString(),
+        () -> read(() -> ConfigFactory.parseFile(absolute.toFile(), OPTIONS), absolute));
+  }
+
+  static Policy parse(String hocon) {
+    return read(() -> ConfigFactory.parseString(hocon, OPTIONS), Path.of("blindsum.conf"));
+  }
+
+  private static Policy read(Supplier<Config> source, Path file) {
+    try {
+      // The driver's section may refer to defaults that only the driver can resolve.
+      Config root = source.get().resolve(ConfigResolveOptions.defaults().setAllowUnresolved(true));
+      for (String key : KEYS) {
+        if (root.root().containsKey(key)) {
+          throw new BlindsumException(key + " is outside the blindsum { } section");
+        }
+      }
+      if (!root.root().containsKey("blindsum")) {
+        throw new BlindsumException("there is no blindsum { } section");
+      }
+      return readSection(root.getConfig("blindsum").resolve(), file);
+    } catch (ConfigException e) {
+      throw new BlindsumException(String.valueOf(e.getMessage()));
+    }
+  }
+
+  private static Policy readSection(Config section, Path file) {
+    PolicyBuilder policy = Policy.builder();
+    for (String key : keysInOrder(section.root())) {
+      switch (key) {
+        case "keyring" -> policy.withKeyringFile(file.resolveSibling(section.getString(key)));
+        case "keyring-id" -> policy.withKeyringId(section.getString(key));
+        case "passphrase-file" ->
+            policy.withPassphraseFile(file.resolveSibling(section.getString(key)));
+        case "plain-tables" -> section.getStringList(key).forEach(policy::withPlainTables);
+        case "aggregation" -> policy.withAggregation(Aggregation.parse(section.getString(key)));
+        case "tables" -> readTables(section.getConfig(key), policy);
+        default ->
+            throw new BlindsumException(
+                "blindsum." + key + " is not a key; the keys are " + String.join(", ", KEYS));
+      }
+    }
+    return policy.build();
+  }
+
+  private static void readTables(Config tables, PolicyBuilder policy) {
+    Set<String> seen = new HashSet<>();
+    for (String table : keysInOrder(tables.root())) {
+      if (!seen.add(policy.declare(table))) {
+        throw new BlindsumException(Names.tableKey(table) + ": the table is given twice");
+      }
+      Config entries = tables.getConfig(ConfigUtil.joinPath(table));
+      for (String key : keysInOrder(entries.root())) {
+        readTableEntry(table, entries, key, policy);
+      }
+    }
+  }
+
+  private static void readTableEntry(
+      String table, Config entries, String key, PolicyBuilder policy) {
+    String path = Names.columnKey(table, key);
+    ConfigValue value = entries.root().get(key);
+    if (key.equals("stored-as")) {
+      policy.withStoredAs(table, entries.getString(key));
+    } else if (key.equals("migration")) {
+      // Reserved even as a block: HOCON would let the setting silently replace such a column.
+      if (!"dual-write".equals(value.unwrapped())) {
+        throw new BlindsumException(
+            path + " must be dual-write. For a column of that name, write MIGRATION { ... }");
+      }
+      policy.withDualWrite(table);
+    } else if (value instanceof ConfigObject column) {
+      policy.withColumn(table, key, Names.at(path, () -> readColumn(column.toConfig())));
+    } else {
+      throw new BlindsumException(
+          path + " must be a column, such as " + key + " { type = int }, or stored-as or migration");
+    }
+  }
+
+  private static ColumnPolicy readColumn(Config column) {
+    if (!column.hasPath("type")) {
+      throw new BlindsumException("type is missing: give the CQL type that the application sees");
+    }
+    ColumnPolicyBuilder policy = ColumnPolicy.builder(column.getString("type"));
+    for (String key : keysInOrder(column.withoutPath("type").root())) {
+      switch (key) {
+        case "scheme" -> policy.withScheme(column.getString(key));
+        case "encoder" -> policy.withEncoder(column.getString(key));
+        case "scale" -> policy.withScale(wholeNumber(column, key));
+        case "equality" -> policy.withEquality(column.getBoolean(key));
+        case "unordered" -> policy.withUnordered(column.getBoolean(key));
+        case "key-version" -> policy.withKeyVersion(wholeNumber(column, key));
+        case "context" -> policy.withContext(column.getString(key));
+        default -> policy.withOption(key, column.getString(ConfigUtil.joinPath(key)));
+      }
+    }
+    return policy.build();
+  }
+
+  /** Unlike {@link Config#getInt}, refuses 2.5. */
+  private static int wholeNumber(Config column, String key) {
+    String text = column.getString(key);
+    if (!text.matches("-?\\d{1,9}")) {
+      throw new BlindsumException(key + " must be a whole number, not '" + text + "'");
+    }
+    return Integer.parseInt(text);
+  }
+
+  private static List<String> keysInOrder(ConfigObject object) {
+    List<String> keys = new ArrayList<>(object.keySet());
+    keys.sort(
+        Comparator.<String>comparingInt(key -> object.get(key).origin().lineNumber())
+            .thenComparing(Comparator.naturalOrder()));
+    return keys;
+  }
+}
