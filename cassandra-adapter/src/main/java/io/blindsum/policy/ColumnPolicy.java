@@ -4,6 +4,7 @@ import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.type.DataType;
 import com.datastax.oss.driver.api.core.type.VectorType;
 import io.blindsum.core.cell.ColumnSpec;
+import io.blindsum.internal.value.CqlTypes;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -107,7 +108,7 @@ public final class ColumnPolicy {
   }
 
   ColumnSpec spec(String name) {
-    var spec = ColumnSpec.builder(context().orElse(name), ColumnTypes.canonicalName(dataType));
+    var spec = ColumnSpec.builder(context().orElse(name), CqlTypes.canonicalName(dataType));
     int length = ColumnTypes.paddedLength(dataType, isSummable() && !scheme.equals(DEFAULT_SCHEME));
     if (length > 0) {
       spec.fixedLength(length);
@@ -142,12 +143,12 @@ public final class ColumnPolicy {
   }
 
   private String settings() {
-    return ColumnTypes.canonicalName(dataType) + keysAfterType();
+    return CqlTypes.canonicalName(dataType) + keysAfterType();
   }
 
   private String keysAfterType() {
     StringBuilder text = new StringBuilder();
-    boolean number = ColumnTypes.isInteger(dataType) || ColumnTypes.isFraction(dataType);
+    boolean number = CqlTypes.isNumeric(dataType);
     if (scale != 0 || (isSummable() && ColumnTypes.isFraction(dataType))) {
       text.append(", scale = ").append(scale);
     }

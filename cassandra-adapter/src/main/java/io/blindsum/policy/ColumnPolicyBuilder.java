@@ -85,7 +85,7 @@ public final class ColumnPolicyBuilder {
     require(!dataType.equals(DataTypes.COUNTER), "type: a counter cannot be encrypted");
     require(context == null || !context.isBlank(), "context must not be empty");
     checkEquality(dataType);
-    boolean number = ColumnTypes.isInteger(dataType) || ColumnTypes.isFraction(dataType);
+    boolean number = CqlTypes.isNumeric(dataType);
     String fallback = number && !equality ? ColumnPolicy.DEFAULT_SCHEME : ColumnPolicy.NO_SCHEME;
     String chosen = scheme == null ? fallback : scheme;
     if (chosen.equals(ColumnPolicy.NO_SCHEME)) {
