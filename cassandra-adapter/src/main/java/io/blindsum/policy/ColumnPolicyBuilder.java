@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  * Builds a {@link ColumnPolicy}. Each method sets the policy key of the same name. Not thread-safe.
  */
 public final class ColumnPolicyBuilder {
+  private static final String UNNAMED = "unnamed";
+
   final String type;
   final Map<String, String> options = new LinkedHashMap<>();
   @Nullable String encoder;
@@ -96,7 +98,13 @@ public final class ColumnPolicyBuilder {
       checkSummable(dataType, number, chosen);
     }
     ColumnPolicy policy = new ColumnPolicy(this, dataType, chosen);
-    policy.spec("column").check();
+    try {
+      policy.spec(UNNAMED).check();
+    } catch (BlindsumException e) {
+      // The caller knows the column's real name, and adds it.
+      throw new BlindsumException(
+          String.valueOf(e.getMessage()).replace("Column " + UNNAMED + ": ", ""));
+    }
     return policy;
   }
 

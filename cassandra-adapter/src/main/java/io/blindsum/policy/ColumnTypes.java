@@ -31,8 +31,9 @@ final class ColumnTypes {
   /** The one length that values are padded to, or -1 if lengths are only rounded up. */
   static int paddedLength(DataType type, boolean wide) {
     if (type.equals(DataTypes.VARINT) || type.equals(DataTypes.DECIMAL)) {
-      // Room for the largest summable magnitude, a sign and a decimal's four bytes of scale.
-      return wide ? 136 : 24;
+      // Room for 2^1024, a sign and a decimal's scale. Rounding up already hides all that
+      // Symmetria can sum, and a number that is only sealed has no limit.
+      return wide ? 136 : -1;
     }
     return CqlTypes.fixedLength(type);
   }
