@@ -18,7 +18,7 @@ record Bounds(double digit, int length, double noise, int scaleBits) {
   static final double DIGIT_LIMIT = 0x1p39;
 
   /** Half, less a margin for the rounding of doubles here and in decryption. */
-  static final double NEARLY_HALF = 0.49;
+  private static final double NEARLY_HALF = 0.49;
 
   /** Returns the bounds of a fresh encryption of zero. */
   static Bounds zero(LatticeParameters parameters, boolean secretKey) {
@@ -28,8 +28,14 @@ record Bounds(double digit, int length, double noise, int scaleBits) {
     return new Bounds(0, 0, secretKey ? ERROR : publicNoise, parameters.scaleBits());
   }
 
-  Bounds withDigits(int count) {
-    return new Bounds(9, count, noise, scaleBits);
+  /** Returns the bounds after a number with this many digits has been added in the clear. */
+  Bounds plusDigits(int count) {
+    return count == 0 ? this : new Bounds(digit + 9, Math.max(length, count), noise, scaleBits);
+  }
+
+  /** Returns the bounds of a sum of this many such ciphertexts. */
+  Bounds repeated(int count) {
+    return new Bounds(digit * count, length, noise * count, scaleBits);
   }
 
   Bounds plus(Bounds other) {

@@ -1,5 +1,6 @@
 package io.blindsum.seal;
 
+import io.blindsum.core.BlindsumException;
 import java.math.BigInteger;
 
 /**
@@ -22,11 +23,22 @@ final class Digits {
     return digits;
   }
 
-  /** Returns the polynomial's value at 10. */
-  static BigInteger evaluate(long[] coefficients) {
+  /**
+   * Rounds a decrypted polynomial, which removes all of CKKS's noise, and returns its value at 10.
+   *
+   * @throws BlindsumException unless the first {@code length} coefficients are within the limit and
+   *     the rest are zero. Under another key, or after damage, they are all random.
+   */
+  static BigInteger evaluate(double[] coefficients, int length, double limit) {
     BigInteger value = BigInteger.ZERO;
     for (int i = coefficients.length - 1; i >= 0; i--) {
-      value = value.multiply(BigInteger.TEN).add(BigInteger.valueOf(coefficients[i]));
+      double coefficient = Math.rint(coefficients[i]);
+      if (Math.abs(coefficient) > (i < length ? limit : 0)) {
+        throw new BlindsumException("the ciphertext is damaged, or was made under another key");
+      }
+      if (i < length) {
+        value = value.multiply(BigInteger.TEN).add(BigInteger.valueOf((long) coefficient));
+      }
     }
     return value;
   }

@@ -2,7 +2,6 @@ package io.blindsum.seal;
 
 import io.blindsum.seal.internal.SealParameters;
 import io.blindsum.seal.internal.SealParameters.Type;
-import java.util.List;
 
 /** The parameter sets. SEAL checks that each gives 128-bit security. */
 public enum LatticeParameters {
@@ -15,14 +14,15 @@ public enum LatticeParameters {
   /** BGV at degree 8192, with room to multiply ciphertexts. */
   BGV_PRODUCTS(Type.BGV, true);
 
-  private static final long PLAIN_MODULUS = (1L << 40) + 1;
   private static final int CKKS_SCALE_BITS = 40;
 
-  private final Type type;
+  @SuppressWarnings("ImmutableEnumChecker") // The record keeps an unmodifiable copy of its list.
+  private final SealParameters seal;
+
   private final boolean products;
 
   LatticeParameters(Type type, boolean products) {
-    this.type = type;
+    this.seal = products ? SealParameters.forProducts(type) : SealParameters.forSums(type);
     this.products = products;
   }
 
@@ -32,18 +32,10 @@ public enum LatticeParameters {
 
   /** Returns the base-2 logarithm of what a fresh ciphertext's digits are multiplied by. */
   int scaleBits() {
-    return type == Type.CKKS ? CKKS_SCALE_BITS : 0;
+    return seal.type() == Type.CKKS ? CKKS_SCALE_BITS : 0;
   }
 
   SealParameters seal() {
-    return products
-        ? new SealParameters(
-            type,
-            8192,
-            List.of(0x3fffffffef8001L, 0x3fffffffeb8001L, 0x3fffffffe7c001L),
-            0xfffffffffb4001L,
-            PLAIN_MODULUS)
-        : new SealParameters(
-            type, 4096, List.of(0xfffffffc001L, 0xffffffa2001L), 0x1f6001L, PLAIN_MODULUS);
+    return seal;
   }
 }

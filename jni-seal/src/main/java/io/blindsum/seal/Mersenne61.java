@@ -27,14 +27,10 @@ final class Mersenne61 {
     return residue % PRIME;
   }
 
-  /** Returns the residue of a number after that many bytes have been appended to it, all zero. */
-  static long shift(long residue, int bytes) {
-    int bits = (int) ((long) bytes * Byte.SIZE % 61);
-    return ((residue << bits) & PRIME) | (residue >>> (61 - bits));
-  }
-
-  static long add(long left, long right) {
-    return (left + right) % PRIME;
+  /** Returns the residue of two numbers written one after the other, given theirs. */
+  static long join(long high, long low, int lowLength) {
+    int bits = (int) ((long) lowLength * Byte.SIZE % 61);
+    return ((((high << bits) & PRIME) | (high >>> (61 - bits))) + low) % PRIME;
   }
 
   static long negate(long residue) {

@@ -8,7 +8,7 @@ final class Slots {
   static final double SCALE = Math.scalb(1.0, LatticeParameters.CKKS.scaleBits());
 
   /** Keeps 2^20 cells within the modulus, and the error of SEAL's doubles within the bound. */
-  static final float MAXIMUM_ELEMENT = 0x1p24f;
+  static final double MAXIMUM_ELEMENT = 0x1p24;
 
   /*
    * The noise in a slot is a sum of 4096 small independent terms. Under the secret key it cannot
@@ -22,17 +22,15 @@ final class Slots {
 
   private Slots() {}
 
-  /** Returns the elements as doubles, or refuses a vector that cannot be summed safely. */
-  static double[] checked(float[] vector) {
-    double[] values = new double[vector.length];
+  /** Returns the vector, or refuses one that cannot be summed safely. */
+  static double[] checked(double[] vector) {
     for (int i = 0; i < vector.length; i++) {
-      if (Float.isNaN(vector[i]) || Math.abs(vector[i]) > MAXIMUM_ELEMENT) {
+      if (Double.isNaN(vector[i]) || Math.abs(vector[i]) > MAXIMUM_ELEMENT) {
         throw new BlindsumException(
             "element " + i + " of a CKKS vector must be finite and at most 2^24 in magnitude");
       }
-      values[i] = vector[i];
     }
-    return values;
+    return vector;
   }
 
   /** Returns the power of two that a sum of this many cells is rounded to a multiple of. */
@@ -53,7 +51,7 @@ final class Slots {
       boolean used = i % 2 == 0 && i / 2 < dimension;
       double limit = (double) count * (used ? MAXIMUM_ELEMENT + ERROR_PER_CELL : ERROR_PER_CELL);
       if (Math.abs(parts[i]) > limit) {
-        throw new BlindsumException("its unused slots do not decrypt to zero");
+        throw new BlindsumException("the sum is damaged: its slots decrypt to impossible values");
       }
       if (used) {
         // Adding zero turns -0.0 into 0.0, whose sign would be that of the noise.

@@ -1,5 +1,6 @@
 package io.blindsum.seal.internal;
 
+import io.blindsum.core.BlindsumException;
 import java.lang.ref.Cleaner;
 import java.lang.ref.Reference;
 import java.util.concurrent.atomic.AtomicLong;
@@ -29,11 +30,11 @@ final class NativeHandle implements AutoCloseable {
   /**
    * Runs a native call on the object, which stays alive until the call returns.
    *
-   * @throws IllegalStateException if the handle is closed
+   * @throws BlindsumException if the handle is closed
    */
   <T> T use(LongFunction<T> call) {
     if (state.getAndUpdate(calls -> calls < 0 ? calls : calls + 1) < 0) {
-      throw new IllegalStateException("The lattice scheme is closed");
+      throw new BlindsumException("The lattice scheme is closed");
     }
     try {
       return call.apply(address);

@@ -13,6 +13,8 @@ import java.util.List;
 public record SealParameters(
     Type type, int degree, List<Long> primes, long specialPrime, long plainModulus) {
 
+  private static final long PLAIN_MODULUS = (1L << 40) + 1;
+
   /** The schemes, with their numbers in {@code seal::scheme_type}. */
   public enum Type {
     CKKS(2),
@@ -31,6 +33,18 @@ public record SealParameters(
 
   public SealParameters {
     primes = List.copyOf(primes);
+  }
+
+  /** Returns the set of stored cells, whose 44-bit residues leave 20 spare bits in a lane. */
+  public static SealParameters forSums(Type type) {
+    return new SealParameters(
+        type, 4096, List.of(0xfffffffc001L, 0xffffffa2001L), 0x1f6001L, PLAIN_MODULUS);
+  }
+
+  /** Returns a set with 162 bits of modulus, enough for a product of ciphertexts. */
+  public static SealParameters forProducts(Type type) {
+    List<Long> primes = List.of(0x3fffffffef8001L, 0x3fffffffeb8001L, 0x3fffffffe7c001L);
+    return new SealParameters(type, 8192, primes, 0xfffffffffb4001L, PLAIN_MODULUS);
   }
 
   /** Returns the number of residues in one polynomial of a ciphertext, which has two. */

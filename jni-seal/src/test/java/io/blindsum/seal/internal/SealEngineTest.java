@@ -15,8 +15,8 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
 class SealEngineTest {
-  private static final List<Long> PRIMES = List.of(0xfffffffc001L, 0xffffffa2001L);
-  private static final SealParameters CKKS = new SealParameters(Type.CKKS, 4096, PRIMES, 0x1f6001, 0);
+  private static final SealParameters CKKS = SealParameters.forSums(Type.CKKS);
+  private static final List<Long> PRIMES = CKKS.primes();
   private static final byte[] SEED = new byte[32];
 
   @AutoClose private final SealEngine engine = SealEngine.fromSeed(CKKS, SEED);
@@ -102,7 +102,7 @@ class SealEngineTest {
 
     for (FutureTask<?> user : users) {
       assertThatThrownBy(() -> user.get(120, SECONDS))
-          .hasCauseInstanceOf(IllegalStateException.class);
+          .hasRootCauseMessage("The lattice scheme is closed");
     }
   }
 }

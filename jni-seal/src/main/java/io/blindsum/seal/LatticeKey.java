@@ -1,0 +1,73 @@
+package io.blindsum.seal;
+
+import io.blindsum.core.Option;
+import io.blindsum.core.cell.Folding;
+import io.blindsum.core.internal.Ring;
+import io.blindsum.core.scheme.SchemeColumn;
+import io.blindsum.core.scheme.SchemeKey;
+import io.blindsum.core.scheme.SummandWriter;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** One key version of a lattice format, and the masks that its columns share. Thread-safe. */
+final class LatticeKey implements SchemeKey {
+  /** A mask takes 131 KB, so the default ring takes 34 MB. */
+  static final Option<Integer> MASKS = Option.integer("masks", 256, 0, 1 << 16);
+
+  private final LatticeScheme scheme;
+  private final Map<Integer, Ring<PackedMask>> ringsByLength = new ConcurrentHashMap<>();
+
+  LatticeKey(LatticeScheme scheme) {
+    this.scheme = scheme;
+  }
+
+  @Override
+  public Optional<byte[]> publicKey() {
+    return Optional.of(scheme.publicKey());
+  }
+
+  @Override
+  public SummandWriter writer(SchemeColumn column) {
+    Ring<PackedMask> masks =
+        ringsByLength.computeIfAbsent(MASKS.read(column.spec().options()), this::newRing);
+    return column.spec().vectorLength() == 0
+        ? new IntegerWriter(scheme, masks, column)
+        : vectorWriter(masks, new CheckLanes(column));
+  }
+
+  @Override
+  public Folding folding(SchemeColumn column) {
+    return new LatticeFolding(scheme, column);
+  }
+
+  @Override
+  public int ringDepth() {
+    return ringsByLength.values().stream().mapToInt(Ring::depth).sum();
+  }
+
+  @Override
+  public void close() {
+    // The scheme goes first, so that even a ring made after this point ends at its first mask.
+    scheme.close();
+    ringsByLength.values().forEach(Ring::close);
+  }
+
+  private Ring<PackedMask> newRing(int length) {
+    return new Ring<>(
+        "lattice-masks",
+        length,
+        Ring.spareCores(),
+        () -> new PackedMask(scheme.engine().encryptZero()));
+  }
+
+  private SummandWriter vectorWriter(Ring<PackedMask> masks, CheckLanes checks) {
+    return (summand, draft) -> {
+      long[] plaintext = scheme.engine().encodeSlots(Slots.checked(summand.vector()), Slots.SCALE);
+      masks
+          .take()
+          .plus(plaintext, scheme.arithmetic())
+          .write(new int[0], scheme.parameters(), checks, draft);
+    };
+  }
+}
