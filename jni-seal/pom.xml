@@ -16,6 +16,11 @@
       <groupId>io.blindsum</groupId>
       <artifactId>blindsum-core</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.awaitility</groupId>
+      <artifactId>awaitility</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

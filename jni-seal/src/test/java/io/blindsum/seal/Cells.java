@@ -1,0 +1,49 @@
+package io.blindsum.seal;
+
+import io.blindsum.core.cell.ColumnCipher;
+import io.blindsum.core.cell.ColumnSpec;
+import io.blindsum.core.cell.Folding;
+import io.blindsum.core.cell.Summand;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Map;
+
+/** Writes lattice cells, and adds them up as Cassandra does. */
+final class Cells {
+  private Cells() {}
+
+  static ColumnSpec.Builder column(String scheme, String encoder) {
+    return ColumnSpec.builder("shop.orders.total", "varint")
+        .summable(scheme, encoder, 0)
+        .options(Map.of("masks", "2"));
+  }
+
+  static byte[] seal(ColumnCipher cipher, long value) {
+    return seal(cipher, BigInteger.valueOf(value));
+  }
+
+  static byte[] seal(ColumnCipher cipher, BigInteger value) {
+    return cipher.seal(ByteBuffer.wrap(value.toByteArray()), Summand.of(value)).array();
+  }
+
+  static BigInteger serverSum(List<byte[]> cells) {
+    return cells.stream()
+        .filter(cell -> cell.length > 0)
+        .map(BigInteger::new)
+        .reduce(BigInteger.ZERO, BigInteger::add);
+  }
+
+  static Folding.NativeSum folding(ColumnCipher cipher) {
+    return (Folding.NativeSum) cipher.folding(cipher.currentHeader()).orElseThrow();
+  }
+
+  static Summand sum(ColumnCipher cipher, List<byte[]> cells) {
+    return folding(cipher).decrypt(serverSum(cells), cells.size());
+  }
+
+  /** Decrypts the sum in which one cell is counted many times. */
+  static Summand repeat(ColumnCipher cipher, byte[] cell, int count) {
+    return folding(cipher).decrypt(new BigInteger(cell).multiply(BigInteger.valueOf(count)), count);
+  }
+}

@@ -1,0 +1,167 @@
+package io.blindsum.seal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.blindsum.core.BlindsumException;
+import io.blindsum.core.cell.CellEngine;
+import io.blindsum.core.cell.ColumnCipher;
+import io.blindsum.core.cell.ColumnSpec;
+import io.blindsum.core.cell.Summand;
+import io.blindsum.core.keys.Keyring;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.ValueSource;
+
+@ParameterizedClass
+@ValueSource(strings = {"ckks", "bgv"})
+class LatticeCellTest {
+  private static final BigInteger LARGEST = BigInteger.ONE.shiftLeft(128).subtract(BigInteger.ONE);
+  private static final BigInteger PRIME = BigInteger.valueOf(Mersenne61.PRIME);
+
+  private final Keyring keyring = Keyring.generate();
+  @AutoClose private final CellEngine engine = CellEngine.create(keyring);
+  private final String scheme;
+  private final ColumnCipher cipher;
+
+  LatticeCellTest(String scheme) {
+    this.scheme = scheme;
+    this.cipher = engine.column(Cells.column(scheme, "direct").build());
+  }
+
+  @Test
+  void should_sum_cells_of_any_length_and_open_each() {
+    BigInteger longer = LARGEST.negate();
+    ByteBuffer longValue = ByteBuffer.allocate(100);
+    byte[] longCell = cipher.seal(longValue, Summand.of(longer)).array();
+    List<byte[]> cells = List.of(Cells.seal(cipher, -99), Cells.seal(cipher, 9), longCell);
+
+    assertThat(Cells.sum(cipher, cells).integer()).isEqualTo(longer.add(BigInteger.valueOf(-90)));
+    assertThat(Cells.sum(cipher, List.of()).integer()).isZero();
+    assertThat(cipher.open(ByteBuffer.wrap(cells.get(0)))).isEqualTo(ByteBuffer.wrap(new byte[] {-99}));
+    assertThat(cipher.open(ByteBuffer.wrap(longCell))).isEqualTo(longValue);
+  }
+
+  @Test
+  void should_be_a_multiple_of_the_prime_and_under_136_kilobytes() {
+    byte[] cell = Cells.seal(cipher, 5);
+
+    assertThat(new BigInteger(cell).mod(PRIME)).isZero();
+    assertThat(cell.length).isEqualTo(cipher.spec().cellSize(1)).isLessThan(136_000);
+  }
+
+  @Test
+  void should_be_exact_for_the_most_cells_of_the_largest_value_from_either_key() {
+    try (CellEngine writer = CellEngine.create(engine.writerKeyring(List.of(cipher.spec())))) {
+      for (ColumnCipher source : List.of(cipher, writer.column(cipher.spec()))) {
+        byte[] cell = Cells.seal(source, LARGEST);
+
+        assertThat(Cells.repeat(cipher, cell, Lanes.MOST_CELLS).integer())
+            .isEqualTo(LARGEST.multiply(BigInteger.valueOf(Lanes.MOST_CELLS)));
+        assertThat(cipher.open(ByteBuffer.wrap(cell)))
+            .isEqualTo(ByteBuffer.wrap(LARGEST.toByteArray()));
+        assertThatThrownBy(() -> Cells.repeat(cipher, cell, 1 << 20)).hasMessageContaining("1048575");
+      }
+    }
+    assertThatThrownBy(() -> Cells.seal(cipher, LARGEST.add(BigInteger.ONE)))
+        .hasMessageContaining("2^128");
+  }
+
+  @Test
+  void should_refuse_a_flipped_bit_anywhere_in_sums_and_in_reads() {
+    byte[] good = Cells.seal(cipher, 4);
+    byte[] cell = Cells.seal(cipher, 6);
+    int[] places =
+        IntStream.range(0, cell.length)
+            .filter(i -> i < 100 || i >= cell.length - 130 || i % 4099 == 0)
+            .toArray();
+
+    for (int place : places) {
+      byte[] damaged = cell.clone();
+      damaged[place] ^= (byte) (1 << (place % 8));
+      assertRefused(List.of(good, damaged));
+      assertThatThrownBy(() -> cipher.open(ByteBuffer.wrap(damaged)))
+          .isInstanceOf(BlindsumException.class);
+    }
+  }
+
+  @Test
+  void should_refuse_cells_that_are_cut_extended_or_empty() {
+    byte[] good = Cells.seal(cipher, 4);
+    byte[] cell = Cells.seal(cipher, 6);
+    List<byte[]> damaged = new ArrayList<>();
+    for (int change : new int[] {1, 8, 61, 65_536, cell.length - 1, cell.length}) {
+      damaged.add(Arrays.copyOf(cell, cell.length - change));
+      damaged.add(Arrays.copyOf(cell, cell.length + change));
+      damaged.add(Arrays.copyOfRange(cell, change, cell.length));
+    }
+
+    for (byte[] bad : damaged) {
+      assertRefused(List.of(good, bad));
+      assertRefused(List.of(bad));
+    }
+  }
+
+  @Test
+  void should_refuse_damage_that_keeps_the_residue() {
+    byte[] cell = Cells.seal(cipher, 6);
+    for (int row = 0; row < Lanes.ROWS; row++) {
+      for (int coefficient : new int[] {Lanes.DIGITS, Lanes.DEGREE - 1}) {
+        int bytesAfter = Lanes.LENGTH - Lanes.offset(row, coefficient) - Long.BYTES;
+        byte[] damaged = new BigInteger(cell).add(PRIME.shiftLeft(8 * bytesAfter)).toByteArray();
+
+        assertThatThrownBy(() -> Cells.sum(cipher, List.of(damaged)))
+            .hasMessageContaining("the ciphertext is damaged");
+        assertThatThrownBy(() -> cipher.open(ByteBuffer.wrap(damaged)))
+            .hasMessageContaining("written for another column");
+      }
+    }
+    byte[] otherTrailer = new BigInteger(cell).add(PRIME).toByteArray();
+    assertThatThrownBy(() -> cipher.open(ByteBuffer.wrap(otherTrailer))).hasMessageContaining("damaged");
+  }
+
+  @Test
+  void should_refuse_a_mix_of_key_versions() {
+    List<byte[]> cells = new ArrayList<>();
+    Keyring rotated = keyring;
+    for (int version = 1; version <= 3; version++, rotated = rotated.rotate().activate()) {
+      try (CellEngine other = CellEngine.create(rotated)) {
+        cells.add(Cells.seal(other.column(cipher.spec()), 1));
+      }
+    }
+
+    assertThatThrownBy(() -> Cells.sum(cipher, cells)).hasMessageContaining("mixes cells");
+  }
+
+  @Test
+  void should_name_the_header_of_cells_from_before_a_change_of_scale() {
+    ColumnCipher rescaled =
+        engine.column(Cells.column(scheme, "direct").summable(scheme, "direct", 4).build());
+    List<byte[]> cells = List.of(Cells.seal(cipher, 1), Cells.seal(cipher, 2));
+
+    assertThat(Cells.folding(rescaled).header(Cells.serverSum(cells), 2))
+        .isEqualTo(cipher.currentHeader());
+    assertThatThrownBy(() -> Cells.sum(rescaled, cells)).hasMessageContaining("scale");
+  }
+
+  @Test
+  void should_refuse_cells_of_another_column() {
+    ColumnSpec other =
+        ColumnSpec.builder("shop.orders.tax", "varint").summable(scheme, "direct", 0).build();
+    byte[] stray = Cells.seal(engine.column(other), 1);
+
+    assertRefused(List.of(stray));
+    assertRefused(List.of(stray, Cells.seal(cipher, 1)));
+  }
+
+  private void assertRefused(List<byte[]> cells) {
+    assertThatThrownBy(() -> Cells.sum(cipher, cells)).isInstanceOf(BlindsumException.class);
+  }
+}

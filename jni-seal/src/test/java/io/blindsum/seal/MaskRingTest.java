@@ -1,0 +1,67 @@
+package io.blindsum.seal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.blindsum.core.cell.CellEngine;
+import io.blindsum.core.cell.ColumnCipher;
+import io.blindsum.core.keys.Keyring;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import org.awaitility.Awaitility;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class MaskRingTest {
+  @AutoClose private final CellEngine engine = CellEngine.create(Keyring.generate());
+
+  @AutoClose("shutdownNow")
+  private final ExecutorService threads = Executors.newFixedThreadPool(8);
+
+  /** A ring of no masks is always empty, and eight writers keep one of four nearly so. */
+  @ParameterizedTest
+  @CsvSource({"ckks,0", "ckks,4", "bgv,4"})
+  void should_give_every_cell_a_whole_mask_of_its_own(String scheme, String masks) throws Exception {
+    ColumnCipher cipher = column(scheme, masks);
+    Callable<byte[]> write = () -> Cells.seal(cipher, 0);
+    List<byte[]> cells = new ArrayList<>();
+    for (Future<byte[]> cell : threads.invokeAll(Collections.nCopies(200, write))) {
+      cells.add(cell.get());
+    }
+
+    // Two 44-bit lanes of each polynomial, which never repeat by chance.
+    for (int row : new int[] {0, 2}) {
+      assertThat(cells.stream().map(cell -> lanes(cell, row)).distinct().count()).isEqualTo(200);
+    }
+    assertThat(Cells.sum(cipher, cells).integer()).isZero();
+  }
+
+  @Test
+  void should_refill_to_its_length_and_stop_on_close() {
+    ColumnCipher cipher = column("ckks", "5");
+    Cells.seal(cipher, 1);
+    Awaitility.await().atMost(Duration.ofMinutes(2)).until(() -> engine.ringDepth() == 5);
+    engine.close();
+
+    assertThat(engine.ringDepth()).isZero();
+    assertThatThrownBy(() -> Cells.seal(cipher, 1)).hasMessageContaining("closed");
+  }
+
+  private ColumnCipher column(String scheme, String masks) {
+    return engine.column(Cells.column(scheme, "direct").options(Map.of("masks", masks)).build());
+  }
+
+  private static ByteBuffer lanes(byte[] cell, int row) {
+    return ByteBuffer.wrap(cell, cell.length - Lanes.LENGTH + Lanes.offset(row, 100), 16);
+  }
+}
