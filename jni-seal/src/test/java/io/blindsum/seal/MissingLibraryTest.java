@@ -3,7 +3,6 @@ package io.blindsum.seal;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.blindsum.core.cell.ColumnSpec;
-import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -19,8 +18,11 @@ class MissingLibraryTest {
   }
 
   @Test
-  void should_fail_at_start_up_if_the_library_does_not_load() {
-    assertThatThrownBy(() -> startUpWith(new ByteArrayInputStream(new byte[0])))
+  void should_fail_at_start_up_if_the_library_cannot_be_unpacked() throws Exception {
+    InputStream unreadable = InputStream.nullInputStream();
+    unreadable.close();
+
+    assertThatThrownBy(() -> startUpWith(unreadable))
         .hasMessageContainingAll("did not load", "mvn package -pl jni-seal");
   }
 

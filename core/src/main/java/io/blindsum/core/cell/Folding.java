@@ -35,6 +35,9 @@ public sealed interface Folding {
   non-sealed interface NativeSum extends Folding {
     int maxCells();
 
+    /** The header that all cells of a sum share. Throws if they differ, or the sum is damaged. */
+    CellHeader header(BigInteger sum, long count);
+
     Summand decrypt(BigInteger sum, long count);
   }
 }
