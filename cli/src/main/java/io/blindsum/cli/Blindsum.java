@@ -22,11 +22,14 @@ import picocli.CommandLine.UnmatchedArgumentException;
     description = "Keeps Cassandra columns encrypted, and still lets the server add them up.",
     synopsisSubcommandLabel = "COMMAND",
     footer = {
+      "%nModules that are built on first use add more commands, such as 'bench'.",
       "%nExample:",
       "  blindsum demo",
       "%nExit status: 0 done, 1 failed, 2 wrong usage, 3 finished with rejected rows."
     })
 public final class Blindsum {
+  private static final String UNDECODABLE = Character.toString(0xFFFD);
+
   private final InputStream in;
   private final boolean ownsProcess;
 
@@ -74,6 +77,10 @@ public final class Blindsum {
     try {
       if (arguments.length == 0) {
         commandLine.usage(err);
+        status = ExitStatus.WRONG_USAGE;
+      } else if (String.join("", arguments).contains(UNDECODABLE)) {
+        // Going on would store other text than the user wrote.
+        err.println("blindsum: An argument is not text in this locale's encoding. Use UTF-8.");
         status = ExitStatus.WRONG_USAGE;
       } else {
         status = commandLine.execute(arguments);

@@ -1,6 +1,9 @@
 package io.blindsum.cli;
 
 import io.blindsum.core.BlindsumException;
+import io.blindsum.core.keys.KeyWrapper;
+import io.blindsum.core.keys.Keyring;
+import io.blindsum.policy.Policy;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -19,9 +22,45 @@ public class ConfigOptions {
       description = "The policy and the driver's settings. Default: blindsum.conf.")
   private @Nullable Path named;
 
+  private @Nullable KeyWrapper wrapper;
+  private @Nullable Keyring keyring;
+
   /** The config file, which may not exist. */
   public Path configFile() {
     return named == null ? DEFAULT : named;
+  }
+
+  /** Reads the policy, afresh at each call. */
+  public Policy policy() {
+    return Policy.load(existingConfigFile());
+  }
+
+  /** The file that the policy's {@code keyring} names. */
+  public Path keyringFile() {
+    return policy()
+        .keyringFile()
+        .orElseThrow(() -> new BlindsumException(configFile() + " sets no blindsum.keyring."));
+  }
+
+  /** What seals the keyring file. The passphrase is asked for once at most. */
+  public KeyWrapper keyWrapper() {
+    if (wrapper == null) {
+      wrapper = Passphrases.existing(policy(), keyringFile(), streams);
+    }
+    return wrapper;
+  }
+
+  /** The keyring, which is opened at the first call. */
+  public Keyring keyring() {
+    if (keyring == null) {
+      if (!Files.exists(keyringFile())) {
+        throw new BlindsumException(
+            "There is no keyring at %s. Restore it, or create a first one with 'blindsum keygen'."
+                .formatted(keyringFile()));
+      }
+      keyring = policy().openKeyring(keyWrapper());
+    }
+    return keyring;
   }
 
   /** The config file, or null if none was named and the default does not exist. */
