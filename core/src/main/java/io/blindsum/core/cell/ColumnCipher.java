@@ -1,5 +1,6 @@
 package io.blindsum.core.cell;
 
+import io.blindsum.core.scheme.RowCache;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.core.encoder.direct.DirectProvider;
 import io.blindsum.core.keys.KeyVersion;
@@ -62,7 +63,7 @@ public final class ColumnCipher {
     try {
       stock.requireOpen();
       if (format != null) {
-        checkSummand(summand, format.limitBits());
+        spec.checkSummand(summand, format.limitBits());
       }
       byte[] padded = Padding.pad(value, spec.paddedLength(value.remaining()));
       Writing current = writing;
@@ -113,19 +114,14 @@ public final class ColumnCipher {
     }
   }
 
-  private int writtenVersion() {
-    return spec.isEquality() ? spec.equalityVersion() : stock.keyring().activeVersion();
+  /** The precomputed table behind {@link #seal}, if the column's scheme has one. */
+  public Optional<RowCache> cache() {
+    CellHeader header = currentHeader();
+    return format == null ? Optional.empty() : stock.schemeKey(header).cache(new SchemeColumn(spec, header));
   }
 
-  private void checkSummand(@Nullable Summand summand, int limitBits) {
-    if (summand == null || summand.vectorLength() != spec.vectorLength()) {
-      throw new BlindsumException("the value must be "
-          + (spec.vectorLength() == 0 ? "a number" : "a vector of " + spec.vectorLength() + " numbers"));
-    }
-    if (!summand.isVector() && summand.integer().bitLength() >= limitBits && summand.integer().abs().bitLength() > limitBits) {
-      throw new BlindsumException("the value is too large to sum safely: times 10^" + spec.scale()
-          + ", its magnitude must be below 2^" + limitBits + " under " + spec.scheme().orElseThrow());
-    }
+  private int writtenVersion() {
+    return spec.isEquality() ? spec.equalityVersion() : stock.keyring().activeVersion();
   }
 
   private synchronized Writing startWriting() {

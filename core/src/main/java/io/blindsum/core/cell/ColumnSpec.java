@@ -117,6 +117,28 @@ public final class ColumnSpec {
     return CellLayout.overhead(false, format()) + padded;
   }
 
+  /** Refuses a summand of the wrong shape or past the scheme's limit, as sealing it would. */
+  public void checkSummand(Summand summand) {
+    SummandFormat format = format();
+    try {
+      if (format != null) {
+        checkSummand(summand, format.limitBits());
+      }
+    } catch (BlindsumException e) {
+      throw failure(e);
+    }
+  }
+
+  void checkSummand(@Nullable Summand summand, int limitBits) {
+    if (summand == null || summand.vectorLength() != vectorLength) {
+      throw new BlindsumException("the value must be " + (vectorLength == 0 ? "a number" : "a vector of " + vectorLength + " numbers"));
+    }
+    if (!summand.isVector() && summand.integer().abs().bitLength() > limitBits) {
+      throw new BlindsumException("the value is too large to sum safely: times 10^" + scale
+          + ", its magnitude must be below 2^" + limitBits + " under " + scheme);
+    }
+  }
+
   int paddedLength(int valueLength) {
     if (fixedLength == 0) {
       return Padding.roundedLength(valueLength);
@@ -149,6 +171,9 @@ public final class ColumnSpec {
     }
     if (vectorLength != 0 && !isSummable()) {
       throw new BlindsumException("only a summable column takes a vector length");
+    }
+    if (vectorLength != 0 && !encoder.equals(DirectProvider.NAME)) {
+      throw new BlindsumException("a vector takes the encoder direct, not " + encoder);
     }
   }
 

@@ -52,6 +52,14 @@ public final class Ring<T> implements AutoCloseable {
     return entry;
   }
 
+  /** Fills the vacancies on the caller's thread. */
+  public void fill() {
+    while (!closed && vacancies.tryAcquire()) {
+      entries.add(source.get());
+      depth.incrementAndGet();
+    }
+  }
+
   /** How many entries are ready. */
   public int depth() {
     return Math.max(0, depth.get());

@@ -16,18 +16,20 @@ import java.util.Optional;
  */
 public final class Keyring {
   private final int id;
+  private final byte[] fingerprintKey;
   private final int activeVersion;
   private final List<KeyVersion> versions;
 
-  Keyring(int id, int activeVersion, List<KeyVersion> versions) {
+  Keyring(int id, byte[] fingerprintKey, int activeVersion, List<KeyVersion> versions) {
     this.id = id;
+    this.fingerprintKey = fingerprintKey;
     this.activeVersion = activeVersion;
     this.versions = List.copyOf(versions);
   }
 
   /** A new keyring, with version 1 active. */
   public static Keyring generate() {
-    return new Keyring(Primitives.RANDOM.nextInt(), 1, List.of(KeyVersion.generate(1)));
+    return new Keyring(Primitives.RANDOM.nextInt(), Primitives.randomBytes(Primitives.KEY_LENGTH), 1, List.of(KeyVersion.generate(1)));
   }
 
   /** Eight hexadecimal digits, which every cell also carries. Not secret. */
@@ -58,18 +60,30 @@ public final class Keyring {
     return !versions.get(0).hasSecret();
   }
 
+  /**
+   * A 32-byte keyed hash that no rotation changes. Writer keyrings give the same results, so their
+   * holders can test guesses at the data.
+   */
+  public byte[] fingerprint(String purpose, byte[] data) {
+    return Primitives.derive(fingerprintKey, "fingerprint/" + purpose, data, Primitives.KEY_LENGTH);
+  }
+
+  byte[] fingerprintKey() {
+    return fingerprintKey;
+  }
+
   /** Adds a version, which can be read at once and is written only after {@link #activate}. */
   public Keyring rotate() {
     requireFull("rotate");
     List<KeyVersion> more = new ArrayList<>(versions);
     more.add(KeyVersion.generate(Math.addExact(newestVersion(), 1)));
-    return new Keyring(id, activeVersion, more);
+    return new Keyring(id, fingerprintKey, activeVersion, more);
   }
 
   /** Makes the newest version the one that is written. */
   public Keyring activate() {
     requireFull("activate a version");
-    return new Keyring(id, newestVersion(), versions);
+    return new Keyring(id, fingerprintKey, newestVersion(), versions);
   }
 
   /**
@@ -87,11 +101,11 @@ public final class Keyring {
       throw new BlindsumException("Key version " + number
           + " cannot be retired: only versions older than the active one, " + activeVersion + ", can");
     }
-    return new Keyring(id, activeVersion, versions.stream().filter(v -> v.number() != number).toList());
+    return new Keyring(id, fingerprintKey, activeVersion, versions.stream().filter(v -> v.number() != number).toList());
   }
 
   /**
-   * A writer keyring for the active version that holds these grants and no secret of this keyring.
+   * A writer keyring for the active version that holds these grants and no key that reads.
    * Applications call {@code CellEngine.writerKeyring}, which works out the grants.
    */
   public Keyring withOnlyGrants(Map<String, byte[]> grants) {
@@ -100,7 +114,7 @@ public final class Keyring {
       throw new IllegalArgumentException("A grant cannot be named " + KeyVersion.SECRET);
     }
     Instant created = version(activeVersion).orElseThrow().created();
-    return new Keyring(id, activeVersion, List.of(new KeyVersion(activeVersion, created, grants)));
+    return new Keyring(id, fingerprintKey, activeVersion, List.of(new KeyVersion(activeVersion, created, grants)));
   }
 
   private void requireFull(String action) {

@@ -91,6 +91,7 @@ final class KeyringFormat {
     ByteArrayOutputStream body = new ByteArrayOutputStream();
     DataOutputStream out = new DataOutputStream(body);
     out.writeInt(HexFormat.fromHexDigits(keyring.id()));
+    out.write(keyring.fingerprintKey());
     out.writeInt(keyring.activeVersion());
     writeLength(out, keyring.versions().size());
     for (KeyVersion version : keyring.versions()) {
@@ -112,6 +113,7 @@ final class KeyringFormat {
     ByteBuffer in = ByteBuffer.wrap(body);
     try {
       int id = in.getInt();
+      byte[] fingerprintKey = read(in, Primitives.KEY_LENGTH);
       int active = in.getInt();
       List<KeyVersion> versions = new ArrayList<>();
       int previous = 0;
@@ -123,7 +125,7 @@ final class KeyringFormat {
         }
         previous = version.number();
       }
-      Keyring keyring = new Keyring(id, active, versions);
+      Keyring keyring = new Keyring(id, fingerprintKey, active, versions);
       if (in.hasRemaining() || keyring.version(active).isEmpty()) {
         throw damaged();
       }

@@ -17,6 +17,11 @@ public interface SchemeKey extends AutoCloseable {
   /** How this column's summands add up on the server. Only called on a secret key. */
   Folding folding(SchemeColumn column);
 
+  /** The table that the column's writes use, if the scheme has one worth storing. */
+  default Optional<RowCache> cache(SchemeColumn column) {
+    return Optional.empty();
+  }
+
   /** How many masks are ready. */
   default int ringDepth() {
     return 0;

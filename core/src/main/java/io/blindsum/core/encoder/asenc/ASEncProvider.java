@@ -1,0 +1,29 @@
+package io.blindsum.core.encoder.asenc;
+
+import io.blindsum.core.Option;
+import io.blindsum.core.encoder.Encoder;
+import io.blindsum.core.encoder.EncoderProvider;
+import io.blindsum.core.scheme.AdditiveScheme;
+import java.util.List;
+import java.util.Map;
+
+/** The encoder {@code asenc}. */
+public final class ASEncProvider implements EncoderProvider {
+  /** The cache grows in proportion to the radix, and a lattice entry is 131 KB. */
+  private static final Option<Integer> RADIX = Option.integer("radix", 2, 2, 16);
+
+  @Override
+  public String name() {
+    return "asenc";
+  }
+
+  @Override
+  public List<Option<?>> options() {
+    return List.of(RADIX);
+  }
+
+  @Override
+  public <C> Encoder<C> create(AdditiveScheme<C> scheme, Map<String, String> options) {
+    return new ASEnc<>(scheme, RADIX.read(options));
+  }
+}

@@ -1,0 +1,28 @@
+package io.blindsum.core.encoder.fsenc;
+
+import io.blindsum.core.Option;
+import io.blindsum.core.encoder.Encoder;
+import io.blindsum.core.encoder.EncoderProvider;
+import io.blindsum.core.scheme.AdditiveScheme;
+import java.util.List;
+import java.util.Map;
+
+/** The encoder {@code fsenc}. */
+public final class FSEncProvider implements EncoderProvider {
+  private static final Option<Integer> RADIX = Option.integer("radix", 10, 2, 256);
+
+  @Override
+  public String name() {
+    return "fsenc";
+  }
+
+  @Override
+  public List<Option<?>> options() {
+    return List.of(RADIX);
+  }
+
+  @Override
+  public <C> Encoder<C> create(AdditiveScheme<C> scheme, Map<String, String> options) {
+    return new FSEnc<>(scheme, RADIX.read(options));
+  }
+}

@@ -1,0 +1,32 @@
+package io.blindsum.core.encoder.incremental;
+
+import io.blindsum.core.Option;
+import io.blindsum.core.encoder.Encoder;
+import io.blindsum.core.encoder.EncoderProvider;
+import io.blindsum.core.scheme.AdditiveScheme;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** The encoder {@code incremental-rache}. */
+public final class IncrementalRacheProvider implements EncoderProvider {
+  private static final Option<Integer> PIVOTS = Option.integer("pivots", 32, 1, 4096);
+  private static final Option<String> PLACEMENT = Option.choice("pivot-placement", "even", "quantile");
+  private static final Option<Boolean> LOW_MEMORY = Option.flag("low-memory");
+
+  @Override
+  public String name() {
+    return "incremental-rache";
+  }
+
+  @Override
+  public List<Option<?>> options() {
+    return List.of(PIVOTS, PLACEMENT, LOW_MEMORY);
+  }
+
+  @Override
+  public <C> Encoder<C> create(AdditiveScheme<C> scheme, Map<String, String> options) {
+    PivotPlacement placement = PivotPlacement.valueOf(PLACEMENT.read(options).toUpperCase(Locale.ROOT));
+    return new IncrementalRache<>(scheme, PIVOTS.read(options), placement, LOW_MEMORY.read(options));
+  }
+}

@@ -1,0 +1,173 @@
+package io.blindsum.core.paillier;
+
+import io.blindsum.core.BlindsumException;
+import io.blindsum.core.internal.Ring;
+import io.blindsum.core.scheme.RowCache;
+import java.math.BigInteger;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One-time masks hs^a, from a ring that spare cores refill. Thread-safe.
+ *
+ * <p>It starts with a table that takes milliseconds to build. Once a job has lost about as much time
+ * to that table as the full one takes to build, the full one is built in the background.
+ */
+final class MaskSource implements RowCache, AutoCloseable {
+  private static final long STARTER_BYTES = 4_500_000;
+  private static final int MASKS_BEFORE_GROWTH = 1000;
+
+  private final MaskPlan starter;
+  private final MaskPlan full;
+  private final Ring<BigInteger> ring;
+  private final AtomicLong taken = new AtomicLong();
+  private final Thread grower = new Thread(this::grow, "blindsum-paillier-table");
+
+  // A table is native memory, so it is freed only under the write lock.
+  private final ReentrantReadWriteLock lock = new ReentrantReadWriteLock();
+  private volatile @Nullable MaskTable table;
+  private volatile boolean closed;
+
+  MaskSource(PaillierKey key, PaillierSettings settings) {
+    int exponentBits = settings.exponentBits(key.n().bitLength());
+    starter = MaskPlan.within(Math.min(STARTER_BYTES, settings.memoryBudget()), key, exponentBits);
+    // Both tables are held while the full one is built.
+    MaskPlan widest = MaskPlan.within(settings.memoryBudget() - starter.bytes(), key, exponentBits);
+    full = widest.window() > starter.window() ? widest : starter;
+    ring = new Ring<>("paillier", settings.ringLength(), Ring.spareCores(), this::compute);
+    grower.setDaemon(true);
+  }
+
+  BigInteger take() {
+    if (table == null) {
+      start();
+    }
+    if (taken.incrementAndGet() == MASKS_BEFORE_GROWTH) {
+      grower.start();
+    }
+    return ring.take();
+  }
+
+  int ringDepth() {
+    return ring.depth();
+  }
+
+  long tableBytes() {
+    MaskTable current = table;
+    return current == null ? 0 : current.plan().bytes();
+  }
+
+  /** Builds the full table now, unless it is in use already. */
+  synchronized void buildFullTable() {
+    if (tableBytes() < full.bytes()) {
+      install(build(full));
+    }
+  }
+
+  private synchronized void start() {
+    if (table == null) {
+      install(build(starter));
+    }
+  }
+
+  private void grow() {
+    try {
+      buildFullTable();
+    } catch (BlindsumException e) {
+      // Closed while building. The garbage collector frees the finished rows.
+    }
+  }
+
+  private MaskTable build(MaskPlan plan) {
+    return new MaskTable(plan, index -> {
+      if (closed) {
+        throw closedFailure();
+      }
+      return plan.buildRow(index);
+    });
+  }
+
+  private BigInteger compute() {
+    lock.readLock().lock();
+    try {
+      MaskTable current = table;
+      if (current == null) {
+        throw closedFailure();
+      }
+      return current.power(current.randomExponent());
+    } finally {
+      lock.readLock().unlock();
+    }
+  }
+
+  private void install(@Nullable MaskTable replacement) {
+    lock.writeLock().lock();
+    try {
+      MaskTable old = table;
+      if (old != null) {
+        old.free();
+      }
+      if (closed && replacement != null) {
+        replacement.free();
+      }
+      table = closed ? null : replacement;
+    } finally {
+      lock.writeLock().unlock();
+    }
+  }
+
+  @Override
+  public String name() {
+    return "paillier-" + full.key().n().bitLength() + (full.key().isPrivate() ? "-private" : "-public")
+        + "-a" + full.exponentBits() + "-w" + full.window();
+  }
+
+  @Override
+  public int rowCount() {
+    return full.rowCount();
+  }
+
+  @Override
+  public int rowLength() {
+    return full.rowLength();
+  }
+
+  @Override
+  public byte[] buildRow(int index) {
+    return full.buildRowBytes(index);
+  }
+
+  @Override
+  public synchronized void load(IntFunction<byte[]> rows) {
+    // Rows are asked for in order on this thread, so that the caller can stream them.
+    List<SquareModulus.Row[]> loaded = IntStream.range(0, rowCount()).mapToObj(index -> full.loadRow(rows.apply(index))).toList();
+    MaskTable candidate = new MaskTable(full, loaded::get);
+    PaillierKey key = full.key();
+    BigInteger exponent = candidate.randomExponent();
+    if (!candidate.power(exponent).equals(key.arithmetic().power(key.maskBase(), exponent, key.nSquared()))) {
+      candidate.free();
+      throw new BlindsumException("the Paillier cache was built for another key");
+    }
+    install(candidate);
+  }
+
+  private static BlindsumException closedFailure() {
+    return new BlindsumException("the Paillier key is closed");
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    ring.close();
+    install(null);
+    try {
+      grower.join();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

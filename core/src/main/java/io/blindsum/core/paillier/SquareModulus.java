@@ -1,0 +1,57 @@
+package io.blindsum.core.paillier;
+
+import java.math.BigInteger;
+
+/**
+ * Products modulo m², where m is p, q or n, of factors that are known in advance.
+ *
+ * <p>A factor is stored as a·(1 + b·m), with a and b below m. The brackets multiply by adding their
+ * b's. The running product of the a's is kept as two digits u + v·m, so a step takes two products
+ * and two divisions of m's size, half the work of one of m²'s size.
+ */
+interface SquareModulus {
+  /** The factors base^1 to base^count. */
+  Row powers(Factor base, int count);
+
+  /** Takes what {@link Row#toBytes} gave. */
+  Row load(byte[] bytes);
+
+  /** Starts at 1. */
+  Product newProduct();
+
+  /** The number a·(1 + b·m), with the inverse of a modulo m. */
+  record Factor(BigInteger a, BigInteger b, BigInteger inverseOfA) {
+    static Factor of(BigInteger number, BigInteger root, Arithmetic arithmetic) {
+      BigInteger[] digits = number.divideAndRemainder(root);
+      BigInteger inverse = arithmetic.inverse(digits[1], root);
+      return new Factor(digits[1], digits[0].multiply(inverse).mod(root), inverse);
+    }
+
+    @Override
+    public String toString() {
+      return "Factor";
+    }
+  }
+
+  /** Immutable factors. A row that is not closed is freed by the garbage collector. */
+  interface Row {
+    /** Each factor's a and b, as little-endian numbers of m's length. */
+    byte[] toBytes();
+
+    /** Nothing may use the row afterwards. */
+    default void free() {}
+  }
+
+  /** Not thread-safe. */
+  interface Product {
+    void multiply(Row row, int index);
+
+    /** The product modulo m². Call it once, last. */
+    BigInteger finish();
+  }
+
+  /** (u + v·m)(1 + b·m) modulo m². */
+  static BigInteger join(BigInteger u, BigInteger v, BigInteger b, BigInteger root) {
+    return u.multiply(b).add(v).mod(root).multiply(root).add(u);
+  }
+}
