@@ -16,5 +16,10 @@
       <groupId>io.blindsum</groupId>
       <artifactId>blindsum-cassandra-adapter</artifactId>
     </dependency>
+    <dependency>
+      <groupId>de.siegmar</groupId>
+      <artifactId>fastcsv</artifactId>
+      <version>4.1.0</version>
+    </dependency>
   </dependencies>
 </project>
