@@ -45,13 +45,13 @@ final class Moment {
 
   /** Reads the range. {@code dayFirst} decides 03/04/2021, and nothing that is unambiguous. */
   boolean read(char[] chars, int from, int to, boolean dayFirst) {
+    ordered = false;
     if (to - from < 4 || to - from > 64) {
       return false;
     }
     text = chars;
     position = from;
     end = to;
-    ordered = false;
     shortYear = false;
     loose = false;
     nanoOfDay = 0;

@@ -41,9 +41,11 @@ public final class Words {
         && needsQuotes(row.text(field));
   }
 
-  /** Whether a trimmed field that is not empty is null in a column of any other type. */
+  /** Whether a trimmed field is null in a column of any other type. */
   boolean isNullValue(char[] text, int from, int to) {
-    if (nulls != null) {
+    if (from >= to) {
+      return true;
+    } else if (nulls != null) {
       return nulls.contains(new String(text, from, to - from));
     }
     return to - from <= 4 && !Numeral.isDigit(text[to - 1]) && find(VALUE_NULLS, text, from, to) >= 0;

@@ -1,0 +1,31 @@
+package io.blindsum.loader;
+
+import com.datastax.oss.driver.api.core.cql.ColumnDefinitions;
+import com.datastax.oss.driver.api.core.cql.Row;
+import java.io.IOException;
+import java.io.Writer;
+
+/**
+ * Writes rows in a form that a load reads back the same. Lines end in LF. It neither buffers nor
+ * closes its writer. Not thread-safe.
+ */
+public interface RowWriter {
+  /**
+   * Starts a CSV file by writing its header line. A null is an empty field, and an empty text is
+   * {@code ""}.
+   *
+   * @param escapeFormulas whether to put an apostrophe before text that a spreadsheet would run
+   */
+  static RowWriter csv(ColumnDefinitions columns, Writer out, boolean escapeFormulas)
+      throws IOException {
+    return new CsvRowWriter(columns, out, escapeFormulas);
+  }
+
+  /** Starts a file of one JSON object a line. */
+  static RowWriter jsonLines(ColumnDefinitions columns, Writer out) {
+    return new JsonRowWriter(columns, out);
+  }
+
+  /** Writes a row that has the columns given at the start. */
+  void write(Row row) throws IOException;
+}

@@ -1,0 +1,222 @@
+package io.blindsum.loader.internal.infer;
+
+import static com.datastax.oss.protocol.internal.ProtocolConstants.DataType.ASCII;
+import static com.datastax.oss.protocol.internal.ProtocolConstants.DataType.BIGINT;
+import static com.datastax.oss.protocol.internal.ProtocolConstants.DataType.BOOLEAN;
+import static com.datastax.oss.protocol.internal.ProtocolConstants.DataType.DATE;
+import static com.datastax.oss.protocol.internal.ProtocolConstants.DataType.DECIMAL;
+import static com.datastax.oss.protocol.internal.ProtocolConstants.DataType.DOUBLE;
+import static com.datastax.oss.protocol.internal.ProtocolConstants.DataType.FLOAT;
+import static com.datastax.oss.protocol.internal.ProtocolConstants.DataType.INT;
+import static com.datastax.oss.protocol.internal.ProtocolConstants.DataType.SMALLINT;
+import static com.datastax.oss.protocol.internal.ProtocolConstants.DataType.TIME;
+import static com.datastax.oss.protocol.internal.ProtocolConstants.DataType.TIMESTAMP;
+import static com.datastax.oss.protocol.internal.ProtocolConstants.DataType.TINYINT;
+import static com.datastax.oss.protocol.internal.ProtocolConstants.DataType.VARCHAR;
+import static com.datastax.oss.protocol.internal.ProtocolConstants.DataType.VARINT;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.datastax.oss.driver.api.core.type.DataType;
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import io.blindsum.internal.value.CqlTypes;
+import io.blindsum.internal.value.InvalidValueException;
+import io.blindsum.internal.value.Json;
+import io.blindsum.loader.internal.read.Fields;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the fields of one column straight into CQL bytes. Not thread-safe. */
+public final class FieldEncoder {
+  private static final JsonFactory JSON = new JsonFactory();
+
+  private final DataType type;
+  private final int code;
+  private final char decimalMark;
+  private final boolean dayFirst;
+  private final boolean unescapeFormulas;
+  private final ZoneId zone;
+  private final Words words;
+  private final Moment moment;
+  private final Numeral number = new Numeral();
+
+  public FieldEncoder(Spelling spelling, ValueOptions options) {
+    type = spelling.type();
+    code = type.getProtocolCode();
+    decimalMark = spelling.decimalComma() ? ',' : '.';
+    dayFirst = spelling.dayFirst();
+    unescapeFormulas = options.unescapeFormulas();
+    zone = options.zone() == null ? ZoneOffset.UTC : options.zone();
+    words = new Words(options.nulls());
+    moment = options.newMoment();
+  }
+
+  /**
+   * Returns the value's bytes, or null for a null.
+   *
+   * @throws InvalidValueException if the field is not a value of the column's type
+   */
+  public @Nullable ByteBuffer encode(Fields row, int field) {
+    if (code == VARCHAR || code == ASCII) {
+      return words.isNullText(row, field) ? null : text(row, field);
+    }
+    char[] text = row.chars();
+    int from = row.trimmedStart(field);
+    int to = row.trimmedEnd(field);
+    char mark = row.isJson() && !row.isQuoted(field) ? '.' : decimalMark;
+    if (code == FLOAT || code == DOUBLE) {
+      return floating(text, from, to, mark);
+    } else if (words.isNullValue(text, from, to)) {
+      return null;
+    }
+    return switch (code) {
+      case BIGINT -> whole(read(text, from, to, mark), Long.BYTES);
+      case INT -> whole(read(text, from, to, mark), Integer.BYTES);
+      case SMALLINT -> whole(read(text, from, to, mark), Short.BYTES);
+      case TINYINT -> whole(read(text, from, to, mark), Byte.BYTES);
+      case VARINT -> ByteBuffer.wrap(exactWhole(read(text, from, to, mark)).toByteArray());
+      case DECIMAL -> decimal(read(text, from, to, mark));
+      case DATE, TIME, TIMESTAMP -> temporal(text, from, to);
+      case BOOLEAN -> {
+        int truth = Words.truth(text, from, to);
+        require(truth >= 0);
+        yield bytes(truth & 1, 1);
+      }
+      default -> other(row.trimmedText(field));
+    };
+  }
+
+  private ByteBuffer text(Fields row, int field) {
+    String text = row.text(field);
+    if (unescapeFormulas && Words.isEscapedFormula(row, field)) {
+      text = text.substring(1);
+    }
+    // Only a JSON escape can make half a surrogate pair, which would be stored as "?".
+    require(!row.isJson() || UTF_8.newEncoder().canEncode(text));
+    byte[] bytes = text.getBytes(UTF_8);
+    require(code == VARCHAR || bytes.length == text.length());
+    return ByteBuffer.wrap(bytes);
+  }
+
+  private Numeral read(char[] text, int from, int to, char mark) {
+    require(number.read(text, from, to, mark));
+    return number;
+  }
+
+  private ByteBuffer whole(Numeral number, int length) {
+    long value = number.unscaled();
+    if (number.scale() != 0 || !number.isCompact()) {
+      BigInteger exact = exactWhole(number);
+      requireInRange(exact.bitLength() < Long.SIZE);
+      value = exact.longValue();
+    }
+    requireInRange(shortestLength(value) <= length);
+    return bytes(value, length);
+  }
+
+  private static BigInteger exactWhole(Numeral number) {
+    if (number.neededScale() > 0) {
+      throw new InvalidValueException("the value is not a whole number");
+    }
+    return number.toBigDecimal().toBigIntegerExact();
+  }
+
+  private static ByteBuffer decimal(Numeral number) {
+    if (number.isCompact() && number.scale() >= 0) {
+      int length = shortestLength(number.unscaled());
+      return bytes(number.unscaled(), Integer.BYTES + length).putInt(0, number.scale());
+    }
+    BigDecimal value = number.toBigDecimal();
+    value = value.scale() < 0 ? value.setScale(0) : value;
+    byte[] digits = value.unscaledValue().toByteArray();
+    return ByteBuffer.allocate(Integer.BYTES + digits.length).putInt(value.scale()).put(digits).flip();
+  }
+
+  private @Nullable ByteBuffer floating(char[] text, int from, int to, char mark) {
+    String word = from < to && !Numeral.isDigit(text[to - 1]) ? new String(text, from, to - from) : "";
+    double value;
+    if (word.equals("NaN") || word.equals("Infinity") || word.equals("-Infinity")) {
+      value = Double.parseDouble(word);
+    } else if (words.isNullValue(text, from, to)) {
+      return null;
+    } else {
+      BigDecimal size = read(text, from, to, mark).toBigDecimal().abs();
+      value = code == FLOAT ? Float.parseFloat(size.toString()) : Double.parseDouble(size.toString());
+      requireInRange(Double.isFinite(value) && (value != 0 || size.signum() == 0));
+      value = number.isNegative() ? -value : value;
+    }
+    return code == FLOAT
+        ? bytes(Float.floatToIntBits((float) value), Float.BYTES)
+        : bytes(Double.doubleToLongBits(value), Double.BYTES);
+  }
+
+  private ByteBuffer temporal(char[] text, int from, int to) {
+    require(moment.read(text, from, to, dayFirst) && moment.hasDate() == (code != TIME));
+    if (code == TIME) {
+      return bytes(moment.nanoOfDay(), Long.BYTES);
+    } else if (code == DATE) {
+      require(moment.nanoOfDay() == 0);
+      return bytes(moment.epochDay() + (1L << 31), Integer.BYTES);
+    } else if (!moment.isDefiniteIn(zone)) {
+      throw new InvalidValueException(
+          "the clocks of " + zone + " skip this time or show it twice; give it an offset");
+    }
+    return bytes(moment.epochMillis(zone), Long.BYTES);
+  }
+
+  /** Rarer scalars are spelt as in Cassandra's JSON, and collections are JSON. */
+  private @Nullable ByteBuffer other(String text) {
+    if (CqlTypes.isNative(type)) {
+      return Json.fromJson(type, Json.quote(text));
+    }
+    // Fractions go in quotes, or they would pass through a double on their way to a decimal.
+    StringWriter exact = new StringWriter();
+    try (JsonParser parser = JSON.createParser(text);
+        JsonGenerator generator = JSON.createGenerator(exact)) {
+      while (parser.nextToken() != null) {
+        if (parser.currentToken() == JsonToken.VALUE_NUMBER_FLOAT) {
+          generator.writeString(parser.getText());
+        } else {
+          generator.copyCurrentEvent(parser);
+        }
+      }
+    } catch (IOException quotesTheValue) {
+      throw new InvalidValueException("the value is not JSON");
+    }
+    return Json.fromJson(type, exact.toString());
+  }
+
+  private static int shortestLength(long value) {
+    return (Long.SIZE - Long.numberOfLeadingZeros(value ^ (value >> 63))) / Byte.SIZE + 1;
+  }
+
+  private static ByteBuffer bytes(long value, int length) {
+    byte[] bytes = new byte[length];
+    long rest = value;
+    for (int i = length - 1; i >= 0; i--) {
+      bytes[i] = (byte) rest;
+      rest >>= Byte.SIZE;
+    }
+    return ByteBuffer.wrap(bytes);
+  }
+
+  private void require(boolean valid) {
+    if (!valid) {
+      throw new InvalidValueException("the value is not a valid " + CqlTypes.canonicalName(type));
+    }
+  }
+
+  private void requireInRange(boolean inRange) {
+    if (!inRange) {
+      throw new InvalidValueException("the value is out of range for " + CqlTypes.canonicalName(type));
+    }
+  }
+}

@@ -1,0 +1,20 @@
+package io.blindsum.loader.internal.infer;
+
+import com.datastax.oss.driver.api.core.type.DataType;
+
+/**
+ * How to read one column, and what was seen in it.
+ *
+ * @param scale the most decimal places of any number
+ * @param wholeDigits the most digits before the decimal mark
+ * @param values how many fields are not empty
+ * @param characters the total length of the fields
+ */
+public record Spelling(
+    DataType type,
+    boolean decimalComma,
+    boolean dayFirst,
+    int scale,
+    int wholeDigits,
+    long values,
+    long characters) {}
