@@ -3,9 +3,11 @@ package io.blindsum.loader.internal.infer;
 import static com.datastax.oss.protocol.internal.ProtocolConstants.DataType.ASCII;
 import static com.datastax.oss.protocol.internal.ProtocolConstants.DataType.BIGINT;
 import static com.datastax.oss.protocol.internal.ProtocolConstants.DataType.BOOLEAN;
+import static com.datastax.oss.protocol.internal.ProtocolConstants.DataType.CUSTOM;
 import static com.datastax.oss.protocol.internal.ProtocolConstants.DataType.DATE;
 import static com.datastax.oss.protocol.internal.ProtocolConstants.DataType.DECIMAL;
 import static com.datastax.oss.protocol.internal.ProtocolConstants.DataType.DOUBLE;
+import static com.datastax.oss.protocol.internal.ProtocolConstants.DataType.DURATION;
 import static com.datastax.oss.protocol.internal.ProtocolConstants.DataType.FLOAT;
 import static com.datastax.oss.protocol.internal.ProtocolConstants.DataType.INT;
 import static com.datastax.oss.protocol.internal.ProtocolConstants.DataType.SMALLINT;
@@ -174,7 +176,7 @@ public final class FieldEncoder {
 
   /** Rarer scalars are spelt as in Cassandra's JSON, and collections are JSON. */
   private @Nullable ByteBuffer other(String text) {
-    if (CqlTypes.isNative(type)) {
+    if (code != CUSTOM && code <= DURATION) {
       return Json.fromJson(type, Json.quote(text));
     }
     // Fractions go in quotes, or they would pass through a double on their way to a decimal.
