@@ -89,7 +89,7 @@ final class Validation {
     return true;
   }
 
-  /** Laxer than the JDK, as Cassandra is: surrogates and the two-byte form of NUL pass. */
+  /** As lax as Cassandra, so that what a plain table holds can be migrated: surrogates pass. */
   private static boolean isUtf8(ByteBuffer value) {
     int position = value.position();
     while (position < value.limit()) {
@@ -101,19 +101,19 @@ final class Validation {
       if (following < 1 || following > 3 || following > value.limit() - position) {
         return false;
       }
-      int second = value.get(position) & 0xff;
-      boolean overlong =
+      int second = value.get(position++) & 0xff;
+      boolean secondFits =
           switch (lead) {
-            case 0xc0 -> second != 0x80;
-            case 0xc1 -> true;
-            case 0xe0 -> second < 0xa0;
-            case 0xf0 -> second < 0x90;
-            default -> false;
+            case 0xc0 -> second == 0x80;
+            case 0xc1 -> false;
+            case 0xe0 -> (second & 0xe0) != 0x80;
+            case 0xf0 -> (second & 0x30) != 0;
+            default -> (second & 0xc0) == 0x80;
           };
-      if (overlong) {
+      if (!secondFits) {
         return false;
       }
-      for (int i = 0; i < following; i++) {
+      for (int i = 1; i < following; i++) {
         if ((value.get(position++) & 0xc0) != 0x80) {
           return false;
         }
