@@ -11,6 +11,9 @@ public sealed interface Command {
     TableName table();
   }
 
+  /** INSERT, UPDATE or DELETE. */
+  sealed interface Write extends OnTable {}
+
   /** SELECT. It has no selectors where the text has {@code *}. */
   record Select(
       TableName table,
@@ -33,10 +36,10 @@ public sealed interface Command {
 
   /** INSERT with a list of columns. The two lists may differ in length. */
   record Insert(TableName table, List<CqlIdentifier> columns, List<Term> values)
-      implements OnTable {}
+      implements Write {}
 
   /** INSERT JSON, whose document is a string constant or a marker. */
-  record InsertJson(TableName table, Term document) implements OnTable {}
+  record InsertJson(TableName table, Term document) implements Write {}
 
   /** UPDATE. {@code IF EXISTS} gives no conditions. */
   record Update(
@@ -44,7 +47,7 @@ public sealed interface Command {
       List<Assignment> assignments,
       List<Relation> where,
       List<Relation> conditions)
-      implements OnTable {}
+      implements Write {}
 
   /**
    * One item of SET.
@@ -57,10 +60,10 @@ public sealed interface Command {
   /** DELETE of whole rows, or of the columns and parts of columns in {@code targets}. */
   record Delete(
       TableName table, List<Term> targets, List<Relation> where, List<Relation> conditions)
-      implements OnTable {}
+      implements Write {}
 
   /** {@code BEGIN BATCH ... APPLY BATCH}. */
-  record Batch(List<OnTable> statements) implements Command {}
+  record Batch(List<Write> statements) implements Command {}
 
   /** CREATE TABLE. */
   record CreateTable(TableName table, List<ColumnDeclaration> columns, PrimaryKey key)

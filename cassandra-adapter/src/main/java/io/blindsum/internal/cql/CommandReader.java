@@ -94,7 +94,7 @@ final class CommandReader {
         : terms.constant(number.getStart());
   }
 
-  private Command.OnTable modification(CqlGrammar.ModificationContext write) {
+  private Command.Write modification(CqlGrammar.ModificationContext write) {
     if (write.insert() != null) {
       CqlGrammar.InsertContext insert = write.insert();
       return new Command.Insert(

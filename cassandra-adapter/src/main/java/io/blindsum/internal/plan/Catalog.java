@@ -1,0 +1,147 @@
+package io.blindsum.internal.plan;
+
+import com.datastax.oss.driver.api.core.CqlIdentifier;
+import com.datastax.oss.driver.api.core.type.DataType;
+import com.datastax.oss.driver.api.core.type.DataTypes;
+import io.blindsum.internal.cql.Names;
+import io.blindsum.internal.value.CqlTypes;
+import io.blindsum.internal.value.InvalidValueException;
+import io.blindsum.policy.ColumnPolicy;
+import io.blindsum.policy.Policy;
+import io.blindsum.policy.TablePolicy;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Joins the policy and the schema to say what a table's name stands for. Immutable. */
+public record Catalog(Policy policy, Schema schema) {
+
+  /**
+   * The policy of a table, or of the table under a view; empty if it is plain.
+   *
+   * @throws Refusal if the policy calls it neither protected nor plain
+   */
+  Optional<TablePolicy> policyOf(CqlIdentifier keyspace, CqlIdentifier name) {
+    Optional<TablePolicy> own = policy.table(keyspace, name);
+    CqlIdentifier base = baseOf(keyspace, name);
+    Optional<TablePolicy> found = policy.table(keyspace, base);
+    if (own.isPresent() && !base.equals(name)) {
+      throw new SchemaMismatch(
+          Names.cql(keyspace, name)
+              + " is a view, which takes the policy of its table: list that table instead");
+    }
+    if (found.isEmpty() && !policy.isPlain(keyspace, base)) {
+      String table = Names.cql(keyspace, base);
+      String quoted = '"' + table.replace("\"", "\\\"") + '"';
+      throw new SchemaMismatch(
+          "The policy does not list the table "
+              + table
+              + ". Add `plain-tables += "
+              + quoted
+              + "` if nothing in it is secret, or else `tables."
+              + quoted
+              + " { COLUMN { type = TYPE } }`");
+    }
+    return found;
+  }
+
+  /**
+   * A table or view with encrypted columns; empty if it is plain.
+   *
+   * @throws Refusal if the policy does not list it, or does not fit its schema
+   */
+  public Optional<ProtectedTable> table(CqlIdentifier keyspace, CqlIdentifier name) {
+    return policyOf(keyspace, name).map(rules -> check(keyspace, name, rules));
+  }
+
+  /** Whether the policy encrypts columns of this table, or of the table under this view. */
+  public boolean isProtected(CqlIdentifier keyspace, CqlIdentifier name) {
+    return policy.table(keyspace, baseOf(keyspace, name)).isPresent();
+  }
+
+  private CqlIdentifier baseOf(CqlIdentifier keyspace, CqlIdentifier name) {
+    return schema.table(keyspace, name).map(Schema.Table::base).orElse(name);
+  }
+
+  /** Whether a name that the schema lacks might be a new view of a protected table. */
+  boolean mightBeProtectedView(CqlIdentifier keyspace, CqlIdentifier name) {
+    return schema.table(keyspace, name).isEmpty()
+        && !keyspace.asInternal().startsWith("system")
+        && policy.tables().stream()
+            .anyMatch(table -> policy.table(keyspace, table.table()).isPresent());
+  }
+
+  /** Whether some keyspace has a protected table of this name. */
+  boolean protectsSomewhere(CqlIdentifier name) {
+    return policy.tables().stream().anyMatch(table -> table.table().equals(name));
+  }
+
+  static SchemaMismatch missing(CqlIdentifier keyspace, CqlIdentifier name) {
+    return new SchemaMismatch(
+        "table "
+            + Names.cql(keyspace, name)
+            + " does not exist, or the driver's setting refreshed-keyspaces hides it");
+  }
+
+  private ProtectedTable check(CqlIdentifier keyspace, CqlIdentifier name, TablePolicy rules) {
+    Schema.Table table = schema.table(keyspace, name).orElseThrow(() -> missing(keyspace, name));
+    boolean view = !table.base().equals(name);
+    Map<CqlIdentifier, ProtectedColumn> encrypted = new LinkedHashMap<>();
+    for (Map.Entry<CqlIdentifier, ColumnPolicy> entry : rules.columns().entrySet()) {
+      DataType stored = table.columns().get(entry.getKey());
+      if (stored == null && view) {
+        continue;
+      }
+      ProtectedColumn column = column(keyspace, table.base(), entry.getKey(), entry.getValue());
+      if (stored == null) {
+        throw new SchemaMismatch(
+            "The policy encrypts "
+                + column.label()
+                + ", but the table has no such column. Correct the name in the policy, or add the"
+                + " column with ALTER TABLE");
+      } else if (!stored.equals(DataTypes.BLOB)) {
+        throw new SchemaMismatch(
+            "The policy encrypts "
+                + column.label()
+                + ", but the server stores it as "
+                + stored.asCql(true, true)
+                + ", not as a blob. Move the rows to an encrypted table with `blindsum migrate`");
+      }
+      checkKey(column, table.partitionKey(), table.clusteringKey());
+      encrypted.put(column.name(), column);
+    }
+    return new ProtectedTable(keyspace, name, table, Collections.unmodifiableMap(encrypted));
+  }
+
+  ProtectedColumn column(
+      CqlIdentifier keyspace, CqlIdentifier table, CqlIdentifier name, ColumnPolicy rules) {
+    String label = Names.cql(keyspace, table) + "." + Names.cql(name);
+    DataType type;
+    try {
+      type = CqlTypes.resolve(rules.dataType(), userType -> schema.type(keyspace, userType));
+    } catch (InvalidValueException e) {
+      throw (SchemaMismatch) new SchemaMismatch(label + ": " + e.getMessage()).initCause(e);
+    }
+    return new ProtectedColumn(label, name, type, rules, rules.spec(keyspace, table, name));
+  }
+
+  /** Checks that a column's policy allows its place in a primary key. */
+  static void checkKey(
+      ProtectedColumn column, List<CqlIdentifier> partition, List<CqlIdentifier> clustering) {
+    boolean clusters = clustering.contains(column.name());
+    if ((clusters || partition.contains(column.name())) && !column.policy().equality()) {
+      throw new SchemaMismatch(
+          column.label()
+              + " is encrypted at random, so it cannot be part of a primary key. Set"
+              + " `equality = true`, which shows the server which rows have equal values");
+    }
+    if (clusters && !column.policy().unordered()) {
+      throw new SchemaMismatch(
+          column.label()
+              + " is encrypted, so as a clustering key it scrambles the order of rows. Set"
+              + " `unordered = true` to accept that");
+    }
+  }
+}

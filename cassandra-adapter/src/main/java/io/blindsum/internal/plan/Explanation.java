@@ -1,0 +1,65 @@
+package io.blindsum.internal.plan;
+
+import io.blindsum.internal.cql.Names;
+import io.blindsum.policy.ColumnPolicy;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** Describes a plan for people. The text holds no value of an encrypted column. */
+public final class Explanation {
+  private Explanation() {}
+
+  public static String of(Plan plan) {
+    if (!(plan instanceof Plan.Rewritten rewritten)) {
+      return "Sent unchanged: it touches no protected table.";
+    }
+    List<String> lines = new ArrayList<>();
+    for (Guard guard : rewritten.guards()) {
+      lines.add("Read at SERIAL, to test the condition on the client:");
+      describe(guard.read(), lines);
+    }
+    lines.add("Sent:");
+    describe(rewritten.template(), lines);
+    Output output = rewritten.output();
+    if (!output.cells().isEmpty()) {
+      lines.add(
+          "Decrypted on the client, if returned: "
+              + output.cells().keySet().stream()
+                  .map(Names::cql)
+                  .sorted()
+                  .collect(Collectors.joining(", ")));
+    }
+    return String.join("\n", lines);
+  }
+
+  /** Adds a template's text, and a line for each of its markers. */
+  public static void describe(Template template, List<String> lines) {
+    lines.add("  " + template.text());
+    int number = 1;
+    for (Parameter parameter : template.parameters()) {
+      lines.add("    marker " + number++ + ": " + describe(parameter));
+    }
+  }
+
+  private static String describe(Parameter parameter) {
+    if (parameter instanceof Parameter.Passed) {
+      return "the application's value, in the clear";
+    } else if (parameter instanceof Parameter.Expected) {
+      return "the cell that was read, or one that cannot match if the condition is false";
+    }
+    String cells =
+        parameter.columns().stream().map(Explanation::describe).collect(Collectors.joining(", "));
+    return (parameter instanceof Parameter.Document ? "JSON with cells for " : "encrypted ")
+        + cells;
+  }
+
+  private static String describe(ProtectedColumn column) {
+    ColumnPolicy policy = column.policy();
+    String kind = policy.equality() ? "equality" : "sealed only";
+    return column.label()
+        + " ("
+        + (policy.isSummable() ? policy.scheme() + ", " + policy.encoder() : kind)
+        + ")";
+  }
+}

@@ -1,0 +1,38 @@
+package io.blindsum.internal.plan;
+
+import com.datastax.oss.driver.api.core.CqlIdentifier;
+import java.util.HashMap;
+import java.util.Map;
+
+/**
+ * Which columns of a result hold cells.
+ *
+ * @param cells by the name that the server gives each in the result
+ * @param json whether each row is one JSON document, which has those names as keys
+ * @param maxPageSize the most rows to ask for at once
+ */
+public record Output(Map<CqlIdentifier, Field> cells, boolean json, int maxPageSize) {
+  /** A result with no cells. */
+  public static final Output CLEAR = new Output(Map.of(), false, Integer.MAX_VALUE);
+
+  private static final int PAGE_BYTES = 4 << 20;
+
+  /** A result column that holds a cell, and whether the application asked for it as JSON text. */
+  public record Field(ProtectedColumn column, boolean asJson) {}
+
+  /** A result that may hold any column of the table, under its own name. */
+  static Output wholeRows(ProtectedTable table, boolean json) {
+    Map<CqlIdentifier, Field> cells = new HashMap<>();
+    table.encrypted().forEach((name, column) -> cells.put(name, new Field(column, false)));
+    return new Output(Map.copyOf(cells), json, pageSize(table.encrypted().values()));
+  }
+
+  /** How many rows with these columns make a page of about 4 MB, given short values. */
+  public static int pageSize(Iterable<ProtectedColumn> columns) {
+    long rowBytes = 0;
+    for (ProtectedColumn column : columns) {
+      rowBytes += column.spec().cellSize(0);
+    }
+    return rowBytes == 0 ? Integer.MAX_VALUE : (int) Math.max(1, PAGE_BYTES / rowBytes);
+  }
+}

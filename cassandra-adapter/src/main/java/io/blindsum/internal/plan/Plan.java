@@ -1,0 +1,36 @@
+package io.blindsum.internal.plan;
+
+import io.blindsum.internal.cql.Term;
+import java.util.List;
+import java.util.Map;
+
+/** What to do with one statement's text. Immutable. */
+public sealed interface Plan {
+  Plan PLAIN = new Plain();
+
+  /** Whether the statement reads or writes rows that have encrypted columns. */
+  default boolean touchesProtectedTable() {
+    return this instanceof Rewritten rewritten && !rewritten.tables().isEmpty();
+  }
+
+  /** Send the statement as it is. */
+  record Plain() implements Plan {}
+
+  /**
+   * Send another text in the statement's place.
+   *
+   * @param markers the application's bind markers
+   * @param variables those of them that no {@link Parameter.Passed} hands on, by index
+   * @param tables the protected tables that the statement reads or writes
+   * @param batch whether the text is a batch
+   */
+  record Rewritten(
+      Template template,
+      List<Term.Marker> markers,
+      Map<Integer, Variable> variables,
+      List<Guard> guards,
+      Output output,
+      List<ProtectedTable> tables,
+      boolean batch)
+      implements Plan {}
+}

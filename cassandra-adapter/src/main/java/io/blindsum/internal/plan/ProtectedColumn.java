@@ -1,0 +1,15 @@
+package io.blindsum.internal.plan;
+
+import com.datastax.oss.driver.api.core.CqlIdentifier;
+import com.datastax.oss.driver.api.core.type.DataType;
+import io.blindsum.core.cell.ColumnSpec;
+import io.blindsum.policy.ColumnPolicy;
+
+/**
+ * An encrypted column of one table.
+ *
+ * @param label {@code keyspace.table.column} in CQL's spelling, unique within a session
+ * @param type the application's type, with the fields of its user-defined types filled in
+ */
+public record ProtectedColumn(
+    String label, CqlIdentifier name, DataType type, ColumnPolicy policy, ColumnSpec spec) {}

@@ -1,0 +1,54 @@
+package io.blindsum.internal.plan;
+
+import com.datastax.oss.driver.api.core.CqlIdentifier;
+import com.datastax.oss.driver.api.core.type.DataType;
+import io.blindsum.internal.cql.Names;
+import io.blindsum.internal.cql.Term;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A table or a view with encrypted columns, whose schema agrees with the policy. */
+public record ProtectedTable(
+    CqlIdentifier keyspace,
+    CqlIdentifier name,
+    Schema.Table schema,
+    Map<CqlIdentifier, ProtectedColumn> encrypted) {
+
+  /** The qualified name, as it must stand in a statement. */
+  public String cql() {
+    return Names.cql(keyspace, name);
+  }
+
+  /**
+   * The column if it is encrypted, and null if it is plain.
+   *
+   * @throws SchemaMismatch if the table has no such column, so that a value meant for a misspelt
+   *     one is never sent
+   */
+  public @Nullable ProtectedColumn column(CqlIdentifier column) {
+    if (!schema.columns().containsKey(column)) {
+      throw new SchemaMismatch("Undefined column name " + Names.cql(column) + " in table " + cql());
+    }
+    return encrypted.get(column);
+  }
+
+  /** A column's type as the application sees it. */
+  public DataType typeOf(CqlIdentifier column) {
+    ProtectedColumn found = column(column);
+    return found != null ? found.type() : Objects.requireNonNull(schema.columns().get(column));
+  }
+
+  /** The encrypted columns that a term names. */
+  public List<ProtectedColumn> encryptedIn(Term term) {
+    return term.find(Term.Column.class).stream()
+        .map(column -> encrypted.get(column.name()))
+        .filter(Objects::nonNull)
+        .toList();
+  }
+
+  public boolean hasEncryptedPartitionKey() {
+    return schema.partitionKey().stream().anyMatch(encrypted::containsKey);
+  }
+}

@@ -1,0 +1,149 @@
+package io.blindsum.internal.plan;
+
+import com.datastax.oss.driver.api.core.CqlIdentifier;
+import com.datastax.oss.driver.api.core.type.DataType;
+import io.blindsum.internal.cql.Command;
+import io.blindsum.internal.cql.Names;
+import io.blindsum.internal.cql.ParsedCql;
+import io.blindsum.internal.cql.Span;
+import io.blindsum.internal.cql.Term;
+import io.blindsum.internal.value.InvalidValueException;
+import io.blindsum.internal.value.Literals;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Collects the changes to one statement's text, and renders the whole of it, or pieces for another
+ * statement, with those changes made. Not thread-safe.
+ */
+public final class Rewriter {
+  private record Edit(Span span, String text, @Nullable Parameter parameter) {}
+
+  private final ParsedCql cql;
+  private final NavigableMap<Integer, Edit> edits = new TreeMap<>();
+  private final Map<Integer, Variable> variables = new HashMap<>();
+  private final List<Guard> guards = new ArrayList<>();
+  private final List<ProtectedTable> tables = new ArrayList<>();
+  private boolean changed;
+
+  Rewriter(ParsedCql cql) {
+    this.cql = cql;
+    for (Term.Marker marker : cql.markers()) {
+      Span span = marker.span();
+      edits.put(span.start(), new Edit(span, cql.textOf(span), new Parameter.Passed(marker)));
+    }
+  }
+
+  public ParsedCql source() {
+    return cql;
+  }
+
+  /** Replaces a stretch of text, and with it every earlier change inside the stretch. */
+  public void replace(Span span, String text) {
+    replace(span, text, null);
+  }
+
+  /** Replaces a stretch with text that has one bind marker, or none if there is no parameter. */
+  void replace(Span span, String text, @Nullable Parameter parameter) {
+    edits.subMap(span.start(), span.end()).clear();
+    edits.put(span.start(), new Edit(span, text, parameter));
+    changed = true;
+  }
+
+  /** Replaces a term with a marker for its encrypted value. */
+  void seal(ProtectedTable table, Term term, Layout layout, String receiver) {
+    keepOnClient(table, term, layout.type(), receiver);
+    replace(term.span(), "?", new Parameter.Sealed(term, layout));
+  }
+
+  /**
+   * Checks that the client can evaluate a term, and describes its markers.
+   *
+   * @param receiver what Cassandra calls a marker that stands for the whole term
+   */
+  public void keepOnClient(ProtectedTable table, Term term, DataType type, String receiver) {
+    try {
+      for (Literals.Variable marker : Literals.markerTypes(term, type, CqlIdentifier.fromInternal(receiver))) {
+        CqlIdentifier name = marker.name();
+        variables.put(marker.marker().index(), new Variable(table, name, marker.type()));
+      }
+    } catch (InvalidValueException e) {
+      throw Refusal.invalidValue(table.cql() + "." + receiver, e);
+    }
+  }
+
+  /** Replaces a condition with the test that the guard's column is unchanged. */
+  void guard(Span condition, Guard guard) {
+    String unchanged = Names.cql(guard.column().name()) + " = ?";
+    replace(condition, unchanged, new Parameter.Expected(guards.size()));
+    guards.add(guard);
+  }
+
+  void touch(ProtectedTable table) {
+    tables.add(table);
+  }
+
+  /** The plan for the whole statement. */
+  public Plan plan(Output output) {
+    if (!changed) {
+      return Plan.PLAIN;
+    }
+    return new Plan.Rewritten(
+        template().add(cql.span()).build(),
+        cql.markers(),
+        Map.copyOf(variables),
+        List.copyOf(guards),
+        output,
+        List.copyOf(tables),
+        cql.command() instanceof Command.Batch);
+  }
+
+  /** Starts a statement made of new text and of pieces of this one. */
+  public TemplateBuilder template() {
+    return new TemplateBuilder();
+  }
+
+  /** Joins pieces into a {@link Template}. */
+  public final class TemplateBuilder {
+    private final StringBuilder text = new StringBuilder();
+    private final List<Parameter> parameters = new ArrayList<>();
+
+    /** Adds text that has no bind marker. It never merges with the word before it. */
+    public TemplateBuilder add(String piece) {
+      if (!piece.isEmpty()
+          && !text.isEmpty()
+          && joins(text.charAt(text.length() - 1))
+          && joins(piece.charAt(0))) {
+        text.append(' ');
+      }
+      text.append(piece);
+      return this;
+    }
+
+    /** Adds a stretch of the statement, with the changes made in it so far. */
+    public TemplateBuilder add(Span span) {
+      int position = span.start();
+      for (Edit edit : edits.subMap(span.start(), span.end()).values()) {
+        add(cql.text().substring(position, edit.span().start())).add(edit.text());
+        if (edit.parameter() != null) {
+          parameters.add(edit.parameter());
+        }
+        position = edit.span().end();
+      }
+      return add(cql.text().substring(position, span.end()));
+    }
+
+    public Template build() {
+      return new Template(text.toString(), List.copyOf(parameters));
+    }
+
+    private static boolean joins(char c) {
+      return Character.isLetterOrDigit(c) || c == '_' || c == '"';
+    }
+  }
+}

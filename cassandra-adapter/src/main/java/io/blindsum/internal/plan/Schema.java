@@ -1,0 +1,32 @@
+package io.blindsum.internal.plan;
+
+import com.datastax.oss.driver.api.core.CqlIdentifier;
+import com.datastax.oss.driver.api.core.type.DataType;
+import com.datastax.oss.driver.api.core.type.UserDefinedType;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * What the planner knows of the server's schema. It can make the planner refuse a statement, but it
+ * never decides that a column of the policy goes unencrypted.
+ */
+public interface Schema {
+  /** A table or a materialized view. */
+  Optional<Table> table(CqlIdentifier keyspace, CqlIdentifier name);
+
+  Optional<UserDefinedType> type(CqlIdentifier keyspace, CqlIdentifier name);
+
+  /**
+   * A table or a view, with the types that the server has.
+   *
+   * @param base the table that a view shows, or a table's own name
+   */
+  record Table(
+      CqlIdentifier base,
+      Map<CqlIdentifier, DataType> columns,
+      List<CqlIdentifier> partitionKey,
+      List<CqlIdentifier> clusteringKey,
+      Set<CqlIdentifier> statics) {}
+}

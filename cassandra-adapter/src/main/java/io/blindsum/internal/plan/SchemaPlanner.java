@@ -1,0 +1,116 @@
+package io.blindsum.internal.plan;
+
+import com.datastax.oss.driver.api.core.CqlIdentifier;
+import com.datastax.oss.driver.api.core.type.DataType;
+import com.datastax.oss.driver.api.core.type.DataTypes;
+import io.blindsum.internal.cql.Command;
+import io.blindsum.internal.cql.Command.ColumnDeclaration;
+import io.blindsum.internal.cql.Names;
+import io.blindsum.internal.cql.Relation;
+import io.blindsum.internal.cql.Term;
+import io.blindsum.internal.value.CqlTypes;
+import io.blindsum.policy.ColumnPolicy;
+import io.blindsum.policy.TablePolicy;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Plans statements that define a protected table. They are checked against the policy alone, so
+ * that they can mend a table whose schema does not fit it.
+ */
+record SchemaPlanner(Rewriter rewriter, Catalog catalog, CqlIdentifier keyspace, TablePolicy rules) {
+
+  void plan(Command.OnTable command) {
+    if (command instanceof Command.CreateTable create) {
+      for (CqlIdentifier name : rules.columns().keySet()) {
+        if (create.columns().stream().noneMatch(column -> column.name().equals(name))) {
+          throw new Refusal(
+              "The policy encrypts "
+                  + Names.cql(keyspace, rules.table())
+                  + "."
+                  + Names.cql(name)
+                  + ", but CREATE TABLE has no such column. Correct the name in one of them");
+        }
+      }
+      create.columns().forEach(this::declare);
+      checkKey(create.key());
+    } else if (command instanceof Command.AlterTable alter) {
+      alter.added().forEach(this::declare);
+      for (ProtectedColumn column : encrypted(alter.changed())) {
+        throw new Refusal(
+            column,
+            "and its cells are bound to its name and type, so it cannot be renamed, retyped or"
+                + " masked. Add a new column and copy the values");
+      }
+    } else if (command instanceof Command.CreateIndex index) {
+      for (ProtectedColumn column : encrypted(index.columns())) {
+        WherePlanner.requireEquality(column);
+        if (index.hasOptions()) {
+          throw new Refusal(column, "so an index can only match its cells whole. Drop the options");
+        }
+      }
+    } else if (command instanceof Command.CreateView view) {
+      view.where().forEach(this::checkViewFilter);
+      view.selectors().forEach(this::checkViewSelector);
+      checkKey(view.key());
+    }
+  }
+
+  /** Stores an encrypted column as a blob. A declaration may say so itself, as DESCRIBE does. */
+  private void declare(ColumnDeclaration declaration) {
+    for (ProtectedColumn column : encrypted(List.of(declaration.name()))) {
+      DataType declared = CqlTypes.parse(rewriter.source().textOf(declaration.type()));
+      String expected = CqlTypes.canonicalName(column.policy().dataType());
+      if (!declared.equals(DataTypes.BLOB) && !CqlTypes.canonicalName(declared).equals(expected)) {
+        throw new Refusal(
+            column,
+            "with the type "
+                + column.policy().type()
+                + " in the policy, but the statement declares "
+                + CqlTypes.canonicalName(declared)
+                + ". Make the two agree");
+      } else if (declaration.masked()) {
+        throw new Refusal(column, "and a mask would make its cells unreadable. Drop the mask");
+      }
+      rewriter.replace(declaration.type(), "blob");
+    }
+  }
+
+  private void checkKey(Command.PrimaryKey key) {
+    for (List<CqlIdentifier> part : List.of(key.partition(), key.clustering())) {
+      encrypted(part).forEach(column -> Catalog.checkKey(column, key.partition(), key.clustering()));
+    }
+  }
+
+  private void checkViewFilter(Relation relation) {
+    if (relation.operator() == Relation.Operator.IS_NOT) {
+      return;
+    }
+    ProtectedTable base = catalog.table(keyspace, rules.table()).orElseThrow();
+    List<Term.Column> columns = relation.left().find(Term.Column.class);
+    if (columns.isEmpty() || columns.stream().anyMatch(one -> base.column(one.name()) != null)) {
+      throw new Refusal(
+          "A view of "
+              + base.cql()
+              + " can test an encrypted column only with IS NOT NULL, since the server keeps the"
+              + " view's text");
+    }
+  }
+
+  private void checkViewSelector(Command.Selector selector) {
+    if (!(selector.term() instanceof Term.Column) || selector.alias() != null) {
+      throw new Refusal("A view can only select columns, under their own names");
+    }
+  }
+
+  private List<ProtectedColumn> encrypted(List<CqlIdentifier> names) {
+    return names.stream().flatMap(name -> column(name).stream()).toList();
+  }
+
+  private Optional<ProtectedColumn> column(CqlIdentifier name) {
+    ColumnPolicy column = rules.columns().get(name);
+    return column == null
+        ? Optional.empty()
+        : Optional.of(catalog.column(keyspace, rules.table(), name, column));
+  }
+}

@@ -1,0 +1,105 @@
+package io.blindsum.internal.plan;
+
+import com.datastax.oss.driver.api.core.CqlIdentifier;
+import io.blindsum.internal.cql.Command;
+import io.blindsum.internal.cql.Names;
+import io.blindsum.internal.cql.Term;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Plans SELECT on a protected table. */
+record SelectPlanner(Rewriter rewriter, ProtectedTable table) {
+  /** Functions that give the right answer for a cell, since they do not look at its value. */
+  private static final Set<String> BLIND_FUNCTIONS =
+      Set.of("writetime", "maxwritetime", "ttl", "count", "token");
+
+  Plan plan(Command.Select select) {
+    new WherePlanner(rewriter, table).plan(select.where());
+    for (Command.Ordering ordering : select.orderBy()) {
+      ProtectedColumn column = table.column(ordering.column());
+      if (column != null) {
+        throw new Refusal(column, "so the server cannot order by it. Sort in the application");
+      }
+    }
+    for (Term group : select.groupBy()) {
+      table.encryptedIn(group).forEach(WherePlanner::requireEquality);
+      if (!(group instanceof Term.Column)) {
+        requireBlind(group);
+      }
+    }
+    return rewriter.plan(
+        select.selectors().isEmpty() ? Output.wholeRows(table, select.json()) : output(select));
+  }
+
+  private Output output(Command.Select select) {
+    Map<CqlIdentifier, Optional<Output.Field>> named = new HashMap<>();
+    Set<ProtectedColumn> read = new LinkedHashSet<>();
+    for (Command.Selector selector : select.selectors()) {
+      read.addAll(table.encryptedIn(selector.term()));
+      CqlIdentifier name = selector.alias();
+      Optional<Output.Field> field = Optional.empty();
+      if (selector.term() instanceof Term.Column column) {
+        name = name != null ? name : column.name();
+        field = cellOf(column).map(cell -> new Output.Field(cell, false));
+      } else if (selector.term() instanceof Term.Call call && isJsonOfCell(call)) {
+        ProtectedColumn column = table.encryptedIn(call).get(0);
+        name = name != null ? name : resultName(call, column);
+        field = Optional.of(new Output.Field(column, true));
+        rewriter.replace(selector.span(), Names.cql(column.name()) + " AS " + Names.cql(name));
+      } else {
+        requireBlind(selector.term());
+      }
+      Optional<Output.Field> earlier = name == null ? null : named.put(name, field);
+      if (earlier != null && (select.json() || !earlier.equals(field))) {
+        throw new Refusal(
+            "Two results of a SELECT on " + table.cql() + " have one name. Give one an alias");
+      }
+    }
+    Map<CqlIdentifier, Output.Field> cells = new HashMap<>();
+    named.forEach((name, field) -> field.ifPresent(cell -> cells.put(name, cell)));
+    return new Output(Map.copyOf(cells), select.json(), Output.pageSize(read));
+  }
+
+  private Optional<ProtectedColumn> cellOf(Term term) {
+    return term instanceof Term.Column column
+        ? Optional.ofNullable(table.encrypted().get(column.name()))
+        : Optional.empty();
+  }
+
+  private boolean isJsonOfCell(Term.Call call) {
+    return call.nativeName().equals("tojson")
+        && call.children().size() == 1
+        && cellOf(call.children().get(0)).isPresent();
+  }
+
+  private static CqlIdentifier resultName(Term.Call call, ProtectedColumn column) {
+    return CqlIdentifier.fromInternal(
+        "system." + call.name().asInternal() + "(" + column.name().asInternal() + ")");
+  }
+
+  /** Refuses a selector whose result would depend on a cell's bytes. */
+  private void requireBlind(Term term) {
+    List<Term> children = term.children();
+    if (term instanceof Term.Call call && BLIND_FUNCTIONS.contains(call.nativeName())) {
+      boolean onlyColumns = children.stream().allMatch(Term.Column.class::isInstance);
+      if (onlyColumns) {
+        return;
+      } else if (call.nativeName().equals("token") && table.hasEncryptedPartitionKey()) {
+        throw new Refusal(
+            "The partition key of " + table.cql() + " is encrypted, so select token() of its columns only");
+      }
+    }
+    ProtectedColumn column = cellOf(term).orElse(null);
+    if (column != null) {
+      throw new Refusal(
+          column,
+          "so the server cannot compute with it or select a part of it. Select the whole column"
+              + " and compute in the application");
+    }
+    children.forEach(this::requireBlind);
+  }
+}

@@ -1,0 +1,126 @@
+package io.blindsum.internal.plan;
+
+import com.datastax.oss.driver.api.core.CqlIdentifier;
+import io.blindsum.internal.cql.Relation;
+import io.blindsum.internal.cql.Relation.Operator;
+import io.blindsum.internal.cql.Term;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** Encrypts what a WHERE clause compares with equality columns, and refuses other comparisons. */
+record WherePlanner(Rewriter rewriter, ProtectedTable table) {
+
+  void plan(List<Relation> where) {
+    where.forEach(this::plan);
+  }
+
+  private void plan(Relation relation) {
+    if (relation.operator() == Operator.INDEX_EXPRESSION) {
+      throw new Refusal(
+          "An index expression on "
+              + table.cql()
+              + " might hold the value of an encrypted column. Compare columns by name instead");
+    }
+    List<Term.Column> columns = relation.left().find(Term.Column.class);
+    columns.forEach(column -> table.column(column.name()));
+    List<ProtectedColumn> encrypted = table.encryptedIn(relation.left());
+    if (relation.left() instanceof Term.Call) {
+      planToken(relation, encrypted);
+    } else if (!encrypted.isEmpty() && relation.operator() != Operator.IS_NOT) {
+      encrypted.forEach(WherePlanner::requireEquality);
+      Operator operator = relation.operator();
+      if (relation.left() instanceof Term.Part
+          || (operator != Operator.EQUAL && operator != Operator.IN)) {
+        throw new Refusal(
+            encrypted.get(0),
+            "so the server can test its whole value with = and IN, and no more. Select the rows by"
+                + " other columns and filter them in the application");
+      }
+      seal(relation);
+    }
+  }
+
+  /** Encrypts the right side of a test for equal values, in WHERE or in IF. */
+  void seal(Relation relation) {
+    List<CqlIdentifier> names =
+        relation.left().find(Term.Column.class).stream().map(Term.Column::name).toList();
+    String receiver =
+        names.stream().map(CqlIdentifier::asInternal).collect(Collectors.joining(","));
+    Layout layout = layoutOf(names.get(0));
+    if (relation.left() instanceof Term.Tuple) {
+      layout = new Layout.Tuple(names.stream().map(this::layoutOf).toList());
+      receiver = "(" + receiver + ")";
+    }
+    if (relation.operator() != Operator.IN) {
+      seal(relation.right(), layout, names, receiver);
+    } else if (relation.right() instanceof Term.Marker marker) {
+      rewriter.seal(table, marker, new Layout.Candidates(layout), "in(" + receiver + ")");
+    } else {
+      for (Term candidate : relation.right().children()) {
+        seal(candidate, layout, names, receiver);
+      }
+    }
+  }
+
+  private void seal(Term value, Layout layout, List<CqlIdentifier> names, String receiver) {
+    if (layout instanceof Layout.Tuple && value instanceof Term.Tuple tuple) {
+      sealEach(names, tuple.children());
+    } else {
+      rewriter.seal(table, value, layout, receiver);
+    }
+  }
+
+  /** Encrypts those of the values whose columns are encrypted. */
+  void sealEach(List<CqlIdentifier> columns, List<Term> values) {
+    if (columns.size() != values.size()) {
+      throw new Refusal(
+          "Unmatched column names/values: "
+              + columns.size()
+              + " columns of "
+              + table.cql()
+              + " but "
+              + values.size()
+              + " values");
+    }
+    for (int i = 0; i < values.size(); i++) {
+      ProtectedColumn column = table.column(columns.get(i));
+      if (column != null) {
+        rewriter.seal(table, values.get(i), new Layout.Cell(column), column.name().asInternal());
+      }
+    }
+  }
+
+  /** The token of an encrypted key is the token of its cells, on both sides of the relation. */
+  private void planToken(Relation relation, List<ProtectedColumn> encrypted) {
+    List<CqlIdentifier> named =
+        relation.left().find(Term.Column.class).stream().map(Term.Column::name).toList();
+    if (encrypted.isEmpty() && !table.hasEncryptedPartitionKey()) {
+      return;
+    } else if (!named.equals(table.schema().partitionKey())) {
+      throw new Refusal("token() takes the partition key of " + table.cql() + ", in its order");
+    }
+    Term right = relation.right();
+    if (right instanceof Term.Call call && call.nativeName().equals("token")) {
+      sealEach(named, call.children());
+    } else if (!(right instanceof Term.Marker)
+        && !(right instanceof Term.Constant token && token.kind() == Term.Constant.Kind.INTEGER)) {
+      throw new Refusal(
+          encrypted.get(0), "so compare its token with token(...), a number or a bind marker");
+    }
+  }
+
+  private Layout layoutOf(CqlIdentifier name) {
+    ProtectedColumn column = table.column(name);
+    return column == null ? new Layout.Clear(table.typeOf(name)) : new Layout.Cell(column);
+  }
+
+  static void requireEquality(ProtectedColumn column) {
+    if (!column.policy().equality()) {
+      throw new Refusal(
+          column,
+          "and equal values have different cells, so the server cannot search, index or group by"
+              + " it. Filter in the application, or store it with `equality = true`, which shows"
+              + " the server which rows have equal values");
+    }
+  }
+}

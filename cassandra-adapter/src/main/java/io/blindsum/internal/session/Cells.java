@@ -1,0 +1,117 @@
+package io.blindsum.internal.session;
+
+import com.datastax.oss.driver.api.core.type.DataType;
+import io.blindsum.EncryptedResultException;
+import io.blindsum.core.BlindsumException;
+import io.blindsum.core.cell.CellEngine;
+import io.blindsum.core.cell.CellHeader;
+import io.blindsum.core.cell.ColumnCipher;
+import io.blindsum.core.cell.Summand;
+import io.blindsum.internal.plan.ProtectedColumn;
+import io.blindsum.internal.plan.Refusal;
+import io.blindsum.internal.value.InvalidValueException;
+import io.blindsum.internal.value.Summands;
+import io.blindsum.internal.value.Values;
+import io.blindsum.policy.ColumnPolicy;
+import java.nio.ByteBuffer;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a column's CQL values into cells and back, and counts the work. Thread-safe. */
+public final class Cells {
+  private final CellEngine engine;
+  private final SessionMetrics metrics;
+  private final Map<String, Column> columns = new ConcurrentHashMap<>();
+
+  private static final class Column {
+    final ColumnCipher cipher;
+    volatile @Nullable ByteBuffer lastOpenedHeader;
+
+    Column(ColumnCipher cipher) {
+      this.cipher = cipher;
+    }
+  }
+
+  Cells(CellEngine engine, SessionMetrics metrics) {
+    this.engine = engine;
+    this.metrics = metrics;
+  }
+
+  public ColumnCipher cipher(ProtectedColumn column) {
+    return state(column).cipher;
+  }
+
+  /**
+   * The cell for a value, or null where a plain column would hold null.
+   *
+   * @throws BlindsumException if the column cannot hold the value
+   */
+  public @Nullable ByteBuffer seal(ProtectedColumn column, @Nullable ByteBuffer value) {
+    long start = metrics.start();
+    DataType type = column.type();
+    ColumnPolicy policy = column.policy();
+    ByteBuffer stored;
+    Summand summand = null;
+    try {
+      stored = Values.canonical(type, value);
+      if (stored == null) {
+        return null;
+      } else if (policy.equality()) {
+        stored = Values.forEquality(type, stored);
+      } else if (policy.isSummable()) {
+        summand = Summands.of(type, stored, policy.scale());
+      }
+    } catch (InvalidValueException e) {
+      throw Refusal.invalidValue(column.label(), e);
+    }
+    ByteBuffer cell = cipher(column).seal(stored, summand);
+    metrics.sealed(start);
+    return cell;
+  }
+
+  /**
+   * The value in a cell.
+   *
+   * @throws EncryptedResultException if the cell does not open
+   */
+  @SuppressWarnings("UnusedException") // the driver drops causes, and the message says it all
+  public @Nullable ByteBuffer open(ProtectedColumn column, @Nullable ByteBuffer cell) {
+    if (cell == null) {
+      return null;
+    }
+    long start = metrics.start();
+    Column state = state(column);
+    ByteBuffer value;
+    try {
+      value = state.cipher.open(cell);
+    } catch (BlindsumException e) {
+      throw new EncryptedResultException(String.valueOf(e.getMessage()));
+    }
+    if (!hasLastHeader(state, cell)) {
+      byte[] header = new byte[CellHeader.LENGTH];
+      cell.get(cell.position(), header);
+      state.lastOpenedHeader = ByteBuffer.wrap(header);
+    }
+    metrics.opened(start);
+    return value;
+  }
+
+  /** Whether opening a cell is sure not to load a keyring, which takes a good part of a second. */
+  boolean hasKeyAtHand(ProtectedColumn column, ByteBuffer cell) {
+    return hasLastHeader(state(column), cell);
+  }
+
+  private static boolean hasLastHeader(Column state, ByteBuffer cell) {
+    return cell.remaining() >= CellHeader.LENGTH
+        && cell.slice(cell.position(), CellHeader.LENGTH).equals(state.lastOpenedHeader);
+  }
+
+  private Column state(ProtectedColumn column) {
+    Column found = columns.get(column.label());
+    return found != null
+        ? found
+        : columns.computeIfAbsent(
+            column.label(), label -> new Column(engine.column(column.spec())));
+  }
+}

@@ -1,0 +1,103 @@
+package io.blindsum.internal.session;
+
+import com.datastax.oss.driver.api.core.type.DataType;
+import com.datastax.oss.driver.api.core.type.MapType;
+import io.blindsum.internal.cql.Relation.Operator;
+import io.blindsum.internal.cql.Term;
+import io.blindsum.internal.plan.Guard;
+import io.blindsum.internal.plan.Refusal;
+import io.blindsum.internal.value.InvalidValueException;
+import io.blindsum.internal.value.Values;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** An IF condition with its operands evaluated, which tests a plain value as Cassandra would. */
+final class Condition {
+  private final Guard guard;
+  private final List<@Nullable ByteBuffer> operands = new ArrayList<>();
+
+  /** Evaluates the operands, and refuses those that Cassandra would. */
+  Condition(Guard guard, Arguments arguments) {
+    this.guard = guard;
+    DataType type = guard.column().type();
+    try {
+      if (guard.operator() != Operator.IN) {
+        add(guard.operandType(), arguments.evaluate(guard.operand(), guard.operandType()));
+      } else if (guard.operand() instanceof Term.ListLiteral candidates) {
+        candidates.children().forEach(candidate -> add(type, arguments.evaluate(candidate, type)));
+      } else {
+        ByteBuffer list = requireSet(arguments.evaluate(guard.operand(), guard.operandType()));
+        if (list == null) {
+          throw new InvalidValueException("the list of an IN condition is null");
+        }
+        Values.elements(guard.operandType(), list).forEach(candidate -> add(type, candidate));
+      }
+    } catch (InvalidValueException e) {
+      throw Refusal.invalidValue(guard.column().label(), e);
+    }
+  }
+
+  private void add(DataType type, @Nullable ByteBuffer value) {
+    ByteBuffer operand = Values.canonical(type, requireSet(value));
+    Operator operator = guard.operator();
+    if (value == null
+        && operator != Operator.EQUAL
+        && operator != Operator.NOT_EQUAL
+        && operator != Operator.IN) {
+      throw new InvalidValueException("null cannot be compared with " + operator.symbol());
+    }
+    operands.add(operand);
+  }
+
+  private static @Nullable ByteBuffer requireSet(@Nullable ByteBuffer value) {
+    if (Arguments.isUnset(value)) {
+      throw new InvalidValueException("a condition's value is unset");
+    }
+    return value;
+  }
+
+  Guard guard() {
+    return guard;
+  }
+
+  boolean holdsFor(@Nullable ByteBuffer value) {
+    return switch (guard.operator()) {
+      case EQUAL, IN -> operands.stream().anyMatch(operand -> equal(value, operand));
+      case NOT_EQUAL -> !equal(value, operands.get(0));
+      case LESS -> value != null && order(value) < 0;
+      case LESS_OR_EQUAL -> value != null && order(value) <= 0;
+      case GREATER -> value != null && order(value) > 0;
+      case GREATER_OR_EQUAL -> value != null && order(value) >= 0;
+      case CONTAINS, CONTAINS_KEY -> value != null && contains(value);
+      case LIKE, IS_NOT, INDEX_EXPRESSION -> throw new IllegalStateException("Not a condition");
+    };
+  }
+
+  private boolean equal(@Nullable ByteBuffer value, @Nullable ByteBuffer operand) {
+    return value == null || operand == null
+        ? value == null && operand == null
+        : Values.compare(guard.column().type(), value, operand) == 0;
+  }
+
+  /** A null operand here was an empty collection, which comes before every other. */
+  private int order(ByteBuffer value) {
+    ByteBuffer operand = operands.get(0);
+    return operand == null ? 1 : Values.compare(guard.column().type(), value, operand);
+  }
+
+  private boolean contains(ByteBuffer collection) {
+    DataType type = guard.column().type();
+    ByteBuffer wanted = operands.get(0);
+    List<ByteBuffer> elements = Values.elements(type, collection);
+    boolean map = type instanceof MapType;
+    int first = map && guard.operator() == Operator.CONTAINS ? 1 : 0;
+    for (int i = first; wanted != null && i < elements.size(); i += map ? 2 : 1) {
+      if (Values.compare(guard.operandType(), elements.get(i), wanted) == 0) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

@@ -1,0 +1,131 @@
+package io.blindsum.internal.session;
+
+import com.datastax.oss.driver.api.core.CqlSession;
+import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
+import com.datastax.oss.driver.api.core.cql.PrepareRequest;
+import com.datastax.oss.driver.api.core.cql.PreparedStatement;
+import com.datastax.oss.driver.api.core.cql.Statement;
+import com.datastax.oss.driver.api.core.metadata.Metadata;
+import io.blindsum.EncryptedSession;
+import io.blindsum.core.BlindsumException;
+import io.blindsum.core.cell.CellEngine;
+import io.blindsum.core.keys.Keyring;
+import io.blindsum.internal.driver.ApplicationSchema;
+import io.blindsum.internal.driver.AsyncFirstSession;
+import io.blindsum.policy.Policy;
+import io.blindsum.policy.TablePolicy;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Puts the parts of an encrypted session together, and ends them when it closes. Thread-safe. */
+public final class DefaultEncryptedSession extends AsyncFirstSession implements EncryptedSession {
+  private final CqlSession plain;
+  private final CellEngine engine;
+  private final Plans plans;
+  private final Workers workers;
+  private final Dispatcher dispatcher;
+  private final CompletableFuture<@Nullable Void> closed = new CompletableFuture<>();
+
+  private DefaultEncryptedSession(CqlSession plain, Policy policy, CellEngine engine) {
+    super(plain);
+    this.plain = plain;
+    this.engine = engine;
+    Plans cache = new Plans(plain, policy);
+    this.plans = cache;
+    this.workers = new Workers(plain.getName());
+    SessionMetrics metrics =
+        new SessionMetrics(plain, engine::ringDepth, () -> cache.current().size());
+    this.dispatcher = new Dispatcher(plain, plans, new Cells(engine, metrics), workers);
+  }
+
+  /** Wraps a session; {@code reload} is asked for the keyring when a cell has an unknown version. */
+  @SuppressWarnings("FutureReturnValueIgnored") // closeFuture reports the outcome
+  public static EncryptedSession wrap(
+      CqlSession plain, Policy policy, Keyring keyring, Supplier<Keyring> reload) {
+    if (plain instanceof EncryptedSession) {
+      throw new BlindsumException("This session is encrypted already. Wrap a plain one");
+    }
+    policy.checkKeyring(keyring);
+    for (TablePolicy table : policy.tables()) {
+      if (table.storedAs().isPresent()) {
+        throw new BlindsumException(table + ": this release does not support stored-as");
+      }
+    }
+    DefaultEncryptedSession session =
+        new DefaultEncryptedSession(plain, policy, CellEngine.create(keyring, reload));
+    plain.closeFuture().whenComplete((ignored, error) -> session.release(error));
+    return session;
+  }
+
+  @Override
+  protected CompletionStage<AsyncResultSet> run(Statement<?> statement, boolean mayBlock) {
+    return dispatcher.execute(statement, mayBlock);
+  }
+
+  @Override
+  protected CompletionStage<PreparedStatement> prepareRequest(PrepareRequest request) {
+    return dispatcher.prepare(request);
+  }
+
+  @Override
+  public String explain(String cql) {
+    requireMayBlock();
+    return await(dispatcher.explain(cql));
+  }
+
+  @Override
+  public Metadata getMetadata() {
+    return ApplicationSchema.metadata(plain.getMetadata(), plans.current().applicationKeyspaces());
+  }
+
+  @Override
+  public CompletionStage<Metadata> refreshSchemaAsync() {
+    return plain.refreshSchemaAsync().thenApply(stored -> getMetadata());
+  }
+
+  @Override
+  public CompletionStage<Metadata> setSchemaMetadataEnabled(@Nullable Boolean enabled) {
+    return plain.setSchemaMetadataEnabled(enabled).thenApply(stored -> getMetadata());
+  }
+
+  @Override
+  public CompletionStage<Void> closeFuture() {
+    return closed.copy();
+  }
+
+  /** Like the driver's own, lets the requests that were made before the call finish. */
+  @Override
+  @SuppressWarnings("FutureReturnValueIgnored") // closeFuture reports the outcome
+  public CompletionStage<Void> closeAsync() {
+    workers.whenIdle(plain::closeAsync);
+    return closeFuture();
+  }
+
+  @Override
+  @SuppressWarnings("FutureReturnValueIgnored") // closeFuture reports the outcome
+  public CompletionStage<Void> forceCloseAsync() {
+    plain.forceCloseAsync();
+    return closeFuture();
+  }
+
+  /** Waiting for our threads to end would block the driver's, so it gets a thread of its own. */
+  private void release(@Nullable Throwable closeFailure) {
+    Runnable release =
+        () -> {
+          Throwable failure = closeFailure;
+          try (engine) {
+            workers.close();
+          } catch (InterruptedException | RuntimeException e) {
+            failure = e;
+          }
+          if (failure == null) {
+            closed.complete(null);
+          } else {
+            closed.completeExceptionally(failure);
+          }
+        };
+    new Thread(release, plain.getName() + "-close").start();
+  }
+}

@@ -1,0 +1,165 @@
+package io.blindsum.internal.session;
+
+import com.datastax.oss.driver.api.core.CqlIdentifier;
+import com.datastax.oss.driver.api.core.CqlSession;
+import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
+import com.datastax.oss.driver.api.core.cql.PrepareRequest;
+import com.datastax.oss.driver.api.core.cql.PreparedStatement;
+import com.datastax.oss.driver.api.core.cql.SimpleStatement;
+import com.datastax.oss.driver.api.core.cql.Statement;
+import io.blindsum.internal.driver.Preparing;
+import io.blindsum.internal.plan.Explanation;
+import io.blindsum.internal.plan.Plan;
+import io.blindsum.internal.plan.SchemaMismatch;
+import java.util.List;
+import java.util.concurrent.CompletionStage;
+
+/** Decides what each call needs and on which thread, and starts it. Thread-safe. */
+final class Dispatcher {
+  private final CqlSession session;
+  private final Plans plans;
+  private final Workers workers;
+  private final Jobs jobs;
+  private final Sender sender;
+
+  Dispatcher(CqlSession session, Plans plans, Cells cells, Workers workers) {
+    this.session = session;
+    this.plans = plans;
+    this.workers = workers;
+    this.jobs = new Jobs(plans, cells, session.getContext());
+    this.sender = new Sender(session, cells, workers, statement -> execute(statement, false));
+  }
+
+  CompletionStage<AsyncResultSet> execute(Statement<?> statement, boolean mayBlock) {
+    Job job;
+    try {
+      job = jobs.of(statement);
+    } catch (RuntimeException e) {
+      Relay<AsyncResultSet> result = new Relay<>();
+      recover(e, statement, timestampOf(statement), result);
+      return result;
+    }
+    if (job == null) {
+      return session.executeAsync(statement);
+    }
+    Relay<AsyncResultSet> result = new Relay<>();
+    long timestamp = timestampOf(statement);
+    if (mayBlock || !job.isSlow(sender.cells())) {
+      tryToStart(job, timestamp, result);
+    } else {
+      workers.run(result, () -> tryToStart(job, timestamp, result));
+    }
+    return result;
+  }
+
+  /** Taken at the call, so that writes keep their order however long each takes to encrypt. */
+  private long timestampOf(Statement<?> statement) {
+    long own = statement.getQueryTimestamp();
+    return own != Statement.NO_DEFAULT_TIMESTAMP
+        ? own
+        : session.getContext().getTimestampGenerator().next();
+  }
+
+  private void tryToStart(Job job, long timestamp, Relay<AsyncResultSet> result) {
+    try {
+      start(job, timestamp, result);
+    } catch (RuntimeException e) {
+      recover(e, job.source(), timestamp, result);
+    }
+  }
+
+  private void start(Job job, long timestamp, Relay<AsyncResultSet> result) {
+    if (job.hasGuards()) {
+      new ConditionalWrite(sender, job, timestamp, result).start();
+    } else {
+      sender.send(
+          job,
+          timestamp,
+          List.of(),
+          result,
+          answer -> sender.deliver(job, answer, Sender.rowsOf(answer), result));
+    }
+  }
+
+  private void recover(
+      RuntimeException error, Statement<?> statement, long timestamp, Relay<AsyncResultSet> result) {
+    if (error instanceof Jobs.NeedsPreparing) {
+      startNamed((SimpleStatement) statement, timestamp, result);
+    } else {
+      retryOrFail(error, result, () -> restart(statement, timestamp, result));
+    }
+  }
+
+  private void restart(Statement<?> statement, long timestamp, Relay<AsyncResultSet> result) {
+    Job job;
+    try {
+      job = jobs.of(statement);
+    } catch (Jobs.NeedsPreparing e) {
+      startNamed((SimpleStatement) statement, timestamp, result);
+      return;
+    }
+    if (job == null) {
+      result.follow(session.executeAsync(statement.setQueryTimestamp(timestamp)));
+    } else {
+      start(job, timestamp, result);
+    }
+  }
+
+  private void startNamed(SimpleStatement statement, long timestamp, Relay<AsyncResultSet> result) {
+    result.after(
+        prepare(Preparing.requestFor(statement)),
+        prepared ->
+            workers.run(
+                result,
+                () -> start(jobs.named(statement, (ProtectedPrepared) prepared), timestamp, result)));
+  }
+
+  CompletionStage<PreparedStatement> prepare(PrepareRequest request) {
+    CqlIdentifier keyspace = plans.keyspaceFor(request.getKeyspace());
+    Relay<PreparedStatement> result = new Relay<>();
+    withFreshSchemaIfNeeded(
+        result,
+        () -> {
+          Plan plan = plans.current().plan(request.getQuery(), keyspace);
+          if (plan instanceof Plan.Rewritten rewritten) {
+            result.after(
+                session.prepareAsync(Preparing.statementFor(request, rewritten.template().text())),
+                sent ->
+                    result.complete(
+                        new ProtectedPrepared(
+                            request, sent, rewritten, plans, keyspace, session.getContext())));
+          } else {
+            result.follow(session.prepareAsync(request));
+          }
+        });
+    return result;
+  }
+
+  CompletionStage<String> explain(String cql) {
+    Relay<String> result = new Relay<>();
+    withFreshSchemaIfNeeded(
+        result,
+        () -> result.complete(Explanation.of(plans.current().plan(cql, plans.keyspaceFor(null)))));
+    return result;
+  }
+
+  private void withFreshSchemaIfNeeded(Relay<?> result, Runnable step) {
+    try {
+      step.run();
+    } catch (RuntimeException e) {
+      retryOrFail(e, result, step);
+    }
+  }
+
+  /** The driver's schema may lag or be switched off, so no refusal rests on it unrefreshed. */
+  private void retryOrFail(RuntimeException error, Relay<?> result, Runnable retry) {
+    if (error instanceof SchemaMismatch) {
+      // The copy keeps a cancellation away from a refresh that other calls share.
+      result.after(
+          session.refreshSchemaAsync().toCompletableFuture().copy(),
+          schema -> workers.run(result, retry));
+    } else {
+      result.completeExceptionally(Errors.translate(error));
+    }
+  }
+}

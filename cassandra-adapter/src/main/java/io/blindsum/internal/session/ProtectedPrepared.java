@@ -1,0 +1,110 @@
+package io.blindsum.internal.session;
+
+import com.datastax.oss.driver.api.core.CqlIdentifier;
+import com.datastax.oss.driver.api.core.cql.ColumnDefinition;
+import com.datastax.oss.driver.api.core.cql.ColumnDefinitions;
+import com.datastax.oss.driver.api.core.cql.PrepareRequest;
+import com.datastax.oss.driver.api.core.cql.PreparedStatement;
+import com.datastax.oss.driver.api.core.detach.AttachmentPoint;
+import io.blindsum.internal.cql.Term;
+import io.blindsum.internal.driver.ApplicationPrepared;
+import io.blindsum.internal.driver.Definitions;
+import io.blindsum.internal.plan.Output;
+import io.blindsum.internal.plan.Parameter;
+import io.blindsum.internal.plan.Plan;
+import io.blindsum.internal.plan.ProtectedTable;
+import io.blindsum.internal.plan.Refusal;
+import io.blindsum.internal.plan.Variable;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A prepared statement whose text was rewritten. Thread-safe. */
+final class ProtectedPrepared extends ApplicationPrepared {
+  private record Planned(Object generation, Plan.Rewritten plan) {}
+
+  private final Plans owner;
+  private final @Nullable CqlIdentifier keyspace;
+  private volatile Planned planned;
+  private volatile @Nullable RowDecoder lastDecoder;
+
+  ProtectedPrepared(
+      PrepareRequest request,
+      PreparedStatement sent,
+      Plan.Rewritten plan,
+      Plans owner,
+      @Nullable CqlIdentifier keyspace,
+      AttachmentPoint session) {
+    super(request, sent, variables(plan, sent), partitionKeyIndices(plan, sent), session);
+    this.owner = owner;
+    this.keyspace = keyspace;
+    this.planned = new Planned(new Object(), plan);
+  }
+
+  /** The plan, made again if the schema has changed, so that the policy is checked against it. */
+  @SuppressWarnings("ReferenceEquality")
+  Plan.Rewritten plan(Plans plans) {
+    if (plans != owner) {
+      throw Plans.preparedElsewhere();
+    }
+    Plans.Generation generation = plans.current();
+    Planned last = planned;
+    if (last.generation() == generation.identity) {
+      return last.plan();
+    }
+    if (!(generation.plan(getQuery(), keyspace) instanceof Plan.Rewritten plan)
+        || !plan.template().text().equals(sent().getQuery())) {
+      throw new Refusal("The statement's table has changed. Prepare the statement again");
+    }
+    planned = new Planned(generation.identity, plan);
+    return plan;
+  }
+
+  RowDecoder decoder(Output output, ColumnDefinitions stored) {
+    RowDecoder decoder = lastDecoder;
+    if (decoder == null || !decoder.isFor(output, stored)) {
+      decoder = new RowDecoder(output, stored);
+      lastDecoder = decoder;
+    }
+    return decoder;
+  }
+
+  @Override
+  public ColumnDefinitions getResultSetDefinitions() {
+    return decoder(planned.plan().output(), sent().getResultSetDefinitions()).columns();
+  }
+
+  private static ColumnDefinitions variables(Plan.Rewritten plan, PreparedStatement sent) {
+    ColumnDefinition[] variables = new ColumnDefinition[plan.markers().size()];
+    List<Parameter> parameters = plan.template().parameters();
+    for (int i = 0; i < parameters.size(); i++) {
+      if (parameters.get(i) instanceof Parameter.Passed passed) {
+        variables[passed.marker().index()] = sent.getVariableDefinitions().get(i);
+      }
+    }
+    plan.variables().forEach((index, variable) -> variables[index] = define(variable));
+    return Definitions.of(Arrays.asList(variables));
+  }
+
+  private static ColumnDefinition define(Variable variable) {
+    ProtectedTable table = variable.table();
+    return Definitions.column(table.keyspace(), table.name(), variable.name(), variable.type());
+  }
+
+  private static List<Integer> partitionKeyIndices(Plan.Rewritten plan, PreparedStatement sent) {
+    List<Integer> indices = new ArrayList<>();
+    for (int index : sent.getPartitionKeyIndices()) {
+      Parameter parameter = plan.template().parameters().get(index);
+      if (parameter instanceof Parameter.Passed passed) {
+        indices.add(passed.marker().index());
+      } else if (parameter instanceof Parameter.Sealed sealed
+          && sealed.term() instanceof Term.Marker marker) {
+        indices.add(marker.index());
+      } else {
+        return List.of();
+      }
+    }
+    return List.copyOf(indices);
+  }
+}
