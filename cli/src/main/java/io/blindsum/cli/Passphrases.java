@@ -10,6 +10,7 @@ import java.util.Arrays;
 import java.util.function.Supplier;
 import org.jline.reader.EndOfFileException;
 import org.jline.reader.LineReader;
+import org.jline.reader.LineReaderBuilder;
 import org.jline.reader.UserInterruptException;
 import org.jline.terminal.Terminal;
 
@@ -47,11 +48,11 @@ final class Passphrases {
 
   // Unlike java.io.Console, this works while standard output goes to a file.
   private static char[] ask(String question, Streams streams) {
-    if (!streams.ownsProcess()) {
+    if (!streams.ownsProcess() || !Terminals.isAvailable()) {
       throw missing();
     }
-    try (Terminal terminal = Terminals.open().orElseThrow(Passphrases::missing)) {
-      LineReader reader = Terminals.verbatimReader(terminal).build();
+    try (Terminal terminal = Terminals.open()) {
+      LineReader reader = Terminals.verbatimReader(terminal, LineReaderBuilder.builder());
       return reader.readLine(question, NO_ECHO).toCharArray();
     } catch (IOException | EndOfFileException | UserInterruptException e) {
       throw missing();

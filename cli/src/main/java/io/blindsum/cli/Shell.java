@@ -27,7 +27,7 @@ final class Shell {
 
   Shell(Terminal terminal, @Nullable Path history, Streams streams) throws IOException {
     LineReaderBuilder builder =
-        Terminals.verbatimReader(terminal)
+        LineReaderBuilder.builder()
             .parser(Shell::parse)
             .variable(LineReader.SECONDARY_PROMPT_PATTERN, "     ... ");
     if (history != null) {
@@ -38,7 +38,7 @@ final class Shell {
       }
       builder.variable(LineReader.HISTORY_FILE, history);
     }
-    this.reader = builder.build();
+    this.reader = Terminals.verbatimReader(terminal, builder);
     this.streams = streams;
   }
 

@@ -20,12 +20,12 @@ public final class Streams {
 
   /** Results, in UTF-8. It is buffered, and flushed when the command ends. */
   public PrintWriter out() {
-    return spec.root().commandLine().getOut();
+    return rootSpec().commandLine().getOut();
   }
 
   /** Progress and warnings. It is flushed at each line. */
   public PrintWriter err() {
-    return spec.root().commandLine().getErr();
+    return rootSpec().commandLine().getErr();
   }
 
   /** Whether standard input and output are both a terminal. */
@@ -49,6 +49,11 @@ public final class Streams {
   }
 
   private Blindsum root() {
-    return (Blindsum) spec.root().userObject();
+    return (Blindsum) rootSpec().userObject();
+  }
+
+  /** Inside another mixin, {@code spec} is that mixin's and has no parent. */
+  private CommandSpec rootSpec() {
+    return spec.commandLine().getCommandSpec().root();
   }
 }

@@ -1,9 +1,9 @@
 package io.blindsum.cli;
 
 import java.io.IOException;
-import java.util.Optional;
 import org.jline.reader.LineReader;
 import org.jline.reader.LineReaderBuilder;
+import org.jline.reader.Reference;
 import org.jline.terminal.Terminal;
 import org.jline.terminal.TerminalBuilder;
 
@@ -11,26 +11,30 @@ import org.jline.terminal.TerminalBuilder;
 final class Terminals {
   private Terminals() {}
 
-  /** Returns nothing unless standard input, and either output or error, is a terminal. */
-  static Optional<Terminal> open() throws IOException {
+  /** Whether standard input, and either output or error, is a terminal. */
+  static boolean isAvailable() {
     try {
-      return Optional.of(
-          TerminalBuilder.builder()
-              .system(true)
-              .systemOutput(TerminalBuilder.SystemOutput.SysErrOrSysOut)
-              .graphemeCluster(false)
-              .dumb(false)
-              .build());
-    } catch (IllegalStateException e) {
-      return Optional.empty();
+      open().close();
+      return true;
+    } catch (IOException | IllegalStateException e) {
+      return false;
     }
   }
 
-  /** Starts a reader that gives no meaning to {@code !}, a backslash or a tab. */
-  static LineReaderBuilder verbatimReader(Terminal terminal) {
-    return LineReaderBuilder.builder()
-        .terminal(terminal)
-        .option(LineReader.Option.DISABLE_EVENT_EXPANSION, true)
-        .variable(LineReader.DISABLE_COMPLETION, true);
+  static Terminal open() throws IOException {
+    return TerminalBuilder.builder()
+        .system(true)
+        .systemOutput(TerminalBuilder.SystemOutput.SysErrOrSysOut)
+        .graphemeCluster(false)
+        .dumb(false)
+        .build();
+  }
+
+  /** Builds a reader that gives no meaning to {@code !}, a backslash or a tab. */
+  static LineReader verbatimReader(Terminal terminal, LineReaderBuilder builder) {
+    LineReader reader =
+        builder.terminal(terminal).option(LineReader.Option.DISABLE_EVENT_EXPANSION, true).build();
+    reader.getKeyMaps().values().forEach(keys -> keys.bind(new Reference(LineReader.SELF_INSERT), "\t"));
+    return reader;
   }
 }

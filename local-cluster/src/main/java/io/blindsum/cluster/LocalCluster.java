@@ -127,6 +127,16 @@ public final class LocalCluster implements AutoCloseable {
     }
   }
 
+  /** Kills first, which makes a start in progress give up and let go of the lock. */
+  void deleteOnExit() {
+    Runnable cleanUp =
+        () -> {
+          processes.forEach(process -> process.signal(true));
+          close();
+        };
+    Runtime.getRuntime().addShutdownHook(new Thread(cleanUp, "local-cluster-clean-up"));
+  }
+
   List<Integer> running() {
     return numbers().stream().filter(node -> process(node).isPresent()).toList();
   }

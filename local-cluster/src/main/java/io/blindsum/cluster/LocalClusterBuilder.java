@@ -95,6 +95,9 @@ public final class LocalClusterBuilder {
     } catch (IOException e) {
       throw new ClusterException("Cannot write the cluster's files", e);
     }
+    if (temporary) {
+      cluster.deleteOnExit();
+    }
     try {
       cluster.start();
     } catch (ClusterException e) {
@@ -112,7 +115,7 @@ public final class LocalClusterBuilder {
       Ports.requireFree(node, chosen);
     }
     return new Layout(
-        directory == null ? Files.createTempDirectory("blindsum-cluster") : directory,
+        (directory == null ? Files.createTempDirectory("blindsum-cluster") : directory).toAbsolutePath(),
         saved.map(Layout::id).orElseGet(() -> UUID.randomUUID().toString()),
         nodes,
         chosen);

@@ -110,7 +110,6 @@ public final class SharedNode {
             .setting("user_defined_functions_warn_timeout", "10s")
             .setting("user_defined_functions_fail_timeout", "30s")
             .start();
-    Runtime.getRuntime().addShutdownHook(new Thread(cluster::close));
     return cluster.contactPoint();
   }
 }
