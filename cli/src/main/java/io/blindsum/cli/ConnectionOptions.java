@@ -1,6 +1,9 @@
 package io.blindsum.cli;
 
 import com.datastax.oss.driver.api.core.CqlSession;
+import io.blindsum.EncryptedSession;
+import io.blindsum.core.keys.Keyring;
+import io.blindsum.policy.Policy;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Option;
@@ -14,6 +17,23 @@ public final class ConnectionOptions extends ConfigOptions {
       converter = Contact.Converter.class,
       description = "Cassandra nodes. Default: the config's, or else 127.0.0.1:9042.")
   private List<Contact> contacts = new ArrayList<>();
+
+  /** Opens a session under the config's policy. */
+  public EncryptedSession openEncrypted() {
+    return openEncrypted(policy());
+  }
+
+  /** Opens a session with the config's keyring, under a policy of the caller's. */
+  public EncryptedSession openEncrypted(Policy policy) {
+    Keyring keyring = keyring();
+    CqlSession plain = openPlain();
+    try {
+      return EncryptedSession.wrap(plain, policy, keyring);
+    } catch (RuntimeException e) {
+      plain.close();
+      throw e;
+    }
+  }
 
   /** Opens a session that encrypts nothing. It needs neither a keyring nor a config. */
   public CqlSession openPlain() {

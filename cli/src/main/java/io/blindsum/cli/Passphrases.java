@@ -7,7 +7,6 @@ import io.blindsum.policy.Policy;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.function.Supplier;
 import org.jline.reader.EndOfFileException;
 import org.jline.reader.LineReader;
 import org.jline.reader.LineReaderBuilder;
@@ -15,30 +14,42 @@ import org.jline.reader.UserInterruptException;
 import org.jline.terminal.Terminal;
 
 /** Takes the passphrase from where the policy finds it, or else from the terminal. */
-final class Passphrases {
+public final class Passphrases {
   private static final char NO_ECHO = 0;
 
   private Passphrases() {}
 
   static KeyWrapper existing(Policy policy, Path keyring, Streams streams) {
-    return wrapper(policy, () -> ask("Passphrase for " + keyring + ": ", streams));
+    String question = "Passphrase for " + keyring + ": ";
+    return wrapper(policy.passphrase(System.getenv()).orElseGet(() -> ask(question, streams)));
   }
 
-  /** Asks twice, since a slip of the finger would lock the keyring for good. */
   static KeyWrapper chosen(Policy policy, Streams streams) {
-    return wrapper(
-        policy,
-        () -> {
-          char[] passphrase = ask("New passphrase: ", streams);
-          if (!Arrays.equals(passphrase, ask("The same again: ", streams))) {
-            throw new BlindsumException("The two passphrases differ. Nothing was written.");
-          }
-          return passphrase;
-        });
+    return wrapper(policy.passphrase(System.getenv()).orElseGet(() -> askTwice(streams)));
   }
 
-  private static KeyWrapper wrapper(Policy policy, Supplier<char[]> prompt) {
-    char[] passphrase = policy.passphrase(System.getenv()).orElseGet(prompt);
+  /** Takes a new passphrase from the terminal, whatever the environment and the policy say. */
+  public static KeyWrapper typed(Streams streams) {
+    if (!canAsk(streams)) {
+      throw new BlindsumException("There is no terminal at which to type the new passphrase.");
+    }
+    return wrapper(askTwice(streams));
+  }
+
+  /** A slip of the finger would lock the keyring for good. */
+  private static char[] askTwice(Streams streams) {
+    char[] passphrase = ask("New passphrase: ", streams);
+    if (!Arrays.equals(passphrase, ask("The same again: ", streams))) {
+      throw new BlindsumException("The two passphrases differ. Nothing was written.");
+    }
+    return passphrase;
+  }
+
+  private static boolean canAsk(Streams streams) {
+    return streams.ownsProcess() && Terminals.isAvailable();
+  }
+
+  private static KeyWrapper wrapper(char[] passphrase) {
     try {
       return Passphrase.wrapper(passphrase);
     } finally {
@@ -48,7 +59,7 @@ final class Passphrases {
 
   // Unlike java.io.Console, this works while standard output goes to a file.
   private static char[] ask(String question, Streams streams) {
-    if (!streams.ownsProcess() || !Terminals.isAvailable()) {
+    if (!canAsk(streams)) {
       throw missing();
     }
     try (Terminal terminal = Terminals.open()) {

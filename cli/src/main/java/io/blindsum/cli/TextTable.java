@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * Prints rows in aligned columns. The first rows settle the widths, so memory does not grow with
  * the result. No value is ever cut short. Not thread-safe.
  */
-final class TextTable {
+public final class TextTable {
   private static final int MEASURED_ROWS = 200;
   private static final int MOST_PADDING = 200;
 
@@ -21,14 +21,16 @@ final class TextTable {
   private final List<List<String>> held = new ArrayList<>();
   private long rows;
 
-  TextTable(PrintWriter out, List<String> names, List<Boolean> alignedRight) {
+  /** Starts a table with a name and an alignment for each column. */
+  public TextTable(PrintWriter out, List<String> names, List<Boolean> alignedRight) {
     this.out = out;
     this.alignedRight = alignedRight;
     this.widths = new int[names.size()];
     hold(names.stream().map(TextTable::printable).toList());
   }
 
-  void add(List<@Nullable String> values) {
+  /** Adds a row, which may be printed later. */
+  public void add(List<@Nullable String> values) {
     List<String> row = values.stream().map(TextTable::printable).toList();
     if (++rows <= MEASURED_ROWS) {
       hold(row);
@@ -38,7 +40,8 @@ final class TextTable {
     }
   }
 
-  void finish() {
+  /** Prints the rows still held, and the count. */
+  public void finish() {
     release();
     out.println("(" + rows + (rows == 1 ? " row)" : " rows)"));
   }

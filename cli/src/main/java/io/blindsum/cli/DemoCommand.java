@@ -1,0 +1,42 @@
+package io.blindsum.cli;
+
+import io.blindsum.cluster.LocalCluster;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code blindsum demo}: the main job from start to end, on a node of its own. */
+@Command(
+    name = "demo",
+    description = {
+      "Load a table encrypted into a throwaway node, and have the server add it up.",
+      "It needs no config, checks each result against the plain data, and leaves nothing behind."
+    },
+    footer = {"%nExample:", "  blindsum demo --scale 0.1"})
+public final class DemoCommand implements Subcommand {
+  @Mixin private Streams streams = new Streams();
+
+  @Option(
+      names = "--scale",
+      paramLabel = "S",
+      description = "The TPC-H scale factor, where 1 is 200,000 rows. Default: 0.01.")
+  private double scale = 0.01;
+
+  @Override
+  public Integer call() throws IOException {
+    if (!(scale >= 0.0001 && scale <= 10)) {
+      throw streams.usageError("--scale must be from 0.0001 to 10.");
+    }
+    streams.err().println("Starting a Cassandra node on loopback.");
+    try (LocalCluster node = LocalCluster.builder().start()) {
+      // Closing the node deletes its temporary directory, and the client's files with it.
+      Path directory = Files.createDirectory(node.directory().resolve("client"));
+      String contact = node.contactPoint().getHostString() + ":" + node.contactPoint().getPort();
+      new DemoTour(directory, contact, streams.out()).run(scale);
+    }
+    return ExitStatus.DONE;
+  }
+}
