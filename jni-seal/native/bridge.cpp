@@ -1,6 +1,7 @@
 // The native methods of io.blindsum.seal.internal.SealNative. Arrays are copied in and out, and no
 // C++ exception passes into the JVM. The Java side keeps a handle alive for the length of a call.
 #include <jni.h>
+#include <string.h>
 
 #include <memory>
 #include <new>
@@ -79,10 +80,14 @@ jdoubleArray write(JNIEnv* env, const std::vector<double>& values) {
   return array;
 }
 
-// A copy of a secret key that is wiped on every way out.
+// A copy of secret bytes that is wiped on every way out.
 struct Secret {
-  std::vector<std::int8_t> coefficients;
-  ~Secret() { seal::util::seal_memzero(coefficients.data(), coefficients.size()); }
+  Secret(JNIEnv* env, jbyteArray array) : bytes(length(env, array)) {
+    env->GetByteArrayRegion(array, 0, bytes.size(), bytes.data());
+  }
+  ~Secret() { explicit_bzero(bytes.data(), bytes.size()); }
+
+  blindsum::Bytes bytes;
 };
 
 }  // namespace
@@ -93,10 +98,7 @@ NATIVE(jlong, create)(JNIEnv* env, jclass, jint scheme, jint degree, jlongArray 
     auto created = std::make_unique<Engine>(static_cast<seal::scheme_type>(scheme), degree,
                                             read(env, primes), plain_modulus);
     if (secret_key != nullptr) {
-      Secret secret{std::vector<std::int8_t>(length(env, secret_key))};
-      env->GetByteArrayRegion(secret_key, 0, secret.coefficients.size(),
-                              secret.coefficients.data());
-      created->set_secret_key(secret.coefficients);
+      created->set_secret_key(Secret(env, secret_key).bytes);
     } else {
       created->set_public_key(read(env, public_key));
     }
@@ -110,8 +112,16 @@ NATIVE(jlongArray, publicKey)(JNIEnv* env, jclass, jlong handle) {
   return guarded(env, [&] { return write(env, engine(handle).public_key()); });
 }
 
-NATIVE(jlongArray, encryptZero)(JNIEnv* env, jclass, jlong handle) {
-  return guarded(env, [&] { return write(env, engine(handle).encrypt_zero()); });
+NATIVE(void, encryptZero)(JNIEnv* env, jclass, jlong handle, jbyteArray randomness,
+                          jlongArray result) {
+  guarded(env, [&] {
+    seal::Ciphertext zero =
+        randomness == nullptr ? engine(handle).encrypt_zero_publicly()
+                              : engine(handle).encrypt_zero_secretly(Secret(env, randomness).bytes);
+    jsize size = zero.dyn_array().size();
+    if (length(env, result) != size) throw std::invalid_argument("the result has the wrong length");
+    env->SetLongArrayRegion(result, 0, size, reinterpret_cast<const jlong*>(zero.data()));
+  });
 }
 
 NATIVE(void, encryptBaseline)(JNIEnv* env, jclass, jlong handle) {

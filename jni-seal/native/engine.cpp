@@ -1,11 +1,14 @@
 #include "engine.h"
 
 #include <seal/util/ntt.h>
+#include <seal/util/polyarithsmallmod.h>
 #include <seal/util/rlwe.h>
 #include <seal/util/uintarith.h>
 
 #include <cmath>
 #include <complex>
+#include <cstring>
+#include <memory>
 #include <stdexcept>
 #include <string>
 
@@ -27,6 +30,29 @@ seal::SEALContext make_context(seal::scheme_type scheme, std::size_t degree, con
   }
   return context;
 }
+
+// Memory for secrets, which SEAL wipes when its last user goes.
+seal::MemoryPoolHandle wiped_pool() {
+  return seal::MemoryManager::GetPool(seal::mm_force_new, true);
+}
+
+// Serves SEAL's samplers from random bytes that the caller has drawn, each at most once.
+class SuppliedRandomness final : public seal::UniformRandomGenerator {
+ public:
+  explicit SuppliedRandomness(const Bytes& bytes) : UniformRandomGenerator({}), bytes_(bytes) {}
+
+ private:
+  seal::prng_type type() const noexcept override { return seal::prng_type::unknown; }
+
+  void refill_buffer() override {
+    if (bytes_.size() - used_ < buffer_size_) throw std::length_error("too few random bytes");
+    std::memcpy(buffer_begin_, bytes_.data() + used_, buffer_size_);
+    used_ += buffer_size_;
+  }
+
+  const Bytes& bytes_;
+  std::size_t used_ = 0;
+};
 
 std::size_t degree_of(const Level& level) { return level.parms().poly_modulus_degree(); }
 
@@ -70,7 +96,7 @@ Engine::Engine(seal::scheme_type scheme, std::size_t degree, const Words& primes
   if (scheme == seal::scheme_type::ckks) slot_encoder_.emplace(context_);
 }
 
-void Engine::set_secret_key(const std::vector<std::int8_t>& coefficients) {
+void Engine::set_secret_key(const Bytes& coefficients) {
   const Level& level = key_level();
   if (coefficients.size() != degree_of(level)) {
     throw std::invalid_argument("the secret key has the wrong length");
@@ -103,17 +129,44 @@ Words Engine::public_key() const {
   return {key.data(), key.data() + key.dyn_array().size()};
 }
 
-seal::Ciphertext Engine::encrypt_zero() const {
+// This is SEAL's encrypt_zero_symmetric, (-(a s + e), a), from the same samplers and arithmetic.
+// That function spends half of its time in a BLAKE2 generator which cannot be replaced.
+seal::Ciphertext Engine::encrypt_zero_secretly(const Bytes& randomness) const {
+  const Level& level = data_level();
+  const seal::EncryptionParameters& parameters = level.parms();
+  const std::size_t degree = degree_of(level);
+  auto generator = std::make_shared<SuppliedRandomness>(randomness);
   seal::Ciphertext zero;
-  if (secret_key_) {
-    // What Encryptor::encrypt_zero_symmetric calls, but asked for coefficient form directly, which
-    // saves transforming the noise there and back.
-    seal::util::encrypt_zero_symmetric(*secret_key_, context_, context_.first_parms_id(),
-                                       /*is_ntt_form=*/false, /*save_seed=*/false, zero);
-  } else {
-    public_encryptor().encrypt_zero(zero);
-    to_coefficient_form(zero, data_level());
+  zero.resize(context_, level.parms_id(), 2);
+  seal::DynArray<std::uint64_t> noise(degree * primes_of(level), wiped_pool());
+
+  // A uniform polynomial is uniform in NTT form too, so it is drawn in that form.
+  seal::util::sample_poly_uniform(generator, parameters, zero.data(1));
+  seal::util::sample_poly_cbd(generator, parameters, noise.begin());
+  for (std::size_t row = 0; row < primes_of(level); row++) {
+    seal::util::dyadic_product_coeffmod(secret_key().data().data() + row * degree,
+                                        zero.data(1) + row * degree, degree,
+                                        parameters.coeff_modulus()[row], zero.data() + row * degree);
   }
+  from_ntt(zero.data(), 2, level);
+  for (std::size_t row = 0; row < primes_of(level); row++) {
+    const seal::Modulus& prime = parameters.coeff_modulus()[row];
+    std::uint64_t* first = zero.data() + row * degree;
+    std::uint64_t* error = noise.begin() + row * degree;
+    if (parameters.scheme() == seal::scheme_type::bgv) {
+      seal::util::multiply_poly_scalar_coeffmod(error, degree, parameters.plain_modulus().value(),
+                                                prime, error);
+    }
+    seal::util::add_poly_coeffmod(first, error, degree, prime, first);
+    seal::util::negate_poly_coeffmod(first, degree, prime, first);
+  }
+  return zero;
+}
+
+seal::Ciphertext Engine::encrypt_zero_publicly() const {
+  seal::Ciphertext zero;
+  public_encryptor().encrypt_zero(zero);
+  to_coefficient_form(zero, data_level());
   return zero;
 }
 
@@ -158,7 +211,7 @@ Words Engine::encode_slots(const std::vector<double>& values, double scale) cons
   for (double value : values) {
     if (!std::isfinite(value)) throw std::invalid_argument("a slot's value is not finite");
   }
-  seal::Plaintext plain(seal::MemoryManager::GetPool(seal::mm_force_new, true));
+  seal::Plaintext plain(wiped_pool());
   slot_encoder().encode(values, scale, plain, plain.pool());
   from_ntt(plain.data(), 1, data_level());
   return {plain.data(), plain.data() + plain.coeff_count()};
@@ -198,11 +251,10 @@ seal::Ciphertext Engine::import(const Words& coefficients, const Level& level) c
   return ciphertext;
 }
 
-// The result lives in a pool of its own, which SEAL wipes when the plaintext goes.
 seal::Plaintext Engine::decrypt_plain(const Words& ciphertext, double scale) const {
   seal::Ciphertext imported = import(ciphertext, data_level());
   if (slot_encoder_) imported.scale() = scale;
-  seal::Plaintext plain(seal::MemoryManager::GetPool(seal::mm_force_new, true));
+  seal::Plaintext plain(wiped_pool());
   seal::Decryptor(context_, secret_key()).decrypt(imported, plain);
   return plain;
 }

@@ -14,6 +14,7 @@
 
 namespace blindsum {
 
+using Bytes = std::vector<std::int8_t>;
 using Words = std::vector<std::uint64_t>;
 
 // Thread-safe once it has its key. Every failure is a C++ exception.
@@ -24,12 +25,15 @@ class Engine {
          std::uint64_t plain_modulus);
 
   // Takes the key's coefficients, each -1, 0 or 1.
-  void set_secret_key(const std::vector<std::int8_t>& coefficients);
+  void set_secret_key(const Bytes& coefficients);
   void set_public_key(const Words& coefficients);
   Words public_key() const;
 
-  // Encrypts under the secret key if there is one, and otherwise under the public key.
-  seal::Ciphertext encrypt_zero() const;
+  // Encrypts under the secret key, with secret random bytes that are used for nothing else.
+  seal::Ciphertext encrypt_zero_secretly(const Bytes& randomness) const;
+
+  // Encrypts under the public key, with SEAL's own generator.
+  seal::Ciphertext encrypt_zero_publicly() const;
 
   // SEAL's own public-key encryption of the constant 1, left in SEAL's form: a speed baseline.
   void encrypt_baseline() const;
@@ -53,6 +57,7 @@ class Engine {
   seal::Plaintext decrypt_plain(const Words& ciphertext, double scale) const;
   const seal::SecretKey& secret_key() const;
   const seal::PublicKey& own_public_key() const;
+  const seal::Encryptor& public_encryptor() const;
   const seal::CKKSEncoder& slot_encoder() const;
   const Level& data_level() const { return *context_.first_context_data(); }
   const Level& key_level() const { return *context_.key_context_data(); }
@@ -68,8 +73,6 @@ class Engine {
   mutable std::optional<seal::Encryptor> public_encryptor_;
   mutable seal::Plaintext one_;
   mutable seal::RelinKeys relinearisation_keys_;
-
-  const seal::Encryptor& public_encryptor() const;
 };
 
 }  // namespace blindsum

@@ -36,7 +36,7 @@ final class ColumnSchemes {
 
     @Override
     public List<Option<?>> options() {
-      return List.of(LatticeKey.MASKS);
+      return List.of(LatticeKey.RING_LENGTH);
     }
   }
 
@@ -63,7 +63,7 @@ final class ColumnSchemes {
 
     @Override
     public List<Option<?>> options() {
-      return List.of(LatticeKey.MASKS);
+      return List.of(LatticeKey.RING_LENGTH);
     }
   }
 }

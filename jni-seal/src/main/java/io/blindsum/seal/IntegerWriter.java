@@ -31,7 +31,7 @@ final class IntegerWriter implements SummandWriter {
     if (!encoded.hasEncryptedTerms()) {
       plain = encoded.plain();
     } else if (isStorable(encoded.bounds())) {
-      mask = mask.plus(encoded.result().residuesFor(scheme.parameters()), scheme.arithmetic());
+      mask.add(encoded.result().residuesFor(scheme.parameters()), scheme.arithmetic());
       plain = BigInteger.ZERO;
     } else {
       // The encoder's result is too noisy to store. The value itself always fits, and under its

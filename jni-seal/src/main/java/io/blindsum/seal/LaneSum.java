@@ -55,7 +55,7 @@ final class LaneSum {
   /** Returns the ciphertext. A full lane uses its top bit, so lanes are read as unsigned. */
   long[] residues(LatticeParameters parameters) {
     List<Long> primes = parameters.seal().primes();
-    long[] residues = Lanes.unpack(bytes, start);
+    long[] residues = Lanes.unpack(bytes, start, new long[Lanes.ROWS * Lanes.DEGREE]);
     for (int row = 0; row < Lanes.ROWS; row++) {
       long prime = primes.get(row % primes.size());
       for (int i = row * Lanes.DEGREE; i < (row + 1) * Lanes.DEGREE; i++) {

@@ -1,7 +1,8 @@
 package io.blindsum.seal;
 
-import java.nio.ByteBuffer;
-import java.nio.LongBuffer;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 
 /**
  * The layout of a lattice summand, in which every number has a big-endian lane with 20 spare bits.
@@ -38,6 +39,9 @@ final class Lanes {
 
   static final int LENGTH = RESIDUE + Long.BYTES;
 
+  private static final VarHandle LANE =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+
   private Lanes() {}
 
   /** Returns where a residue of a ciphertext lies, by its row and its coefficient. */
@@ -45,24 +49,20 @@ final class Lanes {
     return (DEGREE - 1 - coefficient) * COEFFICIENT_LENGTH + row * Long.BYTES;
   }
 
-  /** Returns the coefficient lanes of a ciphertext. */
-  static byte[] pack(long[] residues) {
-    ByteBuffer lanes = ByteBuffer.allocate(COUNT);
-    for (int i = 0; i < DEGREE; i++) {
-      for (int row = 0; row < ROWS; row++) {
-        lanes.putLong(offset(row, i), residues[row * DEGREE + i]);
+  /** Writes a ciphertext's residues as coefficient lanes. */
+  static void pack(long[] residues, byte[] lanes) {
+    for (int row = 0; row < ROWS; row++) {
+      for (int i = 0; i < DEGREE; i++) {
+        LANE.set(lanes, offset(row, i), residues[row * DEGREE + i]);
       }
     }
-    return lanes.array();
   }
 
-  /** Returns the coefficient lanes that start at an offset, in a ciphertext's order, unreduced. */
-  static long[] unpack(byte[] bytes, int start) {
-    LongBuffer lanes = ByteBuffer.wrap(bytes, start, COUNT).asLongBuffer();
-    long[] residues = new long[ROWS * DEGREE];
-    for (int i = 0; i < DEGREE; i++) {
-      for (int row = 0; row < ROWS; row++) {
-        residues[row * DEGREE + i] = lanes.get(offset(row, i) / Long.BYTES);
+  /** Reads the coefficient lanes that start at an offset, and returns the residues, unreduced. */
+  static long[] unpack(byte[] bytes, int start, long[] residues) {
+    for (int row = 0; row < ROWS; row++) {
+      for (int i = 0; i < DEGREE; i++) {
+        residues[row * DEGREE + i] = (long) LANE.get(bytes, start + offset(row, i));
       }
     }
     return residues;

@@ -8,15 +8,20 @@ import io.blindsum.core.scheme.SchemeKey;
 import io.blindsum.core.scheme.SummandWriter;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 
 /** One key version of a lattice format, and the masks that its columns share. Thread-safe. */
 final class LatticeKey implements SchemeKey {
   /** A mask takes 131 KB, so the default ring takes 34 MB. */
-  static final Option<Integer> MASKS = Option.integer("masks", 256, 0, 1 << 16);
+  static final Option<Integer> RING_LENGTH = Option.integer("ring-length", 256, 0, 1 << 16);
 
   private final LatticeScheme scheme;
   private final Map<Integer, Ring<PackedMask>> ringsByLength = new ConcurrentHashMap<>();
+
+  /** The arrays of used masks. Refilling them spares the collector from copying a ring's worth. */
+  private final Queue<byte[]> spareLanes = new ConcurrentLinkedQueue<>();
 
   LatticeKey(LatticeScheme scheme) {
     this.scheme = scheme;
@@ -30,7 +35,7 @@ final class LatticeKey implements SchemeKey {
   @Override
   public SummandWriter writer(SchemeColumn column) {
     Ring<PackedMask> masks =
-        ringsByLength.computeIfAbsent(MASKS.read(column.spec().options()), this::newRing);
+        ringsByLength.computeIfAbsent(RING_LENGTH.read(column.spec().options()), this::newRing);
     return column.spec().vectorLength() == 0
         ? new IntegerWriter(scheme, masks, column)
         : vectorWriter(masks, new CheckLanes(column));
@@ -51,23 +56,26 @@ final class LatticeKey implements SchemeKey {
     // The scheme goes first, so that even a ring made after this point ends at its first mask.
     scheme.close();
     ringsByLength.values().forEach(Ring::close);
+    spareLanes.clear();
   }
 
   private Ring<PackedMask> newRing(int length) {
     return new Ring<>(
-        "lattice-masks",
-        length,
-        Ring.spareCores(),
-        () -> new PackedMask(scheme.engine().encryptZero()));
+"lattice-masks", length, Ring.spareCores(), this::newMask);
+  }
+
+  private PackedMask newMask() {
+    byte[] lanes = spareLanes.poll();
+    return new PackedMask(
+        scheme.engine(), lanes != null ? lanes : new byte[Lanes.COUNT], spareLanes::add);
   }
 
   private SummandWriter vectorWriter(Ring<PackedMask> masks, CheckLanes checks) {
     return (summand, draft) -> {
       long[] plaintext = scheme.engine().encodeSlots(Slots.checked(summand.vector()), Slots.SCALE);
-      masks
-          .take()
-          .plus(plaintext, scheme.arithmetic())
-          .write(new int[0], scheme.parameters(), checks, draft);
+      PackedMask mask = masks.take();
+      mask.add(plaintext, scheme.arithmetic());
+      mask.write(new int[0], scheme.parameters(), checks, draft);
     };
   }
 }

@@ -20,16 +20,14 @@ import java.util.Arrays;
 public final class LatticeScheme implements AdditiveScheme<LatticeCiphertext>, AutoCloseable {
   private final LatticeParameters parameters;
   private final SealEngine engine;
-  private final boolean hasSecretKey;
   private final Residues arithmetic;
   private final Bounds zeroBounds;
 
-  private LatticeScheme(LatticeParameters parameters, SealEngine engine, boolean hasSecretKey) {
+  private LatticeScheme(LatticeParameters parameters, SealEngine engine) {
     this.parameters = parameters;
     this.engine = engine;
-    this.hasSecretKey = hasSecretKey;
     this.arithmetic = new Residues(parameters.seal());
-    this.zeroBounds = Bounds.zero(parameters, hasSecretKey);
+    this.zeroBounds = Bounds.zero(parameters, engine.hasSecretKey());
   }
 
   /**
@@ -39,7 +37,7 @@ public final class LatticeScheme implements AdditiveScheme<LatticeCiphertext>, A
    * @throws BlindsumException if the native library is missing
    */
   public static LatticeScheme withSecretKey(LatticeParameters parameters, byte[] seed) {
-    return new LatticeScheme(parameters, SealEngine.fromSeed(parameters.seal(), seed), true);
+    return new LatticeScheme(parameters, SealEngine.fromSeed(parameters.seal(), seed));
   }
 
   /**
@@ -55,7 +53,7 @@ public final class LatticeScheme implements AdditiveScheme<LatticeCiphertext>, A
     long[] residues = new long[publicKey.length / Long.BYTES];
     ByteBuffer.wrap(publicKey).asLongBuffer().get(residues);
     return new LatticeScheme(
-        parameters, SealEngine.fromPublicKey(parameters.seal(), residues), false);
+        parameters, SealEngine.fromPublicKey(parameters.seal(), residues));
   }
 
   /** Returns a public key. One secret key has many, so two schemes may return different ones. */
@@ -153,7 +151,7 @@ public final class LatticeScheme implements AdditiveScheme<LatticeCiphertext>, A
   }
 
   private void requireSecretKey(String action) {
-    if (!hasSecretKey) {
+    if (!engine.hasSecretKey()) {
       throw new BlindsumException("A public key cannot " + action);
     }
   }

@@ -1,10 +1,12 @@
 package io.blindsum.seal;
 
 import io.blindsum.core.scheme.CellDraft;
+import io.blindsum.seal.internal.SealEngine;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.List;
+import java.util.function.Consumer;
 
 /*
  * Packing a ciphertext, hashing it and reducing it modulo 2^61 - 1 take ten times as long as
@@ -13,15 +15,20 @@ import java.util.List;
  */
 /** A fresh ciphertext in its stored form, ready to become one cell. Not thread-safe. */
 final class PackedMask {
+  private static final ThreadLocal<long[]> SCRATCH =
+      ThreadLocal.withInitial(() -> new long[Lanes.ROWS * Lanes.DEGREE]);
+
   private final byte[] lanes;
   private final MessageDigest digest = newDigest();
-  private final long residue;
+  private final Consumer<byte[]> recycler;
+  private long residue;
   private boolean used;
 
-  PackedMask(long[] residues) {
-    lanes = Lanes.pack(residues);
-    digest.update(lanes, 0, Lanes.FIRST_DIGIT_LANE);
-    residue = Mersenne61.of(ByteBuffer.wrap(lanes), 0, Lanes.FIRST_DIGIT_LANE);
+  /** Makes a new mask in an array, which goes to the recycler when the mask has been used. */
+  PackedMask(SealEngine engine, byte[] lanes, Consumer<byte[]> recycler) {
+    this.lanes = lanes;
+    this.recycler = recycler;
+    pack(engine.encryptZero(SCRATCH.get()));
   }
 
   static MessageDigest newDigest() {
@@ -32,21 +39,23 @@ final class PackedMask {
     }
   }
 
-  /** Uses this mask up, and returns one that also holds a ciphertext or a plaintext. */
-  PackedMask plus(long[] term, Residues arithmetic) {
-    use();
-    long[] residues = Lanes.unpack(lanes, 0);
+  /** Adds a ciphertext or a plaintext. That changes every lane, so the mask is packed again. */
+  void add(long[] term, Residues arithmetic) {
+    requireUnused();
+    long[] residues = Lanes.unpack(lanes, 0, SCRATCH.get());
     arithmetic.addShifted(residues, term, 1, 0);
     arithmetic.reduce(residues);
-    return new PackedMask(residues);
+    pack(residues);
   }
 
   /** Uses this mask up: adds at most {@link Lanes#DIGITS} digits to it and finishes the cell. */
   void write(int[] digits, LatticeParameters parameters, CheckLanes checks, CellDraft draft) {
-    use();
+    requireUnused();
+    used = true;
     ByteBuffer cell = ByteBuffer.wrap(draft.bytes());
     int start = draft.summandOffset();
     cell.put(start, lanes);
+    recycler.accept(lanes);
     List<Long> primes = parameters.seal().primes();
     for (int row = 0; row < primes.size(); row++) {
       long prime = primes.get(row);
@@ -68,10 +77,16 @@ final class PackedMask {
     cell.putLong(start + Lanes.RESIDUE, Mersenne61.negate(whole));
   }
 
-  private void use() {
+  private void pack(long[] residues) {
+    Lanes.pack(residues, lanes);
+    digest.reset();
+    digest.update(lanes, 0, Lanes.FIRST_DIGIT_LANE);
+    residue = Mersenne61.of(ByteBuffer.wrap(lanes), 0, Lanes.FIRST_DIGIT_LANE);
+  }
+
+  private void requireUnused() {
     if (used) {
       throw new IllegalStateException("A mask is used once");
     }
-    used = true;
   }
 }

@@ -16,7 +16,7 @@ final class Cells {
   static ColumnSpec.Builder column(String scheme, String encoder) {
     return ColumnSpec.builder("shop.orders.total", "varint")
         .summable(scheme, encoder, 0)
-        .options(Map.of("masks", "2"));
+        .options(Map.of("ring-length", "2"));
   }
 
   static byte[] seal(ColumnCipher cipher, long value) {

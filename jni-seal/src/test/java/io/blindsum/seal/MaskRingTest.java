@@ -58,7 +58,7 @@ class MaskRingTest {
   }
 
   private ColumnCipher column(String scheme, String masks) {
-    return engine.column(Cells.column(scheme, "direct").options(Map.of("masks", masks)).build());
+    return engine.column(Cells.column(scheme, "direct").options(Map.of("ring-length", masks)).build());
   }
 
   private static ByteBuffer lanes(byte[] cell, int row) {

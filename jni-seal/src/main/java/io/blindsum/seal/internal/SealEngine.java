@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SealEngine implements AutoCloseable {
   private final NativeHandle handle;
+  private final boolean hasSecretKey;
+  private final int ciphertextLength;
+  private final int randomLength;
 
   private SealEngine(
       SealParameters parameters, byte @Nullable [] secretKey, long @Nullable [] publicKey) {
@@ -25,6 +28,11 @@ public final class SealEngine implements AutoCloseable {
             secretKey,
             publicKey);
     handle = new NativeHandle(address, SealNative::destroy);
+    ciphertextLength = 2 * parameters.polynomialLength();
+    hasSecretKey = secretKey != null;
+    // SEAL's samplers take eight bytes a residue and six a noise coefficient. The rest is for the
+    // residues that they reject, of which there are a few dozen at most.
+    randomLength = 8 * parameters.polynomialLength() + 6 * parameters.degree() + 4096;
   }
 
   /** Returns an engine with the secret key that the seed stands for. */
@@ -42,6 +50,10 @@ public final class SealEngine implements AutoCloseable {
     return new SealEngine(parameters, null, publicKey);
   }
 
+  public boolean hasSecretKey() {
+    return hasSecretKey;
+  }
+
   /** Returns a public key, laid out like a ciphertext that also has the special prime. */
   public long[] publicKey() {
     return handle.use(SealNative::publicKey);
@@ -49,7 +61,23 @@ public final class SealEngine implements AutoCloseable {
 
   /** Returns a fresh encryption of zero, under the secret key if this engine has it. */
   public long[] encryptZero() {
-    return handle.use(SealNative::encryptZero);
+    return encryptZero(new long[ciphertextLength]);
+  }
+
+  /** Does the same into an array that the caller reuses, and returns it. */
+  public long[] encryptZero(long[] result) {
+    byte[] randomness = hasSecretKey ? Keystream.draw(randomLength) : null;
+    try {
+      return handle.use(
+          address -> {
+            SealNative.encryptZero(address, randomness, result);
+            return result;
+          });
+    } finally {
+      if (randomness != null) {
+        Arrays.fill(randomness, (byte) 0);
+      }
+    }
   }
 
   /** Runs SEAL's own public-key encryption and drops the result: the baseline of benchmarks. */

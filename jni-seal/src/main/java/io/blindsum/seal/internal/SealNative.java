@@ -18,7 +18,7 @@ final class SealNative {
 
   static native long[] publicKey(long handle);
 
-  static native long[] encryptZero(long handle);
+  static native void encryptZero(long handle, byte @Nullable [] randomness, long[] result);
 
   static native void encryptBaseline(long handle);
 

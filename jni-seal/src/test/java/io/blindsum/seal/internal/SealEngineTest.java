@@ -11,6 +11,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.FutureTask;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -38,6 +39,45 @@ class SealEngineTest {
     assertThat(Arrays.stream(noise).map(e -> e * e).average().orElseThrow()).isBetween(8.0, 13.0);
     assertThat(Arrays.stream(noise).map(Math::abs).max().orElseThrow()).isLessThanOrEqualTo(21);
     assertThat(engine.decrypt(engine.encryptZero(), 1)).isNotEqualTo(noise);
+  }
+
+  @Test
+  void should_multiply_the_noise_of_bgv_by_its_plain_modulus() {
+    SealParameters bgv = SealParameters.forSums(Type.BGV);
+    byte[] key = SecretKeys.expand(bgv, SEED);
+    // CKKS decryption under the same key shows the noise that BGV's would remove.
+    long raw = SealNative.create(Type.CKKS.number(), 4096, CKKS.keyPrimes(), 0, key, null);
+    try (SealEngine source = SealEngine.fromSeed(bgv, SEED)) {
+      double[] noise = SealNative.decrypt(raw, source.encryptZero(), (double) bgv.plainModulus());
+
+      assertThat(Arrays.stream(noise).map(e -> e * e).average().orElseThrow()).isBetween(8.0, 13.0);
+    } finally {
+      SealNative.destroy(raw);
+    }
+  }
+
+  @Test
+  void should_spread_residues_evenly_and_repeat_none() {
+    long[] first = engine.encryptZero();
+    long[] second = engine.encryptZero();
+
+    // Half of 16,384 are expected in the upper half, with a deviation of 64.
+    assertThat(Arrays.stream(first).filter(each -> each >= 1L << 43).count()).isBetween(7700L, 8700L);
+    // Among 32,768 residues of 44 bits, three repeats have odds below 1e-14.
+    assertThat(LongStream.concat(Arrays.stream(first), Arrays.stream(second)).distinct().count())
+        .isGreaterThan(32_765);
+  }
+
+  @Test
+  void should_fail_rather_than_run_short_of_randomness() {
+    byte[] key = SecretKeys.expand(CKKS, SEED);
+    long raw = SealNative.create(Type.CKKS.number(), 4096, CKKS.keyPrimes(), 0, key, null);
+    try {
+      assertThatThrownBy(() -> SealNative.encryptZero(raw, new byte[70_000], new long[16_384]))
+          .hasMessageContaining("too few random bytes");
+    } finally {
+      SealNative.destroy(raw);
+    }
   }
 
   @Test

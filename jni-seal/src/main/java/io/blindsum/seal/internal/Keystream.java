@@ -1,0 +1,49 @@
+package io.blindsum.seal.internal;
+
+import java.security.GeneralSecurityException;
+import java.security.SecureRandom;
+import java.util.Arrays;
+import javax.crypto.Cipher;
+import javax.crypto.spec.IvParameterSpec;
+import javax.crypto.spec.SecretKeySpec;
+
+/**
+ * The 92 KiB of randomness that one encryption takes: AES-256-CTR under a key that is drawn from
+ * {@link SecureRandom} for that encryption alone. Thread-safe.
+ */
+final class Keystream {
+  private static final SecureRandom RANDOM = new SecureRandom();
+  private static final IvParameterSpec FIRST_COUNTER = new IvParameterSpec(new byte[16]);
+
+  /** The JVM switches to AES instructions after a number of calls, so the steps are small. */
+  private static final byte[] ZEROS = new byte[512];
+
+  private static final ThreadLocal<byte[]> BUFFERS = ThreadLocal.withInitial(() -> new byte[0]);
+
+  private Keystream() {}
+
+  /** Returns random bytes in an array that this thread's next call overwrites. */
+  static byte[] draw(int length) {
+    if (BUFFERS.get().length != length) {
+      BUFFERS.set(new byte[length]);
+    }
+    byte[] bytes = BUFFERS.get();
+    byte[] key = new byte[32];
+    RANDOM.nextBytes(key);
+    try {
+      Cipher cipher = Cipher.getInstance("AES/CTR/NoPadding");
+      cipher.init(Cipher.ENCRYPT_MODE, new SecretKeySpec(key, "AES"), FIRST_COUNTER);
+      int filled = 0;
+      int fed = 0;
+      for (; fed + ZEROS.length < length; fed += ZEROS.length) {
+        filled += cipher.update(ZEROS, 0, ZEROS.length, bytes, filled);
+      }
+      cipher.doFinal(ZEROS, 0, length - fed, bytes, filled);
+      return bytes;
+    } catch (GeneralSecurityException e) {
+      throw new IllegalStateException("This JVM has no AES-256-CTR", e);
+    } finally {
+      Arrays.fill(key, (byte) 0);
+    }
+  }
+}
