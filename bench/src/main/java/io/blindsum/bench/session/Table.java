@@ -1,0 +1,95 @@
+package io.blindsum.bench.session;
+
+import com.datastax.oss.driver.api.core.CqlSession;
+import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
+import com.datastax.oss.driver.api.core.cql.PreparedStatement;
+import com.datastax.oss.driver.api.core.cql.Row;
+import com.datastax.oss.driver.api.core.cql.SimpleStatement;
+import com.datastax.oss.driver.api.core.cql.Statement;
+import io.blindsum.bench.Settings;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.LongFunction;
+import java.util.function.ObjLongConsumer;
+
+/** A table of one number a row, and one turn of each workload on it. Not thread-safe. */
+final class Table {
+  private final CqlSession session;
+  private final String name;
+  private final int rows;
+  private final int inFlight;
+  private final PreparedStatement insert;
+  private final PreparedStatement select;
+  private long written;
+
+  Table(CqlSession session, String name, Settings settings) {
+    this.session = session;
+    this.name = name;
+    this.rows = settings.integer("rows");
+    this.inFlight = settings.integer("in-flight");
+    session.execute("CREATE TABLE " + name + " (id bigint PRIMARY KEY, amount bigint)");
+    this.insert = session.prepare("INSERT INTO " + name + " (id, amount) VALUES (?, ?)");
+    this.select = session.prepare("SELECT amount FROM " + name + " WHERE id = ?");
+  }
+
+  /** Inserts new rows with a prepared statement. */
+  void insert() throws InterruptedException {
+    write(id -> insert.bind(id, amountOf(id)));
+  }
+
+  /** Inserts new rows with a text for each, which no cache has seen. */
+  void insertAsNewTexts() throws InterruptedException {
+    write(
+        id ->
+            SimpleStatement.newInstance(
+                "INSERT INTO " + name + " (id, amount) VALUES (" + id + ", " + amountOf(id) + ")"));
+  }
+
+  /** Reads the rows that were written last, and checks each. */
+  void read() throws InterruptedException {
+    run(
+        written - rows,
+        select::bind,
+        (result, id) -> {
+          Row row = result.one();
+          if (row == null || row.getLong(0) != amountOf(id)) {
+            throw new IllegalStateException("Row " + id + " of " + name + " read back wrong");
+          }
+        });
+  }
+
+  private void write(LongFunction<Statement<?>> statement) throws InterruptedException {
+    run(written, statement, (result, id) -> {});
+    written += rows;
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // the callback records every failure
+  private void run(
+      long first, LongFunction<Statement<?>> statement, ObjLongConsumer<AsyncResultSet> check)
+      throws InterruptedException {
+    Semaphore permits = new Semaphore(inFlight);
+    AtomicReference<Throwable> failure = new AtomicReference<>();
+    for (long next = first; next < first + rows; next++) {
+      long id = next;
+      permits.acquire();
+      session
+          .executeAsync(statement.apply(id))
+          .thenAccept(result -> check.accept(result, id))
+          .whenComplete(
+              (ignored, error) -> {
+                if (error != null) {
+                  failure.set(error);
+                }
+                permits.release();
+              });
+    }
+    permits.acquire(inFlight);
+    if (failure.get() != null) {
+      throw new IllegalStateException("A statement on " + name + " failed", failure.get());
+    }
+  }
+
+  private static long amountOf(long id) {
+    return id * 7919 % 1_000_003 - 500_000;
+  }
+}

@@ -1,0 +1,162 @@
+package io.blindsum.internal.plan;
+
+import static io.blindsum.internal.plan.FakeSchema.SHOP;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.datastax.oss.driver.api.core.CqlIdentifier;
+import io.blindsum.policy.Policy;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class PlannerTest {
+  private static final Policy POLICY =
+      Policy.parse(
+          """
+          blindsum {
+            plain-tables = ["shop.products", "shop.v_*", "other.*"]
+            tables."shop.staff" {
+              email { type = text, equality = true }
+              badge { type = int, equality = true, unordered = true }
+              salary { type = int }
+              budget { type = int }
+              tags { type = "set<text>" }
+            }
+            tables."shop.typo" { salery { type = int } }
+            tables."shop.legacy" { salary { type = int } }
+          }
+          """);
+  private static final Catalog CATALOG =
+      new Catalog(
+          POLICY,
+          new FakeSchema()
+              .table(
+                  "staff",
+                  "email blob partition",
+                  "year int clustering",
+                  "badge blob clustering",
+                  "salary blob",
+                  "budget blob static",
+                  "tags blob",
+                  "team text")
+              .view("v_teams", "staff", "team text partition", "email blob clustering")
+              .view("v_pay", "staff", "email blob partition", "salary blob")
+              .table("products", "id int partition")
+              .table("typo", "id int partition", "salary int")
+              .table("legacy", "id int partition", "salary int"));
+
+  private static Plan.Rewritten rewrite(String cql) {
+    return (Plan.Rewritten) Planner.plan(cql, SHOP, CATALOG);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          INSERT INTO staff(email,year,salary)VALUES('777',1,777) | INSERT INTO shop.staff(email,year,salary)VALUES(?,1,?)
+          INSERT INTO"staff"JSON '{"salary": 777}' DEFAULT UNSET | INSERT INTO shop.staff JSON ? DEFAULT UNSET
+          UPDATE staff SET tags = {'777'} /* 777 */ WHERE email = :e | UPDATE shop.staff SET tags = ? WHERE email = ?
+          UPDATE staff SET team = :t WHERE email = '777' IF salary > 777 | UPDATE shop.staff SET team = :t WHERE email = ? IF salary = ?
+          DELETE salary FROM staff WHERE email IN ('777', ?) | DELETE salary FROM shop.staff WHERE email IN (?, ?)
+          SELECT * FROM staff WHERE (year, badge) IN ((1, 777), ?) | SELECT * FROM shop.staff WHERE (year, badge) IN ((1, ?), ?)
+          SELECT * FROM staff WHERE token(email) > token('777') | SELECT * FROM shop.staff WHERE token(email) > token(?)
+          SELECT toJson(salary), ttl(salary) FROM staff | SELECT salary AS "system.tojson(salary)", ttl(salary) FROM shop.staff
+          SELECT salary FROM v_pay WHERE email = '777' | SELECT salary FROM shop.v_pay WHERE email = ?
+          BEGIN BATCH DELETE FROM products WHERE id = 1 DELETE FROM staff WHERE email = '777' APPLY BATCH | BEGIN BATCH DELETE FROM products WHERE id = 1 DELETE FROM shop.staff WHERE email = ? APPLY BATCH
+          ALTER TABLE typo ADD salery INT | ALTER TABLE shop.typo ADD salery blob
+          CREATE TABLE legacy (id int PRIMARY KEY, salary int) | CREATE TABLE shop.legacy (id int PRIMARY KEY, salary blob)
+          """)
+  void should_send_no_value_of_an_encrypted_column(String cql, String sent) {
+    Plan.Rewritten plan = rewrite(cql);
+
+    assertThat(plan.template().text()).isEqualTo(sent);
+    assertThat(Explanation.of(plan)).contains(sent).doesNotContain("777");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          SELECT * FROM staff WHERE salary = 777 | shop.staff.salary is encrypted, and equal values have different cells
+          SELECT * FROM staff WHERE email > '777' | with = and IN
+          SELECT * FROM staff WHERE (year, badge) > (1, 777) | with = and IN
+          SELECT * FROM staff WHERE token(email) > f('777') | compare its token
+          SELECT * FROM staff WHERE token(team) > token('777') | takes the partition key
+          SELECT * FROM staff WHERE expr(i, '777') | index expression
+          SELECT * FROM staff ORDER BY year, badge | cannot order by it
+          SELECT salary + 777 FROM staff | cannot compute with it
+          SELECT tags['777'] FROM staff | cannot compute with it
+          SELECT team AS a, salary AS a FROM staff | have one name
+          SELECT * FROM v_new WHERE email = '777' | does not exist
+          SELECT * FROM v_teams | shop.staff.email is encrypted, so as a clustering key
+          INSERT INTO staff (email, salery) VALUES ('a', 777) | Undefined column name salery
+          INSERT INTO staff (email, team) VALUES ('a', 'b', 777) | Unmatched
+          INSERT INTO staff (salary) VALUES ('777') | Invalid value for shop.staff.salary
+          INSERT INTO staff (salary) VALUES (shop.f(777)) | Invalid value for shop.staff.salary
+          INSERT INTO shop_prod.staff (salary) VALUES (777) | plain-tables += "shop_prod.staff"
+          INSERT INTO typo (id, salary) VALUES (1, 777) | the table has no such column
+          INSERT INTO legacy (id, salary) VALUES (1, 777) | blindsum migrate
+          UPDATE staff SET salary = salary + 777 WHERE email = 'a' | cannot add to it
+          UPDATE staff SET tags += {'777'} WHERE email = 'a' | cannot add to it
+          UPDATE staff SET team = 'a' WHERE email = 'a' IF tags['777'] = 1 | one element or field
+          DELETE tags['777'] FROM staff WHERE email = 'a' | one element or field
+          CREATE TABLE typo (id int PRIMARY KEY, salary int) | CREATE TABLE has no such column
+          CREATE TABLE legacy (id int PRIMARY KEY, salary bigint) | declares bigint
+          CREATE TABLE legacy (salary int PRIMARY KEY) | cannot be part of a primary key
+          ALTER TABLE staff RENAME email TO mail | cannot be renamed
+          ALTER TABLE staff ALTER salary MASKED WITH mask_replace(777) | cannot be renamed, retyped or masked
+          CREATE INDEX ON staff (salary) | cannot search, index or group
+          CREATE MATERIALIZED VIEW v AS SELECT * FROM staff WHERE email = '777' PRIMARY KEY (email) | only with IS NOT NULL
+          TRUNCATE unlisted | does not list the table shop.unlisted
+          """)
+  void should_refuse_with_a_reason_and_no_value(String cql, String reason) {
+    assertThatThrownBy(() -> Planner.plan(cql, SHOP, CATALOG))
+        .isInstanceOf(Refusal.class)
+        .hasMessageContaining(reason)
+        .hasMessageNotContaining("777");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT * FROM products WHERE id = 1",
+        "SELECT * FROM system.local",
+        "INSERT INTO other.staff (salary) VALUES (1)",
+        "GRANT SELECT ON staff TO someone",
+        "USE other"
+      })
+  void should_leave_other_statements_alone(String cql) {
+    assertThat(Planner.plan(cql, SHOP, CATALOG)).isEqualTo(Plan.PLAIN);
+  }
+
+  @Test
+  void should_pin_the_keyspace_of_a_plain_table_that_has_a_protected_namesake() {
+    Plan plan =
+        Planner.plan("UPDATE staff SET salary = 1 WHERE k = 2", CqlIdentifier.fromCql("other"), CATALOG);
+
+    assertThat(plan.touchesProtectedTable()).isFalse();
+    assertThat(((Plan.Rewritten) plan).template().text())
+        .isEqualTo("UPDATE other.staff SET salary = 1 WHERE k = 2");
+  }
+
+  @Test
+  void should_read_a_static_cell_by_its_partition_alone() {
+    Plan.Rewritten plan =
+        rewrite(
+            "UPDATE staff SET team = 'a' WHERE email = ? AND year = 1 AND badge = 2"
+                + " IF budget > 0 AND salary IN ? AND team = 'b'");
+
+    assertThat(plan.guards())
+        .map(guard -> guard.read().text())
+        .containsExactly(
+            "SELECT budget FROM shop.staff WHERE email = ? LIMIT 1",
+            "SELECT salary FROM shop.staff WHERE email = ? AND year = 1 AND badge = ? LIMIT 1");
+    assertThat(plan.variables().get(1).name().asInternal()).isEqualTo("in(salary)");
+  }
+}
