@@ -15,7 +15,7 @@ final class CellSpeed {
 
   /** A burst empties a full ring. Sustained speed has no ring, so one thread does all the work. */
   static void againstSeal(int rounds, Report report) throws Exception {
-    for (SealParameters.Type type : SealParameters.Type.values()) {
+    for (SealParameters.Type type : List.of(SealParameters.Type.CKKS, SealParameters.Type.BGV)) {
       String scheme = type.name().toLowerCase(Locale.ROOT);
       try (SealBaseline seal = new SealBaseline(type);
           TimedColumn burst = new TimedColumn(scheme, "direct", RING);

@@ -12,7 +12,7 @@ import java.util.function.LongFunction;
  * the object is then destroyed when the last of those calls returns. A handle that is never closed
  * is destroyed after it has been garbage-collected.
  */
-final class NativeHandle implements AutoCloseable {
+public final class NativeHandle implements AutoCloseable {
   private static final Cleaner CLEANER = Cleaner.create();
   private static final long CLOSED = Long.MIN_VALUE;
 
@@ -22,7 +22,7 @@ final class NativeHandle implements AutoCloseable {
   /** The number of calls in progress, with the sign bit set once the handle is closed. */
   private final AtomicLong state = new AtomicLong();
 
-  NativeHandle(long address, LongConsumer destructor) {
+  public NativeHandle(long address, LongConsumer destructor) {
     this.address = address;
     this.destruction = CLEANER.register(this, () -> destructor.accept(address));
   }
@@ -32,7 +32,7 @@ final class NativeHandle implements AutoCloseable {
    *
    * @throws BlindsumException if the handle is closed
    */
-  <T> T use(LongFunction<T> call) {
+  public <T> T use(LongFunction<T> call) {
     if (state.getAndUpdate(calls -> calls < 0 ? calls : calls + 1) < 0) {
       throw new BlindsumException("The lattice scheme is closed");
     }
