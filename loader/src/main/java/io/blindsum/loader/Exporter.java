@@ -1,0 +1,85 @@
+package io.blindsum.loader;
+
+import com.datastax.oss.driver.api.core.CqlSession;
+import com.datastax.oss.driver.api.core.cql.ResultSet;
+import com.datastax.oss.driver.api.core.cql.Row;
+import com.datastax.oss.driver.api.core.cql.SimpleStatement;
+import io.blindsum.loader.internal.write.PrivateFiles;
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.UUID;
+
+/**
+ * Writes a whole table, a page at a time, in a form that a {@link Loader} reads back the same.
+ * Through an encrypted session, it writes plaintext. Immutable.
+ */
+public final class Exporter {
+  /** The forms of an export. */
+  public enum Format {
+    /** CSV with an apostrophe before each text that a spreadsheet would run as a formula. */
+    CSV,
+    /** CSV with every text as it is. */
+    UNESCAPED_CSV,
+    JSON_LINES
+  }
+
+  /** Rows can be megabytes each, so pages are smaller than the driver's 5,000. */
+  private static final int PAGE_SIZE = 1000;
+
+  private final TableName table;
+  private final Format format;
+
+  /** Takes the table as {@code keyspace.table}. */
+  public Exporter(String table, Format format) {
+    this.table = TableName.parse(table);
+    this.format = format;
+  }
+
+  /** Writes the rows in the server's order and returns their number. It leaves {@code out} open. */
+  public long export(CqlSession session, Writer out) throws IOException {
+    ResultSet rows =
+        session.execute(
+            SimpleStatement.newInstance("SELECT * FROM " + table.toCql())
+                .setPageSize(PAGE_SIZE)
+                .setIdempotent(true));
+    RowWriter writer =
+        format == Format.JSON_LINES
+            ? RowWriter.jsonLines(rows.getColumnDefinitions(), out)
+            : RowWriter.csv(rows.getColumnDefinitions(), out, format == Format.CSV);
+    long count = 0;
+    for (Row row : rows) {
+      writer.write(row);
+      count++;
+    }
+    return count;
+  }
+
+  /** Writes a file that only its owner can read. It appears, or is replaced, only when complete. */
+  public long export(CqlSession session, Path file) throws IOException {
+    if (PrivateFiles.isDevice(file)) {
+      return write(session, file);
+    }
+    Path target = Files.exists(file) ? file.toRealPath() : file.toAbsolutePath();
+    if (!Files.isDirectory(target.resolveSibling(""))) {
+      throw new NoSuchFileException(target.resolveSibling("").toString());
+    }
+    Path draft = target.resolveSibling(target.getFileName() + "." + UUID.randomUUID() + ".part");
+    try {
+      long count = write(session, draft);
+      Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
+      return count;
+    } finally {
+      Files.deleteIfExists(draft);
+    }
+  }
+
+  private long write(CqlSession session, Path file) throws IOException {
+    try (Writer out = PrivateFiles.create(file)) {
+      return export(session, out);
+    }
+  }
+}

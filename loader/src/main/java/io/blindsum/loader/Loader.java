@@ -1,0 +1,157 @@
+package io.blindsum.loader;
+
+import com.datastax.oss.driver.api.core.CqlSession;
+import com.datastax.oss.driver.api.core.metadata.Metadata;
+import com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
+import io.blindsum.EncryptedSession;
+import io.blindsum.core.BlindsumException;
+import io.blindsum.core.keys.Keyring;
+import io.blindsum.loader.internal.read.ReadOptions;
+import io.blindsum.loader.internal.read.Source;
+import io.blindsum.loader.internal.read.TableFile;
+import io.blindsum.loader.internal.table.Planner;
+import io.blindsum.loader.internal.table.TableCreator;
+import io.blindsum.loader.internal.table.TableOptions;
+import io.blindsum.loader.internal.table.TablePlan;
+import io.blindsum.loader.internal.table.Target;
+import io.blindsum.loader.internal.write.Checkpoint;
+import io.blindsum.loader.internal.write.Findings;
+import io.blindsum.loader.internal.write.Transfer;
+import io.blindsum.policy.Policy;
+import java.nio.charset.Charset;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Loads CSV and JSON Lines files into a table, encrypting as the policy says.
+ *
+ * <pre>{@code
+ * LoadOptions options = new LoadOptions("hr.staff").withFile(Path.of("staff.csv")).withKey("id");
+ * LoadSummary summary = new Loader(options, listener).load(sessionBuilder::build, config, () -> keyring);
+ * }</pre>
+ *
+ * <p>The files are read whole before anything is created or written. A load that is stopped, even by
+ * a kill, goes on from a checkpoint when it is run again. Failures are {@link BlindsumException}s or
+ * the driver's own. Each method reads the input afresh, so a stream serves one call. Not
+ * thread-safe.
+ */
+public final class Loader {
+  private final LoadOptions options;
+  private final LoadListener listener;
+
+  public Loader(LoadOptions options, LoadListener listener) {
+    FileFormat.require(!options.sources.isEmpty(), "There is no file to load");
+    this.options = options;
+    this.listener = listener;
+  }
+
+  /**
+   * Describes the schema, the policy, the expected size and the bad rows, and changes nothing.
+   *
+   * @param metadata the server's schema, or null to take the table as new
+   */
+  public String preview(Policy policy, @Nullable Metadata metadata) {
+    try (Sources sources = new Sources()) {
+      TablePlan plan = plan(sources.open(), policy, metadata);
+      Findings findings = Transfer.rehearse(plan, listener);
+      return plan.describe()
+          + "Rows that would be rejected: %,d. Repeated keys: %,d.\n"
+              .formatted(findings.rejected(), findings.repeated());
+    }
+  }
+
+  /** Does what {@link #load} does before its first row, and no more. It leaves the session open. */
+  public void createTable(CqlSession plain, Path config) {
+    try (Sources sources = new Sources()) {
+      TableCreator.create(plan(sources.open(), Policy.load(config), plain.getMetadata()), plain, config);
+    }
+  }
+
+  /**
+   * Creates the table and its entry in the config if they are missing, and writes the rows.
+   *
+   * @param connect opens the driver's own session, which the load closes
+   * @param keyring is called only if the table has encrypted columns
+   */
+  public LoadSummary load(Supplier<CqlSession> connect, Path config, Supplier<Keyring> keyring) {
+    Policy policy = Policy.load(config);
+    Path rejects = LoadFiles.rejects(config, options);
+    try (Sources sources = new Sources()) {
+      List<TableFile> files = sources.open();
+      try (CqlSession plain = connect.get()) {
+        TablePlan plan = plan(files, policy, plain.getMetadata());
+        listener.note(plan.describeSize());
+        Keyring keys = plan.isEncrypted() ? keyring.get() : null;
+        TableMetadata table = TableCreator.create(plan, plain, config);
+        Checkpoint checkpoint =
+            new Checkpoint(LoadFiles.checkpoint(config, options, plan, table), listener::note);
+        if (options.restart) {
+          checkpoint.delete();
+        }
+        int nodes = plain.getMetadata().getNodes().size();
+        Transfer.Settings settings =
+            new Transfer.Settings(
+                options.share,
+                options.shares,
+                Objects.requireNonNullElse(options.concurrency, Math.min(8 * nodes, 64)),
+                options.maxErrors,
+                rejects,
+                plan.target().table() == null,
+                idSecrets(keys));
+        try (CqlSession session =
+            keys == null ? plain : EncryptedSession.wrap(plain, Policy.load(config), keys)) {
+          return new Transfer(session, plan, settings, checkpoint, listener).run();
+        }
+      }
+    }
+  }
+
+  private TablePlan plan(List<TableFile> files, Policy policy, @Nullable Metadata metadata) {
+    TableOptions table = options.tableOptions();
+    Target target = new Target(table, policy, metadata);
+    return new Planner(files, target, table, options.format.valueOptions(), listener::note).plan();
+  }
+
+  /**
+   * Ids depend on the keyring, so that the server cannot test a guess at the file against them. A
+   * plain table has nothing to hide, and needs no keyring.
+   */
+  private Function<Source, byte[]> idSecrets(@Nullable Keyring keys) {
+    String purpose = "row ids of " + options.table.toCql();
+    return keys == null ? Source::digest : source -> keys.fingerprint(purpose, source.digest());
+  }
+
+  /** The inputs of one call. */
+  private final class Sources implements AutoCloseable {
+    private final List<Source> opened = new ArrayList<>();
+
+    List<TableFile> open() {
+      ReadOptions read = options.format.readOptions();
+      List<TableFile> files = new ArrayList<>();
+      for (Function<@Nullable Charset, Source> opener : options.sources) {
+        Source source = opener.apply(read.encoding());
+        boolean repeat = opened.stream().anyMatch(s -> Arrays.equals(s.digest(), source.digest()));
+        opened.add(source);
+        if (repeat) {
+          listener.note(source.name() + " is skipped, as an earlier file has the same content.");
+        } else {
+          TableFile file = TableFile.of(source, read);
+          listener.note("Reading " + source.name() + ": " + file.describe() + ".");
+          files.add(file);
+        }
+      }
+      return files;
+    }
+
+    @Override
+    public void close() {
+      opened.forEach(Source::close);
+    }
+  }
+}

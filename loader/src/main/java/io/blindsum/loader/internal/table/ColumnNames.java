@@ -1,0 +1,74 @@
+package io.blindsum.loader.internal.table;
+
+import com.datastax.oss.driver.api.core.CqlIdentifier;
+import java.text.Normalizer;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** From the names in a header to the names of columns. */
+final class ColumnNames {
+  private static final int MAX_LENGTH = 200;
+  private static final Pattern LATIN_ACCENTS = Pattern.compile("(?<=[a-z])\\p{M}+");
+  private static final Pattern GAPS = Pattern.compile("[^\\p{L}\\p{M}\\p{N}_]+");
+
+  /** Cassandra reserves these words, but the driver would not quote them. */
+  private static final Set<String> ALSO_RESERVED = Set.of("true", "false", "between");
+
+  private static final Pattern DURATION = Pattern.compile("p(\\d+[ymwd])*(t(\\d+[hms])*)?");
+
+  private ColumnNames() {}
+
+  /** Lower case, Latin letters without their accents, and underscores between the words. */
+  static String normalize(String name) {
+    String cut = name.substring(0, Math.min(name.length(), MAX_LENGTH));
+    String lower = Normalizer.normalize(cut, Normalizer.Form.NFKD).toLowerCase(Locale.ROOT);
+    String bare = LATIN_ACCENTS.matcher(lower).replaceAll("");
+    String words = GAPS.matcher(bare).replaceAll(" ").strip().replace(' ', '_');
+    return Normalizer.normalize(words, Normalizer.Form.NFC);
+  }
+
+  /** Gives each field of a header a column of its own, from those {@code known} if one matches. */
+  static List<String> assign(List<String> header, Collection<String> known) {
+    List<String> wanted = new ArrayList<>();
+    for (String spelt : header) {
+      String match = find(spelt, known);
+      String name = match != null ? match : normalize(spelt);
+      wanted.add(name.isEmpty() ? "column_" + (wanted.size() + 1) : name);
+    }
+    Set<String> reserved = Set.copyOf(wanted);
+    Set<String> names = new LinkedHashSet<>();
+    for (String name : wanted) {
+      String free = name;
+      for (int copy = 2; names.contains(free) || (copy > 2 && reserved.contains(free)); copy++) {
+        free = name + "_" + copy;
+      }
+      names.add(free);
+    }
+    return List.copyOf(names);
+  }
+
+  /** The one column that a name stands for, whatever its case and spacing; null if there is none. */
+  static @Nullable String find(String name, Collection<String> columns) {
+    String normal = normalize(name);
+    if (columns.contains(name)) {
+      return name;
+    } else if (columns.contains(normal)) {
+      return normal;
+    }
+    String loose = normal.replace("_", "");
+    List<String> matches =
+        columns.stream().filter(column -> normalize(column).replace("_", "").equals(loose)).toList();
+    return matches.size() == 1 && !loose.isEmpty() ? matches.get(0) : null;
+  }
+
+  static String toCql(String name) {
+    boolean mayBeBare = !ALSO_RESERVED.contains(name) && !DURATION.matcher(name).matches();
+    return CqlIdentifier.fromInternal(name).asCql(mayBeBare);
+  }
+}

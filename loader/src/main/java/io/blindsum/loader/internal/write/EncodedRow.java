@@ -1,0 +1,22 @@
+package io.blindsum.loader.internal.write;
+
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+
+/** A row as CQL bytes, in the order of the plan's columns. */
+final class EncodedRow {
+  final @Nullable ByteBuffer[] values;
+
+  /** At least what the row counts for in the server's limit on batches. */
+  int weight;
+
+  long partitionHash;
+  long keyHash;
+
+  /** Whether its nulls may have a value to erase. If not, they are left out and make no tombstone. */
+  boolean overwrites = true;
+
+  EncodedRow(int columns) {
+    values = new ByteBuffer[columns];
+  }
+}

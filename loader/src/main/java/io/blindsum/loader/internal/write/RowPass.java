@@ -1,0 +1,92 @@
+package io.blindsum.loader.internal.write;
+
+import io.blindsum.internal.value.InvalidValueException;
+import io.blindsum.loader.internal.read.Fields;
+import io.blindsum.loader.internal.read.Records;
+import io.blindsum.loader.internal.read.Source;
+import io.blindsum.loader.internal.read.TableFile;
+import io.blindsum.loader.internal.table.Input;
+import io.blindsum.loader.internal.table.TablePlan;
+import java.util.Iterator;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One pass over the records of all files that belong to one share. Rows are shared out by
+ * partition, so that those with one key stay together and in order. Not thread-safe.
+ */
+final class RowPass implements AutoCloseable {
+  private final TablePlan plan;
+  private final Function<Source, byte[]> idSecrets;
+  private final int share;
+  private final int shares;
+  private final Iterator<Input> inputs;
+  private @Nullable Reading reading;
+  private long position;
+
+  private record Reading(TableFile file, Records records, RowEncoder encoder) {}
+
+  /**
+   * A record, with either its row or the reason why it has none.
+   *
+   * @param number its place among the records of all files and shares, from 0
+   */
+  record Item(TableFile file, Fields fields, long number, @Nullable EncodedRow row, String reason) {
+    String place() {
+      return file.source().name() + ", line " + fields.line();
+    }
+  }
+
+  RowPass(TablePlan plan, Function<Source, byte[]> idSecrets, int share, int shares) {
+    this.plan = plan;
+    this.idSecrets = idSecrets;
+    this.share = share;
+    this.shares = shares;
+    inputs = plan.inputs().iterator();
+  }
+
+  /** The next item, whose fields are valid until the next call, or null at the end. */
+  @Nullable Item next() {
+    while (reading != null || inputs.hasNext()) {
+      if (reading == null) {
+        reading = open(inputs.next());
+      }
+      Fields fields = reading.records().next();
+      if (fields == null) {
+        close();
+        continue;
+      }
+      Item item = encode(reading, fields, position++);
+      long lot = item.row() == null ? item.number() : item.row().partitionHash;
+      if (shares == 1 || Math.floorMod(lot, shares) == share) {
+        return item;
+      }
+    }
+    return null;
+  }
+
+  private Reading open(Input input) {
+    RowIds ids = plan.generatesKey() ? new RowIds(idSecrets.apply(input.file().source())) : null;
+    return new Reading(input.file(), input.file().rows(), new RowEncoder(plan, input, ids));
+  }
+
+  private static Item encode(Reading reading, Fields fields, long number) {
+    String problem = fields.problem();
+    if (problem != null) {
+      return new Item(reading.file(), fields, number, null, problem);
+    }
+    try {
+      return new Item(reading.file(), fields, number, reading.encoder().encode(fields), "");
+    } catch (InvalidValueException e) {
+      return new Item(reading.file(), fields, number, null, String.valueOf(e.getMessage()));
+    }
+  }
+
+  @Override
+  public void close() {
+    if (reading != null) {
+      reading.records().close();
+      reading = null;
+    }
+  }
+}
