@@ -2,6 +2,7 @@ package io.blindsum.loader.internal.read;
 
 import io.blindsum.core.BlindsumException;
 import java.io.BufferedInputStream;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -119,12 +120,14 @@ public final class Source implements AutoCloseable {
   }
 
   static BlindsumException unreadable(String name, @Nullable Throwable cause) {
-    String reason =
-        cause instanceof NoSuchFileException
-            ? "there is no such file"
-            : cause instanceof AccessDeniedException
-                ? "permission denied"
-                : cause == null ? "input error" : cause.getMessage();
+    String reason = cause == null ? "input error" : cause.getMessage();
+    if (cause instanceof NoSuchFileException) {
+      reason = "there is no such file";
+    } else if (cause instanceof AccessDeniedException) {
+      reason = "permission denied";
+    } else if (cause instanceof EOFException) {
+      reason = "the compressed data ends too soon";
+    }
     return new BlindsumException("Cannot read " + name + ": " + reason);
   }
 

@@ -1,0 +1,64 @@
+package io.blindsum.loader.internal.write;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.blindsum.loader.LoadOptions;
+import io.blindsum.loader.Parsed;
+import io.blindsum.loader.internal.read.Source;
+import io.blindsum.loader.internal.table.TablePlan;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class KeysTest {
+  /** 3,000 rows under 2,500 keys, and one bad row. */
+  private static byte[] file() {
+    StringBuilder text = new StringBuilder("a,b,c\nbad\n");
+    for (int i = 0; i < 3000; i++) {
+      text.append(i % 2500 / 5).append(',').append(i % 5).append(i < 2500 ? ".5" : ".50").append(",x\n");
+    }
+    return text.toString().getBytes(UTF_8);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1,1000000", "1,8000", "3,1000000", "3,8000"})
+  void should_count_the_same_whatever_the_shares_and_the_memory(int shares, int memory) {
+    LoadOptions options = new LoadOptions("ks.t").withKey("a,b");
+    long rows = 0;
+    long repeated = 0;
+    List<String> notes = new ArrayList<>();
+    try (Source source = Parsed.open(file(), options)) {
+      TablePlan plan = Parsed.plan(source, options, notes);
+      for (int i = 0; i < shares; i++) {
+        int share = i;
+        Findings findings = new Findings(plan.rows(), memory, notes::add);
+        try (RowPass pass = new RowPass(plan, Source::digest, share, shares)) {
+          for (RowPass.Item item; (item = pass.next()) != null; rows++) {
+            if (item.row() != null && !findings.checkKey(item, item.row())) {
+              assertThat(item.number()).isLessThanOrEqualTo(2500);
+            }
+          }
+        }
+        findings.checkOtherSlices(() -> new RowPass(plan, Source::digest, share, shares));
+        repeated += findings.repeated();
+      }
+    }
+    assertThat(rows).isEqualTo(3001);
+    assertThat(repeated).isEqualTo(500);
+    assertThat(notes).hasSize(5 * shares).allMatch(note -> note.contains("repeats the key"));
+  }
+
+  @Test
+  void should_derive_row_ids_from_the_secret_and_the_line() {
+    byte[] other = new byte[32];
+    other[31] = 1;
+    RowIds ids = new RowIds(new byte[32]);
+    assertThat(ids.of(2))
+        .isEqualTo(new RowIds(new byte[32]).of(2))
+        .isNotEqualTo(ids.of(3))
+        .isNotEqualTo(new RowIds(other).of(2));
+  }
+}
