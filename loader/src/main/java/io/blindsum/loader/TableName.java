@@ -2,7 +2,7 @@ package io.blindsum.loader;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import io.blindsum.core.BlindsumException;
-import java.util.Locale;
+import io.blindsum.internal.cql.Names;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -17,15 +17,10 @@ record TableName(CqlIdentifier keyspace, CqlIdentifier table) {
       throw new BlindsumException(
           "A table is named as KEYSPACE.TABLE, in letters, digits and underscores, not as " + text);
     }
-    return new TableName(identifier(name.group(1)), identifier(name.group(2)));
-  }
-
-  private static CqlIdentifier identifier(String name) {
-    return CqlIdentifier.fromInternal(
-        name.startsWith("\"") ? name.replace("\"", "") : name.toLowerCase(Locale.ROOT));
+    return new TableName(Names.parse(name.group(1)), Names.parse(name.group(2)));
   }
 
   String toCql() {
-    return keyspace.asCql(true) + "." + table.asCql(true);
+    return Names.cql(keyspace, table);
   }
 }

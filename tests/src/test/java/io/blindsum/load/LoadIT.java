@@ -33,13 +33,13 @@ class LoadIT {
   @Test
   void should_create_the_keyspace_the_table_and_the_policy() throws IOException {
     String table = SharedNode.newKeyspaceName() + ".staff";
-    String file = "ID;Full Name;Pay;From;True\n1;x'); DROP TABLE staff --;1.234,50;31.01.2024;yes\n2;;-0,25;;no\n";
+    String file = "ID;Full Name;Pay;From;True\n1;\"x'); DROP TABLE staff --\";1.234,50;31.01.2024;yes\n2;;-0,25;;no\n";
     Outcome outcome = tables.load(file, table, "--key=id").succeeded();
 
     assertThat(outcome.out()).contains("Loaded 2 rows");
     assertThat(tables.export(table))
         .containsExactlyInAnyOrder(
-            "id,from,full_name,pay,true", "1,2024-01-31,x'); DROP TABLE staff --,1234.50,true", "2,,,-0.25,false");
+            "id,from,full_name,pay,true", "1,2024-01-31,\"x'); DROP TABLE staff --\",1234.50,true", "2,,,-0.25,false");
     assertThat(Files.readString(tables.workspace.config())).contains(table, "scale = 2");
     Row stored = SharedNode.session().execute("SELECT * FROM " + table + " WHERE id = 1").one();
     assertThat(UTF_8.decode(stored.getByteBuffer("full_name")).toString()).doesNotContain("DROP");

@@ -1,6 +1,7 @@
 package io.blindsum.loader.internal.table;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
+import io.blindsum.internal.cql.Names;
 import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -16,11 +17,6 @@ final class ColumnNames {
   private static final int MAX_LENGTH = 200;
   private static final Pattern LATIN_ACCENTS = Pattern.compile("(?<=[a-z])\\p{M}+");
   private static final Pattern GAPS = Pattern.compile("[^\\p{L}\\p{M}\\p{N}_]+");
-
-  /** Cassandra reserves these words, but the driver would not quote them. */
-  private static final Set<String> ALSO_RESERVED = Set.of("true", "false", "between");
-
-  private static final Pattern DURATION = Pattern.compile("p(\\d+[ymwd])*(t(\\d+[hms])*)?");
 
   private ColumnNames() {}
 
@@ -68,7 +64,6 @@ final class ColumnNames {
   }
 
   static String toCql(String name) {
-    boolean mayBeBare = !ALSO_RESERVED.contains(name) && !DURATION.matcher(name).matches();
-    return CqlIdentifier.fromInternal(name).asCql(mayBeBare);
+    return Names.cql(CqlIdentifier.fromInternal(name));
   }
 }

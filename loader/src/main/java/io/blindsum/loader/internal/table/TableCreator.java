@@ -5,6 +5,7 @@ import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.datastax.oss.driver.api.core.metadata.Node;
 import com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
 import io.blindsum.core.BlindsumException;
+import io.blindsum.internal.cql.Names;
 import io.blindsum.policy.PolicyFile;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -34,7 +35,7 @@ public final class TableCreator {
       execute(
           plain,
           "CREATE KEYSPACE IF NOT EXISTS %s WITH replication = %s"
-              .formatted(options.keyspace().asCql(true), replication(options, plain)));
+              .formatted(Names.cql(options.keyspace()), replication(options, plain)));
     }
     if (plan.isEncrypted()) {
       PolicyFile.addTable(config, options.keyspace(), options.table(), plan.policies());

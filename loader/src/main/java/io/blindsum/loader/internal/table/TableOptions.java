@@ -2,6 +2,7 @@ package io.blindsum.loader.internal.table;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.type.DataType;
+import io.blindsum.internal.cql.Names;
 import io.blindsum.loader.internal.infer.PerColumn;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -26,7 +27,7 @@ public record TableOptions(
 
   /** The table's name as CQL spells it. */
   public String name() {
-    return keyspace.asCql(true) + "." + table.asCql(true);
+    return Names.cql(keyspace, table);
   }
 
   TableOptions renamed(UnaryOperator<String> names) {

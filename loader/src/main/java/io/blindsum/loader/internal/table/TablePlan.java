@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.metadata.schema.ColumnMetadata;
 import com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
+import io.blindsum.internal.cql.Names;
 import io.blindsum.internal.value.CqlTypes;
 import io.blindsum.loader.internal.infer.ValueOptions;
 import io.blindsum.policy.ColumnPolicy;
@@ -71,7 +72,7 @@ public record TablePlan(
   String createCql(boolean stored) {
     CqlIdentifier name = stored ? target.storedAs() : options.table();
     StringBuilder cql = new StringBuilder(stored ? "CREATE TABLE IF NOT EXISTS " : "CREATE TABLE ");
-    cql.append(options.keyspace().asCql(true)).append('.').append(name.asCql(true)).append(" (\n");
+    cql.append(Names.cql(options.keyspace(), name)).append(" (\n");
     for (Column column : columns) {
       String type = stored && column.policy() != null ? "blob" : column.type().asCql(true, true);
       cql.append("  ").append(ColumnNames.toCql(column.name())).append(' ').append(type).append(",\n");
