@@ -11,8 +11,8 @@ import java.nio.file.Path;
  * them on their way back. The application keeps its queries and sees its own types.
  *
  * <p>It fails closed. A statement that might send the value of an encrypted column, or give a wrong
- * answer about one, fails before anything is sent, with a {@link RefusedStatementException} or,
- * if it cannot be parsed, the driver's {@code SyntaxError}.
+ * answer about one, fails before anything is sent, with a {@link RefusedStatementException} or, if
+ * it cannot be parsed, the driver's {@code SyntaxError}.
  *
  * <p>Thread-safe. Closing it closes the session inside it, and ends its own threads.
  */

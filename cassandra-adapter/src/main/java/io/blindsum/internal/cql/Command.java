@@ -12,7 +12,10 @@ public sealed interface Command {
   }
 
   /** INSERT, UPDATE or DELETE. */
-  sealed interface Write extends OnTable {}
+  sealed interface Write extends OnTable {
+    /** Whether it has an IF clause of any kind. */
+    boolean conditional();
+  }
 
   /** SELECT. It has no selectors where the text has {@code *}. */
   record Select(
@@ -35,18 +38,20 @@ public sealed interface Command {
   record Ordering(Span span, CqlIdentifier column, boolean descending) {}
 
   /** INSERT with a list of columns. The two lists may differ in length. */
-  record Insert(TableName table, List<CqlIdentifier> columns, List<Term> values)
+  record Insert(
+      TableName table, List<CqlIdentifier> columns, List<Term> values, boolean conditional)
       implements Write {}
 
   /** INSERT JSON, whose document is a string constant or a marker. */
-  record InsertJson(TableName table, Term document) implements Write {}
+  record InsertJson(TableName table, Term document, boolean conditional) implements Write {}
 
   /** UPDATE. {@code IF EXISTS} gives no conditions. */
   record Update(
       TableName table,
       List<Assignment> assignments,
       List<Relation> where,
-      List<Relation> conditions)
+      List<Relation> conditions,
+      boolean conditional)
       implements Write {}
 
   /**
@@ -59,11 +64,15 @@ public sealed interface Command {
 
   /** DELETE of whole rows, or of the columns and parts of columns in {@code targets}. */
   record Delete(
-      TableName table, List<Term> targets, List<Relation> where, List<Relation> conditions)
+      TableName table,
+      List<Term> targets,
+      List<Relation> where,
+      List<Relation> conditions,
+      boolean conditional)
       implements Write {}
 
-  /** {@code BEGIN BATCH ... APPLY BATCH}. */
-  record Batch(List<Write> statements) implements Command {}
+  /** {@code BEGIN BATCH ... APPLY BATCH}, with the place of each statement and its semicolon. */
+  record Batch(List<Write> statements, List<Span> spans) implements Command {}
 
   /** CREATE TABLE. */
   record CreateTable(TableName table, List<ColumnDeclaration> columns, PrimaryKey key)

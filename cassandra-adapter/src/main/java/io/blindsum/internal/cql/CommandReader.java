@@ -30,8 +30,10 @@ final class CommandReader {
     } else if (statement.modification() != null) {
       return modification(statement.modification());
     } else if (statement.batch() != null) {
+      List<CqlGrammar.BatchItemContext> items = statement.batch().batchItem();
       return new Command.Batch(
-          statement.batch().modification().stream().map(this::modification).toList());
+          items.stream().map(item -> modification(item.modification())).toList(),
+          items.stream().map(tokens::span).toList());
     } else if (statement.createTable() != null) {
       return createTable(statement.createTable());
     } else if (statement.alterTable() != null) {
@@ -100,28 +102,32 @@ final class CommandReader {
       return new Command.Insert(
           table(insert.qualifiedName()),
           names(insert.column()),
-          terms.values(insert.expressions()));
+          terms.values(insert.expressions()),
+          insert.ifNotExists() != null);
     } else if (write.insertJson() != null) {
       CqlGrammar.InsertJsonContext insert = write.insertJson();
       return new Command.InsertJson(
           table(insert.qualifiedName()),
           insert.marker() != null
               ? terms.marker(insert.marker())
-              : terms.constant(insert.STRING().getSymbol()));
+              : terms.constant(insert.STRING().getSymbol()),
+          insert.ifNotExists() != null);
     } else if (write.update() != null) {
       CqlGrammar.UpdateContext update = write.update();
       return new Command.Update(
           table(update.qualifiedName()),
           update.assignment().stream().map(this::assignment).toList(),
           relations.where(update.where()),
-          relations.conditions(update.conditions()));
+          relations.conditions(update.conditions()),
+          update.conditions() != null);
     }
     CqlGrammar.DeleteContext delete = write.delete();
     return new Command.Delete(
         table(delete.qualifiedName()),
         delete.target().stream().map(relations::target).toList(),
         relations.where(delete.where()),
-        relations.conditions(delete.conditions()));
+        relations.conditions(delete.conditions()),
+        delete.conditions() != null);
   }
 
   private Assignment assignment(CqlGrammar.AssignmentContext assignment) {

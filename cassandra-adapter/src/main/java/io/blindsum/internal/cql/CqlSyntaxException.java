@@ -3,7 +3,9 @@ package io.blindsum.internal.cql;
 import io.blindsum.core.BlindsumException;
 import org.antlr.v4.runtime.Token;
 
-/** Text that is not CQL, or is past a limit. The message gives a place and never quotes the text. */
+/**
+ * Text that is not CQL, or is past a limit. The message gives a place and never quotes the text.
+ */
 public final class CqlSyntaxException extends BlindsumException {
   private static final long serialVersionUID = 1L;
 

@@ -24,6 +24,7 @@ import io.blindsum.policy.ColumnPolicy;
 import io.blindsum.policy.Policy;
 import io.blindsum.policy.TablePolicy;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -60,7 +61,22 @@ public final class ApplicationSchema {
       implements Metadata {}
 
   private KeyspaceMetadata keyspace() {
-    if (keyspace.getTables().keySet().stream().allMatch(table -> rulesOf(table).isEmpty())) {
+    Map<CqlIdentifier, TableMetadata> tables = new LinkedHashMap<>(keyspace.getTables());
+    Map<CqlIdentifier, TablePolicy> byStoredName = new HashMap<>();
+    for (TablePolicy candidate : policy.tables()) {
+      TablePolicy rules = policy.table(keyspace.getName(), candidate.table()).orElse(null);
+      if (rules != null && !rules.isDualWrite()) {
+        CqlIdentifier stored = rules.storedAs().orElse(rules.table());
+        byStoredName.put(stored, rules);
+        keyspace
+            .getTable(stored)
+            .ifPresent(table -> tables.put(rules.table(), table(table, rules)));
+        if (!stored.equals(rules.table())) {
+          tables.remove(stored);
+        }
+      }
+    }
+    if (byStoredName.isEmpty()) {
       return keyspace;
     }
     return new DefaultKeyspaceMetadata(
@@ -69,12 +85,13 @@ public final class ApplicationSchema {
         keyspace.isVirtual(),
         keyspace.getReplication(),
         keyspace.getUserDefinedTypes(),
-        mapValues(
-            keyspace.getTables(),
-            table -> rulesOf(table.getName()).map(rules -> table(table, rules)).orElse(table)),
+        Collections.unmodifiableMap(tables),
         mapValues(
             keyspace.getViews(),
-            view -> rulesOf(view.getBaseTable()).map(rules -> view(view, rules)).orElse(view)),
+            view ->
+                Optional.ofNullable(byStoredName.get(view.getBaseTable()))
+                    .map(rules -> view(view, rules))
+                    .orElse(view)),
         keyspace.getFunctions(),
         keyspace.getAggregates());
   }
@@ -82,7 +99,7 @@ public final class ApplicationSchema {
   private TableMetadata table(TableMetadata table, TablePolicy rules) {
     return new DefaultTableMetadata(
         table.getKeyspace(),
-        table.getName(),
+        rules.table(),
         table.getId().orElse(null),
         table.isCompactStorage(),
         table.isVirtual(),
@@ -97,7 +114,7 @@ public final class ApplicationSchema {
     return new DefaultViewMetadata(
         view.getKeyspace(),
         view.getName(),
-        view.getBaseTable(),
+        rules.table(),
         view.includesAllColumns(),
         view.getWhereClause().orElse(null),
         view.getId().orElseThrow(),
@@ -124,24 +141,27 @@ public final class ApplicationSchema {
     return ImmutableMap.copyOf(mapValues(table.getColumns(), column -> column(column, rules)));
   }
 
-  /** A column that does not fit its policy is shown as it is; statements on it say what is wrong. */
   private ColumnMetadata column(ColumnMetadata stored, TablePolicy rules) {
-    ColumnPolicy column = rules.columns().get(stored.getName());
-    if (column == null || !stored.getType().equals(DataTypes.BLOB)) {
-      return stored;
-    }
-    DataType type;
-    try {
-      type = CqlTypes.resolve(column.dataType(), keyspace::getUserDefinedType);
-    } catch (InvalidValueException missingUserType) {
-      return stored;
-    }
+    boolean renamed = rules.storedAs().equals(Optional.of(stored.getParent()));
     return new DefaultColumnMetadata(
-        stored.getKeyspace(), stored.getParent(), stored.getName(), type, stored.isStatic());
+        stored.getKeyspace(),
+        renamed ? rules.table() : stored.getParent(),
+        stored.getName(),
+        typeOf(stored, rules),
+        stored.isStatic());
   }
 
-  private Optional<TablePolicy> rulesOf(CqlIdentifier table) {
-    return policy.table(keyspace.getName(), table);
+  /** A column that does not fit its policy keeps its type; statements on it say what is wrong. */
+  private DataType typeOf(ColumnMetadata stored, TablePolicy rules) {
+    ColumnPolicy column = rules.columns().get(stored.getName());
+    if (column == null || !stored.getType().equals(DataTypes.BLOB)) {
+      return stored.getType();
+    }
+    try {
+      return CqlTypes.resolve(column.dataType(), keyspace::getUserDefinedType);
+    } catch (InvalidValueException missingUserType) {
+      return stored.getType();
+    }
   }
 
   private static <V> Map<CqlIdentifier, V> mapValues(

@@ -118,7 +118,8 @@ public record Attributes(
   }
 
   /** A simple statement's values as the driver would encode them. */
-  public static List<@Nullable ByteBuffer> encode(List<@Nullable Object> values, DriverContext context) {
+  public static List<@Nullable ByteBuffer> encode(
+      List<@Nullable Object> values, DriverContext context) {
     return Conversions.encode(values, context.getCodecRegistry(), context.getProtocolVersion());
   }
 }

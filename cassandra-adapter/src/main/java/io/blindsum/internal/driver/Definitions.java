@@ -8,6 +8,7 @@ import com.datastax.oss.driver.api.core.detach.AttachmentPoint;
 import com.datastax.oss.driver.api.core.type.DataType;
 import com.datastax.oss.driver.internal.core.cql.DefaultColumnDefinitions;
 import com.datastax.oss.driver.internal.core.cql.DefaultRow;
+import io.blindsum.internal.plan.Plan;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -23,8 +24,11 @@ public final class Definitions {
     return new Column(keyspace, table, name, type);
   }
 
-  public static ColumnDefinition retyped(ColumnDefinition column, DataType type) {
-    return column(column.getKeyspace(), column.getTable(), column.getName(), type);
+  /** A column that the server described, under the application's name for its table. */
+  public static ColumnDefinition shown(
+      ColumnDefinition stored, DataType type, Plan.Rewritten plan) {
+    CqlIdentifier table = plan.applicationName(stored.getKeyspace(), stored.getTable());
+    return column(stored.getKeyspace(), table, stored.getName(), type);
   }
 
   public static ColumnDefinitions of(List<ColumnDefinition> columns) {

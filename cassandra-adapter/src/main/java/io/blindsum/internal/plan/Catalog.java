@@ -26,7 +26,15 @@ public record Catalog(Policy policy, Schema schema) {
   Optional<TablePolicy> policyOf(CqlIdentifier keyspace, CqlIdentifier name) {
     Optional<TablePolicy> own = policy.table(keyspace, name);
     CqlIdentifier base = baseOf(keyspace, name);
-    Optional<TablePolicy> found = policy.table(keyspace, base);
+    Optional<TablePolicy> found =
+        base.equals(name) ? own : policy.table(keyspace, base).or(() -> storedIn(keyspace, base));
+    if (found.isEmpty() && storedIn(keyspace, name).isPresent()) {
+      throw new Refusal(
+          Names.cql(keyspace, name)
+              + " is the stored-as table of "
+              + storedIn(keyspace, name).get()
+              + ". Use that name in statements");
+    }
     if (own.isPresent() && !base.equals(name)) {
       throw new SchemaMismatch(
           Names.cql(keyspace, name)
@@ -58,7 +66,24 @@ public record Catalog(Policy policy, Schema schema) {
 
   /** Whether the policy encrypts columns of this table, or of the table under this view. */
   public boolean isProtected(CqlIdentifier keyspace, CqlIdentifier name) {
-    return policy.table(keyspace, baseOf(keyspace, name)).isPresent();
+    CqlIdentifier base = baseOf(keyspace, name);
+    return policy.table(keyspace, base).isPresent() || storedIn(keyspace, base).isPresent();
+  }
+
+  /** The policy whose {@code stored-as} names this table. */
+  public Optional<TablePolicy> storedIn(CqlIdentifier keyspace, CqlIdentifier name) {
+    return policy.tables().stream()
+        .filter(rules -> rules.storedAs().equals(Optional.of(name)))
+        .filter(rules -> policy.table(keyspace, rules.table()).equals(Optional.of(rules)))
+        .findFirst();
+  }
+
+  /** Whether this is the old table of a migration that still writes both, or a view of it. */
+  boolean isDualWritten(CqlIdentifier keyspace, CqlIdentifier name) {
+    return policy
+        .table(keyspace, baseOf(keyspace, name))
+        .filter(TablePolicy::isDualWrite)
+        .isPresent();
   }
 
   private CqlIdentifier baseOf(CqlIdentifier keyspace, CqlIdentifier name) {
@@ -86,15 +111,17 @@ public record Catalog(Policy policy, Schema schema) {
   }
 
   private ProtectedTable check(CqlIdentifier keyspace, CqlIdentifier name, TablePolicy rules) {
-    Schema.Table table = schema.table(keyspace, name).orElseThrow(() -> missing(keyspace, name));
-    boolean view = !table.base().equals(name);
+    boolean view = !rules.table().equals(name);
+    CqlIdentifier storedName = view ? name : rules.storedAs().orElse(name);
+    Schema.Table table =
+        schema.table(keyspace, storedName).orElseThrow(() -> missing(keyspace, storedName));
     Map<CqlIdentifier, ProtectedColumn> encrypted = new LinkedHashMap<>();
     for (Map.Entry<CqlIdentifier, ColumnPolicy> entry : rules.columns().entrySet()) {
       DataType stored = table.columns().get(entry.getKey());
       if (stored == null && view) {
         continue;
       }
-      ProtectedColumn column = column(keyspace, table.base(), entry.getKey(), entry.getValue());
+      ProtectedColumn column = column(keyspace, rules.table(), entry.getKey(), entry.getValue());
       if (stored == null) {
         throw new SchemaMismatch(
             "The policy encrypts "
@@ -112,7 +139,8 @@ public record Catalog(Policy policy, Schema schema) {
       checkKey(column, table.partitionKey(), table.clusteringKey());
       encrypted.put(column.name(), column);
     }
-    return new ProtectedTable(keyspace, name, table, Collections.unmodifiableMap(encrypted));
+    return new ProtectedTable(
+        keyspace, storedName, name, table, Collections.unmodifiableMap(encrypted));
   }
 
   ProtectedColumn column(

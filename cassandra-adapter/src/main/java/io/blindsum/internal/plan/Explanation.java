@@ -21,6 +21,7 @@ public final class Explanation {
     }
     lines.add("Sent:");
     describe(rewritten.template(), lines);
+    rewritten.mirror().ifPresent(mirror -> describe(mirror, lines));
     Output output = rewritten.output();
     if (!output.cells().isEmpty()) {
       lines.add(
@@ -31,6 +32,15 @@ public final class Explanation {
                   .collect(Collectors.joining(", ")));
     }
     return String.join("\n", lines);
+  }
+
+  private static void describe(Mirror mirror, List<String> lines) {
+    if (mirror.repeat().isPresent()) {
+      lines.add("Then sent to the table that is being migrated to, with the same timestamp:");
+      describe(mirror.repeat().get(), lines);
+    } else {
+      lines.add("If it applies, its rows are then copied to the table that is being migrated to.");
+    }
   }
 
   /** Adds a template's text, and a line for each of its markers. */
@@ -45,6 +55,8 @@ public final class Explanation {
   private static String describe(Parameter parameter) {
     if (parameter instanceof Parameter.Passed) {
       return "the application's value, in the clear";
+    } else if (parameter instanceof Parameter.Evaluated) {
+      return "made on the client, in the clear";
     } else if (parameter instanceof Parameter.Expected) {
       return "the cell that was read, or one that cannot match if the condition is false";
     }

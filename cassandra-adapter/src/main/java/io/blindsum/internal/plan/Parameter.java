@@ -1,5 +1,6 @@
 package io.blindsum.internal.plan;
 
+import com.datastax.oss.driver.api.core.type.DataType;
 import io.blindsum.internal.cql.Term;
 import java.util.List;
 
@@ -20,6 +21,9 @@ public sealed interface Parameter {
       return layout.columns();
     }
   }
+
+  /** A term that is evaluated on the client and sent as it is, so that two tables get one value. */
+  record Evaluated(Term term, DataType type) implements Parameter {}
 
   /** The document of INSERT JSON, with cells in place of the encrypted columns' values. */
   record Document(Term term, ProtectedTable table) implements Parameter {

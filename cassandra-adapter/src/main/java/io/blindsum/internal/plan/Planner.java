@@ -5,8 +5,10 @@ import io.blindsum.internal.cql.Command;
 import io.blindsum.internal.cql.CqlParser;
 import io.blindsum.internal.cql.Names;
 import io.blindsum.internal.cql.ParsedCql;
+import io.blindsum.internal.cql.Span;
 import io.blindsum.internal.cql.TableName;
 import io.blindsum.policy.TablePolicy;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -38,60 +40,97 @@ public final class Planner {
   }
 
   private Plan plan(Command command) {
-    Output output = Output.CLEAR;
     if (command instanceof Command.Select select) {
-      CqlIdentifier keyspace = keyspaceOf(select.table());
-      Optional<ProtectedTable> table = rowsOf(select.table());
-      if (table.isPresent()) {
-        return new SelectPlanner(rewriter, table.get()).plan(select);
-      } else if (catalog.mightBeProtectedView(keyspace, select.table().name())) {
-        throw Catalog.missing(keyspace, select.table().name());
-      }
+      return planSelect(select);
     } else if (command instanceof Command.Batch batch) {
-      for (Command.Write write : batch.statements()) {
-        output = planWrite(write).orElse(output);
-      }
+      return planWrites(batch.statements(), batch.spans());
     } else if (command instanceof Command.Write write) {
-      output = planWrite(write).orElse(output);
+      return planWrites(List.of(write), List.of(rewriter.source().span()));
     } else if (command instanceof Command.OnTable definition) {
       planDefinition(definition);
     }
-    return rewriter.plan(output);
+    return rewriter.plan(Output.CLEAR);
   }
 
-  /** Returns what a conditional write answers with, if its table is protected. */
-  private Optional<Output> planWrite(Command.Write write) {
-    Optional<ProtectedTable> table = rowsOf(write.table());
-    table.ifPresent(found -> new WritePlanner(rewriter, found).plan(write));
-    return table.map(found -> Output.wholeRows(found, false));
+  private Plan planSelect(Command.Select select) {
+    CqlIdentifier keyspace = keyspaceOf(select.table());
+    Optional<ProtectedTable> table = rowsOf(select.table());
+    if (table.isPresent()) {
+      return new SelectPlanner(rewriter, table.get()).plan(select);
+    } else if (catalog.mightBeProtectedView(keyspace, select.table().name())) {
+      throw Catalog.missing(keyspace, select.table().name());
+    }
+    return rewriter.plan(Output.CLEAR);
+  }
+
+  private Plan planWrites(List<Command.Write> writes, List<Span> spans) {
+    MirrorPlanner mirror = new MirrorPlanner(rewriter);
+    Output ifConditional = Output.CLEAR;
+    for (int i = 0; i < writes.size(); i++) {
+      Command.Write write = writes.get(i);
+      TableName name = write.table();
+      CqlIdentifier keyspace = keyspaceOf(name);
+      Optional<ProtectedTable> table = rowsOf(name);
+      if (table.isPresent()) {
+        new WritePlanner(rewriter, table.get()).plan(write);
+        ifConditional = Output.wholeRows(table.get(), false);
+      }
+      if (catalog.isDualWritten(keyspace, name.name())) {
+        rewriter.replace(name.span(), Names.cql(keyspace, name.name()));
+        mirror.add(write, catalog.table(keyspace, name.name()).orElseThrow());
+      } else {
+        mirror.skip(spans.get(i));
+      }
+    }
+    return rewriter.plan(ifConditional, mirror.plan());
   }
 
   private void planDefinition(Command.OnTable definition) {
-    CqlIdentifier keyspace = keyspaceOf(definition.table());
-    if (definition instanceof Command.CreateView view && view.table().keyspace() == null) {
-      keyspace = keyspaceOf(view.view());
+    TableName name = definition.table();
+    CqlIdentifier keyspace =
+        definition instanceof Command.CreateView view && name.keyspace() == null
+            ? keyspaceOf(view.view())
+            : keyspaceOf(name);
+    Optional<TablePolicy> rules = catalog.policyOf(keyspace, name.name());
+    if (rules.isEmpty() || rules.get().isDualWrite()) {
+      if (rules.isPresent()
+          && (definition instanceof Command.AlterTable
+              || definition instanceof Command.WholeTable)) {
+        throw new Refusal(
+            Names.cql(keyspace, name.name())
+                + " is being migrated. Alter, truncate or drop both of its tables with a plain session");
+      }
+      pinKeyspace(name, keyspace);
+      return;
     }
-    Optional<TablePolicy> rules = catalog.policyOf(keyspace, definition.table().name());
-    qualify(definition.table(), keyspace, rules.isPresent());
-    if (rules.isPresent()) {
-      new SchemaPlanner(rewriter, catalog, keyspace, rules.get()).plan(definition);
-    }
+    boolean isTable = rules.get().table().equals(name.name());
+    CqlIdentifier stored = isTable ? rules.get().storedAs().orElse(name.name()) : name.name();
+    rewriter.replace(name.span(), Names.cql(keyspace, stored));
+    new SchemaPlanner(rewriter, catalog, keyspace, rules.get()).plan(definition);
   }
 
+  /** The table if its rows have cells, which the old table of a migration's rows do not. */
   private Optional<ProtectedTable> rowsOf(TableName name) {
     CqlIdentifier keyspace = keyspaceOf(name);
-    Optional<ProtectedTable> table = catalog.table(keyspace, name.name());
-    table.ifPresent(rewriter::touch);
-    qualify(name, keyspace, table.isPresent());
+    Optional<ProtectedTable> table =
+        catalog.isDualWritten(keyspace, name.name())
+            ? Optional.empty()
+            : catalog.table(keyspace, name.name());
+    if (table.isPresent()) {
+      rewriter.touch(table.get());
+      rewriter.replace(name.span(), table.get().cql());
+    } else {
+      pinKeyspace(name, keyspace);
+    }
     return table;
   }
 
   /**
-   * Spells out the keyspace that the plan assumes, so that a concurrent USE cannot point the
-   * statement at another table. A plain table needs that only if a protected one shares its name.
+   * Spells out the keyspace of a plain table that shares its name with a protected one, so that a
+   * concurrent USE cannot point the statement at that one.
    */
-  private void qualify(TableName name, CqlIdentifier keyspace, boolean isProtected) {
-    if (isProtected || (name.keyspace() == null && catalog.protectsSomewhere(name.name()))) {
+  private void pinKeyspace(TableName name, CqlIdentifier keyspace) {
+    if (name.keyspace() == null && catalog.protectsSomewhere(name.name())) {
       rewriter.replace(name.span(), Names.cql(keyspace, name.name()));
     }
   }

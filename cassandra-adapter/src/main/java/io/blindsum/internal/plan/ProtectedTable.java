@@ -9,14 +9,25 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A table or a view with encrypted columns, whose schema agrees with the policy. */
+/**
+ * A table or a view with encrypted columns, whose schema agrees with the policy.
+ *
+ * @param name the table that holds the cells
+ * @param applicationName what statements call it, which differs only under {@code stored-as}
+ */
 public record ProtectedTable(
     CqlIdentifier keyspace,
     CqlIdentifier name,
+    CqlIdentifier applicationName,
     Schema.Table schema,
     Map<CqlIdentifier, ProtectedColumn> encrypted) {
 
-  /** The qualified name, as it must stand in a statement. */
+  /** The qualified name that the application uses. */
+  public String label() {
+    return Names.cql(keyspace, applicationName);
+  }
+
+  /** The qualified name of the table that holds the cells, as it must stand in a statement. */
   public String cql() {
     return Names.cql(keyspace, name);
   }

@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -68,7 +69,8 @@ public final class Rewriter {
    */
   public void keepOnClient(ProtectedTable table, Term term, DataType type, String receiver) {
     try {
-      for (Literals.Variable marker : Literals.markerTypes(term, type, CqlIdentifier.fromInternal(receiver))) {
+      for (Literals.Variable marker :
+          Literals.markerTypes(term, type, CqlIdentifier.fromInternal(receiver))) {
         CqlIdentifier name = marker.name();
         variables.put(marker.marker().index(), new Variable(table, name, marker.type()));
       }
@@ -90,6 +92,10 @@ public final class Rewriter {
 
   /** The plan for the whole statement. */
   public Plan plan(Output output) {
+    return plan(output, Optional.empty());
+  }
+
+  Plan plan(Output output, Optional<Mirror> mirror) {
     if (!changed) {
       return Plan.PLAIN;
     }
@@ -100,7 +106,8 @@ public final class Rewriter {
         List.copyOf(guards),
         output,
         List.copyOf(tables),
-        cql.command() instanceof Command.Batch);
+        cql.command() instanceof Command.Batch,
+        mirror);
   }
 
   /** Starts a statement made of new text and of pieces of this one. */

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * What the planner knows of the server's schema. It can make the planner refuse a statement, but it
@@ -28,5 +29,9 @@ public interface Schema {
       Map<CqlIdentifier, DataType> columns,
       List<CqlIdentifier> partitionKey,
       List<CqlIdentifier> clusteringKey,
-      Set<CqlIdentifier> statics) {}
+      Set<CqlIdentifier> statics) {
+    public List<CqlIdentifier> primaryKey() {
+      return Stream.concat(partitionKey.stream(), clusteringKey.stream()).toList();
+    }
+  }
 }

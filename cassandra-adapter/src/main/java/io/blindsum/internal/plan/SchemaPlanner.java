@@ -18,7 +18,8 @@ import java.util.Optional;
  * Plans statements that define a protected table. They are checked against the policy alone, so
  * that they can mend a table whose schema does not fit it.
  */
-record SchemaPlanner(Rewriter rewriter, Catalog catalog, CqlIdentifier keyspace, TablePolicy rules) {
+record SchemaPlanner(
+    Rewriter rewriter, Catalog catalog, CqlIdentifier keyspace, TablePolicy rules) {
 
   void plan(Command.OnTable command) {
     if (command instanceof Command.CreateTable create) {
@@ -78,7 +79,8 @@ record SchemaPlanner(Rewriter rewriter, Catalog catalog, CqlIdentifier keyspace,
 
   private void checkKey(Command.PrimaryKey key) {
     for (List<CqlIdentifier> part : List.of(key.partition(), key.clustering())) {
-      encrypted(part).forEach(column -> Catalog.checkKey(column, key.partition(), key.clustering()));
+      encrypted(part)
+          .forEach(column -> Catalog.checkKey(column, key.partition(), key.clustering()));
     }
   }
 

@@ -90,7 +90,9 @@ record SelectPlanner(Rewriter rewriter, ProtectedTable table) {
         return;
       } else if (call.nativeName().equals("token") && table.hasEncryptedPartitionKey()) {
         throw new Refusal(
-            "The partition key of " + table.cql() + " is encrypted, so select token() of its columns only");
+            "The partition key of "
+                + table.cql()
+                + " is encrypted, so select token() of its columns only");
       }
     }
     ProtectedColumn column = cellOf(term).orElse(null);

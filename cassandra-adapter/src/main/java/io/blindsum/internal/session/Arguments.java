@@ -5,6 +5,7 @@ import static com.datastax.oss.protocol.internal.ProtocolConstants.UNSET_VALUE;
 import com.datastax.oss.driver.api.core.type.DataType;
 import com.datastax.oss.driver.api.core.type.DataTypes;
 import com.datastax.oss.protocol.internal.util.Bytes;
+import io.blindsum.internal.cql.Span;
 import io.blindsum.internal.cql.Term;
 import io.blindsum.internal.plan.Layout;
 import io.blindsum.internal.plan.Parameter;
@@ -20,8 +21,10 @@ import io.blindsum.internal.value.Values;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +32,9 @@ import org.jspecify.annotations.Nullable;
 public final class Arguments {
   private final List<@Nullable ByteBuffer> values;
   private final Cells cells;
+
+  /** Keeps {@code now()} and {@code uuid()} the same in all that is sent for one call. */
+  private @Nullable Map<Span, Optional<ByteBuffer>> evaluated;
 
   Arguments(List<@Nullable ByteBuffer> values, Cells cells) {
     this.values = values;
@@ -41,10 +47,20 @@ public final class Arguments {
   }
 
   /** The plain bytes of a term: null, or {@linkplain #isUnset unset} if it is a marker that is. */
-  public @Nullable ByteBuffer evaluate(Term term, DataType type) {
-    return term instanceof Term.Marker marker
-        ? values.get(marker.index())
-        : Literals.encode(term, type, (marker, markerType) -> values.get(marker.index()));
+  public synchronized @Nullable ByteBuffer evaluate(Term term, DataType type) {
+    if (term instanceof Term.Marker marker) {
+      return values.get(marker.index());
+    } else if (evaluated == null) {
+      evaluated = new HashMap<>();
+    }
+    return evaluated
+        .computeIfAbsent(
+            term.span(),
+            span ->
+                Optional.ofNullable(
+                    Literals.encode(
+                        term, type, (marker, markerType) -> values.get(marker.index()))))
+        .orElse(null);
   }
 
   /** The values for a template that has no {@link Parameter.Expected}. */
@@ -62,6 +78,8 @@ public final class Arguments {
         bound[i] = values.get(passed.marker().index());
       } else if (parameter instanceof Parameter.Sealed sealed) {
         bound[i] = seal(sealed);
+      } else if (parameter instanceof Parameter.Evaluated once) {
+        bound[i] = evaluate(once.term(), once.type());
       } else if (parameter instanceof Parameter.Document document) {
         bound[i] = seal(document);
       } else {

@@ -22,19 +22,19 @@ import org.jspecify.annotations.Nullable;
 
 /** A write whose IF clause tests encrypted columns. One instance runs one job. */
 final class ConditionalWrite {
-/*
- * The cells are read at SERIAL and the conditions are evaluated here. If all hold, the write is
- * sent on the condition that each column still has the very bytes that were read. So it applies
- * only in a state where the application's conditions hold.
- *
- * If one does not hold, the write is sent all the same, expecting bytes that no cell has. It cannot
- * apply, and the server answers with the row that a plain table would have given.
- *
- * A write that did not apply is final if the server saw the cells that were read, or cells for
- * which a condition is false. Otherwise another writer came between, and it is tried again. A batch
- * learns what the server saw by reading again, so it can miss a cell that went from null to a value
- * and back meanwhile. It then reports a write as not applied, which is true and safe to retry.
- */
+  /*
+   * The cells are read at SERIAL and the conditions are evaluated here. If all hold, the write is
+   * sent on the condition that each column still has the very bytes that were read. So it applies
+   * only in a state where the application's conditions hold.
+   *
+   * If one does not hold, the write is sent all the same, expecting bytes that no cell has. It cannot
+   * apply, and the server answers with the row that a plain table would have given.
+   *
+   * A write that did not apply is final if the server saw the cells that were read, or cells for
+   * which a condition is false. Otherwise another writer came between, and it is tried again. A batch
+   * learns what the server saw by reading again, so it can miss a cell that went from null to a value
+   * and back meanwhile. It then reports a write as not applied, which is true and safe to retry.
+   */
 
   /** A retry means that another writer succeeded, so this is reached only on a very hot row. */
   private static final int MAX_ATTEMPTS = 1000;

@@ -40,7 +40,9 @@ public final class DefaultEncryptedSession extends AsyncFirstSession implements 
     this.dispatcher = new Dispatcher(plain, plans, new Cells(engine, metrics), workers);
   }
 
-  /** Wraps a session; {@code reload} is asked for the keyring when a cell has an unknown version. */
+  /**
+   * Wraps a session; {@code reload} is asked for the keyring when a cell has an unknown version.
+   */
   @SuppressWarnings("FutureReturnValueIgnored") // closeFuture reports the outcome
   public static EncryptedSession wrap(
       CqlSession plain, Policy policy, Keyring keyring, Supplier<Keyring> reload) {
@@ -49,8 +51,8 @@ public final class DefaultEncryptedSession extends AsyncFirstSession implements 
     }
     policy.checkKeyring(keyring);
     for (TablePolicy table : policy.tables()) {
-      if (table.storedAs().isPresent()) {
-        throw new BlindsumException(table + ": this release does not support stored-as");
+      if (table.isDualWrite()) {
+        throw new BlindsumException(table + ": this release does not support dual-write");
       }
     }
     DefaultEncryptedSession session =

@@ -82,7 +82,10 @@ final class Dispatcher {
   }
 
   private void recover(
-      RuntimeException error, Statement<?> statement, long timestamp, Relay<AsyncResultSet> result) {
+      RuntimeException error,
+      Statement<?> statement,
+      long timestamp,
+      Relay<AsyncResultSet> result) {
     if (error instanceof Jobs.NeedsPreparing) {
       startNamed((SimpleStatement) statement, timestamp, result);
     } else {
@@ -111,7 +114,8 @@ final class Dispatcher {
         prepared ->
             workers.run(
                 result,
-                () -> start(jobs.named(statement, (ProtectedPrepared) prepared), timestamp, result)));
+                () ->
+                    start(jobs.named(statement, (ProtectedPrepared) prepared), timestamp, result)));
   }
 
   CompletionStage<PreparedStatement> prepare(PrepareRequest request) {

@@ -39,7 +39,8 @@ public record Job(Statement<?> source, List<Part> parts) {
       if (next < parts.size() && parts.get(next).source() == statement) {
         Part part = parts.get(next++);
         int endGuard = firstGuard + part.plan().guards().size();
-        statements.add(part.encrypt(timestamp, expected.subList(firstGuard, endGuard), cells, context));
+        statements.add(
+            part.encrypt(timestamp, expected.subList(firstGuard, endGuard), cells, context));
         firstGuard = endGuard;
         keepRouting &= !part.hasEncryptedPartitionKey();
       } else {

@@ -57,9 +57,7 @@ public record Part(
   }
 
   RowDecoder decoder(ColumnDefinitions stored) {
-    return prepared != null
-        ? prepared.decoder(plan.output(), stored)
-        : new RowDecoder(plan.output(), stored);
+    return prepared != null ? prepared.decoder(plan, stored) : new RowDecoder(plan, stored);
   }
 
   private Attributes attributes(long timestamp, Cells cells, DriverContext context) {

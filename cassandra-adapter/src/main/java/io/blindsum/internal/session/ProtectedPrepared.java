@@ -9,7 +9,6 @@ import com.datastax.oss.driver.api.core.detach.AttachmentPoint;
 import io.blindsum.internal.cql.Term;
 import io.blindsum.internal.driver.ApplicationPrepared;
 import io.blindsum.internal.driver.Definitions;
-import io.blindsum.internal.plan.Output;
 import io.blindsum.internal.plan.Parameter;
 import io.blindsum.internal.plan.Plan;
 import io.blindsum.internal.plan.ProtectedTable;
@@ -61,10 +60,10 @@ final class ProtectedPrepared extends ApplicationPrepared {
     return plan;
   }
 
-  RowDecoder decoder(Output output, ColumnDefinitions stored) {
+  RowDecoder decoder(Plan.Rewritten plan, ColumnDefinitions stored) {
     RowDecoder decoder = lastDecoder;
-    if (decoder == null || !decoder.isFor(output, stored)) {
-      decoder = new RowDecoder(output, stored);
+    if (decoder == null || !decoder.isFor(plan.output(), stored)) {
+      decoder = new RowDecoder(plan, stored);
       lastDecoder = decoder;
     }
     return decoder;
@@ -72,7 +71,7 @@ final class ProtectedPrepared extends ApplicationPrepared {
 
   @Override
   public ColumnDefinitions getResultSetDefinitions() {
-    return decoder(planned.plan().output(), sent().getResultSetDefinitions()).columns();
+    return decoder(planned.plan(), sent().getResultSetDefinitions()).columns();
   }
 
   private static ColumnDefinitions variables(Plan.Rewritten plan, PreparedStatement sent) {
@@ -80,7 +79,8 @@ final class ProtectedPrepared extends ApplicationPrepared {
     List<Parameter> parameters = plan.template().parameters();
     for (int i = 0; i < parameters.size(); i++) {
       if (parameters.get(i) instanceof Parameter.Passed passed) {
-        variables[passed.marker().index()] = sent.getVariableDefinitions().get(i);
+        ColumnDefinition stored = sent.getVariableDefinitions().get(i);
+        variables[passed.marker().index()] = Definitions.shown(stored, stored.getType(), plan);
       }
     }
     plan.variables().forEach((index, variable) -> variables[index] = define(variable));
@@ -89,7 +89,8 @@ final class ProtectedPrepared extends ApplicationPrepared {
 
   private static ColumnDefinition define(Variable variable) {
     ProtectedTable table = variable.table();
-    return Definitions.column(table.keyspace(), table.name(), variable.name(), variable.type());
+    return Definitions.column(
+        table.keyspace(), table.applicationName(), variable.name(), variable.type());
   }
 
   private static List<Integer> partitionKeyIndices(Plan.Rewritten plan, PreparedStatement sent) {

@@ -13,7 +13,9 @@ import org.jspecify.annotations.Nullable;
 final class RoutingKeys {
   private RoutingKeys() {}
 
-  /** The key of the partition that holds the cells, or null if {@code key} is none of this table. */
+  /**
+   * The key of the partition that holds the cells, or null if {@code key} is none of this table.
+   */
   static @Nullable ByteBuffer encrypt(@Nullable ByteBuffer key, ProtectedTable table, Cells cells) {
     if (key == null) {
       return null;

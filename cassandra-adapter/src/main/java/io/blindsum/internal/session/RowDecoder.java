@@ -9,6 +9,7 @@ import com.datastax.oss.driver.api.core.type.DataTypes;
 import io.blindsum.EncryptedResultException;
 import io.blindsum.internal.driver.Definitions;
 import io.blindsum.internal.plan.Output;
+import io.blindsum.internal.plan.Plan;
 import io.blindsum.internal.value.InvalidValueException;
 import io.blindsum.internal.value.Json;
 import java.nio.ByteBuffer;
@@ -31,8 +32,8 @@ final class RowDecoder {
   private final Output.@Nullable Field[] fields;
   private final boolean hasCells;
 
-  RowDecoder(Output output, ColumnDefinitions stored) {
-    this.output = output;
+  RowDecoder(Plan.Rewritten plan, ColumnDefinitions stored) {
+    this.output = plan.output();
     this.stored = stored;
     this.fields = new Output.Field[stored.size()];
     List<ColumnDefinition> columns = new ArrayList<>();
@@ -41,9 +42,10 @@ final class RowDecoder {
       Output.Field field = output.json() ? null : output.cells().get(column.getName());
       fields[columns.size()] = field;
       found |= field != null;
-      columns.add(field == null ? column : Definitions.retyped(column, typeOf(field)));
+      columns.add(
+          Definitions.shown(column, field == null ? column.getType() : typeOf(field), plan));
     }
-    this.shown = found ? Definitions.of(columns) : stored;
+    this.shown = Definitions.of(columns);
     this.hasCells = found || (output.json() && !output.cells().isEmpty());
   }
 
@@ -89,17 +91,15 @@ final class RowDecoder {
   }
 
   List<Row> decode(List<Row> rows, Cells cells, AttachmentPoint session) {
-    if (!hasCells) {
-      return rows;
-    }
     List<Row> decoded = new ArrayList<>(rows.size());
     for (Row row : rows) {
       @Nullable ByteBuffer[] values = new ByteBuffer[fields.length];
       for (int i = 0; i < values.length; i++) {
         Output.Field field = fields[i];
-        values[i] = field == null ? row.getBytesUnsafe(i) : open(field, row.getBytesUnsafe(i), cells);
+        values[i] =
+            field == null ? row.getBytesUnsafe(i) : open(field, row.getBytesUnsafe(i), cells);
       }
-      if (output.json()) {
+      if (output.json() && hasCells) {
         values[0] = StandardCharsets.UTF_8.encode(openDocument(row.getString(0), cells));
       }
       decoded.add(Definitions.row(shown, values, session));
@@ -120,7 +120,8 @@ final class RowDecoder {
     StringJoiner opened = new StringJoiner(", ", "{", "}");
     try {
       Json.members(document)
-          .forEach((key, json) -> opened.add(Json.quote(key) + ": " + openMember(key, json, cells)));
+          .forEach(
+              (key, json) -> opened.add(Json.quote(key) + ": " + openMember(key, json, cells)));
     } catch (InvalidValueException e) {
       throw new EncryptedResultException("The server's JSON cannot be read: " + e.getMessage());
     }

@@ -18,7 +18,9 @@ class CqlParserTest {
 
     assertThat(cql.text()).isEqualTo("INSERT INTO t (a,b) VALUES ('😀''', $$'$$)");
     Command.Insert insert = (Command.Insert) cql.command();
-    assertThat(insert.values()).map(value -> ((Term.Constant) value).text()).containsExactly("😀'", "'");
+    assertThat(insert.values())
+        .map(value -> ((Term.Constant) value).text())
+        .containsExactly("😀'", "'");
     assertThat(cql.textOf(insert.values().get(1).span())).isEqualTo("$$'$$");
   }
 

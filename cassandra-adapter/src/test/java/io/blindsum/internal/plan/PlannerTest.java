@@ -138,7 +138,8 @@ class PlannerTest {
   @Test
   void should_pin_the_keyspace_of_a_plain_table_that_has_a_protected_namesake() {
     Plan plan =
-        Planner.plan("UPDATE staff SET salary = 1 WHERE k = 2", CqlIdentifier.fromCql("other"), CATALOG);
+        Planner.plan(
+            "UPDATE staff SET salary = 1 WHERE k = 2", CqlIdentifier.fromCql("other"), CATALOG);
 
     assertThat(plan.touchesProtectedTable()).isFalse();
     assertThat(((Plan.Rewritten) plan).template().text())

@@ -42,7 +42,8 @@ delete
   : DELETE (target (',' target)*)? FROM qualifiedName (USING TIMESTAMP wholeNumber)?
     where conditions?
   ;
-batch: BEGIN (UNLOGGED | COUNTER)? BATCH using? (modification ';'?)* APPLY BATCH;
+batch: BEGIN (UNLOGGED | COUNTER)? BATCH using? batchItem* APPLY BATCH;
+batchItem: modification ';'?;
 
 using: USING (TIMESTAMP | TTL) wholeNumber (AND (TIMESTAMP | TTL) wholeNumber)*;
 wholeNumber: INTEGER | marker;

@@ -1,0 +1,32 @@
+package io.blindsum.internal.plan;
+
+import io.blindsum.internal.cql.Term;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * How a write to the old, plain table reaches the encrypted one under {@code migration =
+ * dual-write}. An unconditional write is repeated there. A conditional one is decided by the old
+ * table, which also chooses its timestamp, so its rows are copied over afterwards.
+ *
+ * @param repeat the same write for the encrypted table, or empty if it is conditional
+ * @param rows the rows that it writes, or empty if it does not name each of them by its key
+ */
+public record Mirror(Optional<Template> repeat, Optional<List<Row>> rows) {
+  /** The refusal of a conditional write whose {@link #rows} are not known. */
+  public static Refusal notKeyed() {
+    return new Refusal(
+        "While a table is being migrated, each statement of a conditional write must name one row, with = on every column of its key");
+  }
+
+  /** One row that a statement writes. */
+  public sealed interface Row {
+    ProtectedTable table();
+  }
+
+  /** A row by its primary key, or a partition's static columns by the partition key alone. */
+  public record Keyed(ProtectedTable table, List<Term> key) implements Row {}
+
+  /** The row whose key is in the document of an INSERT JSON. */
+  public record InDocument(ProtectedTable table, Term document) implements Row {}
+}
