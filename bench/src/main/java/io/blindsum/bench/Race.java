@@ -10,8 +10,8 @@ import java.util.concurrent.Callable;
 import org.apache.commons.math3.stat.descriptive.DescriptiveStatistics;
 
 /**
- * Runs contenders in turns, so that a machine's drift falls on all alike. Each round has another
- * go first. Not thread-safe.
+ * Runs contenders in turns, so that a machine's drift falls on all alike. Each round has another go
+ * first. Not thread-safe.
  */
 public final class Race {
   /** One turn of a contender. */

@@ -114,7 +114,11 @@ public final class Blindsum {
 
   private static int wrongUsage(ParameterException e) {
     PrintWriter err = e.getCommandLine().getErr();
-    err.println("blindsum: " + e.getMessage());
+    String message = e.getMessage();
+    if (e instanceof UnmatchedArgumentException unmatched && e.getCommandLine().getParent() == null) {
+      message = "'" + unmatched.getUnmatched().get(0) + "' is not a command. Options follow the command.";
+    }
+    err.println("blindsum: " + message);
     UnmatchedArgumentException.printSuggestions(e, err);
     err.println("Try '" + e.getCommandLine().getCommandSpec().qualifiedName() + " --help'.");
     return ExitStatus.WRONG_USAGE;

@@ -142,7 +142,8 @@ public final class ClusterCommand implements Subcommand {
               .orElse("down");
       streams
           .out()
-          .printf("node %s  %s:%s  %s%n", number, address.getHostString(), address.getPort(), state);
+          .printf(
+              "node %s  %s:%s  %s%n", number, address.getHostString(), address.getPort(), state);
       status = serving ? status : ExitStatus.FAILED;
     }
     return status;

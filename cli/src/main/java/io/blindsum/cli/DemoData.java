@@ -21,7 +21,8 @@ record DemoData(long rows, long sizes, long cents) {
       out.write("p_partkey,p_name,p_size,p_retailprice\n");
       for (Part part : new PartGenerator(scale, 1, 1)) {
         BigDecimal price = BigDecimal.valueOf(part.getRetailPriceInCents(), 2);
-        out.write("%s,%s,%s,%s\n".formatted(part.getPartKey(), part.getName(), part.getSize(), price));
+        out.write(
+            "%s,%s,%s,%s\n".formatted(part.getPartKey(), part.getName(), part.getSize(), price));
         rows++;
         sizes += part.getSize();
         cents += part.getRetailPriceInCents();
@@ -37,7 +38,8 @@ record DemoData(long rows, long sizes, long cents) {
     results.put("count(*)", BigDecimal.valueOf(rows));
     results.put("sum(p_size)", BigDecimal.valueOf(sizes));
     results.put("sum(p_retailprice)", prices);
-    results.put("avg(p_retailprice)", prices.divide(BigDecimal.valueOf(rows), RoundingMode.HALF_EVEN));
+    results.put(
+        "avg(p_retailprice)", prices.divide(BigDecimal.valueOf(rows), RoundingMode.HALF_EVEN));
     return results;
   }
 }

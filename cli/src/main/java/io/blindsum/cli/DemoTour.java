@@ -33,7 +33,8 @@ final class DemoTour {
   void run(double scale) throws IOException {
     Path file = directory.resolve("part.csv");
     DemoData data = DemoData.write(file, scale);
-    Path passphrase = Files.writeString(directory.resolve("passphrase"), UUID.randomUUID().toString());
+    Path passphrase =
+        Files.writeString(directory.resolve("passphrase"), UUID.randomUUID().toString());
 
     heading("1. Make a keyring. It never leaves the client.");
     show("keygen", "--passphrase-file", passphrase.toString());
@@ -70,7 +71,8 @@ final class DemoTour {
   }
 
   private void check(DemoData data, String table) {
-    String csv = execute("query", select(data, table), "--aggregation", "server", "--format", "csv");
+    String csv =
+        execute("query", select(data, table), "--aggregation", "server", "--format", "csv");
     List<String> results = fields(csv.lines().toList().get(1));
     TextTable comparison =
         new TextTable(out, List.of("", "decrypted", "plain data"), List.of(false, true, true));
@@ -120,7 +122,8 @@ final class DemoTour {
     ByteArrayOutputStream results = new ByteArrayOutputStream();
     ByteArrayOutputStream messages = new ByteArrayOutputStream();
     int status =
-        Blindsum.run(InputStream.nullInputStream(), results, messages, arguments.toArray(String[]::new));
+        Blindsum.run(
+            InputStream.nullInputStream(), results, messages, arguments.toArray(String[]::new));
     if (status != ExitStatus.DONE) {
       throw new BlindsumException(messages.toString(UTF_8).replace("blindsum: ", "").strip());
     }

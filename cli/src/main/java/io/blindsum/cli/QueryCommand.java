@@ -95,7 +95,8 @@ public final class QueryCommand implements Subcommand {
 
   private String readInput() throws IOException {
     try {
-      String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(streams.in().readAllBytes())).toString();
+      String text =
+          UTF_8.newDecoder().decode(ByteBuffer.wrap(streams.in().readAllBytes())).toString();
       return text.startsWith(BYTE_ORDER_MARK) ? text.substring(1) : text;
     } catch (CharacterCodingException e) {
       throw new BlindsumException("Standard input is not UTF-8. None of it was run.", e);

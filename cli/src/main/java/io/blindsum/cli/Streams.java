@@ -28,15 +28,10 @@ public final class Streams {
     return rootSpec().commandLine().getErr();
   }
 
-  /** Whether standard input and output are both a terminal. */
-  public boolean isInteractive() {
-    return root().ownsProcess() && System.console() != null;
-  }
-
   /** Whether standard error is a terminal, on which a progress bar can be redrawn. */
   public boolean isErrorTerminal() {
     // Java cannot tell for standard error alone, so the launcher does.
-    return isInteractive() || (root().ownsProcess() && Boolean.getBoolean("blindsum.stderr.tty"));
+    return ownsProcess() && Boolean.getBoolean("blindsum.stderr.tty");
   }
 
   /** Returns an exception that ends the command with {@link ExitStatus#WRONG_USAGE}. */

@@ -34,7 +34,10 @@ final class Terminals {
   static LineReader verbatimReader(Terminal terminal, LineReaderBuilder builder) {
     LineReader reader =
         builder.terminal(terminal).option(LineReader.Option.DISABLE_EVENT_EXPANSION, true).build();
-    reader.getKeyMaps().values().forEach(keys -> keys.bind(new Reference(LineReader.SELF_INSERT), "\t"));
+    reader
+        .getKeyMaps()
+        .values()
+        .forEach(keys -> keys.bind(new Reference(LineReader.SELF_INSERT), "\t"));
     return reader;
   }
 }

@@ -33,7 +33,8 @@ class ScriptTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"'secret;", "\"secret;", "$$secret;", "/*/ secret;", "BEGIN BATCH secret;"})
+  @ValueSource(
+      strings = {"'secret;", "\"secret;", "$$secret;", "/*/ secret;", "BEGIN BATCH secret;"})
   void should_refuse_a_whole_script_with_an_open_end_without_quoting_it(String end) {
     Script script = new Script("USE a; " + end);
 

@@ -115,7 +115,8 @@ public final class LocalClusterBuilder {
       Ports.requireFree(node, chosen);
     }
     return new Layout(
-        (directory == null ? Files.createTempDirectory("blindsum-cluster") : directory).toAbsolutePath(),
+        (directory == null ? Files.createTempDirectory("blindsum-cluster") : directory)
+            .toAbsolutePath(),
         saved.map(Layout::id).orElseGet(() -> UUID.randomUUID().toString()),
         nodes,
         chosen);

@@ -47,7 +47,11 @@ class MistakesIT {
     Outcome outcome =
         Commands.finish(
             Commands.process(
-                List.of(), "query", PROBE, "--contact=" + contact, "--config=" + workspace.config()));
+                List.of(),
+                "query",
+                PROBE,
+                "--contact=" + contact,
+                "--config=" + workspace.config()));
 
     assertThat(outcome.failure()).contains("Cannot reach", contact);
     assertThat(outcome.err()).hasLineCount(1);

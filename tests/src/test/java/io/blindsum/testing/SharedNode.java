@@ -6,6 +6,7 @@ import com.datastax.oss.driver.api.core.config.DefaultDriverOption;
 import com.datastax.oss.driver.api.core.config.DriverConfigLoader;
 import com.datastax.oss.driver.api.core.config.ProgrammaticDriverConfigLoaderBuilder;
 import io.blindsum.cluster.LocalCluster;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.UUID;
@@ -15,6 +16,7 @@ import java.util.UUID;
  * {@code -Dblindsum.test.port} names one that runs already. Thread-safe.
  */
 public final class SharedNode {
+  private static final String HOST = InetAddress.getLoopbackAddress().getHostAddress();
   private static final Duration PATIENCE = Duration.ofSeconds(60);
 
   private static InetSocketAddress address;
@@ -26,7 +28,7 @@ public final class SharedNode {
   public static synchronized InetSocketAddress address() {
     if (address == null) {
       Integer port = Integer.getInteger("blindsum.test.port");
-      address = port == null ? start() : new InetSocketAddress("127.0.0.1", port);
+      address = port == null ? start() : new InetSocketAddress(HOST, port);
     }
     return address;
   }
