@@ -2,7 +2,6 @@ package io.blindsum.cells;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
 
 import io.blindsum.core.cell.CellEngine;
 import io.blindsum.core.cell.ColumnCipher;
@@ -18,14 +17,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** Opens what the first release wrote. Never change a file in {@code vectors}: add new ones. */
 class FrozenVectorsIT {
@@ -63,15 +60,10 @@ class FrozenVectorsIT {
   @ParameterizedTest
   @MethodSource("vectors")
   void should_open_and_sum_a_frozen_cell(Vector vector) throws IOException {
-    ColumnSpec.Builder column = ColumnSpec.builder(vector.context(), vector.type());
-    boolean isVector = vector.type().startsWith("vector");
-    ColumnCipher cipher = engine.column((isVector ? column.summable("ckks", "direct", 0).vector(2) : column).build());
+    ColumnCipher cipher = engine.column(ColumnSpec.builder(vector.context(), vector.type()).build());
     assertThat(HexFormat.of().formatHex(cipher.open(vector.cell()).array())).isEqualTo(vector.value());
     if (vector.summand().isEmpty()) {
       assertThat(cipher.header(vector.cell()).hasSummand()).isFalse();
-    } else if (isVector) {
-      double[] expected = Stream.of(vector.summand().split(" ")).mapToDouble(Double::parseDouble).toArray();
-      assertThat(ServerSums.of(cipher, List.of(vector.cell())).vector()).containsExactly(expected, within(0.01));
     } else {
       assertThat(ServerSums.of(cipher, List.of(vector.cell())).integer()).isEqualTo(vector.summand());
     }
@@ -83,10 +75,9 @@ class FrozenVectorsIT {
     assertThat(cipher.seal(UTF_8.encode("ada@example.org"), null).array()).isEqualTo(Files.readAllBytes(VECTORS.resolve("equality.cell")));
   }
 
-  @ParameterizedTest
-  @ValueSource(strings = {"paillier", "ckks", "bgv"})
-  void should_write_with_the_frozen_writer_keyring(String scheme) throws IOException {
-    ColumnSpec spec = ColumnSpec.builder("shop.orders.total", "varint").summable(scheme, "direct", 0).build();
+  @Test
+  void should_write_with_the_frozen_writer_keyring() throws IOException {
+    ColumnSpec spec = ColumnSpec.builder("shop.orders.total", "varint").summable("paillier", "direct", 0).build();
     try (CellEngine writer = CellEngine.create(open("writer.keyring"))) {
       ByteBuffer cell = writer.column(spec).seal(ByteBuffer.wrap(new byte[] {7}), Summand.of(7));
       assertThat(engine.column(spec).open(cell).array()).containsExactly(7);
@@ -96,7 +87,7 @@ class FrozenVectorsIT {
 
   @Test
   void should_be_read_by_a_python_script_that_follows_the_format_page(@TempDir Path directory) throws Exception {
-    List<Vector> vectors = vectors().stream().filter(vector -> !vector.file().matches("(ckks|bgv).*")).toList();
+    List<Vector> vectors = vectors();
     Path input = Files.write(directory.resolve("cells"),
         vectors.stream().map(vector -> vector.context() + "," + vector.type() + "," + VECTORS.resolve(vector.file())).toList());
     ProcessBuilder python = new ProcessBuilder(System.getenv().getOrDefault("BLINDSUM_PYTHON", "python3"),

@@ -26,7 +26,7 @@ class MissingGmpIT {
 
   @Test
   void should_warn_once_and_write_ciphertexts_that_gmp_decrypts() throws Exception {
-    Outcome outcome = Commands.finish(Commands.java(MissingGmpIT.class, List.of("-Dblindsum.gmp=absent"), "-123", "7")).succeeded();
+    Outcome outcome = Commands.finish(Commands.java(MissingGmpIT.class, List.of("-Dblindsum.gmp=absent", "-XX:TieredStopAtLevel=4"), "-123", "7")).succeeded();
     assertThat(outcome.err()).containsOnlyOnce("GMP could not be loaded");
     try (Paillier scheme = Paillier.fromSeed(SEED, OPTIONS)) {
       assertThat(outcome.lines()).map(line -> scheme.decrypt(new PaillierCiphertext(new BigInteger(line))).intValue()).containsExactly(-123, 7);
