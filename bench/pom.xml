@@ -23,6 +23,13 @@
     <dependency>
       <groupId>com.n1analytics</groupId>
       <artifactId>javallier_2.10</artifactId>
+      <exclusions>
+        <!-- Its Jackson 2.7 would displace the one that the driver needs. -->
+        <exclusion>
+          <groupId>com.fasterxml.jackson.core</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.apache.commons</groupId>
