@@ -14,8 +14,10 @@ import com.datastax.oss.driver.internal.core.session.SessionWrapper;
 import com.datastax.oss.driver.internal.core.util.concurrent.BlockingOperation;
 import com.datastax.oss.driver.internal.core.util.concurrent.CompletableFutures;
 import io.blindsum.RefusedStatementException;
+import com.datastax.oss.driver.internal.core.type.codec.registry.CachingCodecRegistry;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ThreadFactory;
+import org.slf4j.LoggerFactory;
 
 /**
  * A session that derives its synchronous and reactive calls from two asynchronous ones, and refuses
@@ -24,6 +26,12 @@ import java.util.concurrent.ThreadFactory;
 public abstract class AsyncFirstSession extends SessionWrapper implements CqlSession {
   protected AsyncFirstSession(CqlSession delegate) {
     super(delegate);
+    if (LoggerFactory.getLogger(CachingCodecRegistry.class).isTraceEnabled()) {
+      LoggerFactory.getLogger(AsyncFirstSession.class)
+          .warn(
+              "At level TRACE, {} logs each bound value before it is encrypted. Raise its level",
+              CachingCodecRegistry.class.getName());
+    }
   }
 
   /** Runs a statement, doing slow work on the calling thread only if it {@code mayBlock}. */

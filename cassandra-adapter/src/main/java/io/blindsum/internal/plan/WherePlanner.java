@@ -1,10 +1,11 @@
 package io.blindsum.internal.plan;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
-import io.blindsum.internal.cql.Relation;
 import io.blindsum.internal.cql.Relation.Operator;
+import io.blindsum.internal.cql.Relation;
 import io.blindsum.internal.cql.Term;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 
 /** Encrypts what a WHERE clause compares with equality columns, and refuses other comparisons. */
@@ -72,6 +73,11 @@ record WherePlanner(Rewriter rewriter, ProtectedTable table) {
 
   /** Encrypts those of the values whose columns are encrypted. */
   void sealEach(List<CqlIdentifier> columns, List<Term> values) {
+    sealEach(columns, values, i -> columns.get(i).asInternal());
+  }
+
+  private void sealEach(
+      List<CqlIdentifier> columns, List<Term> values, IntFunction<String> receivers) {
     if (columns.size() != values.size()) {
       throw new Refusal(
           "Unmatched column names/values: "
@@ -85,7 +91,7 @@ record WherePlanner(Rewriter rewriter, ProtectedTable table) {
     for (int i = 0; i < values.size(); i++) {
       ProtectedColumn column = table.column(columns.get(i));
       if (column != null) {
-        rewriter.seal(table, values.get(i), new Layout.Cell(column), column.name().asInternal());
+        rewriter.seal(table, values.get(i), new Layout.Cell(column), receivers.apply(i));
       }
     }
   }
@@ -101,7 +107,7 @@ record WherePlanner(Rewriter rewriter, ProtectedTable table) {
     }
     Term right = relation.right();
     if (right instanceof Term.Call call && call.nativeName().equals("token")) {
-      sealEach(named, call.children());
+      sealEach(named, call.children(), i -> "arg" + i + "(system.token)");
     } else if (!(right instanceof Term.Marker)
         && !(right instanceof Term.Constant token && token.kind() == Term.Constant.Kind.INTEGER)) {
       throw new Refusal(

@@ -1,7 +1,10 @@
 package io.blindsum.internal.session;
 
+import static java.util.Objects.requireNonNull;
+
 import com.datastax.oss.driver.api.core.type.DataType;
 import com.datastax.oss.driver.api.core.type.MapType;
+import com.datastax.oss.driver.api.core.type.UserDefinedType;
 import io.blindsum.internal.cql.Relation.Operator;
 import io.blindsum.internal.cql.Term;
 import io.blindsum.internal.plan.Guard;
@@ -41,12 +44,15 @@ final class Condition {
 
   private void add(DataType type, @Nullable ByteBuffer value) {
     ByteBuffer operand = Values.canonical(type, requireSet(value));
+    if (operand == null && type instanceof UserDefinedType) {
+      operand = value; // a user type of null fields is not null to a condition
+    }
     Operator operator = guard.operator();
-    if (value == null
+    if (operand == null
         && operator != Operator.EQUAL
         && operator != Operator.NOT_EQUAL
         && operator != Operator.IN) {
-      throw new InvalidValueException("null cannot be compared with " + operator.symbol());
+      throw new InvalidValueException("null or an empty collection cannot be compared with " + operator.symbol());
     }
     operands.add(operand);
   }
@@ -81,10 +87,8 @@ final class Condition {
         : Values.compare(guard.column().type(), value, operand) == 0;
   }
 
-  /** A null operand here was an empty collection, which comes before every other. */
   private int order(ByteBuffer value) {
-    ByteBuffer operand = operands.get(0);
-    return operand == null ? 1 : Values.compare(guard.column().type(), value, operand);
+    return Values.compare(guard.column().type(), value, requireNonNull(operands.get(0)));
   }
 
   private boolean contains(ByteBuffer collection) {
