@@ -137,7 +137,7 @@ public record Catalog(Policy policy, Schema schema) {
                 + ", not as a blob. Move the rows to an encrypted table with `blindsum migrate`");
       }
       checkKey(column, table.partitionKey(), table.clusteringKey());
-      encrypted.put(column.name(), column);
+      encrypted.put(column.name(), column.in(table));
     }
     return new ProtectedTable(
         keyspace, storedName, name, table, Collections.unmodifiableMap(encrypted));
@@ -152,7 +152,7 @@ public record Catalog(Policy policy, Schema schema) {
     } catch (InvalidValueException e) {
       throw (SchemaMismatch) new SchemaMismatch(label + ": " + e.getMessage()).initCause(e);
     }
-    return new ProtectedColumn(label, name, type, rules, rules.spec(keyspace, table, name));
+    return new ProtectedColumn(label, name, type, rules, rules.spec(keyspace, table, name), false);
   }
 
   /** Checks that a column's policy allows its place in a primary key. */

@@ -57,6 +57,8 @@ public final class Cells {
       stored = Values.canonical(type, value);
       if (stored == null) {
         return null;
+      } else if (column.wholeKey() && !stored.hasRemaining()) {
+        throw new InvalidValueException("a partition key may not be empty");
       } else if (policy.equality()) {
         stored = Values.forEquality(type, stored);
       } else if (policy.isSummable()) {
