@@ -27,9 +27,11 @@ final class NewPassphrase {
     if (variable != null) {
       return Passphrase.wrapper(variable.toCharArray());
     }
-    if (!streams.isInteractive()) {
-      throw new BlindsumException("A new passphrase is needed. Set " + VARIABLE + ", pass --new-passphrase-file, or type it at a terminal.");
+    try {
+      return Passphrases.typed(streams);
+    } catch (BlindsumException e) {
+      throw new BlindsumException(
+          e.getMessage() + " It can also come from --new-passphrase-file or " + VARIABLE + ".", e);
     }
-    return Passphrases.typed(streams);
   }
 }
