@@ -23,16 +23,32 @@ public final class ApplicationInfo implements ExecutionInfo {
   private final Statement<?> statement;
   private final @Nullable ByteBuffer pagingState;
   private final AttachmentPoint session;
+  private final List<String> warnings;
 
   public ApplicationInfo(
       ExecutionInfo sent,
       Statement<?> statement,
       @Nullable ByteBuffer pagingState,
       AttachmentPoint session) {
+    this(sent, statement, pagingState, session, sent.getWarnings());
+  }
+
+  private ApplicationInfo(
+      ExecutionInfo sent,
+      Statement<?> statement,
+      @Nullable ByteBuffer pagingState,
+      AttachmentPoint session,
+      List<String> warnings) {
     this.sent = sent;
     this.statement = statement;
     this.pagingState = pagingState;
     this.session = session;
+    this.warnings = warnings;
+  }
+
+  /** A copy for a result that took several requests, with the warnings of them all. */
+  public ApplicationInfo withWarnings(List<String> all) {
+    return new ApplicationInfo(sent, statement, pagingState, session, all);
   }
 
   @Override
@@ -73,7 +89,7 @@ public final class ApplicationInfo implements ExecutionInfo {
 
   @Override
   public List<String> getWarnings() {
-    return sent.getWarnings();
+    return warnings;
   }
 
   @Override

@@ -1,6 +1,7 @@
 package io.blindsum.internal.driver;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
+import com.datastax.oss.driver.api.core.metadata.schema.ClusteringOrder;
 import com.datastax.oss.driver.api.core.metadata.schema.ColumnMetadata;
 import com.datastax.oss.driver.api.core.metadata.schema.KeyspaceMetadata;
 import com.datastax.oss.driver.api.core.metadata.schema.RelationMetadata;
@@ -36,6 +37,13 @@ public record DriverSchema(Map<CqlIdentifier, KeyspaceMetadata> keyspaces) imple
         .flatMap(found -> found.getUserDefinedType(name));
   }
 
+  @Override
+  public boolean hasAggregate(CqlIdentifier keyspace, CqlIdentifier name) {
+    KeyspaceMetadata found = keyspaces.get(keyspace);
+    return found != null
+        && found.getAggregates().keySet().stream().anyMatch(each -> each.getName().equals(name));
+  }
+
   private static Table describe(RelationMetadata table, CqlIdentifier base) {
     Map<CqlIdentifier, DataType> columns = new LinkedHashMap<>();
     Set<CqlIdentifier> statics = new HashSet<>();
@@ -45,12 +53,22 @@ public record DriverSchema(Map<CqlIdentifier, KeyspaceMetadata> keyspaces) imple
         statics.add(column.getName());
       }
     }
+    Set<CqlIdentifier> descending = new HashSet<>();
+    table
+        .getClusteringColumns()
+        .forEach(
+            (column, order) -> {
+              if (order == ClusteringOrder.DESC) {
+                descending.add(column.getName());
+              }
+            });
     return new Table(
         base,
         Collections.unmodifiableMap(columns),
         names(table.getPartitionKey()),
         names(table.getClusteringColumns().keySet()),
-        Set.copyOf(statics));
+        Set.copyOf(statics),
+        Set.copyOf(descending));
   }
 
   private static List<CqlIdentifier> names(Collection<ColumnMetadata> columns) {

@@ -1,6 +1,8 @@
 package io.blindsum.internal.plan;
 
+import io.blindsum.internal.aggregate.AggregatePlan;
 import io.blindsum.internal.cql.Names;
+import io.blindsum.policy.Aggregation;
 import io.blindsum.policy.ColumnPolicy;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,8 +13,17 @@ public final class Explanation {
   private Explanation() {}
 
   public static String of(Plan plan) {
+    return of(plan, Aggregation.AUTO);
+  }
+
+  /** Describes a plan whose aggregates, if it has any, run in this mode. */
+  public static String of(Plan plan, Aggregation mode) {
     if (!(plan instanceof Plan.Rewritten rewritten)) {
       return "Sent unchanged: it touches no protected table.";
+    }
+    AggregatePlan aggregate = rewritten.output().aggregate();
+    if (aggregate != null) {
+      return String.join("\n", aggregate.explain(mode));
     }
     List<String> lines = new ArrayList<>();
     for (Guard guard : rewritten.guards()) {

@@ -1,8 +1,10 @@
 package io.blindsum.internal.plan;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
+import io.blindsum.internal.aggregate.AggregatePlan;
 import java.util.HashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Which columns of a result hold cells.
@@ -10,12 +12,18 @@ import java.util.Map;
  * @param cells by the name that the server gives each in the result
  * @param json whether each row is one JSON document, which has those names as keys
  * @param maxPageSize the most rows to ask for at once
+ * @param aggregate how the client makes the result, if the template is only prepared, never run
  */
-public record Output(Map<CqlIdentifier, Field> cells, boolean json, int maxPageSize) {
+public record Output(Map<CqlIdentifier, Field> cells, boolean json, int maxPageSize, @Nullable AggregatePlan aggregate) {
   /** A result with no cells. */
   public static final Output CLEAR = new Output(Map.of(), false, Integer.MAX_VALUE);
 
   private static final int PAGE_BYTES = 4 << 20;
+
+  /** The server's rows are the result. */
+  public Output(Map<CqlIdentifier, Field> cells, boolean json, int maxPageSize) {
+    this(cells, json, maxPageSize, null);
+  }
 
   /** A result column that holds a cell, and whether the application asked for it as JSON text. */
   public record Field(ProtectedColumn column, boolean asJson) {}

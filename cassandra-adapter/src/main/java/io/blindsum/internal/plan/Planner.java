@@ -56,7 +56,7 @@ public final class Planner {
     CqlIdentifier keyspace = keyspaceOf(select.table());
     Optional<ProtectedTable> table = rowsOf(select.table());
     if (table.isPresent()) {
-      return new SelectPlanner(rewriter, table.get()).plan(select);
+      return new SelectPlanner(rewriter, table.get(), catalog.schema()).plan(select);
     } else if (catalog.mightBeProtectedView(keyspace, select.table().name())) {
       throw Catalog.missing(keyspace, select.table().name());
     }

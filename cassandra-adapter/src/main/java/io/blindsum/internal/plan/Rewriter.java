@@ -96,11 +96,13 @@ public final class Rewriter {
   }
 
   Plan plan(Output output, Optional<Mirror> mirror) {
-    if (!changed) {
-      return Plan.PLAIN;
-    }
+    return changed ? plan(template().add(cql.span()).build(), output, mirror) : Plan.PLAIN;
+  }
+
+  /** The plan for another statement, made of pieces of this one. */
+  Plan plan(Template template, Output output, Optional<Mirror> mirror) {
     return new Plan.Rewritten(
-        template().add(cql.span()).build(),
+        template,
         cql.markers(),
         Map.copyOf(variables),
         List.copyOf(guards),

@@ -19,17 +19,34 @@ public interface Schema {
 
   Optional<UserDefinedType> type(CqlIdentifier keyspace, CqlIdentifier name);
 
+  /** Whether a keyspace has a user-defined aggregate of this name. */
+  default boolean hasAggregate(CqlIdentifier keyspace, CqlIdentifier name) {
+    return false;
+  }
+
   /**
    * A table or a view, with the types that the server has.
    *
    * @param base the table that a view shows, or a table's own name
+   * @param descending the clustering columns that are stored in descending order
    */
   record Table(
       CqlIdentifier base,
       Map<CqlIdentifier, DataType> columns,
       List<CqlIdentifier> partitionKey,
       List<CqlIdentifier> clusteringKey,
-      Set<CqlIdentifier> statics) {
+      Set<CqlIdentifier> statics,
+      Set<CqlIdentifier> descending) {
+    /** A table whose clustering columns all ascend. */
+    public Table(
+        CqlIdentifier base,
+        Map<CqlIdentifier, DataType> columns,
+        List<CqlIdentifier> partitionKey,
+        List<CqlIdentifier> clusteringKey,
+        Set<CqlIdentifier> statics) {
+      this(base, columns, partitionKey, clusteringKey, statics, Set.of());
+    }
+
     public List<CqlIdentifier> primaryKey() {
       return Stream.concat(partitionKey.stream(), clusteringKey.stream()).toList();
     }

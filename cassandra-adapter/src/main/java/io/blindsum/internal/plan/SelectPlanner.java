@@ -1,6 +1,8 @@
 package io.blindsum.internal.plan;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
+import io.blindsum.internal.aggregate.AggregatePlan;
+import io.blindsum.internal.aggregate.AggregatePlanner;
 import io.blindsum.internal.cql.Command;
 import io.blindsum.internal.cql.Names;
 import io.blindsum.internal.cql.Term;
@@ -12,7 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Plans SELECT on a protected table. */
-record SelectPlanner(Rewriter rewriter, ProtectedTable table) {
+record SelectPlanner(Rewriter rewriter, ProtectedTable table, Schema schema) {
   /** Functions that give the right answer for a cell, since they do not look at its value. */
   private static final Set<String> BLIND_FUNCTIONS =
       Set.of("writetime", "maxwritetime", "ttl", "count", "token");
@@ -31,8 +33,18 @@ record SelectPlanner(Rewriter rewriter, ProtectedTable table) {
         requireBlind(group);
       }
     }
+    AggregatePlanner aggregates = new AggregatePlanner(rewriter, table, this::isUserAggregate);
+    if (aggregates.accepts(select)) {
+      AggregatePlan plan = aggregates.plan(select);
+      return rewriter.plan(aggregates.shape(plan), new Output(Map.of(), false, Integer.MAX_VALUE, plan), Optional.empty());
+    }
     return rewriter.plan(
         select.selectors().isEmpty() ? Output.wholeRows(table, select.json()) : output(select));
+  }
+
+  private boolean isUserAggregate(Term.Call call) {
+    return schema.hasAggregate(
+        call.keyspace() != null ? call.keyspace() : table.keyspace(), call.name());
   }
 
   private Output output(Command.Select select) {

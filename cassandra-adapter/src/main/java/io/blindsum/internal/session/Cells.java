@@ -7,6 +7,7 @@ import io.blindsum.core.cell.CellEngine;
 import io.blindsum.core.cell.CellHeader;
 import io.blindsum.core.cell.ColumnCipher;
 import io.blindsum.core.cell.Summand;
+import io.blindsum.internal.aggregate.AggregateCall;
 import io.blindsum.internal.plan.ProtectedColumn;
 import io.blindsum.internal.plan.Refusal;
 import io.blindsum.internal.value.InvalidValueException;
@@ -19,7 +20,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a column's CQL values into cells and back, and counts the work. Thread-safe. */
-public final class Cells {
+public final class Cells implements AggregateCall.Keys {
   private final CellEngine engine;
   private final SessionMetrics metrics;
   private final Map<String, Column> columns = new ConcurrentHashMap<>();
@@ -38,6 +39,7 @@ public final class Cells {
     this.metrics = metrics;
   }
 
+  @Override
   public ColumnCipher cipher(ProtectedColumn column) {
     return state(column).cipher;
   }
@@ -78,6 +80,7 @@ public final class Cells {
    * @throws EncryptedResultException if the cell does not open
    */
   @SuppressWarnings("UnusedException") // the driver drops causes, and the message says it all
+  @Override
   public @Nullable ByteBuffer open(ProtectedColumn column, @Nullable ByteBuffer cell) {
     if (cell == null) {
       return null;

@@ -7,9 +7,11 @@ import com.datastax.oss.driver.api.core.cql.PrepareRequest;
 import com.datastax.oss.driver.api.core.cql.PreparedStatement;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.datastax.oss.driver.api.core.cql.Statement;
+import io.blindsum.internal.aggregate.AggregatePlan;
 import io.blindsum.internal.driver.Preparing;
 import io.blindsum.internal.plan.Explanation;
 import io.blindsum.internal.plan.Plan;
+import io.blindsum.internal.plan.Refusal;
 import io.blindsum.internal.plan.SchemaMismatch;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
@@ -21,6 +23,7 @@ final class Dispatcher {
   private final Workers workers;
   private final Jobs jobs;
   private final Sender sender;
+  private final AggregateRunner aggregates;
 
   Dispatcher(CqlSession session, Plans plans, Cells cells, Workers workers) {
     this.session = session;
@@ -28,6 +31,7 @@ final class Dispatcher {
     this.workers = workers;
     this.jobs = new Jobs(plans, cells, session.getContext());
     this.sender = new Sender(session, cells, workers, statement -> execute(statement, false));
+    this.aggregates = new AggregateRunner(sender, plans.aggregation());
   }
 
   CompletionStage<AsyncResultSet> execute(Statement<?> statement, boolean mayBlock) {
@@ -69,7 +73,14 @@ final class Dispatcher {
   }
 
   private void start(Job job, long timestamp, Relay<AsyncResultSet> result) {
-    if (job.hasGuards()) {
+    Part first = job.parts().get(0);
+    AggregatePlan aggregate = first.plan().output().aggregate();
+    if (aggregate != null) {
+      if (job.isBatch()) {
+        throw new Refusal("A batch takes only INSERT, UPDATE and DELETE");
+      }
+      aggregates.start(first, aggregate, result);
+    } else if (job.hasGuards()) {
       new ConditionalWrite(sender, job, timestamp, result).start();
     } else {
       sender.send(
@@ -143,7 +154,7 @@ final class Dispatcher {
     Relay<String> result = new Relay<>();
     withFreshSchemaIfNeeded(
         result,
-        () -> result.complete(Explanation.of(plans.current().plan(cql, plans.keyspaceFor(null)))));
+        () -> result.complete(Explanation.of(plans.current().plan(cql, plans.keyspaceFor(null)), aggregates.modeOf(session.getContext().getConfig().getDefaultProfile()))));
     return result;
   }
 

@@ -15,6 +15,7 @@ import io.blindsum.internal.plan.Catalog;
 import io.blindsum.internal.plan.Plan;
 import io.blindsum.internal.plan.Planner;
 import io.blindsum.internal.plan.Refusal;
+import io.blindsum.policy.Aggregation;
 import io.blindsum.policy.Policy;
 import java.util.List;
 import java.util.Map;
@@ -49,6 +50,11 @@ final class Plans {
       latest = generation;
     }
     return generation;
+  }
+
+  /** Where the policy has aggregates run. */
+  Aggregation aggregation() {
+    return policy.aggregation();
   }
 
   /** The keyspace of unqualified tables in a statement that has this keyspace of its own. */

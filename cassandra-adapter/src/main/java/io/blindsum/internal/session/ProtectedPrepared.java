@@ -6,6 +6,10 @@ import com.datastax.oss.driver.api.core.cql.ColumnDefinitions;
 import com.datastax.oss.driver.api.core.cql.PrepareRequest;
 import com.datastax.oss.driver.api.core.cql.PreparedStatement;
 import com.datastax.oss.driver.api.core.detach.AttachmentPoint;
+import io.blindsum.RefusedStatementException;
+import io.blindsum.core.BlindsumException;
+import io.blindsum.internal.aggregate.AggregatePlan;
+import io.blindsum.internal.aggregate.TypedPlan;
 import io.blindsum.internal.cql.Term;
 import io.blindsum.internal.driver.ApplicationPrepared;
 import io.blindsum.internal.driver.Definitions;
@@ -25,6 +29,7 @@ final class ProtectedPrepared extends ApplicationPrepared {
 
   private final Plans owner;
   private final @Nullable CqlIdentifier keyspace;
+  private final @Nullable ColumnDefinitions aggregated;
   private volatile Planned planned;
   private volatile @Nullable RowDecoder lastDecoder;
 
@@ -39,6 +44,17 @@ final class ProtectedPrepared extends ApplicationPrepared {
     this.owner = owner;
     this.keyspace = keyspace;
     this.planned = new Planned(new Object(), plan);
+    this.aggregated = aggregated(plan.output().aggregate(), sent);
+  }
+
+  @SuppressWarnings("UnusedException") // the message says it all
+  private static @Nullable ColumnDefinitions aggregated(
+      @Nullable AggregatePlan plan, PreparedStatement shape) {
+    try {
+      return plan == null ? null : new TypedPlan(plan, shape.getResultSetDefinitions()).columns();
+    } catch (BlindsumException e) {
+      throw new RefusedStatementException(String.valueOf(e.getMessage()));
+    }
   }
 
   /** The plan, made again if the schema has changed, so that the policy is checked against it. */
@@ -71,7 +87,7 @@ final class ProtectedPrepared extends ApplicationPrepared {
 
   @Override
   public ColumnDefinitions getResultSetDefinitions() {
-    return decoder(planned.plan(), sent().getResultSetDefinitions()).columns();
+    return aggregated != null ? aggregated : decoder(planned.plan(), sent().getResultSetDefinitions()).columns();
   }
 
   private static ColumnDefinitions variables(Plan.Rewritten plan, PreparedStatement sent) {

@@ -55,6 +55,15 @@ public final class Workers {
     }
   }
 
+  /** Runs a task that reports its own outcome. */
+  void execute(Runnable task) {
+    try {
+      pool.execute(task);
+    } catch (RejectedExecutionException e) {
+      throw new IllegalStateException("Session is closed", e);
+    }
+  }
+
   /** Notes a job that has more to send than what the driver has in flight for it. */
   @SuppressWarnings("FutureReturnValueIgnored") // removing cannot fail
   public void track(CompletableFuture<?> job) {

@@ -1,0 +1,94 @@
+package io.blindsum.internal.aggregate;
+
+import io.blindsum.core.BlindsumException;
+import io.blindsum.core.cell.CellHeader;
+import io.blindsum.core.cell.IdRuns;
+import java.math.BigInteger;
+import java.nio.BufferUnderflowException;
+import java.nio.ByteBuffer;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** What the adding aggregate found under one header. {@code add_finish} describes the bytes. */
+final class AddedCells {
+  private static final int SUM_LENGTH = 20;
+  private static final int MOST_IDS = 1 << 18;
+
+  final IdRuns ids = new IdRuns();
+  BigInteger values = BigInteger.ZERO;
+  BigInteger tags = BigInteger.ZERO;
+
+  /**
+   * Reads the aggregate's result.
+   *
+   * @throws Setback if there were too many cells for it
+   * @throws BlindsumException if a header or the result itself is damaged
+   */
+  static Map<CellHeader, AddedCells> read(ByteBuffer result) {
+    ByteBuffer bytes = result.duplicate();
+    Map<CellHeader, AddedCells> byHeader = new LinkedHashMap<>();
+    try {
+      if (bytes.get() != 0) {
+        throw new Setback(Setback.Remedy.CUT, "it has too many cells or writers for one sum");
+      }
+      long count = 0;
+      while (bytes.hasRemaining()) {
+        CellHeader header = CellHeader.of(bytes);
+        bytes.position(bytes.position() + CellHeader.LENGTH);
+        count += byHeader.computeIfAbsent(header, h -> new AddedCells()).readStream(bytes, count);
+      }
+      return byHeader;
+    } catch (BufferUnderflowException e) {
+      throw malformed();
+    }
+  }
+
+  private long readStream(ByteBuffer bytes, long countSoFar) {
+    long high = bytes.getLong();
+    long low = (long) bytes.getInt() << 32;
+    values = values.add(sum(bytes));
+    tags = tags.add(sum(bytes));
+    long count = 0;
+    long end = 0;
+    for (int runs = bytes.getInt(); runs > 0; runs--) {
+      long gap = varint(bytes);
+      long length = (gap & 1) == 0 ? 1 : varint(bytes);
+      long times = (gap & 1) == 0 ? 1 : varint(bytes);
+      long start = end + (gap >>> 1);
+      if (start >>> 32 != 0 || length > MOST_IDS || times > MOST_IDS) {
+        throw malformed();
+      }
+      count += length * times;
+      if (countSoFar + count > MOST_IDS) {
+        throw malformed();
+      }
+      for (long time = 0; time < times; time++) {
+        ids.add(high, low | start, length);
+      }
+      end = start + length;
+    }
+    return count;
+  }
+
+  private static BigInteger sum(ByteBuffer bytes) {
+    byte[] magnitude = new byte[SUM_LENGTH];
+    bytes.get(magnitude);
+    return new BigInteger(1, magnitude);
+  }
+
+  private static long varint(ByteBuffer bytes) {
+    long value = 0;
+    for (int shift = 0; shift < 35; shift += 7) {
+      byte next = bytes.get();
+      value |= (long) (next & 127) << shift;
+      if (next >= 0) {
+        return value;
+      }
+    }
+    throw malformed();
+  }
+
+  private static BlindsumException malformed() {
+    return new BlindsumException("the server's sum is malformed");
+  }
+}

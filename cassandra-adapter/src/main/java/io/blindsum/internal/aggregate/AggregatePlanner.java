@@ -1,0 +1,246 @@
+package io.blindsum.internal.aggregate;
+
+import com.datastax.oss.driver.api.core.type.DataType;
+import com.datastax.oss.driver.api.core.type.DataTypes;
+import com.datastax.oss.driver.api.core.type.VectorType;
+import io.blindsum.internal.aggregate.Aggregate.Kind;
+import io.blindsum.internal.aggregate.AggregatePlan.Input;
+import io.blindsum.internal.cql.Command;
+import io.blindsum.internal.cql.Names;
+import io.blindsum.internal.cql.Span;
+import io.blindsum.internal.cql.Term;
+import io.blindsum.internal.plan.ProtectedColumn;
+import io.blindsum.internal.plan.ProtectedTable;
+import io.blindsum.internal.plan.Refusal;
+import io.blindsum.internal.plan.Rewriter;
+import io.blindsum.internal.plan.Template;
+import io.blindsum.internal.value.CqlTypes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Takes a SELECT with aggregates apart. A pure function of the statement and the table. */
+public final class AggregatePlanner {
+  private static final Map<String, Kind> NATIVE =
+      Map.of(
+          "sum", Kind.SUM, "avg", Kind.AVG, "count", Kind.COUNT, "min", Kind.MIN, "max", Kind.MAX);
+
+  /** Functions of a cell that do not look at its value. */
+  private static final Set<String> BLIND = Set.of("writetime", "maxwritetime", "ttl", "token");
+
+  private final Rewriter rewriter;
+  private final ProtectedTable table;
+  private final Predicate<Term.Call> isUserAggregate;
+  private final ExpressionReader reader;
+  private final List<Input> inputs = new ArrayList<>();
+  private final List<Template> scalarCalls = new ArrayList<>();
+  private final List<Aggregate> aggregates = new ArrayList<>();
+
+  /**
+   * Starts a plan.
+   *
+   * @param rewriter with the values in the WHERE clause already sealed
+   * @param isUserAggregate whether a call may be of a user-defined aggregate
+   */
+  public AggregatePlanner(
+      Rewriter rewriter, ProtectedTable table, Predicate<Term.Call> isUserAggregate) {
+    this.rewriter = rewriter;
+    this.table = table;
+    this.isUserAggregate = isUserAggregate;
+    this.reader = new ExpressionReader(rewriter, table);
+  }
+
+  /**
+   * Whether a statement needs this planner: it aggregates and reads a cell's value, or it only
+   * counts, which Cassandra could not finish on a large table.
+   */
+  public boolean accepts(Command.Select select) {
+    List<Term> terms = select.selectors().stream().map(Command.Selector::term).toList();
+    if (terms.stream().noneMatch(this::hasNativeAggregate)) {
+      return false;
+    }
+    return terms.stream().anyMatch(this::isSecret)
+        || (select.groupBy().isEmpty() && terms.stream().allMatch(t -> kindOf(t) == Kind.COUNT));
+  }
+
+  public AggregatePlan plan(Command.Select select) {
+    List<AggregatePlan.Result> results = new ArrayList<>();
+    for (Command.Selector selector : select.selectors()) {
+      Term term = selector.term();
+      term.find(Term.Column.class).forEach(column -> table.column(column.name()));
+      results.add(new AggregatePlan.Result(selector.alias(), result(term)));
+    }
+    return new AggregatePlan(Clauses.of(rewriter, table, select), inputs, aggregates, results);
+  }
+
+  /**
+   * A statement that is prepared and never run. The server checks its clauses, and reports the
+   * types of the bind markers, the group's key and the inputs, which follow one {@code count(*)}.
+   */
+  public Template shape(AggregatePlan plan) {
+    Command.Select select = plan.clauses.select();
+    Query query = new Query(Map.of()).add(plan.clauses.selectWord()).add("count(*)");
+    plan.clauses.keys().forEach(key -> query.add(", ").add(key));
+    plan.inputs.forEach(input -> query.add(", ").add(input.text()));
+    // The server rejects these if one is an aggregate that the driver has not heard of yet, which
+    // would turn a query for rows into a query for one row.
+    scalarCalls.forEach(call -> query.add(", count(").add(call).add(")"));
+    Span rest = new Span(select.table().span().start(), rewriter.source().span().end());
+    return query.add(" FROM ").add(rewriter.template().add(rest).build()).template();
+  }
+
+  private Expression result(Term term) {
+    boolean wholeOnServer = !isSecret(term) && !hasNativeAggregate(term) && hasColumn(term);
+    return wholeOnServer ? perGroup(term) : reader.read(term, this::perGroup);
+  }
+
+  private Expression perGroup(Term term) {
+    Kind kind = kindOf(term);
+    if (kind == null) {
+      boolean opaque = hasAggregate(term) && !isSecret(term);
+      return add(opaque ? Kind.OPAQUE : Kind.FIRST, term, input(term), sourceOf(term));
+    } else if (!(term instanceof Term.Call call) || countsRows(call)) {
+      Expression row = new Expression.Constant(NumberType.INT.datum(1), "*");
+      return add(Kind.COUNT, term, row, new Aggregate.Rows());
+    } else if (call.children().size() != 1 || hasAggregate(call.children().get(0))) {
+      throw new Refusal(label(kind, term) + " takes one argument, with no aggregate in it");
+    } else {
+      Term argument = call.children().get(0);
+      Expression row = isSecret(argument) ? reader.read(argument, this::input) : input(argument);
+      return add(kind, term, row, sourceOf(argument, kind));
+    }
+  }
+
+  private Expression add(Kind kind, Term term, Expression argument, Aggregate.Source source) {
+    Aggregate aggregate = new Aggregate(kind, argument, source, label(kind, term));
+    if (aggregate.isTotal() && source instanceof Aggregate.Cells cells) {
+      DataType type = cells.column().type();
+      if (!CqlTypes.isNumeric(type) && !isFloatVector(type)) {
+        throw new Refusal(cells.column(), "and a " + CqlTypes.canonicalName(type) + " has no sum");
+      }
+    }
+    aggregates.add(aggregate);
+    return new Expression.Slot(aggregates.size() - 1);
+  }
+
+  private Aggregate.Source sourceOf(Term argument, Kind kind) {
+    Term inner = ExpressionReader.withoutBrackets(argument);
+    if (!isSecret(inner) || inner instanceof Term.Column) {
+      return sourceOf(isSecret(inner) ? inner : argument);
+    }
+    boolean widens =
+        inner instanceof Term.Cast cast
+            && cast.operand() instanceof Term.Column column
+            && widens(table.typeOf(column.name()), CqlTypes.parse(cast.type()));
+    return widens && kind != Kind.MIN && kind != Kind.MAX
+        ? sourceOf(inner.children().get(0))
+        : new Aggregate.Computed();
+  }
+
+  private Aggregate.Source sourceOf(Term term) {
+    int index = input(term).index();
+    ProtectedColumn column = inputs.get(index).column();
+    return column == null ? new Aggregate.Clear(index) : new Aggregate.Cells(index, column);
+  }
+
+  /** Has the server select a term, which must be plain or one whole encrypted column. */
+  private Expression.Slot input(Term term) {
+    ProtectedColumn column = isSecret(term) ? table.encryptedIn(term).get(0) : null;
+    if (column != null && !(term instanceof Term.Column)) {
+      throw new Refusal(
+          column,
+          "and around it the client evaluates only sum, avg, count, min, max, arithmetic, cast, abs,"
+              + " round and toJson. Compute the rest in the application");
+    }
+    for (Term.Call call : term.find(Term.Call.class)) {
+      if (call.nativeName().equals("token") && table.hasEncryptedPartitionKey() && !isBlind(call)) {
+        throw new Refusal(
+            "The partition key of " + table.cql() + " is encrypted, so select token() of its columns");
+      }
+    }
+    Template text =
+        term instanceof Term.Column named
+            ? new Template(Names.cql(named.name()), List.of())
+            : rewriter.template().add(term.span()).build();
+    Input input = new Input(text, column);
+    if (!inputs.contains(input)) {
+      inputs.add(input);
+      if (!hasAggregate(term) && !term.find(Term.Call.class).isEmpty()) {
+        scalarCalls.add(text);
+      }
+    }
+    return new Expression.Slot(inputs.indexOf(input));
+  }
+
+  /** Whether a term depends on the value of an encrypted column. */
+  private boolean isSecret(Term term) {
+    if (term instanceof Term.Column column) {
+      return table.encrypted().containsKey(column.name());
+    }
+    return !isBlind(term) && term.children().stream().anyMatch(this::isSecret);
+  }
+
+  private static boolean isBlind(Term term) {
+    return term instanceof Term.Call call
+        && BLIND.contains(call.nativeName())
+        && call.children().stream().allMatch(Term.Column.class::isInstance);
+  }
+
+  private static boolean hasColumn(Term term) {
+    return !term.find(Term.Column.class).isEmpty();
+  }
+
+  private boolean hasNativeAggregate(Term term) {
+    return kindOf(term) != null || term.children().stream().anyMatch(this::hasNativeAggregate);
+  }
+
+  private boolean hasAggregate(Term term) {
+    return hasNativeAggregate(term)
+        || term.find(Term.Call.class).stream().anyMatch(isUserAggregate);
+  }
+
+  private static @Nullable Kind kindOf(Term term) {
+    if (term instanceof Term.Call call) {
+      return countsRows(call) ? Kind.COUNT : NATIVE.get(call.nativeName());
+    }
+    return term instanceof Term.CountAll ? Kind.COUNT : null;
+  }
+
+  private static boolean countsRows(Term.Call call) {
+    List<Term> arguments = call.children();
+    return arguments.isEmpty()
+        ? call.nativeName().equals("countrows")
+        : call.nativeName().equals("count")
+            && arguments.size() == 1
+            && arguments.get(0) instanceof Term.Constant;
+  }
+
+  private static boolean widens(DataType from, DataType to) {
+    return CqlTypes.isNumeric(from)
+        && CqlTypes.isNumeric(to)
+        && NumberType.of(from).widensTo(NumberType.of(to));
+  }
+
+  private static boolean isFloatVector(DataType type) {
+    return type instanceof VectorType vector
+        && vector.getElementType().equals(DataTypes.FLOAT);
+  }
+
+  private String label(Kind kind, Term term) {
+    String columns =
+        term.find(Term.Column.class).stream()
+            .map(column -> table.label() + "." + Names.cql(column.name()))
+            .distinct()
+            .collect(Collectors.joining(", "));
+    if (kind == Kind.FIRST) {
+      return "the first row's " + (columns.isEmpty() ? "value" : columns);
+    }
+    String function = term instanceof Term.Call call ? call.name().asInternal() : "count";
+    boolean named = term instanceof Term.Call || term instanceof Term.CountAll;
+    return (named ? function : "an expression of ") + "(" + (columns.isEmpty() ? "*" : columns) + ")";
+  }
+}

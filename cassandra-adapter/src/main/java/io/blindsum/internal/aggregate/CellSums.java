@@ -1,0 +1,156 @@
+package io.blindsum.internal.aggregate;
+
+import com.datastax.oss.driver.api.core.cql.Row;
+import io.blindsum.core.BlindsumException;
+import io.blindsum.core.cell.CellHeader;
+import io.blindsum.core.cell.Folding;
+import io.blindsum.core.cell.Summand;
+import io.blindsum.internal.aggregate.Setback.Remedy;
+import io.blindsum.internal.cql.Names;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Asks the server for one column's sums, and decrypts and checks them. Cassandra's own {@code
+ * count} runs in the same pass, and a sum stands only if it accounts for every cell counted.
+ */
+final class CellSums {
+  private record Subtotal(Summand sum, int scale, long count) {}
+
+  private final Recipe recipe;
+  private final int countAt;
+  private final Map<CellHeader, Integer> productsAt = new HashMap<>();
+  private int addedAt = -1;
+  private int nativeAt = -1;
+
+  // SUM and AVG of one column share one decryption.
+  private @Nullable Row decrypted;
+  private List<Subtotal> subtotals = List.of();
+
+  CellSums(Recipe recipe, Selection selection) {
+    this.recipe = recipe;
+    String name = Names.cql(recipe.column.name());
+    this.countAt = selection.add("count(" + name + ")");
+    if (recipe.current instanceof Folding.NativeSum) {
+      nativeAt = selection.add("sum(blobAsVarint(" + name + "))");
+      return;
+    }
+    Recipe.Steps steps = recipe.steps();
+    if (steps.adds()) {
+      addedAt = selection.add(recipe.keyspace + "." + Functions.ADD + "(" + name + ")");
+    }
+    String multiply = recipe.keyspace + "." + Functions.MULTIPLY + "(" + name + ", ";
+    steps.products().forEach((header, key) -> productsAt.put(header, selection.add(multiply, key, ")")));
+  }
+
+  /** Adds a row's sum to a total. Throws {@link Setback} if it cannot be used. */
+  @SuppressWarnings("ReferenceEquality")
+  void fold(Row row, Fold fold) {
+    if (row != decrypted) {
+      subtotals = decrypt(row);
+      decrypted = row;
+    }
+    for (Subtotal part : subtotals) {
+      if (fold instanceof Fold.VectorTotal vectors) {
+        vectors.add(part.sum().vector(), part.count());
+      } else {
+        ((Fold.Total) fold).add(new BigDecimal(part.sum().integer(), part.scale()), part.count());
+      }
+    }
+  }
+
+  private List<Subtotal> decrypt(Row row) {
+    long count = row.getLong(countAt);
+    try {
+      if (count == 0) {
+        return List.of();
+      }
+      return recipe.current instanceof Folding.NativeSum lattice
+          ? List.of(decryptNative(lattice, row, count))
+          : decryptFolded(row, count);
+    } catch (BlindsumException e) {
+      throw unusable(String.valueOf(e.getMessage()));
+    }
+  }
+
+  private Subtotal decryptNative(Folding.NativeSum lattice, Row row, long count) {
+    if (count > lattice.maxCells()) {
+      throw new Setback(Remedy.CUT, "it has too many cells for one sum");
+    }
+    BigInteger sum = new BigInteger(1, bytes(row, nativeAt));
+    CellHeader header = lattice.header(sum, count);
+    if (!(recipe.folding(header).orElse(null) instanceof Folding.NativeSum folding)) {
+      throw unusable("the sum is damaged");
+    }
+    return new Subtotal(folding.decrypt(sum, count), header.scale(), count);
+  }
+
+  private List<Subtotal> decryptFolded(Row row, long count) {
+    List<Subtotal> parts = new ArrayList<>();
+    if (addedAt >= 0) {
+      decryptAdded(AddedCells.read(ByteBuffer.wrap(bytes(row, addedAt))), parts);
+    }
+    productsAt.forEach(
+        (header, index) -> {
+          byte[] state = bytes(row, index);
+          if (state.length > Long.BYTES
+              && recipe.folding(header).orElse(null) instanceof Folding.MultiplyModulo folding) {
+            long cells = ByteBuffer.wrap(state).getLong();
+            BigInteger product = new BigInteger(1, state, Long.BYTES, state.length - Long.BYTES);
+            parts.add(new Subtotal(Summand.of(folding.decrypt(product, cells)), header.scale(), cells));
+          }
+        });
+    if (parts.stream().mapToLong(Subtotal::count).sum() == count) {
+      return parts;
+    } else if (addedAt < 0) {
+      recipe.addAll();
+      throw new Setback(Remedy.REPEAT, "some cells have another header");
+    }
+    throw unusable("a stored value is too short to be a cell with a summand");
+  }
+
+  private void decryptAdded(Map<CellHeader, AddedCells> added, List<Subtotal> parts) {
+    boolean learned = false;
+    for (Map.Entry<CellHeader, AddedCells> entry : added.entrySet()) {
+      CellHeader header = entry.getKey();
+      AddedCells cells = entry.getValue();
+      Folding folding = recipe.folding(header).orElse(null);
+      if (folding instanceof Folding.AddWithIds symmetria) {
+        long count = cells.ids.count();
+        BigInteger sum = symmetria.decrypt(cells.values, cells.tags, cells.ids, count);
+        parts.add(new Subtotal(Summand.of(sum), header.scale(), count));
+      } else if (!(folding instanceof Folding.MultiplyModulo paillier)) {
+        throw unusable("some cells are from when it was sealed only or had a lattice scheme");
+      } else if (!productsAt.containsKey(header)) {
+        if (!recipe.multiply(header, paillier)) {
+          throw unusable("its cells have too many different keys and scales");
+        }
+        learned = true;
+      }
+    }
+    if (learned) {
+      throw new Setback(Remedy.REPEAT, "some cells have another header");
+    }
+  }
+
+  private Setback unusable(String reason) {
+    String column = "Column " + recipe.column.spec().context() + ": ";
+    return new Setback(
+        Remedy.CLIENT, "the server cannot sum " + recipe.column.label() + ": " + reason.replace(column, ""));
+  }
+
+  private static byte[] bytes(Row row, int index) {
+    ByteBuffer value = row.getBytesUnsafe(index);
+    byte[] bytes = new byte[value == null ? 0 : value.remaining()];
+    if (value != null) {
+      value.get(value.position(), bytes);
+    }
+    return bytes;
+  }
+}

@@ -1,0 +1,87 @@
+package io.blindsum.internal.aggregate;
+
+import com.datastax.oss.driver.api.core.cql.Row;
+import io.blindsum.core.BlindsumException;
+import io.blindsum.core.cell.CellHeader;
+import io.blindsum.internal.plan.ProtectedColumn;
+import io.blindsum.internal.value.CqlTypes;
+import io.blindsum.internal.value.Summands;
+import java.nio.ByteBuffer;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Opens the cells of plain rows and folds them. One instance reads one page. */
+final class ClientFolder {
+  private final AggregateCall call;
+  private final List<Aggregate> aggregates;
+  private final int firstInput;
+  private final boolean[] rounded;
+  private final Expression.Scope scope;
+
+  ClientFolder(AggregateCall call) {
+    List<AggregatePlan.Input> inputs = call.plan().inputs;
+    this.call = call;
+    this.aggregates = call.plan().aggregates;
+    this.firstInput = call.clauses().keys().size();
+    this.rounded = new boolean[aggregates.size()];
+    this.scope = new Expression.Scope(new Datum[inputs.size()], call.markers());
+    for (int i = 0; i < rounded.length; i++) {
+      rounded[i] =
+          aggregates.get(i).isTotal()
+              && aggregates.get(i).source() instanceof Aggregate.Cells cells
+              && CqlTypes.isNumeric(cells.column().type())
+              && NumberType.of(cells.column().type()).isBinaryFraction();
+    }
+  }
+
+  /** The statement that reads a split's keys and inputs. */
+  static Query query(AggregatePlan plan, Query query, Split split) {
+    query.add(plan.clauses.selectWord());
+    plan.clauses.keys().forEach(key -> query.add(key).add(", "));
+    for (int i = 0; i < plan.inputs.size(); i++) {
+      query.add(i == 0 ? "" : ", ").add(plan.inputs.get(i).text());
+    }
+    if (plan.inputs.isEmpty()) {
+      query.add(plan.clauses.partitionColumns()); // Only rows are counted.
+    }
+    return plan.clauses.rows(query, split);
+  }
+
+  void fold(Row row, Group group) {
+    Datum[] inputs = scope.slots();
+    for (int i = 0; i < inputs.length; i++) {
+      ByteBuffer stored = row.getBytesUnsafe(firstInput + i);
+      ProtectedColumn column = call.plan().inputs.get(i).column();
+      ByteBuffer value = column == null ? stored : call.keys().open(column, stored);
+      inputs[i] = new Datum(call.typed().inputTypes.get(i), value);
+    }
+    for (int i = 0; i < rounded.length; i++) {
+      Aggregate aggregate = aggregates.get(i);
+      if (!rounded[i] || !addRounded((Aggregate.Cells) aggregate.source(), row, group.folds[i])) {
+        group.folds[i].add(argument(aggregate));
+      }
+    }
+  }
+
+  private @Nullable ByteBuffer argument(Aggregate aggregate) {
+    try {
+      return aggregate.argument().evaluate(scope).bytes();
+    } catch (BlindsumException e) {
+      throw new BlindsumException("In " + aggregate.label() + ", " + e.getMessage());
+    }
+  }
+
+  /** Adds what the server would have: a float or double at the scale of its cell's summand. */
+  private boolean addRounded(Aggregate.Cells source, Row row, Fold fold) {
+    ByteBuffer cell = row.getBytesUnsafe(firstInput + source.input());
+    ByteBuffer value = scope.slots()[source.input()].bytes();
+    if (cell == null || value == null) {
+      return false;
+    }
+    CellHeader header = CellHeader.of(cell);
+    if (header.hasSummand()) {
+      ((Fold.Total) fold).add(Summands.exact(source.column().type(), value, header.scale()), 1);
+    }
+    return header.hasSummand();
+  }
+}

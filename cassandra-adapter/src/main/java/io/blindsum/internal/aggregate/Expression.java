@@ -1,0 +1,108 @@
+package io.blindsum.internal.aggregate;
+
+import com.datastax.oss.driver.api.core.type.DataType;
+import com.datastax.oss.protocol.internal.ProtocolConstants;
+import io.blindsum.core.BlindsumException;
+import io.blindsum.internal.cql.Term;
+import io.blindsum.internal.value.Literals;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/** The part of a selector that the client evaluates: over a row, or over a group's aggregates. */
+sealed interface Expression {
+  Datum evaluate(Scope scope);
+
+  /** What Cassandra would call this result column. */
+  String name(Scope scope, List<String> slotNames);
+
+  /** The values that an expression can refer to. */
+  record Scope(Datum[] slots, Literals.Markers markers) {}
+
+  /** An input of the row, or an aggregate of the group. */
+  record Slot(int index) implements Expression {
+    @Override
+    public Datum evaluate(Scope scope) {
+      return scope.slots()[index];
+    }
+
+    @Override
+    public String name(Scope scope, List<String> slotNames) {
+      return slotNames.get(index);
+    }
+  }
+
+  /** A value that the text fixes. */
+  record Constant(Datum value, String text) implements Expression {
+    @Override
+    public Datum evaluate(Scope scope) {
+      return value;
+    }
+
+    @Override
+    public String name(Scope scope, List<String> slotNames) {
+      return text;
+    }
+  }
+
+  /** A value with bind markers in it. */
+  record Bound(Term term, DataType type, String text) implements Expression {
+    @Override
+    @SuppressWarnings("ReferenceEquality") // Unset is one particular buffer.
+    public Datum evaluate(Scope scope) {
+      ByteBuffer value = Literals.encode(term, type, scope.markers());
+      if (value == ProtocolConstants.UNSET_VALUE) {
+        throw new BlindsumException("a bind marker in a selector is not set");
+      }
+      return new Datum(type, value);
+    }
+
+    @Override
+    public String name(Scope scope, List<String> slotNames) {
+      return text;
+    }
+  }
+
+  /** One of {@code + - * / %}. */
+  record Operation(Expression left, char operator, Expression right) implements Expression {
+    @Override
+    public Datum evaluate(Scope scope) {
+      return Arithmetic.apply(operator, left.evaluate(scope), right.evaluate(scope));
+    }
+
+    @Override
+    public String name(Scope scope, List<String> slotNames) {
+      return left.name(scope, slotNames) + " " + operator + " " + right.name(scope, slotNames);
+    }
+  }
+
+  /** A function of one value, whose name is its operand's between two pieces of text. */
+  record Unary(UnaryOperator<Datum> function, String before, Expression operand, String after)
+      implements Expression {
+    @Override
+    public Datum evaluate(Scope scope) {
+      return function.apply(operand.evaluate(scope));
+    }
+
+    @Override
+    public String name(Scope scope, List<String> slotNames) {
+      return before + operand.name(scope, slotNames) + after;
+    }
+  }
+
+  /** {@code CAST}. One that changes nothing does not show in the name either. */
+  record Cast(Expression operand, DataType type) implements Expression {
+    @Override
+    public Datum evaluate(Scope scope) {
+      return Arithmetic.cast(operand.evaluate(scope), type);
+    }
+
+    @Override
+    public String name(Scope scope, List<String> slotNames) {
+      String inner = operand.name(scope, slotNames);
+      return operand.evaluate(scope).type().equals(type)
+          ? inner
+          : "cast(" + inner + " as " + type.asCql(false, true) + ")";
+    }
+  }
+}

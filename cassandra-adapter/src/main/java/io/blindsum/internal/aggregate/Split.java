@@ -1,0 +1,43 @@
+package io.blindsum.internal.aggregate;
+
+import java.nio.ByteBuffer;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A part of a statement's rows. The splits of a scan share no row and miss none. */
+sealed interface Split {
+  /** All that the statement's own WHERE clause selects. */
+  record Whole() implements Split {}
+
+  /** The Murmur3 tokens above {@code after}, up to and including {@code through}. */
+  record Tokens(long after, long through) implements Split {
+    /** About how many tokens there are. */
+    double width() {
+      long exact = through - after;
+      return exact >= 0 ? (double) exact : (double) exact + 0x1p64;
+    }
+
+    /** Cuts after a token that lies inside. */
+    List<Split> cutAt(long token) {
+      return List.of(new Tokens(after, token), new Tokens(token, through));
+    }
+
+    /** The two halves, or nothing if there is one token. */
+    List<Split> halves() {
+      long middle = after + ((through - after) >>> 1);
+      return middle == after ? List.of() : cutAt(middle);
+    }
+  }
+
+  /**
+   * The rows of one partition whose clustering key starts with {@code prefix}, and whose next
+   * column lies above {@code after} and up to {@code through}. A null leaves the statement's own
+   * bound in force.
+   */
+  record Slice(
+      List<ByteBuffer> partition,
+      List<ByteBuffer> prefix,
+      @Nullable ByteBuffer after,
+      @Nullable ByteBuffer through)
+      implements Split {}
+}

@@ -1,0 +1,237 @@
+package io.blindsum.internal.aggregate;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
+import com.datastax.oss.driver.api.core.cql.Row;
+import com.datastax.oss.driver.api.core.servererrors.FunctionFailureException;
+import com.datastax.oss.driver.api.core.servererrors.InvalidQueryException;
+import com.datastax.oss.driver.api.core.servererrors.UnauthorizedException;
+import io.blindsum.core.BlindsumException;
+import io.blindsum.internal.aggregate.Task.Step;
+import io.blindsum.internal.cql.Names;
+import io.blindsum.internal.plan.ProtectedColumn;
+import io.blindsum.policy.Aggregation;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiConsumer;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one page of a task, and decides what to do when that fails. Thread-safe. */
+final class SplitReader {
+  /** A cluster that answers nothing must not be asked for ever smaller pieces without end. */
+  static final int MOST_TIMEOUTS_IN_A_ROW = 64;
+
+  private final AggregateCall call;
+  private final Requests requests;
+  private final Pace pace;
+  private final int groupLimit;
+  private final Comparator<List<@Nullable ByteBuffer>> keyOrder;
+  private final Map<ProtectedColumn, Recipe> recipes = new ConcurrentHashMap<>();
+  private final AtomicInteger timeoutsInARow = new AtomicInteger();
+  private volatile boolean functionsUnavailable;
+
+  /** No split needs to give more than {@code groupLimit} groups. */
+  SplitReader(AggregateCall call, Requests requests, Pace pace, int groupLimit) {
+    this.call = call;
+    this.requests = requests;
+    this.pace = pace;
+    this.groupLimit = groupLimit;
+    this.keyOrder = call.typed().keyOrder();
+  }
+
+  CompletionStage<Step> read(Task given) {
+    Task task = given.onServer() && functionsUnavailable ? given.onClient() : given;
+    // Even building the statement may derive a key, so it runs on the executor too.
+    return completedFuture(task)
+        .thenComposeAsync(task.onServer() ? this::onServer : this::onClient, call.executor())
+        .exceptionallyCompose(error -> recover(task, Requests.unwrap(error)));
+  }
+
+  private CompletionStage<Step> onServer(Task task) {
+    ServerFolder folder = new ServerFolder(call, this::recipe);
+    // Skipped groups would use up a limit. A later page takes its limit from the paging state.
+    int limit = task.after() == null ? groupLimit : Integer.MAX_VALUE;
+    return page(task, folder.query(task.split(), limit), folder::rows, folder::fold);
+  }
+
+  private CompletionStage<Step> onClient(Task task) {
+    Query query = ClientFolder.query(call.plan(), call.query(), task.split());
+    return page(task, query, row -> 1, new ClientFolder(call)::fold);
+  }
+
+  private Recipe recipe(ProtectedColumn column) {
+    String keyspace = Names.cql(call.plan().table().keyspace());
+    return recipes.computeIfAbsent(
+        column, key -> new Recipe(keyspace, column, call.keys().cipher(column)));
+  }
+
+  private CompletionStage<Step> page(
+      Task task, Query query, ToLongFunction<Row> weight, BiConsumer<Row, Group> folder) {
+    long start = System.nanoTime();
+    Task.Page page = task.page();
+    return requests
+        .send(query, task.split(), task.pageSize(), page == null ? null : page.state())
+        .thenApply(rows -> fold(task, rows, weight, folder, start));
+  }
+
+  private Step fold(
+      Task task,
+      AsyncResultSet result,
+      ToLongFunction<Row> weight,
+      BiConsumer<Row, Group> folder,
+      long start) {
+    Task.Page earlier = task.page();
+    Group open = earlier == null ? null : earlier.open();
+    long rows = earlier == null ? 0 : earlier.rows();
+    List<@Nullable ByteBuffer> after = task.after();
+    List<Group> groups = new ArrayList<>();
+    for (Row row : result.currentPage()) {
+      long count = weight.applyAsLong(row);
+      rows += count;
+      List<@Nullable ByteBuffer> key = keyOf(row);
+      if (open == null || !open.hasKey(key)) {
+        // An empty split has no first row, but an aggregate of the user's still has a result.
+        boolean empty = count == 0 && call.plan().opaque().isEmpty();
+        if (empty || (after != null && keyOrder.compare(key, after) <= 0)) {
+          continue;
+        } else if (open != null) {
+          groups.add(open);
+        }
+        open = call.typed().newGroup(key);
+      }
+      folder.accept(row, open);
+    }
+    timeoutsInARow.set(0);
+    ByteBuffer state = result.getExecutionInfo().getPagingState();
+    if (open != null && (state == null || task.onServer())) {
+      groups.add(open);
+      open = null;
+    }
+    long nanos = System.nanoTime() - start + (earlier == null ? 0 : earlier.nanos());
+    if (state == null) {
+      if (task.split() instanceof Split.Tokens range) {
+        pace.finished(range, rows, nanos);
+      }
+      return new Step(groups, List.of());
+    }
+    after = groups.isEmpty() ? after : groups.get(groups.size() - 1).key;
+    Task.Page next = new Task.Page(state, open, rows, nanos);
+    return new Step(
+        groups, List.of(new Task(task.split(), task.onServer(), task.pageSize(), after, next)));
+  }
+
+  private List<@Nullable ByteBuffer> keyOf(Row row) {
+    int size = call.clauses().keys().size();
+    if (size == 0) {
+      return List.of();
+    }
+    List<@Nullable ByteBuffer> key = new ArrayList<>(size);
+    for (int i = 0; i < size; i++) {
+      key.add(row.getBytesUnsafe(i));
+    }
+    return key;
+  }
+
+  private CompletionStage<Step> recover(Task task, Throwable error) {
+    if (error instanceof Setback setback) {
+      return switch (setback.remedy) {
+        case REPEAT -> completedFuture(Step.of(task.over(List.of(task.split()))));
+        case CUT -> cut(task, new BlindsumException(uncut(String.valueOf(setback.getMessage()))));
+        case CLIENT -> moveToClient(task, new BlindsumException(asError(setback)));
+      };
+    } else if (Requests.isTimeout(error)) {
+      if (timeoutsInARow.incrementAndGet() > MOST_TIMEOUTS_IN_A_ROW) {
+        return failedFuture(error);
+      }
+      // Once pages flow, a smaller page keeps what has been read, where a cut would lose it.
+      return !task.onServer() && task.page() != null && task.pageSize() > 1
+          ? completedFuture(withSmallerPages(task))
+          : cut(task, error);
+    } else if (task.onServer() && lacksFunctions(error)) {
+      functionsUnavailable = canMoveToClient();
+      return moveToClient(task, new BlindsumException(withoutFunctions(), error));
+    }
+    return failedFuture(error);
+  }
+
+  private CompletionStage<Step> cut(Task task, Throwable cause) {
+    if (task.split() instanceof Split.Tokens range) {
+      pace.tooLarge(range);
+    }
+    return new Splitter(call, requests)
+        .cut(task.split(), task.pageSize())
+        .exceptionallyCompose(e -> Requests.isTimeout(e) ? completedFuture(List.of()) : failedFuture(e))
+        .thenCompose(
+            pieces -> {
+              if (!pieces.isEmpty()) {
+                return completedFuture(Step.of(task.over(pieces)));
+              } else if (task.onServer()) {
+                return moveToClient(task, cause);
+              }
+              return task.pageSize() > 1
+                  ? completedFuture(withSmallerPages(task))
+                  : failedFuture(cause);
+            });
+  }
+
+  private static Step withSmallerPages(Task task) {
+    int pageSize = Math.max(1, task.pageSize() / 8);
+    return Step.of(List.of(new Task(task.split(), false, pageSize, task.after(), task.page())));
+  }
+
+  private boolean canMoveToClient() {
+    return call.mode() != Aggregation.SERVER && call.plan().opaque().isEmpty();
+  }
+
+  private CompletableFuture<Step> moveToClient(Task task, Throwable otherwise) {
+    return canMoveToClient()
+        ? completedFuture(Step.of(List.of(task.onClient())))
+        : failedFuture(otherwise);
+  }
+
+  private static boolean lacksFunctions(Throwable error) {
+    String message = String.valueOf(error.getMessage());
+    return (error instanceof InvalidQueryException
+            || error instanceof UnauthorizedException
+            || error instanceof FunctionFailureException)
+        && (message.contains(Functions.PREFIX)
+            || message.contains("functions are disabled"));
+  }
+
+  private String withoutFunctions() {
+    String keyspace = Names.cql(call.plan().table().keyspace());
+    return "The server cannot sum "
+        + String.join(", ", recipes.keySet().stream().map(ProtectedColumn::label).sorted().toList())
+        + ": Blindsum's functions are not installed, are switched off, or may not be executed by"
+        + " this role. Run `blindsum install --keyspace "
+        + keyspace
+        + "`, or "
+        + wayOut();
+  }
+
+  private String asError(Setback setback) {
+    return "No result, because " + setback.getMessage() + ". To open each cell, " + wayOut();
+  }
+
+  private String uncut(String reason) {
+    return "A part of " + call.plan().table().cql() + " cannot be split further, and " + reason
+        + ". To page through it, " + wayOut();
+  }
+
+  private String wayOut() {
+    return call.plan()
+        .opaque()
+        .map(opaque -> "select " + opaque.label() + " in a statement of its own")
+        .orElse("use aggregation = auto");
+  }
+}

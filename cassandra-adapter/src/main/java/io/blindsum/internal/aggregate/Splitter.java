@@ -1,0 +1,128 @@
+package io.blindsum.internal.aggregate;
+
+import com.datastax.oss.driver.api.core.CqlIdentifier;
+import com.datastax.oss.driver.api.core.cql.Row;
+import com.datastax.oss.driver.api.core.type.DataType;
+import io.blindsum.internal.cql.Names;
+import io.blindsum.internal.cql.Relation.Operator;
+import io.blindsum.internal.cql.Term;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Cuts a split that proved too large into smaller ones, in the order of their rows.
+ *
+ * <p>Halving tokens alone would take up to 64 time-outs to corner one huge partition. So the
+ * splitter first asks which partitions are there, and goes straight to them if they are few.
+ */
+record Splitter(AggregateCall call, Requests requests) {
+  private static final int FEW_PARTITIONS = 32;
+
+  /** The pieces, or none if the split cannot be cut. */
+  CompletionStage<List<Split>> cut(Split split, int pageSize) {
+    if (call.plan().opaque().isPresent()) {
+      return CompletableFuture.completedFuture(List.of());
+    } else if (split instanceof Split.Slice slice) {
+      return cutSlice(slice, pageSize);
+    }
+    Clauses clauses = call.clauses();
+    List<Split> halves = split instanceof Split.Tokens range ? range.halves() : List.of();
+    int limit = clauses.listsPartitions() ? Integer.MAX_VALUE : FEW_PARTITIONS + 1;
+    Query query = call.query().add("SELECT DISTINCT " + clauses.partitionColumns());
+    List<Split> partitions = new ArrayList<>();
+    return walk(
+            clauses.partitions(query, split, limit),
+            split,
+            pageSize,
+            row -> partitions.add(partitionOf(row)))
+        .thenCompose(
+            done ->
+                partitions.size() == 1
+                    ? cutSlice((Split.Slice) partitions.get(0), pageSize)
+                    : CompletableFuture.completedFuture(
+                        partitions.isEmpty() || partitions.size() >= limit ? halves : partitions))
+        .exceptionallyCompose(
+            error ->
+                Requests.isTimeout(error) && partitions.isEmpty()
+                    ? CompletableFuture.completedFuture(halves)
+                    : CompletableFuture.failedFuture(error));
+  }
+
+  /** Reads the slice's next clustering column, which is far cheaper than folding its cells. */
+  private CompletionStage<List<Split>> cutSlice(Split.Slice slice, int pageSize) {
+    Clauses clauses = call.clauses();
+    int position = slice.prefix().size();
+    if (position == clauses.clusteringKey().size()
+        || clauses.select().distinct()
+        || clauses.has(each -> each.relation().left() instanceof Term.Tuple)) {
+      return CompletableFuture.completedFuture(List.of());
+    }
+    List<CqlIdentifier> column = clauses.clusteringKey().subList(position, position + 1);
+    boolean takesBounds =
+        !clauses.has(each -> each.isOn(column) && !each.isLowerBound() && !each.isUpperBound());
+    DataType type = Objects.requireNonNull(clauses.table().schema().columns().get(column.get(0)));
+    SliceCutter cutter = new SliceCutter(slice, type, clauses.descends(position), takesBounds);
+    Query query = clauses.rows(call.query().add("SELECT " + Names.cql(column.get(0))), slice);
+    Consumer<Row> reader = row -> cutter.see(row.getBytesUnsafe(0));
+    CompletionStage<Void> read =
+        clauses.has(each -> each.isOn(column) && each.is(Operator.EQUAL))
+            ? requests
+                .send(query, slice, 1, null)
+                .thenAccept(page -> page.currentPage().forEach(reader))
+            : walk(query, slice, pageSize, reader);
+    return read.thenCompose(
+        done -> {
+          List<Split> pieces = cutter.pieces();
+          return pieces.size() == 1
+              ? cutSlice((Split.Slice) pieces.get(0), pageSize)
+              : CompletableFuture.completedFuture(pieces);
+        });
+  }
+
+  private CompletionStage<Void> walk(
+      Query query, Split split, int pageSize, Consumer<Row> reader) {
+    // One future for all pages: a chain of thenCompose would be as deep as the partition is long.
+    CompletableFuture<Void> done = new CompletableFuture<>();
+    walk(query, split, pageSize, null, reader, done);
+    return done;
+  }
+
+  private void walk(
+      Query query,
+      Split split,
+      int pageSize,
+      @Nullable ByteBuffer state,
+      Consumer<Row> reader,
+      CompletableFuture<Void> done) {
+    requests
+        .send(query, split, pageSize, state)
+        .thenAccept(
+            page -> {
+              page.currentPage().forEach(reader);
+              if (page.hasMorePages()) {
+                walk(query, split, pageSize, page.getExecutionInfo().getPagingState(), reader, done);
+              } else {
+                done.complete(null);
+              }
+            })
+        .exceptionally(
+            error -> {
+              done.completeExceptionally(error);
+              return null;
+            });
+  }
+
+  private static Split partitionOf(Row row) {
+    List<ByteBuffer> key = new ArrayList<>();
+    for (int i = 0; i < row.size(); i++) {
+      key.add(row.getBytesUnsafe(i));
+    }
+    return new Split.Slice(key, List.of(), null, null);
+  }
+}

@@ -1,0 +1,150 @@
+package io.blindsum.internal.aggregate;
+
+import com.datastax.oss.driver.api.core.CqlIdentifier;
+import com.datastax.oss.driver.api.core.cql.ColumnDefinition;
+import com.datastax.oss.driver.api.core.cql.ColumnDefinitions;
+import com.datastax.oss.driver.api.core.type.DataType;
+import com.datastax.oss.driver.api.core.type.DataTypes;
+import io.blindsum.internal.aggregate.Expression.Scope;
+import io.blindsum.internal.driver.Definitions;
+import io.blindsum.internal.plan.ProtectedColumn;
+import io.blindsum.internal.plan.ProtectedTable;
+import io.blindsum.internal.value.Json;
+import io.blindsum.internal.value.Literals;
+import io.blindsum.internal.value.Values;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/** A plan together with the types that the server reported for its shape. Immutable. */
+public final class TypedPlan {
+  private record Column(CqlIdentifier name, DataType type) {}
+
+  private static final Literals.Markers UNBOUND = (marker, type) -> null;
+
+  final AggregatePlan plan;
+  final List<DataType> inputTypes = new ArrayList<>();
+  final List<DataType> argumentTypes = new ArrayList<>();
+  private final List<DataType> keyTypes = new ArrayList<>();
+  private final List<Column> columns = new ArrayList<>();
+
+  /**
+   * Works out every type and name, by evaluating the plan over no rows.
+   *
+   * @param shape the result columns of {@link AggregatePlanner#shape}
+   * @throws io.blindsum.internal.plan.Refusal if an expression does not fit its operands' types
+   */
+  public TypedPlan(AggregatePlan plan, ColumnDefinitions shape) {
+    this.plan = plan;
+    int next = 1;
+    while (keyTypes.size() < plan.clauses.keys().size()) {
+      keyTypes.add(shape.get(next++).getType());
+    }
+    List<String> inputNames = new ArrayList<>();
+    for (AggregatePlan.Input input : plan.inputs) {
+      ColumnDefinition definition = shape.get(next++);
+      ProtectedColumn column = input.column();
+      inputTypes.add(column == null ? definition.getType() : column.type());
+      inputNames.add(definition.getName().asInternal());
+    }
+    Scope row = nulls(inputTypes);
+    List<String> names = new ArrayList<>();
+    List<DataType> types = new ArrayList<>();
+    for (Aggregate aggregate : plan.aggregates) {
+      DataType type = aggregate.argument().evaluate(row).type();
+      argumentTypes.add(type);
+      types.add(Fold.of(aggregate, type).result().type());
+      names.add(nameOf(aggregate, aggregate.argument().name(row, inputNames)));
+    }
+    Scope group = nulls(types);
+    for (AggregatePlan.Result result : plan.results) {
+      Expression expression = result.expression();
+      CqlIdentifier alias = result.alias();
+      columns.add(
+          new Column(
+              alias != null ? alias : CqlIdentifier.fromInternal(expression.name(group, names)),
+              expression.evaluate(group).type()));
+    }
+  }
+
+  /** The columns that the application sees. */
+  public ColumnDefinitions columns() {
+    List<Column> shown =
+        plan.clauses.select().json()
+            ? List.of(new Column(CqlIdentifier.fromInternal("[json]"), DataTypes.TEXT))
+            : columns;
+    ProtectedTable table = plan.table();
+    return Definitions.of(
+        shown.stream()
+            .map(each -> Definitions.column(table.keyspace(), table.applicationName(), each.name(), each.type()))
+            .toList());
+  }
+
+  Group newGroup(List<@Nullable ByteBuffer> key) {
+    Fold[] folds = new Fold[argumentTypes.size()];
+    for (int i = 0; i < folds.length; i++) {
+      folds[i] = Fold.of(plan.aggregates.get(i), argumentTypes.get(i));
+    }
+    return new Group(key, folds, keyOrder());
+  }
+
+  /** The application's row for a finished group. */
+  List<@Nullable ByteBuffer> row(Group group, Literals.Markers markers) {
+    Scope scope = new Scope(group.results(), markers);
+    List<@Nullable ByteBuffer> values = new ArrayList<>();
+    plan.results.forEach(result -> values.add(result.expression().evaluate(scope).bytes()));
+    if (!plan.clauses.select().json()) {
+      return values;
+    }
+    StringJoiner json = new StringJoiner(", ", "{", "}");
+    for (int i = 0; i < values.size(); i++) {
+      Column column = columns.get(i);
+      json.add(Json.key(column.name()) + ": " + Json.toJson(column.type(), values.get(i)));
+    }
+    return List.of(ByteBuffer.wrap(json.toString().getBytes(StandardCharsets.UTF_8)));
+  }
+
+  /** How many of a key's values stand for its partition. */
+  int partitionPart() {
+    return plan.clauses.partitionKey().size() + (plan.clauses.listsPartitions() ? 0 : 1);
+  }
+
+  /** The order in which the server returns groups. */
+  Comparator<List<@Nullable ByteBuffer>> keyOrder() {
+    int partitionPart = partitionPart();
+    return (left, right) -> {
+      for (int i = 0; i < keyTypes.size(); i++) {
+        ByteBuffer a = left.get(i);
+        ByteBuffer b = right.get(i);
+        if (a == null || b == null) {
+          // A partition that has only static columns.
+          return Boolean.compare(a != null, b != null);
+        }
+        int order = Values.compare(keyTypes.get(i), a, b);
+        if (order != 0) {
+          return i >= partitionPart && plan.clauses.descends(i - partitionPart) ? -order : order;
+        }
+      }
+      return 0;
+    };
+  }
+
+  private static Scope nulls(List<DataType> types) {
+    return new Scope(types.stream().map(t -> new Datum(t, null)).toArray(Datum[]::new), UNBOUND);
+  }
+
+  private static String nameOf(Aggregate aggregate, String argument) {
+    return switch (aggregate.kind()) {
+      case FIRST, OPAQUE -> argument;
+      default ->
+          aggregate.source() instanceof Aggregate.Rows
+              ? "count"
+              : "system." + aggregate.kind().name().toLowerCase(Locale.ROOT) + "(" + argument + ")";
+    };
+  }
+}

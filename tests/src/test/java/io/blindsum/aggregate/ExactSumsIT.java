@@ -1,0 +1,247 @@
+package io.blindsum.aggregate;
+
+import static io.blindsum.aggregate.Ledger.BOTH_MODES;
+import static io.blindsum.aggregate.Ledger.PAILLIER;
+import static io.blindsum.aggregate.Ledger.one;
+import static io.blindsum.policy.Aggregation.AUTO;
+import static io.blindsum.policy.Aggregation.SERVER;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
+
+import com.datastax.oss.driver.api.core.CqlSession;
+import com.datastax.oss.driver.api.core.cql.BatchStatement;
+import com.datastax.oss.driver.api.core.cql.BatchStatementBuilder;
+import com.datastax.oss.driver.api.core.cql.BatchType;
+import com.datastax.oss.driver.api.core.cql.PreparedStatement;
+import com.datastax.oss.driver.api.core.cql.SimpleStatement;
+import com.datastax.oss.driver.api.core.data.CqlVector;
+import io.blindsum.EncryptedResultException;
+import io.blindsum.EncryptedSession;
+import io.blindsum.policy.Aggregation;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.RoundingMode;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+
+/** Checks both modes against exact arithmetic on the plain values. */
+class ExactSumsIT {
+  private long timestamp;
+
+  @Test
+  void should_follow_a_random_history_of_several_writers() {
+    String statics = ", fixed { type = bigint }";
+    try (CqlSession coarse = Ledger.open("history", "v { type = decimal, scale = 2 }" + statics);
+        CqlSession paillier =
+            Ledger.open("history", "v { type = decimal, scale = 3, " + PAILLIER + " }" + statics);
+        CqlSession fine = Ledger.open("history", "v { type = decimal, scale = 4 }" + statics)) {
+      fine.execute(
+          "CREATE TABLE history (p int, c int, v decimal, fixed bigint STATIC, PRIMARY KEY (p, c))");
+      List<CqlSession> writers = List.of(coarse, paillier, fine);
+      Map<List<Integer>, BigDecimal> rows = new HashMap<>();
+      Random random = new Random(20);
+      for (int round = 0; round < 5; round++) {
+        check(fine, 4, rows);
+        check(paillier, 3, rows);
+        for (int step = 0; step < 80; step++) {
+          int writer = random.nextInt(writers.size());
+          BigDecimal value =
+              BigDecimal.valueOf(random.nextLong() >> random.nextInt(64), Math.min(2 + writer, 3));
+          change(writers.get(writer), random, value, rows);
+        }
+      }
+      check(fine, 4, rows);
+
+      fine.execute("UPDATE history SET fixed = -5 WHERE p = 1");
+      long rowsOfOne = rows.keySet().stream().filter(key -> key.get(0) == 1).count();
+      assertThat(rowsOfOne).isGreaterThan(1);
+      assertBothModes(fine, "SELECT sum(fixed), count(fixed) FROM history", -5 * rowsOfOne, rowsOfOne);
+    }
+  }
+
+  /** Keeps {@code rows} equal to the live rows of the table, with null for a row with no value. */
+  private void change(
+      CqlSession writer, Random random, BigDecimal value, Map<List<Integer>, BigDecimal> rows) {
+    int p = random.nextInt(8);
+    int c = random.nextInt(12);
+    String insert = "INSERT INTO history (p, c, v) VALUES (?, ?, ?)";
+    switch (random.nextInt(10)) {
+      case 0 -> {
+        writer.execute(write(insert, p, c, null));
+        rows.put(List.of(p, c), null);
+      }
+      case 1 -> {
+        writer.execute(write("DELETE FROM history WHERE p = ? AND c = ?", p, c));
+        rows.remove(List.of(p, c));
+      }
+      case 2 -> {
+        int anHourAgo = (int) Instant.now().getEpochSecond() - 3600;
+        writer.execute(
+            write(insert + " USING TTL 60", p, c, value)
+                .setNowInSeconds(anHourAgo));
+        rows.remove(List.of(p, c));
+      }
+      case 3 -> {
+        List<Integer> partitions = List.of(p, (p + 1) % 8, (p + 4) % 8);
+        writer.execute(write("UPDATE history SET v = ? WHERE p IN ? AND c = ?", value, partitions, c));
+        partitions.forEach(each -> rows.put(List.of(each, c), value));
+      }
+      default -> {
+        writer.execute(write(insert, p, c, value));
+        rows.put(List.of(p, c), value);
+      }
+    }
+  }
+
+  /** Each write wins over the last, whichever writer makes it. */
+  private SimpleStatement write(String cql, Object... values) {
+    return SimpleStatement.newInstance(cql, values).setQueryTimestamp(++timestamp);
+  }
+
+  private static void check(CqlSession session, int scale, Map<List<Integer>, BigDecimal> rows) {
+    List<BigDecimal> values = rows.values().stream().filter(Objects::nonNull).toList();
+    BigDecimal sum = values.stream().reduce(BigDecimal.ZERO, BigDecimal::add);
+    BigDecimal count = BigDecimal.valueOf(values.size());
+    assertBothModes(
+        session,
+        "SELECT sum(v), avg(v), count(v), count(*) FROM history",
+        values.isEmpty() ? sum : sum.setScale(scale),
+        values.isEmpty() ? sum : sum.divide(count, scale, RoundingMode.HALF_EVEN),
+        (long) values.size(),
+        (long) rows.size());
+  }
+
+  @Test
+  void should_add_the_awkward_cases() {
+    String columns =
+        """
+        fine { type = decimal, scale = 17 }, whole { type = int }, gaps { type = int }
+        two { type = decimal, scale = 2, encoder = rache, radix = 2 }
+        ten { type = double, scale = 2, encoder = rache, radix = 10 }
+        rough { type = double, scale = 1 }, huge { type = varint }
+        """;
+    try (CqlSession session = Ledger.open("awkward", columns)) {
+      session.execute(
+          "CREATE TABLE awkward (p int, c int, fine decimal, whole int, gaps int, two decimal,"
+              + " ten double, rough double, huge varint, PRIMARY KEY (p, c))");
+      BigInteger huge = BigInteger.TWO.pow(86).subtract(BigInteger.ONE).negate();
+      for (String values :
+          List.of(
+              "1, 445, 2000000000, null, 0.5, 0.5, 0.25, " + huge,
+              "2, 0.16413409062205825, 2000000000, 4, 0.25, 0.25, 0.14, " + huge,
+              "3, null, null, 6, 100, 100, 0.14, null")) {
+        session.execute(
+            "INSERT INTO awkward (p, c, fine, whole, gaps, two, ten, rough, huge) VALUES (0, "
+                + values
+                + ")");
+      }
+
+      for (String tail : List.of("", "", "", " GROUP BY p")) {
+        assertBothModes(
+            session,
+            "SELECT sum(fine), sum(two), sum(ten), sum(gaps), avg(gaps), count(gaps), avg(whole),"
+                + " sum(cast(whole AS varint)), sum(rough), sum(huge) FROM awkward"
+                + tail,
+            new BigDecimal("445.16413409062205825"),
+            new BigDecimal("100.75"),
+            100.75,
+            10,
+            5,
+            2L,
+            2_000_000_000,
+            BigInteger.valueOf(4_000_000_000L),
+            0.4,
+            huge.shiftLeft(1));
+      }
+      for (Aggregation mode : BOTH_MODES) {
+        assertThatThrownBy(() -> one(mode, session, "SELECT sum(whole) FROM awkward"))
+            .isInstanceOf(EncryptedResultException.class)
+            .hasMessageContainingAll("awkward.whole", "as varint")
+            .hasMessageNotContaining("4000000000");
+      }
+    }
+  }
+
+  @Test
+  void should_keep_old_cells_right_when_the_policy_changes() {
+    try (CqlSession sealed = Ledger.open("changed", "v { type = decimal, scheme = none }");
+        CqlSession two = Ledger.open("changed", "v { type = decimal, scale = 2 }");
+        CqlSession four = Ledger.open("changed", "v { type = decimal, scale = 4 }")) {
+      two.execute("CREATE TABLE changed (k int PRIMARY KEY, v decimal)");
+      two.execute("INSERT INTO changed (k, v) VALUES (1, 1.50)");
+      four.execute("INSERT INTO changed (k, v) VALUES (2, 1.50)");
+      assertBothModes(four, "SELECT sum(v) FROM changed", new BigDecimal("3.0000"));
+
+      four.execute("INSERT INTO changed (k, v) VALUES (3, 0.001)");
+      assertBothModes(two, "SELECT sum(v) FROM changed", new BigDecimal("3.001"));
+
+      sealed.execute("INSERT INTO changed (k, v) VALUES (4, 7)");
+      assertThat(one(AUTO, four, "SELECT sum(v) FROM changed"))
+          .containsExactly(new BigDecimal("10.0010"));
+      assertThatThrownBy(() -> one(SERVER, four, "SELECT sum(v) FROM changed"))
+          .hasMessageContainingAll("changed.v", "sealed only");
+    }
+  }
+
+  @Test
+  void should_add_two_hundred_thousand_ones() {
+    try (CqlSession session = Ledger.open("ones", "v { type = int }")) {
+      session.execute("CREATE TABLE ones (p int, c int, v int, PRIMARY KEY (p, c))");
+      PreparedStatement insert = session.prepare("INSERT INTO ones (p, c, v) VALUES (?, ?, 1)");
+      for (int p = 0; p < 1000; p++) {
+        BatchStatementBuilder batch = BatchStatement.builder(BatchType.UNLOGGED);
+        for (int c = 0; c < 200; c++) {
+          batch.addStatement(insert.bind(p, c));
+        }
+        session.execute(batch.build());
+      }
+
+      assertBothModes(session, "SELECT sum(v) FROM ones", 200_000);
+    }
+  }
+
+  @Test
+  void should_add_lattice_cells_and_vectors_with_cassandras_own_sum() {
+    String columns =
+        """
+        a { type = decimal, scale = 2, scheme = ckks, ring-length = 2 }
+        b { type = bigint, scheme = bgv, ring-length = 2 }
+        v { type = "vector<float, 2>", scheme = ckks, ring-length = 2 }
+        """;
+    try (EncryptedSession session = Ledger.open("lattice", columns)) {
+      session.execute(
+          "CREATE TABLE lattice (p int, c int, a decimal, b bigint, v vector<float, 2>, PRIMARY KEY (p, c))");
+      session.execute("INSERT INTO lattice (p, c, a, b, v) VALUES (1, 1, 4956849516, -99, [1.5, -2])");
+      session.execute("INSERT INTO lattice (p, c, a, b, v) VALUES (1, 2, 0.01, 9, [0.25, 100])");
+      session.execute("INSERT INTO lattice (p, c) VALUES (2, 1)");
+
+      assertThat(session.explain("SELECT sum(a) FROM lattice")).contains("sum(blobAsVarint(a))");
+      assertBothModes(
+          session, "SELECT sum(a), sum(b), avg(b) FROM lattice", new BigDecimal("4956849516.01"), -90L, -45L);
+      for (Aggregation mode : BOTH_MODES) {
+        List<Float> elements = new ArrayList<>();
+        for (Object vector : one(mode, session, "SELECT sum(v), avg(v) FROM lattice")) {
+          ((CqlVector<?>) vector).forEach(element -> elements.add((Float) element));
+        }
+        float[] expected = {1.75f, 98, 0.875f, 49};
+        assertThat(elements).hasSize(expected.length);
+        for (int i = 0; i < expected.length; i++) {
+          assertThat(elements.get(i)).isCloseTo(expected[i], within(0.001f));
+        }
+      }
+    }
+  }
+
+  private static void assertBothModes(CqlSession session, String cql, Object... expected) {
+    for (Aggregation mode : BOTH_MODES) {
+      assertThat(one(mode, session, cql)).as("%s mode", mode).containsExactly(expected);
+    }
+  }
+}

@@ -1,0 +1,80 @@
+package io.blindsum.aggregate;
+
+import com.datastax.oss.driver.api.core.ConsistencyLevel;
+import com.datastax.oss.driver.api.core.CqlSession;
+import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
+import com.datastax.oss.driver.api.core.cql.Row;
+import com.datastax.oss.driver.api.core.cql.SimpleStatement;
+import com.datastax.oss.driver.api.core.cql.Statement;
+import com.datastax.oss.driver.api.core.servererrors.ReadTimeoutException;
+import com.datastax.oss.driver.internal.core.session.SessionWrapper;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/**
+ * A real session on which a request for an aggregate times out exactly when it covers too many
+ * rows, so that no test depends on a clock. It also notes what is sent.
+ */
+final class StrainedSession extends SessionWrapper implements CqlSession {
+  final List<SimpleStatement> sent = new CopyOnWriteArrayList<>();
+  final List<CompletableFuture<AsyncResultSet>> held = new CopyOnWriteArrayList<>();
+  final AtomicInteger timeouts = new AtomicInteger();
+  volatile int mostRows = Integer.MAX_VALUE;
+
+  /** While set, requests are never answered. */
+  volatile boolean hangs;
+
+  private final CqlSession real;
+
+  StrainedSession(CqlSession real) {
+    super(real);
+    this.real = real;
+  }
+
+  void reset() {
+    mostRows = Integer.MAX_VALUE;
+    hangs = false;
+    sent.clear();
+    held.clear();
+    timeouts.set(0);
+  }
+
+  @Override
+  public CompletionStage<AsyncResultSet> executeAsync(Statement<?> statement) {
+    if (!(statement instanceof SimpleStatement simple) || !simple.getQuery().startsWith("SELECT")) {
+      return real.executeAsync(statement);
+    }
+    sent.add(simple);
+    if (hangs) {
+      CompletableFuture<AsyncResultSet> never = new CompletableFuture<>();
+      held.add(never);
+      return never;
+    }
+    boolean readsKeysOnly = simple.getQuery().matches("SELECT (DISTINCT p, q|c|d) FROM .*");
+    if (mostRows == Integer.MAX_VALUE || readsKeysOnly) {
+      return real.executeAsync(statement);
+    }
+    return real.executeAsync(statement)
+        .thenCompose(
+            page -> {
+              if (rowsBehind(page) <= mostRows) {
+                return real.executeAsync(statement);
+              }
+              timeouts.incrementAndGet();
+              return CompletableFuture.failedFuture(
+                  new ReadTimeoutException(
+                      page.getExecutionInfo().getCoordinator(), ConsistencyLevel.ONE, 0, 1, false));
+            });
+  }
+
+  private static long rowsBehind(AsyncResultSet page) {
+    long rows = 0;
+    for (Row row : page.currentPage()) {
+      rows += row.getColumnDefinitions().contains("count") ? row.getLong("count") : 1;
+    }
+    return rows;
+  }
+}
