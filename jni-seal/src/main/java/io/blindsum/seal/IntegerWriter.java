@@ -2,7 +2,6 @@ package io.blindsum.seal;
 
 import io.blindsum.core.cell.Summand;
 import io.blindsum.core.encoder.Encoder;
-import io.blindsum.core.internal.Ring;
 import io.blindsum.core.scheme.CellDraft;
 import io.blindsum.core.scheme.SchemeColumn;
 import io.blindsum.core.scheme.SummandWriter;
@@ -11,11 +10,11 @@ import java.math.BigInteger;
 /** Writes integers through the column's encoder, each under a mask of its own. Thread-safe. */
 final class IntegerWriter implements SummandWriter {
   private final LatticeScheme scheme;
-  private final Ring<PackedMask> masks;
+  private final MaskRing masks;
   private final CheckLanes checks;
   private final Encoder<LatticeCiphertext> encoder;
 
-  IntegerWriter(LatticeScheme scheme, Ring<PackedMask> masks, SchemeColumn column) {
+  IntegerWriter(LatticeScheme scheme, MaskRing masks, SchemeColumn column) {
     this.scheme = scheme;
     this.masks = masks;
     this.checks = new CheckLanes(column);
@@ -26,7 +25,7 @@ final class IntegerWriter implements SummandWriter {
   public void write(Summand summand, CellDraft draft) {
     LatticeSum encoded = scheme.emptySum();
     encoder.encode(summand.integer(), encoded);
-    PackedMask mask = masks.take();
+    PackedMask mask = masks.takeFor(draft);
     BigInteger plain;
     if (!encoded.hasEncryptedTerms()) {
       plain = encoded.plain();

@@ -49,11 +49,11 @@ final class Lanes {
     return (DEGREE - 1 - coefficient) * COEFFICIENT_LENGTH + row * Long.BYTES;
   }
 
-  /** Writes a ciphertext's residues as coefficient lanes. */
-  static void pack(long[] residues, byte[] lanes) {
+  /** Writes a ciphertext's residues as the coefficient lanes that start at an offset. */
+  static void pack(long[] residues, byte[] bytes, int start) {
     for (int row = 0; row < ROWS; row++) {
       for (int i = 0; i < DEGREE; i++) {
-        LANE.set(lanes, offset(row, i), residues[row * DEGREE + i]);
+        LANE.set(bytes, start + offset(row, i), residues[row * DEGREE + i]);
       }
     }
   }

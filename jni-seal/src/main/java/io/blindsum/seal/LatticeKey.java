@@ -2,15 +2,12 @@ package io.blindsum.seal;
 
 import io.blindsum.core.Option;
 import io.blindsum.core.cell.Folding;
-import io.blindsum.core.internal.Ring;
 import io.blindsum.core.scheme.SchemeColumn;
 import io.blindsum.core.scheme.SchemeKey;
 import io.blindsum.core.scheme.SummandWriter;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedQueue;
 
 /** One key version of a lattice format, and the masks that its columns share. Thread-safe. */
 final class LatticeKey implements SchemeKey {
@@ -18,10 +15,7 @@ final class LatticeKey implements SchemeKey {
   static final Option<Integer> RING_LENGTH = Option.integer("ring-length", 256, 0, 1 << 16);
 
   private final LatticeScheme scheme;
-  private final Map<Integer, Ring<PackedMask>> ringsByLength = new ConcurrentHashMap<>();
-
-  /** The arrays of used masks. Refilling them spares the collector from copying a ring's worth. */
-  private final Queue<byte[]> spareLanes = new ConcurrentLinkedQueue<>();
+  private final Map<Integer, MaskRing> ringsByLength = new ConcurrentHashMap<>();
 
   LatticeKey(LatticeScheme scheme) {
     this.scheme = scheme;
@@ -34,8 +28,8 @@ final class LatticeKey implements SchemeKey {
 
   @Override
   public SummandWriter writer(SchemeColumn column) {
-    Ring<PackedMask> masks =
-        ringsByLength.computeIfAbsent(RING_LENGTH.read(column.spec().options()), this::newRing);
+    MaskRing masks =
+        ringsByLength.computeIfAbsent(RING_LENGTH.read(column.spec().options()), length -> new MaskRing(scheme.engine(), length));
     return column.spec().vectorLength() == 0
         ? new IntegerWriter(scheme, masks, column)
         : vectorWriter(masks, new CheckLanes(column));
@@ -48,32 +42,20 @@ final class LatticeKey implements SchemeKey {
 
   @Override
   public int ringDepth() {
-    return ringsByLength.values().stream().mapToInt(Ring::depth).sum();
+    return ringsByLength.values().stream().mapToInt(MaskRing::depth).sum();
   }
 
   @Override
   public void close() {
     // The scheme goes first, so that even a ring made after this point ends at its first mask.
     scheme.close();
-    ringsByLength.values().forEach(Ring::close);
-    spareLanes.clear();
+    ringsByLength.values().forEach(MaskRing::close);
   }
 
-  private Ring<PackedMask> newRing(int length) {
-    return new Ring<>(
-"lattice-masks", length, Ring.spareCores(), this::newMask);
-  }
-
-  private PackedMask newMask() {
-    byte[] lanes = spareLanes.poll();
-    return new PackedMask(
-        scheme.engine(), lanes != null ? lanes : new byte[Lanes.COUNT], spareLanes::add);
-  }
-
-  private SummandWriter vectorWriter(Ring<PackedMask> masks, CheckLanes checks) {
+  private SummandWriter vectorWriter(MaskRing masks, CheckLanes checks) {
     return (summand, draft) -> {
       long[] plaintext = scheme.engine().encodeSlots(Slots.checked(summand.vector()), Slots.SCALE);
-      PackedMask mask = masks.take();
+      PackedMask mask = masks.takeFor(draft);
       mask.add(plaintext, scheme.arithmetic());
       mask.write(new int[0], scheme.parameters(), checks, draft);
     };

@@ -6,28 +6,27 @@ import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.List;
-import java.util.function.Consumer;
 
 /*
- * Packing a ciphertext, hashing it and reducing it modulo 2^61 - 1 take ten times as long as
- * copying it. All three are done here, on the ring's thread, for the 98% of the lanes that a value
- * leaves alone. A write is then one copy and work on the last two kilobytes.
+ * The ring's thread allocates the cell, packs the mask into it, and hashes and reduces the 98% of
+ * the lanes that a value leaves alone. A write then touches only the first bytes and the last two
+ * kilobytes. If the cell turns out to have another length, the lanes are copied.
  */
 /** A fresh ciphertext in its stored form, ready to become one cell. Not thread-safe. */
 final class PackedMask {
   private static final ThreadLocal<long[]> SCRATCH =
       ThreadLocal.withInitial(() -> new long[Lanes.ROWS * Lanes.DEGREE]);
 
-  private final byte[] lanes;
+  private final byte[] bytes;
+  private final int lanesOffset;
   private final MessageDigest digest = newDigest();
-  private final Consumer<byte[]> recycler;
   private long residue;
   private boolean used;
 
-  /** Makes a new mask in an array, which goes to the recycler when the mask has been used. */
-  PackedMask(SealEngine engine, byte[] lanes, Consumer<byte[]> recycler) {
-    this.lanes = lanes;
-    this.recycler = recycler;
+  /** Makes a new mask, where the summand of the cell that it will become is expected to start. */
+  PackedMask(SealEngine engine, int summandOffset) {
+    bytes = new byte[summandOffset + Lanes.LENGTH];
+    lanesOffset = summandOffset;
     pack(engine.encryptZero(SCRATCH.get()));
   }
 
@@ -42,7 +41,7 @@ final class PackedMask {
   /** Adds a ciphertext or a plaintext. That changes every lane, so the mask is packed again. */
   void add(long[] term, Residues arithmetic) {
     requireUnused();
-    long[] residues = Lanes.unpack(lanes, 0, SCRATCH.get());
+    long[] residues = Lanes.unpack(bytes, lanesOffset, SCRATCH.get());
     arithmetic.addShifted(residues, term, 1, 0);
     arithmetic.reduce(residues);
     pack(residues);
@@ -52,10 +51,13 @@ final class PackedMask {
   void write(int[] digits, LatticeParameters parameters, CheckLanes checks, CellDraft draft) {
     requireUnused();
     used = true;
-    ByteBuffer cell = ByteBuffer.wrap(draft.bytes());
     int start = draft.summandOffset();
-    cell.put(start, lanes);
-    recycler.accept(lanes);
+    if (start == lanesOffset) {
+      draft.adopt(bytes);
+    } else {
+      System.arraycopy(bytes, lanesOffset, draft.bytes(), start, Lanes.COUNT);
+    }
+    ByteBuffer cell = ByteBuffer.wrap(draft.bytes());
     List<Long> primes = parameters.seal().primes();
     for (int row = 0; row < primes.size(); row++) {
       long prime = primes.get(row);
@@ -78,10 +80,10 @@ final class PackedMask {
   }
 
   private void pack(long[] residues) {
-    Lanes.pack(residues, lanes);
+    Lanes.pack(residues, bytes, lanesOffset);
     digest.reset();
-    digest.update(lanes, 0, Lanes.FIRST_DIGIT_LANE);
-    residue = Mersenne61.of(ByteBuffer.wrap(lanes), 0, Lanes.FIRST_DIGIT_LANE);
+    digest.update(bytes, lanesOffset, Lanes.FIRST_DIGIT_LANE);
+    residue = Mersenne61.of(ByteBuffer.wrap(bytes), lanesOffset, lanesOffset + Lanes.FIRST_DIGIT_LANE);
   }
 
   private void requireUnused() {

@@ -23,6 +23,13 @@ final class Residues {
 
   /** Adds digit·X^shift times a term, without reducing. A plaintext term is half as long. */
   void addShifted(long[] total, long[] term, long digit, int shift) {
+    if (digit == 1 && shift == 0) {
+      // The commonest case, in a form that the compiler vectorises.
+      for (int i = 0; i < term.length; i++) {
+        total[i] += term[i];
+      }
+      return;
+    }
     for (int row = 0; row < term.length; row += degree) {
       int wrap = row + degree - shift;
       for (int i = row; i < wrap; i++) {

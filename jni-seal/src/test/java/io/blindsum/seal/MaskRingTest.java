@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.blindsum.core.cell.CellEngine;
 import io.blindsum.core.cell.ColumnCipher;
+import io.blindsum.core.cell.Summand;
 import io.blindsum.core.keys.Keyring;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -55,6 +56,17 @@ class MaskRingTest {
 
     assertThat(engine.ringDepth()).isZero();
     assertThatThrownBy(() -> Cells.seal(cipher, 1)).hasMessageContaining("closed");
+  }
+
+  @Test
+  void should_use_a_mask_that_was_made_for_a_cell_of_another_length() {
+    ColumnCipher cipher = column("bgv", "1");
+    byte[] shorter = Cells.seal(cipher, 1);
+    Awaitility.await().atMost(Duration.ofMinutes(2)).until(() -> engine.ringDepth() == 1);
+    ByteBuffer longer = cipher.seal(ByteBuffer.allocate(100), Summand.of(2));
+
+    assertThat(cipher.open(longer)).isEqualTo(ByteBuffer.allocate(100));
+    assertThat(Cells.sum(cipher, List.of(shorter, longer.array())).integer()).isEqualTo(3);
   }
 
   private ColumnCipher column(String scheme, String masks) {

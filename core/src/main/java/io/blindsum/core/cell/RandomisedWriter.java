@@ -7,12 +7,10 @@ import io.blindsum.core.scheme.SummandFormat;
 import io.blindsum.core.scheme.SummandWriter;
 import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
-import java.util.Arrays;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import javax.crypto.Cipher;
-import javax.crypto.SecretKey;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -67,7 +65,7 @@ final class RandomisedWriter implements CellWriter {
     if (!draft.sealed) {
       throw new IllegalStateException("The scheme did not seal its cell");
     }
-    return draft.cell;
+    return draft.bytes();
   }
 
   private Draft newDraft(byte[] padded) {
@@ -75,9 +73,7 @@ final class RandomisedWriter implements CellWriter {
       OpenStream stream = current.get();
       long counter = stream.next().getAndIncrement();
       if (counter < streamCells) {
-        byte[] cell = Arrays.copyOf(stream.key().prefix(), overhead + padded.length);
-        ByteBuffer.wrap(cell).putInt(CellLayout.COUNTER, (int) counter);
-        return new Draft(cell, padded, stream.key().key());
+        return new Draft(stream.key(), (int) counter, padded);
       }
       current.compareAndSet(stream, new OpenStream(keys.newStream(header, byWriter), new AtomicLong()));
     }
@@ -91,25 +87,38 @@ final class RandomisedWriter implements CellWriter {
   }
 
   private final class Draft implements CellDraft {
-    private final byte[] cell;
+    private final ColumnKeys.StreamKey stream;
+    private final int counter;
     private final byte[] padded;
-    private final SecretKey key;
+    private byte @Nullable [] adopted;
     private boolean sealed;
 
-    Draft(byte[] cell, byte[] padded, SecretKey key) {
-      this.cell = cell;
+    Draft(ColumnKeys.StreamKey stream, int counter, byte[] padded) {
+      this.stream = stream;
+      this.counter = counter;
       this.padded = padded;
-      this.key = key;
     }
 
     @Override
     public byte[] bytes() {
-      return cell;
+      if (adopted == null) {
+        adopt(new byte[overhead + padded.length]);
+      }
+      return Objects.requireNonNull(adopted);
     }
 
     @Override
     public int summandOffset() {
-      return cell.length - tailLength;
+      return overhead + padded.length - tailLength;
+    }
+
+    @Override
+    public void adopt(byte[] cell) {
+      if (adopted != null || cell.length != overhead + padded.length) {
+        throw new IllegalStateException("A cell takes one array, of its own length");
+      }
+      ByteBuffer.wrap(cell).put(stream.prefix()).putInt(CellLayout.COUNTER, counter);
+      adopted = cell;
     }
 
     @Override
@@ -118,10 +127,11 @@ final class RandomisedWriter implements CellWriter {
         throw new IllegalStateException("A cell is sealed once, since its nonce is used once");
       }
       sealed = true;
+      byte[] cell = bytes();
       int offset = CellLayout.sealedOffset(byWriter);
       try {
         Cipher cipher = ciphers.get();
-        cipher.init(Cipher.ENCRYPT_MODE, key, CellLayout.nonce(cell));
+        cipher.init(Cipher.ENCRYPT_MODE, stream.key(), CellLayout.nonce(cell));
         cipher.updateAAD(CellLayout.associatedData(cell, offset, digest, binding));
         cipher.doFinal(padded, 0, padded.length, cell, offset);
       } catch (GeneralSecurityException e) {

@@ -8,6 +8,12 @@ public interface CellDraft {
   int summandOffset();
 
   /**
+   * Makes an array the cell, which spares a scheme that prepares large summands from copying them.
+   * It must have the cell's length, and come before any call of {@link #bytes} or {@link #seal}.
+   */
+  void adopt(byte[] cell);
+
+  /**
    * Writes the sealed copy, after which every byte before the summand is final. Call it once.
    *
    * @param digest what {@link SummandFormat#digest} will return for the finished cell
