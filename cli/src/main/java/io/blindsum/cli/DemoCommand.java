@@ -17,6 +17,10 @@ import picocli.CommandLine.Option;
     },
     footer = {"%nExample:", "  blindsum demo --scale 0.1"})
 public final class DemoCommand implements Subcommand {
+  // Makes the node log each query, so that the demo can show what really arrived.
+  private static final String AUDIT =
+      "{enabled: true, logger: [{class_name: FileAuditLogger}], included_categories: QUERY}";
+
   @Mixin private Streams streams = new Streams();
 
   @Option(
@@ -31,11 +35,11 @@ public final class DemoCommand implements Subcommand {
       throw streams.usageError("--scale must be from 0.0001 to 10.");
     }
     streams.err().println("Starting a Cassandra node on loopback.");
-    try (LocalCluster node = LocalCluster.builder().start()) {
+    try (LocalCluster node = LocalCluster.builder().setting("audit_logging_options", AUDIT).start()) {
       // Closing the node deletes its temporary directory, and the client's files with it.
       Path directory = Files.createDirectory(node.directory().resolve("client"));
       String contact = node.contactPoint().getHostString() + ":" + node.contactPoint().getPort();
-      new DemoTour(directory, contact, streams.out()).run(scale);
+      new DemoTour(directory, contact, node.log(1), streams.out()).run(scale);
     }
     return ExitStatus.DONE;
   }

@@ -1,5 +1,6 @@
 package io.blindsum.cli;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.blindsum.core.BlindsumException;
@@ -15,6 +16,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** The steps of the demo. Each is a real command, shown as a user would type it. */
 final class DemoTour {
@@ -22,11 +25,13 @@ final class DemoTour {
 
   private final Path directory;
   private final String contact;
+  private final Path serverLog;
   private final PrintWriter out;
 
-  DemoTour(Path directory, String contact, PrintWriter out) {
+  DemoTour(Path directory, String contact, Path serverLog, PrintWriter out) {
     this.directory = directory;
     this.contact = contact;
+    this.serverLog = serverLog;
     this.out = out;
   }
 
@@ -52,8 +57,7 @@ final class DemoTour {
       out.printf("%-14s%s%n", fields(stored.get(0)).get(column), fields(stored.get(1)).get(column));
     }
 
-    heading("5. The server adds up what it cannot read. This is the query that it gets.");
-    show("explain", select(data, "tpch.part"), "--aggregation", "server");
+    heading("5. The server adds up what it cannot read.");
     check(data, "tpch.part");
 
     heading("6. The same with prices under 3072-bit Paillier, where step 2 used Symmetria.");
@@ -70,7 +74,7 @@ final class DemoTour {
     heading("Every result matches the plain data.");
   }
 
-  private void check(DemoData data, String table) {
+  private void check(DemoData data, String table) throws IOException {
     String csv =
         execute("query", select(data, table), "--aggregation", "server", "--format", "csv");
     List<String> results = fields(csv.lines().toList().get(1));
@@ -86,6 +90,18 @@ final class DemoTour {
       comparison.add(List.of(aggregate.getKey(), result, expected));
     }
     comparison.finish();
+    out.printf("The server got, as its audit log has it:%n  %s%n", loggedSum(table));
+  }
+
+  /** The first query on the table that calls one of the installed functions. */
+  private String loggedSum(String table) throws IOException {
+    Pattern entry = Pattern.compile("operation:(SELECT .*blindsum_.* FROM " + Pattern.quote(table) + "\\b.*)");
+    Matcher found = entry.matcher(Files.readString(serverLog, ISO_8859_1));
+    if (!found.find()) {
+      throw new BlindsumException("The server logged no sum over " + table + ".");
+    }
+    String query = found.group(1);
+    return query.replaceAll("(0x\\p{XDigit}{32})\\p{XDigit}+", "$1...");
   }
 
   private static String select(DemoData data, String table) {

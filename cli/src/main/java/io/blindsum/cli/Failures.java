@@ -4,7 +4,6 @@ import com.datastax.oss.driver.api.core.AllNodesFailedException;
 import com.datastax.oss.driver.api.core.DriverException;
 import com.datastax.oss.driver.api.core.DriverExecutionException;
 import com.datastax.oss.driver.api.core.auth.AuthenticationException;
-import com.datastax.oss.driver.api.core.connection.ClosedConnectionException;
 import com.datastax.oss.driver.api.core.servererrors.CoordinatorException;
 import io.blindsum.cluster.ClusterException;
 import io.blindsum.core.BlindsumException;
@@ -91,9 +90,7 @@ public final class Failures {
       }
     }
     String reason = causes.isEmpty() ? messageOf(failure) : rootMessage(causes.get(0));
-    boolean hungUp = causes.stream().anyMatch(ClosedConnectionException.class::isInstance);
-    return "Cannot reach %s: %s.%s"
-        .formatted(where, reason, hungUp ? " If it needs TLS, set that up in the config." : "");
+    return "Cannot reach %s: %s. If it needs TLS, set that up in the config.".formatted(where, reason);
   }
 
   private static void collect(Throwable failure, List<Throwable> causes) {

@@ -1,0 +1,62 @@
+package io.blindsum.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.blindsum.testing.Commands;
+import io.blindsum.testing.Outcome;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class LauncherIT {
+  @TempDir Path directory;
+
+  @Test
+  void should_run_the_demo_and_leave_nothing_behind() throws Exception {
+    ProcessBuilder demo =
+        new ProcessBuilder(Commands.LAUNCHER.toString(), "demo").directory(directory.toFile());
+    demo.environment().put("BLINDSUM_JAVA_OPTS", "-Djava.io.tmpdir=.");
+
+    Outcome outcome = Commands.finish(demo).succeeded();
+
+    // The row count and the sum of p_size, as the TPC-H generator gives them.
+    assertThat(outcome.out())
+        .containsPattern("0x[0-9a-f]{40}")
+        .containsPattern("SELECT .*blindsum_add.* FROM tpch.part")
+        .containsPattern("sum\\(p_size\\) +\\| +50511 \\| +50511")
+        .containsPattern("count\\(\\*\\) +\\| +2000 \\| +2000");
+    assertThat(directory).isDirectoryNotContaining("glob:**/blindsum*");
+  }
+
+  @Test
+  void should_work_through_a_link_and_build_nothing_twice() throws Exception {
+    Path link = Files.createSymbolicLink(directory.resolve("a link"), Commands.LAUNCHER);
+    ProcessBuilder version =
+        new ProcessBuilder(link.toString(), "--version").directory(directory.toFile());
+    Commands.finish(version).succeeded();
+
+    Outcome again = Commands.finish(version).succeeded();
+
+    assertThat(again.out()).containsPattern("^blindsum [0-9]");
+    assertThat(again.err()).doesNotContain("Building");
+  }
+
+  @Test
+  void should_print_the_command_for_packages_that_it_may_not_install() throws Exception {
+    Path list =
+        Files.writeString(directory.resolve("list"), "# A comment\nother-shell|bash\nnot-here\n");
+    ProcessBuilder prepare =
+        new ProcessBuilder(
+            "bash",
+            "-c",
+            "source \"$0\" && prepare_system \"$1\"",
+            Commands.LAUNCHER.resolveSibling("scripts/system.sh").toString(),
+            list.toString());
+    prepare.environment().put("BLINDSUM_INSTALL", "no");
+
+    assertThat(Commands.finish(prepare).failure())
+        .containsPattern("apt-get install -y .*not-here$")
+        .doesNotContain("other-shell");
+  }
+}

@@ -1,0 +1,136 @@
+package io.blindsum.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.blindsum.cluster.LocalCluster;
+import io.blindsum.testing.Commands;
+import io.blindsum.testing.Outcome;
+import io.blindsum.testing.Workspace;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class LoginAndTlsIT {
+  private static final String PROBE = "SELECT key FROM system.local";
+  private static final String LOGIN =
+      "auth-provider { class = PlainTextAuthProvider, username = cassandra, password = cassandra }";
+  private static final String TLS =
+      """
+      ssl-engine-factory {
+        class = DefaultSslEngineFactory
+        allow-dns-reverse-lookup-san = false
+        truststore-path = "../node.p12"
+        truststore-password = store-password
+      }
+      """;
+
+  @TempDir static Path directory;
+  private static LocalCluster node;
+
+  @BeforeAll
+  static void startNode() throws Exception {
+    node =
+        LocalCluster.builder()
+            .setting("authenticator", "PasswordAuthenticator")
+            .setting(
+                "client_encryption_options",
+                "{enabled: true, optional: false, keystore: '%s', keystore_password: store-password}"
+                    .formatted(selfSigned("node.p12")))
+            .jvmOption("-XX:TieredStopAtLevel=1")
+            .start();
+    // Cassandra creates its first role some time after it starts to listen.
+    Workspace client = client("first", LOGIN, TLS);
+    await()
+        .atMost(Duration.ofMinutes(2))
+        .untilAsserted(() -> run(client, "query", PROBE).succeeded());
+  }
+
+  @AfterAll
+  static void stopNode() {
+    if (node != null) {
+      node.close();
+    }
+  }
+
+  @Test
+  void should_load_and_sum_over_tls_with_a_login() {
+    Workspace client = client("right", LOGIN, TLS);
+    Path file = client.write("pay.csv", "id,pay\n1,40\n2,2\n");
+
+    run(client, "load", file.toString(), "--table=secure.pay", "--key=id").succeeded();
+
+    Outcome sum = run(client, "query", "SELECT sum(pay) FROM secure.pay", "--format=csv");
+    assertThat(sum.succeeded().lines()).endsWith("42");
+  }
+
+  @Test
+  void should_say_that_the_login_is_missing() {
+    assertThat(run(client("anonymous", TLS), "query", PROBE).failure()).contains("Cannot log in");
+  }
+
+  @Test
+  void should_say_that_the_password_is_wrong_without_showing_it() {
+    Workspace client = client("mistyped", LOGIN, TLS, "auth-provider.password = mistake");
+
+    assertThat(run(client, "query", PROBE).failure())
+        .contains("Cannot log in")
+        .doesNotContain("mistake");
+  }
+
+  @Test
+  void should_point_to_tls_if_it_is_not_set_up() {
+    assertThat(run(client("clear", LOGIN), "query", PROBE).failure()).contains("TLS");
+  }
+
+  @Test
+  void should_refuse_a_node_that_it_does_not_trust() throws Exception {
+    String otherStore = "ssl-engine-factory.truststore-path = \"" + selfSigned("other.p12") + "\"";
+
+    assertThat(run(client("wary", LOGIN, TLS, otherStore), "query", PROBE).failure())
+        .contains("TLS");
+  }
+
+  @Test
+  void should_name_a_missing_truststore() {
+    Workspace client = client("lost", TLS, "ssl-engine-factory.truststore-path = lost.p12");
+
+    assertThat(run(client, "query", PROBE).failure()).contains("lost.p12");
+  }
+
+  private static Workspace client(String name, String... settings) {
+    Workspace workspace = Workspace.create(directory.resolve(name));
+    workspace.configure(
+        """
+        datastax-java-driver.basic.contact-points = ["127.0.0.1:%s"]
+        datastax-java-driver.advanced {
+        %s
+        }
+        """
+            .formatted(node.contactPoint().getPort(), String.join("\n", settings)));
+    return workspace;
+  }
+
+  private static Outcome run(Workspace client, String... command) {
+    return Commands.run(
+        Stream.concat(Stream.of(command), Stream.of("--config=" + client.config()))
+            .toArray(String[]::new));
+  }
+
+  private static Path selfSigned(String name) throws Exception {
+    Path store = directory.resolve(name);
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "keytool").toString());
+    command.addAll(List.of("-genkeypair", "-keyalg", "EC", "-startdate", "-1d"));
+    command.addAll(List.of("-dname", "CN=" + name, "-ext", "SAN=ip:127.0.0.1"));
+    command.addAll(List.of("-keystore", store.toString(), "-storepass", "store-password"));
+    Commands.finish(new ProcessBuilder(command)).succeeded();
+    return store;
+  }
+}
