@@ -1,5 +1,6 @@
 package io.blindsum.internal.session;
 
+import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.type.DataType;
 import io.blindsum.EncryptedResultException;
 import io.blindsum.core.BlindsumException;
@@ -40,6 +41,12 @@ public final class Cells implements AggregateCall.Keys {
   }
 
   @Override
+
+  /** Cells for work on a plain session, outside any wrapper. */
+  public static Cells of(CellEngine engine, CqlSession session) {
+    return new Cells(engine, new SessionMetrics(session, engine::ringDepth, () -> 0));
+  }
+
   public ColumnCipher cipher(ProtectedColumn column) {
     return state(column).cipher;
   }

@@ -1,0 +1,206 @@
+package io.blindsum.internal.maintenance;
+
+import com.datastax.oss.driver.api.core.CqlIdentifier;
+import com.datastax.oss.driver.api.core.metadata.schema.ColumnMetadata;
+import com.datastax.oss.driver.api.core.type.ListType;
+import io.blindsum.core.BlindsumException;
+import io.blindsum.internal.cql.Names;
+import io.blindsum.internal.plan.ProtectedColumn;
+import io.blindsum.internal.value.Values;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Compares the two tables of a migration in both directions: keys, values and expiry.
+ *
+ * <p>A write reaches the tables at slightly different moments. So a row that differs is only a
+ * suspect, and is read again until it agrees or the time to settle has passed.
+ */
+final class Comparison {
+  /** Each table starts a TTL when the write reaches it, and that can be after a retry. */
+  private static final long EXPIRY_SLACK_SECONDS = 60;
+
+  private static final int MOST_SUSPECTS = 1000;
+  private static final Duration RECHECK_PAUSE = Duration.ofMillis(100);
+
+  private final Maintenance job;
+  private final TablePair tables;
+  private final Duration settle;
+  private final boolean mendLists;
+  private final Problems problems;
+  private final LongAdder rows = new LongAdder();
+  private final Set<Suspect> suspects = new HashSet<>();
+
+  private record Suspect(Section source, List<ByteBuffer> sourceKey) {}
+
+  Comparison(Maintenance job, TablePair tables, Duration settle, boolean mendLists) {
+    this.job = job;
+    this.tables = tables;
+    this.settle = settle;
+    this.mendLists = mendLists;
+    this.problems = new Problems(job.observer);
+  }
+
+  Migration.Outcome run() {
+    new Scan(tables.sourceSections, job.pace, this::visitSource)
+        .run("Comparing " + tables.source.name(), Checkpoint.none(), job.observer);
+    new Scan(tables.targetSections, job.pace, this::visitTarget)
+        .run("Comparing " + tables.target.name(), Checkpoint.none(), job.observer);
+    settleSuspects();
+    return new Migration.Outcome(rows.sum(), problems.count());
+  }
+
+  private boolean visitSource(Section section, Entry entry) {
+    if (!section.isStatic()) {
+      rows.increment();
+    }
+    return problems.attempt(
+        () -> tables.describe(entry.key()),
+        () -> {
+          if (difference(section, Optional.of(entry), readTarget(section, entry.key())) != null) {
+            suspect(new Suspect(section, entry.key()));
+          }
+        });
+  }
+
+  /** Looks only for rows that the old table lacks, since the other scan has covered the rest. */
+  private boolean visitTarget(Section section, Entry entry) {
+    return problems.attempt(
+        () -> tables.target.describe(entry.key()),
+        () -> {
+          List<ByteBuffer> key = tables.source.keyFrom(tables.target, entry.key());
+          if (!tables.target.keyFrom(tables.source, key).equals(entry.key())) {
+            throw new BlindsumException("its key is not of the policy's key-version");
+          } else if (tables.sourceOf(section).read(key).isEmpty()) {
+            suspect(new Suspect(tables.sourceOf(section), key));
+          }
+        });
+  }
+
+  private synchronized void suspect(Suspect suspect) {
+    suspects.add(suspect);
+    if (suspects.size() >= MOST_SUSPECTS) {
+      settleSuspects();
+    }
+    if (problems.count() >= MOST_SUSPECTS) {
+      throw new Halt("The tables differ in " + problems.count() + " rows or more");
+    }
+  }
+
+  private synchronized void settleSuspects() {
+    long deadline = System.nanoTime() + settle.toNanos();
+    while (!suspects.isEmpty()) {
+      boolean last = System.nanoTime() - deadline >= 0;
+      suspects.removeIf(suspect -> isSettled(suspect, last));
+      if (!suspects.isEmpty()) {
+        Server.pause(RECHECK_PAUSE);
+      }
+    }
+  }
+
+  private boolean isSettled(Suspect suspect, boolean last) {
+    Section section = suspect.source();
+    Optional<Entry> source = section.read(suspect.sourceKey());
+    Optional<Entry> target = readTarget(section, suspect.sourceKey());
+    String difference = difference(section, source, target);
+    if (difference != null && mendLists && mendLists(suspect, target)) {
+      source = section.read(suspect.sourceKey());
+      difference = difference(section, source, readTarget(section, suspect.sourceKey()));
+    }
+    if (difference != null && last) {
+      problems.add(tables.describe(suspect.sourceKey()), difference);
+    }
+    return difference == null || last;
+  }
+
+  /**
+   * A plain list that changes while it is copied can end up out of order, which no timestamp
+   * prevents. Returns whether one was written again.
+   */
+  private boolean mendLists(Suspect suspect, Optional<Entry> target) {
+    if (target.isEmpty()) {
+      return false;
+    }
+    // Read after the stored row, so that each element that is removed there is known here.
+    Optional<Entry> source = suspect.source().read(suspect.sourceKey());
+    boolean mended = false;
+    for (ColumnMetadata column : tables.targetOf(suspect.source()).columns()) {
+      if (column.getType() instanceof ListType list && !list.isFrozen()) {
+        Field wanted = source.map(entry -> entry.fields().get(column.getName())).orElse(null);
+        Field present = target.get().fields().get(column.getName());
+        if (present != null && (wanted == null || !wanted.value().equals(present.value()))) {
+          tables.writerOf(suspect.source()).updateParts(target.get(), column, wanted, present);
+          mended = true;
+        }
+      }
+    }
+    return mended;
+  }
+
+  private Optional<Entry> readTarget(Section section, List<ByteBuffer> sourceKey) {
+    return tables.targetOf(section).read(tables.target.keyFrom(tables.source, sourceKey));
+  }
+
+  /** Says how two rows differ, without their values, or returns null if they agree. */
+  private @Nullable String difference(Section section, Optional<Entry> old, Optional<Entry> stored) {
+    if (old.isEmpty() && stored.isEmpty()) {
+      return null;
+    } else if (old.isEmpty() || stored.isEmpty()) {
+      return "the row is only in " + (old.isEmpty() ? tables.target : tables.source).name();
+    } else if (old.get().fields().isEmpty() && stored.get().fields().isEmpty()) {
+      long expiry = tables.targetOf(section).expiryOfBareRow(stored.get());
+      return isClose(section.expiryOfBareRow(old.get()), expiry) ? null : "the row's TTL differs";
+    }
+    List<String> differences = new ArrayList<>();
+    for (ColumnMetadata column : section.columns()) {
+      CqlIdentifier name = column.getName();
+      Field left = old.get().fields().get(name);
+      Field right = stored.get().fields().get(name);
+      try {
+        if (left == null && right == null) {
+          continue;
+        } else if (left == null || right == null || !sameValue(name, left, right)) {
+          differences.add(Names.cql(name) + " differs");
+        } else if (!sameExpiry(left.stamps(), right.stamps())) {
+          differences.add("the TTL of " + Names.cql(name) + " differs");
+        }
+      } catch (BlindsumException e) {
+        differences.add(String.valueOf(e.getMessage()));
+      }
+    }
+    return differences.isEmpty() ? null : String.join("; ", differences);
+  }
+
+  private boolean sameValue(CqlIdentifier name, Field old, Field stored) {
+    ByteBuffer left = tables.sourceValue(name, old.value());
+    ByteBuffer right = tables.target.open(name, stored.value());
+    ProtectedColumn column = tables.target.encrypted().get(name);
+    if (left.equals(right) || column == null) {
+      return left.equals(right);
+    }
+    return column.policy().equality()
+        ? Values.forEquality(column.type(), left).equals(right)
+        : Objects.equals(
+            Values.canonical(column.type(), left), Values.canonical(column.type(), right));
+  }
+
+  private static boolean sameExpiry(List<Stamp> old, List<Stamp> stored) {
+    // An encrypted collection has one stamp for all its elements.
+    return IntStream.range(0, old.size())
+        .allMatch(
+            i -> isClose(old.get(i).expiry(), stored.get(Math.min(i, stored.size() - 1)).expiry()));
+  }
+
+  private static boolean isClose(long expiry, long other) {
+    return Math.abs(expiry - other) <= EXPIRY_SLACK_SECONDS;
+  }
+}

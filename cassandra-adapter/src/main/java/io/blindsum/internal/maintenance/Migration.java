@@ -1,0 +1,157 @@
+package io.blindsum.internal.maintenance;
+
+import com.datastax.oss.driver.api.core.CqlIdentifier;
+import com.datastax.oss.driver.api.core.cql.Row;
+import com.datastax.oss.driver.api.core.cql.SimpleStatement;
+import com.datastax.oss.driver.api.core.metadata.schema.ColumnMetadata;
+import com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
+import com.datastax.oss.driver.api.core.type.DataTypes;
+import io.blindsum.core.BlindsumException;
+import io.blindsum.core.cell.CellHeader;
+import io.blindsum.internal.cql.Names;
+import io.blindsum.internal.plan.ProtectedColumn;
+import io.blindsum.policy.ColumnPolicy;
+import io.blindsum.policy.TablePolicy;
+import io.blindsum.testing.Outcome;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/** Moves a table's rows to the encrypted table that the policy's {@code stored-as} names. */
+public final class Migration {
+  private final Maintenance job;
+  private final TablePolicy rules;
+  private final TablePair tables;
+
+  /** How many rows a step handled, and how many of them failed or differ. */
+  public record Outcome(long rows, long problems) {}
+
+  private Migration(Maintenance job, TablePolicy rules, TablePair tables) {
+    this.job = job;
+    this.rules = rules;
+    this.tables = tables;
+  }
+
+  /**
+   * Checks the policy and the old table, and creates the stored table if it is missing.
+   *
+   * @param name the table as the application knows it
+   * @param from the old table, which has that name unless it was migrated before
+   * @param offline whether the operator vouches that nothing writes to either table
+   */
+  public static Migration prepare(
+      Maintenance job,
+      CqlIdentifier keyspace,
+      CqlIdentifier name,
+      CqlIdentifier from,
+      boolean offline) {
+    TablePolicy rules = job.rules(keyspace, name);
+    CqlIdentifier storedAs = rules.storedAs().orElse(from);
+    if (storedAs.equals(from)) {
+      throw new BlindsumException(
+          "Name a new table for the cells in the policy of %s: add `stored-as = %s_encrypted` and `migration = dual-write`"
+              .formatted(rules, from.asInternal()));
+    }
+    TableMetadata old = job.require(keyspace, from);
+    Map<CqlIdentifier, ProtectedColumn> encrypted = job.encryptedColumns(old, rules);
+    StoredSchema.checkSource(job, old, encrypted);
+    CellTable source = new CellTable(old, alreadyEncrypted(job, old, encrypted), job.cells);
+    if (rules.isDualWrite() && (!source.encrypted().isEmpty() || !from.equals(name))) {
+      throw new BlindsumException(
+          "Dual-write needs a plain table under the application's name, which %s is not. Remove `migration = dual-write`, stop all writers and use --offline"
+              .formatted(source.name()));
+    } else if (!rules.isDualWrite() && !offline) {
+      throw new BlindsumException(
+          "Without `migration = dual-write` in the policy of %s, writes during the copy would be lost. Add it, or stop all writers and use --offline"
+              .formatted(rules));
+    }
+    if (job.find(keyspace, storedAs).isEmpty()) {
+      StoredSchema.create(job, old, storedAs, encrypted.keySet());
+    }
+    CellTable target = job.stored(keyspace, name);
+    StoredSchema.checkTarget(old, target);
+    StoredSchema.noteDependents(job, old, target);
+    return new Migration(job, rules, new TablePair(job, source, target, !offline));
+  }
+
+  /**
+   * Copies the rows, from where the checkpoint says.
+   *
+   * @param inserted whether rows stay when all their columns become null, as those of an INSERT do
+   */
+  public Outcome copy(Path checkpointFile, boolean inserted) {
+    Problems problems = new Problems(job.observer);
+    Copy copy = new Copy(tables, inserted, problems);
+    Checkpoint checkpoint =
+        job.checkpoint(
+            checkpointFile,
+            "migrate" + rules.columns() + inserted,
+            tables.source.metadata(),
+            tables.target.metadata());
+    new Scan(tables.sourceSections, job.pace, copy)
+        .run("Copying " + tables.source.name(), checkpoint, job.observer);
+    return new Outcome(copy.rows(), problems.count());
+  }
+
+  /**
+   * Compares the tables.
+   *
+   * @param settle how long a row may differ before that counts
+   * @param mendLists whether to write a plain list again if it differs; nothing else is written
+   */
+  public Outcome compare(Duration settle, boolean mendLists) {
+    return new Comparison(job, tables, settle, mendLists).run();
+  }
+
+  /** The columns that hold cells in the old table. Those of its key get the version in use there. */
+  private static Map<CqlIdentifier, ProtectedColumn> alreadyEncrypted(
+      Maintenance job, TableMetadata old, Map<CqlIdentifier, ProtectedColumn> encrypted) {
+    Map<CqlIdentifier, ProtectedColumn> found = new LinkedHashMap<>();
+    for (ProtectedColumn column : encrypted.values()) {
+      ColumnMetadata stored = old.getColumn(column.name()).orElseThrow();
+      if (stored.getType().equals(DataTypes.BLOB)) {
+        if (!column.type().equals(DataTypes.BLOB)) {
+          found.put(column.name(), column);
+        }
+        if (old.getPrimaryKey().contains(stored)) {
+          sampleHeader(job, old, column.name())
+              .ifPresent(header -> found.put(column.name(), withVersion(column, old, header)));
+        }
+      }
+    }
+    return found;
+  }
+
+  private static Optional<CellHeader> sampleHeader(
+      Maintenance job, TableMetadata table, CqlIdentifier column) {
+    String cql =
+        "SELECT %s FROM %s"
+            .formatted(Names.cql(column), Names.cql(table.getKeyspace(), table.getName()));
+    for (Row row : job.session.execute(SimpleStatement.newInstance(cql).setPageSize(10))) {
+      ByteBuffer value = row.getBytesUnsafe(0);
+      if (value != null) {
+        return CellTable.headerOf(value, job.keyring);
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static ProtectedColumn withVersion(
+      ProtectedColumn column, TableMetadata table, CellHeader header) {
+    ColumnPolicy policy =
+        ColumnPolicy.builder(column.policy().type())
+            .withEquality(true)
+            .withKeyVersion(header.keyVersion())
+            .withContext(column.spec().context())
+            .build();
+    return new ProtectedColumn(
+        column.label() + " in the old table",
+        column.name(),
+        column.type(),
+        policy,
+        policy.spec(table.getKeyspace(), table.getName(), column.name()));
+  }
+}

@@ -1,0 +1,170 @@
+package io.blindsum.internal.maintenance;
+
+import com.datastax.oss.driver.api.core.CqlIdentifier;
+import io.blindsum.core.BlindsumException;
+import io.blindsum.core.cell.CellHeader;
+import io.blindsum.internal.cql.Names;
+import io.blindsum.internal.plan.ProtectedColumn;
+import io.blindsum.policy.ColumnPolicy;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Moves cells to the active key version, and to the policy's scheme and scale, while the
+ * application keeps writing.
+ */
+public final class Reencryption {
+  /*
+   * A cell is written again with its own write time and second of expiry. Cassandra breaks that tie
+   * by bytes, and a cell starts with its key version, so the new cell replaces the one that was
+   * read and nothing else: a later write has a later time, and a deletion wins a tie. Each row is
+   * then read back, and done again if an old cell is still there.
+   */
+  private static final int ATTEMPTS = 5;
+
+  private final CellTable table;
+  private final Problems problems;
+  private final Map<Section, StampedWriter> writers = new HashMap<>();
+  private final LongAdder seen = new LongAdder();
+  private final LongAdder rewritten = new LongAdder();
+
+  /** What this run did, without the parts that a checkpoint let it skip. */
+  public record Result(long cells, long rewrittenCells, long failedRows) {}
+
+  private Reencryption(Maintenance job, CellTable table, List<Section> sections) {
+    this.table = table;
+    this.problems = new Problems(job.observer);
+    sections.forEach(section -> writers.put(section, new StampedWriter(job.server, section, true)));
+  }
+
+  /**
+   * Re-encrypts the table that the application knows by this name.
+   *
+   * @param columns empty for all but the equality columns
+   */
+  public static Result run(
+      Maintenance job,
+      CqlIdentifier keyspace,
+      CqlIdentifier name,
+      List<CqlIdentifier> columns,
+      Path checkpointFile) {
+    CellTable table = job.stored(keyspace, name);
+    Map<CqlIdentifier, ColumnPolicy> chosen = choose(table, columns, job.observer);
+    if (job.keyring.newestVersion() > job.keyring.activeVersion()) {
+      job.observer.note(
+          "Key version %d is not active yet, so cells move to version %d."
+              .formatted(job.keyring.newestVersion(), job.keyring.activeVersion()));
+    }
+    List<Section> sections = Section.holding(job.server, table.metadata(), chosen.keySet());
+    Reencryption work = new Reencryption(job, table, sections);
+    Checkpoint checkpoint = job.checkpoint(checkpointFile, "reencrypt" + chosen, table.metadata());
+    new Scan(sections, job.pace, work::visit)
+        .run("Re-encrypting " + table.name(), checkpoint, job.observer);
+    return new Result(work.seen.sum(), work.rewritten.sum(), work.problems.count());
+  }
+
+  private static Map<CqlIdentifier, ColumnPolicy> choose(
+      CellTable table, List<CqlIdentifier> named, Observer observer) {
+    Map<CqlIdentifier, ColumnPolicy> chosen = new LinkedHashMap<>();
+    for (CqlIdentifier name : named.isEmpty() ? table.encrypted().keySet() : named) {
+      ProtectedColumn column = table.encrypted().get(name);
+      if (column == null) {
+        throw new BlindsumException(
+            "The policy encrypts no column " + Names.cql(name) + " of " + table.name());
+      } else if (!column.policy().equality()) {
+        chosen.put(name, column.policy());
+        continue;
+      }
+      String reason =
+          "%s stays on key-version %d, so that look-ups find it. It moves with `blindsum migrate`."
+              .formatted(column.label(), column.policy().keyVersion());
+      if (!named.isEmpty()) {
+        throw new BlindsumException(reason);
+      }
+      observer.note(reason);
+    }
+    return chosen;
+  }
+
+  private boolean visit(Section section, Entry entry) {
+    seen.add(entry.fields().size());
+    return problems.attempt(() -> table.describe(entry.key()), () -> rewrite(section, entry));
+  }
+
+  private void rewrite(Section section, Entry first) {
+    StampedWriter writer = Objects.requireNonNull(writers.get(section));
+    Set<CqlIdentifier> touched = new HashSet<>();
+    Map<CqlIdentifier, String> failures = new LinkedHashMap<>();
+    Optional<Entry> current = Optional.of(first);
+    for (int attempt = 0; current.isPresent(); attempt++) {
+      Entry entry = current.get();
+      Map<Stamp, Map<CqlIdentifier, ByteBuffer>> replacements = replacements(entry, failures);
+      if (replacements.isEmpty()) {
+        break;
+      } else if (attempt == ATTEMPTS) {
+        throw new BlindsumException(
+            "an old cell is still there. Does a client write with an old keyring?");
+      }
+      for (Map.Entry<Stamp, Map<CqlIdentifier, ByteBuffer>> group : replacements.entrySet()) {
+        if (attempt == 0) {
+          writer.update(entry, group.getValue(), group.getKey());
+        } else {
+          writer.updateWithShortestTtl(entry, group.getValue(), group.getKey());
+        }
+        touched.addAll(group.getValue().keySet());
+      }
+      current = section.read(entry.key());
+    }
+    rewritten.add(touched.size());
+    if (current.isPresent() && !failures.isEmpty()) {
+      throw new BlindsumException(String.join("; ", failures.values()));
+    }
+  }
+
+  /** New cells for an entry's old ones, by stamp. One bad cell does not hold back the others. */
+  private Map<Stamp, Map<CqlIdentifier, ByteBuffer>> replacements(
+      Entry entry, Map<CqlIdentifier, String> failures) {
+    Map<Stamp, Map<CqlIdentifier, ByteBuffer>> groups = new HashMap<>();
+    failures.clear();
+    for (Map.Entry<CqlIdentifier, Field> field : entry.fields().entrySet()) {
+      try {
+        ByteBuffer cell = replacement(field.getKey(), field.getValue().value());
+        if (cell != null) {
+          groups
+              .computeIfAbsent(field.getValue().newest(), stamp -> new HashMap<>())
+              .put(field.getKey(), cell);
+        }
+      } catch (Halt e) {
+        throw e;
+      } catch (BlindsumException e) {
+        failures.put(field.getKey(), String.valueOf(e.getMessage()));
+      }
+    }
+    return groups;
+  }
+
+  private @Nullable ByteBuffer replacement(CqlIdentifier name, ByteBuffer cell) {
+    ProtectedColumn column = Objects.requireNonNull(table.encrypted().get(name));
+    CellHeader wanted = table.cells().cipher(column).currentHeader();
+    ByteBuffer value = table.open(name, cell);
+    CellHeader found = CellHeader.of(cell);
+    if (found.keyVersion() < wanted.keyVersion()) {
+      return table.seal(name, value);
+    } else if (found.keyVersion() == wanted.keyVersion() && !found.equals(wanted)) {
+      throw new Halt(
+          "%s has cells of key version %d in another scheme or scale than the policy's. A cell is only replaced by one of a newer version: run `blindsum keys rotate` and `blindsum keys activate` first"
+              .formatted(column.label(), found.keyVersion()));
+    }
+    return null;
+  }
+}

@@ -1,0 +1,98 @@
+package io.blindsum.internal.maintenance;
+
+import com.datastax.oss.driver.api.core.AllNodesFailedException;
+import com.datastax.oss.driver.api.core.ConsistencyLevel;
+import com.datastax.oss.driver.api.core.CqlSession;
+import com.datastax.oss.driver.api.core.DriverTimeoutException;
+import com.datastax.oss.driver.api.core.ProtocolVersion;
+import com.datastax.oss.driver.api.core.cql.BoundStatement;
+import com.datastax.oss.driver.api.core.cql.BoundStatementBuilder;
+import com.datastax.oss.driver.api.core.cql.PreparedStatement;
+import com.datastax.oss.driver.api.core.cql.ResultSet;
+import com.datastax.oss.driver.api.core.cql.Row;
+import com.datastax.oss.driver.api.core.cql.Statement;
+import com.datastax.oss.driver.api.core.metadata.TokenMap;
+import com.datastax.oss.driver.api.core.servererrors.QueryConsistencyException;
+import io.blindsum.core.BlindsumException;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+
+/** Runs a job's statements, which are all idempotent, and tells the server's time. Thread-safe. */
+final class Server {
+  private static final int ATTEMPTS = 5;
+  private static final Duration FIRST_PAUSE = Duration.ofMillis(250);
+
+  private final CqlSession session;
+  private final ConsistencyLevel consistency;
+  private final Map<String, PreparedStatement> prepared = new ConcurrentHashMap<>();
+  private final long startMillis;
+  private final long startNanos;
+
+  Server(CqlSession session, ConsistencyLevel consistency) {
+    // Only with version 5 can a request name its own time, and so an exact second of expiry.
+    if (session.getContext().getProtocolVersion().getCode() < ProtocolVersion.V5.getCode()) {
+      throw new BlindsumException(
+          "This command needs version 5 of the native protocol, and so Cassandra 4.0 or later");
+    }
+    String partitioner =
+        session.getMetadata().getTokenMap().map(TokenMap::getPartitionerName).orElse("");
+    if (!partitioner.endsWith("Murmur3Partitioner")) {
+      throw new BlindsumException(
+          "This command needs Murmur3Partitioner, and the driver's token map switched on");
+    }
+    this.session = session;
+    this.consistency = consistency;
+    Row clock = session.execute("SELECT toUnixTimestamp(now()) FROM system.local").one();
+    this.startMillis = Objects.requireNonNull(clock).getLong(0);
+    this.startNanos = System.nanoTime();
+  }
+
+  /** The server's time in seconds since the epoch. This machine's clock plays no part. */
+  long now() {
+    return (startMillis + TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos)) / 1000;
+  }
+
+  /** Binds CQL bytes to a statement's variables, from the one at index {@code first} on. */
+  BoundStatement bind(String cql, int first, List<ByteBuffer> values) {
+    BoundStatementBuilder builder =
+        prepared.computeIfAbsent(cql, session::prepare).boundStatementBuilder();
+    for (int i = 0; i < values.size(); i++) {
+      builder = builder.setBytesUnsafe(first + i, values.get(i));
+    }
+    return builder.build();
+  }
+
+  /** Runs a statement as if the time were {@code now}, at the job's consistency or its own. */
+  ResultSet run(Statement<?> statement, long now) {
+    Statement<?> request =
+        statement
+            .setConsistencyLevel(
+                Objects.requireNonNullElse(statement.getConsistencyLevel(), consistency))
+            .setNowInSeconds(Math.toIntExact(now))
+            .setIdempotent(true);
+    for (int attempt = 1; ; attempt++) {
+      try {
+        return session.execute(request);
+      } catch (DriverTimeoutException | QueryConsistencyException | AllNodesFailedException e) {
+        if (attempt == ATTEMPTS) {
+          throw e;
+        }
+        pause(FIRST_PAUSE.multipliedBy(1L << (attempt - 1)));
+      }
+    }
+  }
+
+  static void pause(Duration time) {
+    try {
+      TimeUnit.NANOSECONDS.sleep(time.toNanos());
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new BlindsumException("Interrupted", e);
+    }
+  }
+}

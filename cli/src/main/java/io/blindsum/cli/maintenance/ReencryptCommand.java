@@ -1,0 +1,56 @@
+package io.blindsum.cli.maintenance;
+
+import com.datastax.oss.driver.api.core.CqlIdentifier;
+import io.blindsum.cli.ExitStatus;
+import io.blindsum.cli.Streams;
+import io.blindsum.cli.Subcommand;
+import io.blindsum.core.BlindsumException;
+import io.blindsum.internal.cql.Names;
+import io.blindsum.internal.maintenance.Reencryption;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code blindsum reencrypt}: moves a table's cells to the active key version. */
+@Command(
+    name = "reencrypt",
+    description = "Move cells to the active key version and the policy's scheme, in a live table.",
+    footer = {"%nExample:", "  blindsum reencrypt --table shop.orders --columns total"})
+public final class ReencryptCommand implements Subcommand {
+  @Mixin private Streams streams = new Streams();
+  @Mixin private TableOptions table = new TableOptions();
+  @Mixin private JobOptions options = new JobOptions();
+
+  @Option(
+      names = "--columns",
+      paramLabel = "COLS",
+      split = ",",
+      description = "Default: all encrypted columns but those with equality.")
+  private List<String> columns = new ArrayList<>();
+
+  @Option(
+      names = "--checkpoint",
+      paramLabel = "FILE",
+      description = "Where progress is kept. Default: beside the config.")
+  private @Nullable Path checkpoint;
+
+  @Override
+  public Integer call() {
+    Path file = table.checkpoint(checkpoint, options.connection.configFile(), "reencrypt");
+    List<CqlIdentifier> names = columns.stream().map(Names::parse).toList();
+    Reencryption.Result result =
+        options.run(
+            table.consistency(),
+            job -> Reencryption.run(job, table.keyspace(), table.name(), names, file));
+    streams.out().printf("Re-encrypted %d of %d cells.%n", result.rewrittenCells(), result.cells());
+    if (result.failedRows() > 0) {
+      throw new BlindsumException(
+          "Rows that could not be re-encrypted: " + result.failedRows() + ". Nothing is lost.");
+    }
+    return ExitStatus.DONE;
+  }
+}

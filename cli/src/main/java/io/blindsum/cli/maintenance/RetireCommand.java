@@ -1,0 +1,36 @@
+package io.blindsum.cli.maintenance;
+
+import com.datastax.oss.driver.api.core.ConsistencyLevel;
+import io.blindsum.cli.ConnectionOptions;
+import io.blindsum.cli.ExitStatus;
+import io.blindsum.cli.Streams;
+import io.blindsum.cli.Subcommand;
+import io.blindsum.core.keys.KeyringFile;
+import io.blindsum.internal.maintenance.Retirement;
+import java.nio.file.Path;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+/** {@code blindsum keys retire}: removes a key version that nothing needs any more. */
+@Command(
+    name = "retire",
+    description = "Archive and remove an old key version, unless a cell on any replica needs it.",
+    footer = {"%nExample:", "  blindsum keys retire 1"})
+public final class RetireCommand implements Subcommand {
+  @Mixin private Streams streams = new Streams();
+  @Mixin private JobOptions options = new JobOptions();
+
+  @Parameters(paramLabel = "VERSION", description = "A version older than the active one.")
+  private int version;
+
+  @Override
+  public Integer call() {
+    int tables = options.run(ConsistencyLevel.ALL, job -> Retirement.requireUnused(job, version));
+    ConnectionOptions connection = options.connection;
+    Path archive = KeyringFile.retire(connection.keyringFile(), connection.keyWrapper(), version);
+    streams.out().printf("Retired key version %d. Tables scanned: %d.%n", version, tables);
+    streams.out().printf("Keep %s for as long as you keep older backups.%n", archive);
+    return ExitStatus.DONE;
+  }
+}

@@ -1,0 +1,65 @@
+package io.blindsum.cli.maintenance;
+
+import com.datastax.oss.driver.api.core.ConsistencyLevel;
+import com.datastax.oss.driver.api.core.CqlIdentifier;
+import com.datastax.oss.driver.api.core.DefaultConsistencyLevel;
+import io.blindsum.cli.Streams;
+import io.blindsum.internal.cql.Names;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** A mixin with the table that a job works on, and the consistency at which it does. */
+final class TableOptions {
+  private static final String NAME = "(\\w+|\"\\w+\")";
+
+  /** Weaker levels could miss an acknowledged write. */
+  private enum Level {
+    QUORUM,
+    LOCAL_QUORUM,
+    ALL
+  }
+
+  @Mixin private Streams streams = new Streams();
+
+  @Option(
+      names = "--table",
+      required = true,
+      paramLabel = "KS.T",
+      description = "The table, as the policy and the application name it.")
+  private String table = "";
+
+  @Option(
+      names = "--consistency",
+      paramLabel = "LEVEL",
+      description = "QUORUM (the default), LOCAL_QUORUM or ALL.")
+  private Level level = Level.QUORUM;
+
+  CqlIdentifier keyspace() {
+    return Names.parse(table.substring(0, dot()));
+  }
+
+  CqlIdentifier name() {
+    return Names.parse(table.substring(dot() + 1));
+  }
+
+  ConsistencyLevel consistency() {
+    return DefaultConsistencyLevel.valueOf(level.name());
+  }
+
+  /** The named checkpoint file, or else one for this command and table beside the config. */
+  Path checkpoint(@Nullable Path named, Path config, String command) {
+    return named != null
+        ? named
+        : config.resolveSibling(
+            "%s.%s.%s.checkpoint".formatted(keyspace().asInternal(), name().asInternal(), command));
+  }
+
+  private int dot() {
+    if (!table.matches(NAME + "\\." + NAME)) {
+      throw streams.usageError("--table must be KEYSPACE.TABLE, not '" + table + "'.");
+    }
+    return table.indexOf('.');
+  }
+}

@@ -1,0 +1,41 @@
+package io.blindsum.cli.maintenance;
+
+import com.datastax.oss.driver.api.core.CqlIdentifier;
+import io.blindsum.cli.ExitStatus;
+import io.blindsum.cli.Streams;
+import io.blindsum.cli.Subcommand;
+import io.blindsum.core.BlindsumException;
+import io.blindsum.internal.cql.Names;
+import io.blindsum.internal.maintenance.Verification;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+/** {@code blindsum verify}: opens every cell of a table. */
+@Command(
+    name = "verify",
+    description = "Check every cell of a table, count cells by key version, and list damaged rows.",
+    footer = {"%nExample:", "  blindsum verify --table shop.orders"})
+public final class VerifyCommand implements Subcommand {
+  @Mixin private Streams streams = new Streams();
+  @Mixin private TableOptions table = new TableOptions();
+  @Mixin private JobOptions options = new JobOptions();
+
+  @Override
+  public Integer call() {
+    CqlIdentifier keyspace = table.keyspace();
+    Verification.Result result =
+        options.run(table.consistency(), job -> Verification.run(job, keyspace, table.name()));
+    for (Verification.Count count : result.counts()) {
+      streams
+          .out()
+          .printf(
+              "%s: %d cells of key version %d%n",
+              Names.cql(count.column()), count.cells(), count.keyVersion());
+    }
+    if (result.damagedRows() > 0) {
+      throw new BlindsumException("Damaged rows: " + result.damagedRows() + ".");
+    }
+    streams.out().println("No cell is damaged.");
+    return ExitStatus.DONE;
+  }
+}
