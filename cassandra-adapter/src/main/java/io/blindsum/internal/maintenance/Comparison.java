@@ -2,7 +2,6 @@ package io.blindsum.internal.maintenance;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.metadata.schema.ColumnMetadata;
-import com.datastax.oss.driver.api.core.type.ListType;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.internal.cql.Names;
 import io.blindsum.internal.plan.ProtectedColumn;
@@ -35,7 +34,7 @@ final class Comparison {
   private final Maintenance job;
   private final TablePair tables;
   private final Duration settle;
-  private final boolean mendLists;
+  private final @Nullable RowMover mender;
   private final Problems problems;
   private final LongAdder rows = new LongAdder();
   private final Set<Suspect> suspects = new HashSet<>();
@@ -46,17 +45,17 @@ final class Comparison {
     this.job = job;
     this.tables = tables;
     this.settle = settle;
-    this.mendLists = mendLists;
+    this.mender = mendLists ? new RowMover(tables, false) : null;
     this.problems = new Problems(job.observer);
   }
 
-  Migration.Outcome run() {
+  Migration.Result run() {
     new Scan(tables.sourceSections, job.pace, this::visitSource)
         .run("Comparing " + tables.source.name(), Checkpoint.none(), job.observer);
     new Scan(tables.targetSections, job.pace, this::visitTarget)
         .run("Comparing " + tables.target.name(), Checkpoint.none(), job.observer);
     settleSuspects();
-    return new Migration.Outcome(rows.sum(), problems.count());
+    return new Migration.Result(rows.sum(), problems.count());
   }
 
   private boolean visitSource(Section section, Entry entry) {
@@ -66,7 +65,7 @@ final class Comparison {
     return problems.attempt(
         () -> tables.describe(entry.key()),
         () -> {
-          if (difference(section, Optional.of(entry), readTarget(section, entry.key())) != null) {
+          if (difference(section, Optional.of(entry), tables.readTarget(section, entry.key())) != null) {
             suspect(new Suspect(section, entry.key()));
           }
         });
@@ -109,45 +108,21 @@ final class Comparison {
 
   private boolean isSettled(Suspect suspect, boolean last) {
     Section section = suspect.source();
-    Optional<Entry> source = section.read(suspect.sourceKey());
-    Optional<Entry> target = readTarget(section, suspect.sourceKey());
-    String difference = difference(section, source, target);
-    if (difference != null && mendLists && mendLists(suspect, target)) {
-      source = section.read(suspect.sourceKey());
-      difference = difference(section, source, readTarget(section, suspect.sourceKey()));
+    Optional<Entry> stored = tables.readTarget(section, suspect.sourceKey());
+    Optional<Entry> old = section.read(suspect.sourceKey());
+    // A plain list that changes during a copy can end up out of order, whatever its timestamps.
+    if (mender != null
+        && old.isPresent()
+        && stored.isPresent()
+        && mender.mendLists(section, old.get().fields(), stored.get())) {
+      stored = tables.readTarget(section, suspect.sourceKey());
+      old = section.read(suspect.sourceKey());
     }
+    String difference = difference(section, old, stored);
     if (difference != null && last) {
       problems.add(tables.describe(suspect.sourceKey()), difference);
     }
     return difference == null || last;
-  }
-
-  /**
-   * A plain list that changes while it is copied can end up out of order, which no timestamp
-   * prevents. Returns whether one was written again.
-   */
-  private boolean mendLists(Suspect suspect, Optional<Entry> target) {
-    if (target.isEmpty()) {
-      return false;
-    }
-    // Read after the stored row, so that each element that is removed there is known here.
-    Optional<Entry> source = suspect.source().read(suspect.sourceKey());
-    boolean mended = false;
-    for (ColumnMetadata column : tables.targetOf(suspect.source()).columns()) {
-      if (column.getType() instanceof ListType list && !list.isFrozen()) {
-        Field wanted = source.map(entry -> entry.fields().get(column.getName())).orElse(null);
-        Field present = target.get().fields().get(column.getName());
-        if (present != null && (wanted == null || !wanted.value().equals(present.value()))) {
-          tables.writerOf(suspect.source()).updateParts(target.get(), column, wanted, present);
-          mended = true;
-        }
-      }
-    }
-    return mended;
-  }
-
-  private Optional<Entry> readTarget(Section section, List<ByteBuffer> sourceKey) {
-    return tables.targetOf(section).read(tables.target.keyFrom(tables.source, sourceKey));
   }
 
   /** Says how two rows differ, without their values, or returns null if they agree. */

@@ -4,6 +4,7 @@ import java.nio.ByteBuffer;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A column's value in one row, as the server holds it.
@@ -12,6 +13,10 @@ import java.util.List;
  *     one for each element, or for each field that is not null
  */
 record Field(ByteBuffer value, List<Stamp> stamps) {
+  boolean sameValue(@Nullable Field other) {
+    return other != null && value.equals(other.value);
+  }
+
   Stamp newest() {
     return Collections.max(stamps, Comparator.comparingLong(Stamp::writeTime));
   }

@@ -12,13 +12,14 @@ import io.blindsum.internal.cql.Names;
 import io.blindsum.internal.plan.ProtectedColumn;
 import io.blindsum.policy.ColumnPolicy;
 import io.blindsum.policy.TablePolicy;
-import io.blindsum.testing.Outcome;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Predicate;
 
 /** Moves a table's rows to the encrypted table that the policy's {@code stored-as} names. */
 public final class Migration {
@@ -27,7 +28,7 @@ public final class Migration {
   private final TablePair tables;
 
   /** How many rows a step handled, and how many of them failed or differ. */
-  public record Outcome(long rows, long problems) {}
+  public record Result(long rows, long problems) {}
 
   private Migration(Maintenance job, TablePolicy rules, TablePair tables) {
     this.job = job;
@@ -74,7 +75,9 @@ public final class Migration {
     CellTable target = job.stored(keyspace, name);
     StoredSchema.checkTarget(old, target);
     StoredSchema.noteDependents(job, old, target);
-    return new Migration(job, rules, new TablePair(job, source, target, !offline));
+    Predicate<ByteBuffer> looksLikeCell = value -> CellTable.headerOf(value, job.keyring).isPresent();
+    TablePair tables = new TablePair(job.server, source, target, looksLikeCell, !offline);
+    return new Migration(job, rules, tables);
   }
 
   /**
@@ -82,9 +85,16 @@ public final class Migration {
    *
    * @param inserted whether rows stay when all their columns become null, as those of an INSERT do
    */
-  public Outcome copy(Path checkpointFile, boolean inserted) {
+  public Result copy(Path checkpointFile, boolean inserted) {
     Problems problems = new Problems(job.observer);
-    Copy copy = new Copy(tables, inserted, problems);
+    RowMover mover = new RowMover(tables, inserted);
+    LongAdder rows = new LongAdder();
+    Scan.Visitor copy =
+        (section, entry) -> {
+          rows.add(section.isStatic() ? 0 : 1);
+          return problems.attempt(
+              () -> tables.describe(entry.key()), () -> copyRow(mover, section, entry));
+        };
     Checkpoint checkpoint =
         job.checkpoint(
             checkpointFile,
@@ -93,7 +103,16 @@ public final class Migration {
             tables.target.metadata());
     new Scan(tables.sourceSections, job.pace, copy)
         .run("Copying " + tables.source.name(), checkpoint, job.observer);
-    return new Outcome(copy.rows(), problems.count());
+    return new Result(rows.sum(), problems.count());
+  }
+
+  private void copyRow(RowMover mover, Section section, Entry entry) {
+    mover.copy(section, entry);
+    // A conditional deletion leaves no tombstone in the stored table if it found nothing there.
+    if (rules.isDualWrite()
+        && !section.read(entry.key()).map(Entry::fields).equals(Optional.of(entry.fields()))) {
+      mover.settle(section, entry.key()); // What does not settle is left to the comparison.
+    }
   }
 
   /**
@@ -102,7 +121,7 @@ public final class Migration {
    * @param settle how long a row may differ before that counts
    * @param mendLists whether to write a plain list again if it differs; nothing else is written
    */
-  public Outcome compare(Duration settle, boolean mendLists) {
+  public Result compare(Duration settle, boolean mendLists) {
     return new Comparison(job, tables, settle, mendLists).run();
   }
 
@@ -152,6 +171,7 @@ public final class Migration {
         column.name(),
         column.type(),
         policy,
-        policy.spec(table.getKeyspace(), table.getName(), column.name()));
+        policy.spec(table.getKeyspace(), table.getName(), column.name()),
+        column.wholeKey());
   }
 }

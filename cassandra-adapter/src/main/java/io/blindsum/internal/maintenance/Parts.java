@@ -6,48 +6,93 @@ import com.datastax.oss.driver.api.core.type.ListType;
 import com.datastax.oss.driver.api.core.type.MapType;
 import com.datastax.oss.driver.api.core.type.UserDefinedType;
 import io.blindsum.internal.cql.Names;
+import io.blindsum.internal.value.CqlTypes;
 import io.blindsum.internal.value.Values;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
-import java.util.stream.Stream;
+import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Takes apart a plain collection or user type that is not frozen, by the stamps of its parts. */
+/** Changes to the parts of a plain collection or user type that is not frozen, each at its stamp. */
 final class Parts {
   private Parts() {}
 
   /** An assignment with one variable, and what to bind to it. */
-  record Change(String assignment, ByteBuffer value, Stamp stamp) {}
+  record Change(String assignment, @Nullable ByteBuffer value, Stamp stamp) {}
 
-  /**
-   * The changes that make a column hold {@code field}. They can be applied again, in one batch.
-   *
-   * @param present elements that a list should lose first
-   */
-  static List<Change> changes(ColumnMetadata column, @Nullable Field field, @Nullable Field present) {
+  static boolean isList(ColumnMetadata column) {
+    return column.getType() instanceof ListType list && !list.isFrozen();
+  }
+
+  /** The changes that add a value's parts to a column. In one batch, they can be applied again. */
+  static List<Change> additions(ColumnMetadata column, Field field) {
     String name = Names.cql(column.getName());
     DataType type = column.getType();
-    List<Change> changes = new ArrayList<>();
-    if (type instanceof ListType) {
-      // An element's place in a list is a hidden id, which a copy cannot keep. Adding it twice would
-      // show it twice, so equal elements that are no newer are removed first.
-      for (Field removed : Stream.of(field, present).filter(Objects::nonNull).toList()) {
-        Stamp stamp = new Stamp(removed.newest().writeTime(), Stamp.NEVER);
-        changes.add(new Change(name + " = " + name + " - ?", removed.value(), stamp));
-      }
+    if (type instanceof UserDefinedType user) {
+      return fields(name, user, field);
     }
-    if (field != null) {
-      changes.addAll(
-          type instanceof UserDefinedType user
-              ? setFields(name, user, field)
-              : addElements(name, type, field));
+    List<Change> changes = new ArrayList<>();
+    if (isList(column)) {
+      // An element's place is a hidden id that a copy cannot keep, so it would show twice.
+      changes.add(clearList(column, field));
+    }
+    List<ByteBuffer> elements = Values.elements(type, field.value());
+    List<Stamp> stamps = field.stamps();
+    int start = 0;
+    for (int end = 1; end <= stamps.size(); end++) {
+      if (end == stamps.size() || !stamps.get(end).equals(stamps.get(start))) {
+        ByteBuffer run = Values.pack(elements.subList(start * width(type), end * width(type)));
+        run.putInt(run.position(), end - start); // A map counts its pairs.
+        changes.add(new Change(name + " = " + name + " + ?", run, stamps.get(start)));
+        start = end;
+      }
     }
     return changes;
   }
 
-  private static List<Change> setFields(String name, UserDefinedType type, Field field) {
+  /** Removes a list's elements that equal these and are no newer. */
+  static Change clearList(ColumnMetadata column, Field field) {
+    String name = Names.cql(column.getName());
+    return removal(name + " = " + name + " - ?", field.value(), field.newest());
+  }
+
+  /** The changes that delete what is {@code present} but not {@code wanted}, in any but a list. */
+  static List<Change> removals(ColumnMetadata column, @Nullable Field wanted, Field present) {
+    String name = Names.cql(column.getName());
+    DataType type = column.getType();
+    List<Change> changes = new ArrayList<>();
+    if (!CqlTypes.isMultiCell(type)) {
+      if (wanted == null) {
+        changes.add(removal(name + " = ?", null, present.newest()));
+      }
+    } else if (type instanceof UserDefinedType user) {
+      List<Change> kept = wanted == null ? List.of() : fields(name, user, wanted);
+      for (Change field : fields(name, user, present)) {
+        if (kept.stream().noneMatch(other -> other.assignment().equals(field.assignment()))) {
+          changes.add(removal(field.assignment(), null, field.stamp()));
+        }
+      }
+    } else {
+      Set<ByteBuffer> kept = wanted == null ? Set.of() : new HashSet<>(keys(type, wanted));
+      List<ByteBuffer> keys = keys(type, present);
+      for (int i = 0; i < keys.size(); i++) {
+        if (!kept.contains(keys.get(i))) {
+          ByteBuffer key = Values.pack(List.of(keys.get(i)));
+          changes.add(removal(name + " = " + name + " - ?", key, present.stamps().get(i)));
+        }
+      }
+    }
+    return changes;
+  }
+
+  private static Change removal(String assignment, @Nullable ByteBuffer value, Stamp removed) {
+    return new Change(assignment, value, new Stamp(removed.writeTime(), Stamp.NEVER));
+  }
+
+  private static List<Change> fields(String name, UserDefinedType type, Field field) {
     List<Change> changes = new ArrayList<>();
     List<@Nullable ByteBuffer> values = Values.fields(type, field.value());
     for (int i = 0; i < values.size(); i++) {
@@ -60,21 +105,15 @@ final class Parts {
     return changes;
   }
 
-  /** One addition for each run of elements that share a stamp. */
-  private static List<Change> addElements(String name, DataType type, Field field) {
-    List<Change> changes = new ArrayList<>();
+  /** A set's elements, or a map's keys. */
+  private static List<ByteBuffer> keys(DataType type, Field field) {
     List<ByteBuffer> elements = Values.elements(type, field.value());
-    List<Stamp> stamps = field.stamps();
-    int width = type instanceof MapType ? 2 : 1;
-    int start = 0;
-    for (int end = 1; end <= stamps.size(); end++) {
-      if (end == stamps.size() || !stamps.get(end).equals(stamps.get(start))) {
-        ByteBuffer run = Values.pack(elements.subList(start * width, end * width));
-        run.putInt(run.position(), end - start); // A map counts its pairs.
-        changes.add(new Change(name + " = " + name + " + ?", run, stamps.get(start)));
-        start = end;
-      }
-    }
-    return changes;
+    return IntStream.range(0, elements.size() / width(type))
+        .mapToObj(i -> elements.get(i * width(type)))
+        .toList();
+  }
+
+  private static int width(DataType type) {
+    return type instanceof MapType ? 2 : 1;
   }
 }

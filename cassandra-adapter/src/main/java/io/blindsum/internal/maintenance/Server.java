@@ -25,36 +25,51 @@ import java.util.concurrent.TimeUnit;
 /** Runs a job's statements, which are all idempotent, and tells the server's time. Thread-safe. */
 final class Server {
   private static final int ATTEMPTS = 5;
+  private static final Duration CLOCK_LIFE = Duration.ofMinutes(1);
   private static final Duration FIRST_PAUSE = Duration.ofMillis(250);
 
   private final CqlSession session;
   private final ConsistencyLevel consistency;
   private final Map<String, PreparedStatement> prepared = new ConcurrentHashMap<>();
-  private final long startMillis;
-  private final long startNanos;
+  private volatile Reading clock;
+
+  private record Reading(long serverMillis, long localNanos) {}
 
   Server(CqlSession session, ConsistencyLevel consistency) {
     // Only with version 5 can a request name its own time, and so an exact second of expiry.
     if (session.getContext().getProtocolVersion().getCode() < ProtocolVersion.V5.getCode()) {
       throw new BlindsumException(
-          "This command needs version 5 of the native protocol, and so Cassandra 4.0 or later");
+          "Work on whole tables needs version 5 of the native protocol, and so Cassandra 4.0 or later");
     }
     String partitioner =
         session.getMetadata().getTokenMap().map(TokenMap::getPartitionerName).orElse("");
     if (!partitioner.endsWith("Murmur3Partitioner")) {
       throw new BlindsumException(
-          "This command needs Murmur3Partitioner, and the driver's token map switched on");
+          "Work on whole tables needs Murmur3Partitioner, and the driver's token map switched on");
     }
     this.session = session;
     this.consistency = consistency;
-    Row clock = session.execute("SELECT toUnixTimestamp(now()) FROM system.local").one();
-    this.startMillis = Objects.requireNonNull(clock).getLong(0);
-    this.startNanos = System.nanoTime();
+    this.clock = readClock(session);
   }
 
-  /** The server's time in seconds since the epoch. This machine's clock plays no part. */
+  /** The server's time in seconds since the epoch. This machine's time of day plays no part. */
   long now() {
-    return (startMillis + TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos)) / 1000;
+    return nowMillis() / 1000;
+  }
+
+  long nowMillis() {
+    Reading last = clock;
+    if (System.nanoTime() - last.localNanos() > CLOCK_LIFE.toNanos()) {
+      last = readClock(session);
+      clock = last;
+    }
+    long elapsed = System.nanoTime() - last.localNanos();
+    return last.serverMillis() + TimeUnit.NANOSECONDS.toMillis(elapsed);
+  }
+
+  private static Reading readClock(CqlSession session) {
+    Row row = session.execute("SELECT toUnixTimestamp(now()) FROM system.local").one();
+    return new Reading(Objects.requireNonNull(row).getLong(0), System.nanoTime());
   }
 
   /** Binds CQL bytes to a statement's variables, from the one at index {@code first} on. */

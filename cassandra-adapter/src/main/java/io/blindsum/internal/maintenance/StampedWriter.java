@@ -12,7 +12,6 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Writes values with the write times and the exact seconds of expiry that they had when they were
@@ -82,13 +81,8 @@ final class StampedWriter {
     run(row, stamped(statement, all.size(), stamp, now), now);
   }
 
-  /**
-   * Writes a collection or user type that is not frozen, each part with its own stamp.
-   *
-   * @param present what the column holds now, if that is known and it is a list
-   */
-  void updateParts(Entry row, ColumnMetadata column, @Nullable Field field, @Nullable Field present) {
-    List<Parts.Change> changes = Parts.changes(column, field, present);
+  /** Applies changes to one row, all or none. */
+  void apply(Entry row, List<Parts.Change> changes) {
     long now = changes.stream().mapToLong(change -> startOf(change.stamp())).min().orElseThrow();
     List<BatchableStatement<?>> statements = new ArrayList<>();
     for (Parts.Change change : changes) {
@@ -96,6 +90,11 @@ final class StampedWriter {
       statements.add(stamped(statement.setBytesUnsafe(2, change.value()), 0, change.stamp(), now));
     }
     run(row, BatchStatement.newInstance(BatchType.UNLOGGED, statements), now);
+  }
+
+  void delete(Entry row, long writeTime) {
+    String cql = "DELETE FROM " + section.tableName() + " USING TIMESTAMP ?" + section.whereKey();
+    run(row, server.bind(cql, 1, row.key()).setLong(0, writeTime), server.now());
   }
 
   private String updateOf(String assignments) {

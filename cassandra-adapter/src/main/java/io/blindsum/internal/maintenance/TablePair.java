@@ -3,30 +3,34 @@ package io.blindsum.internal.maintenance;
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.type.DataTypes;
 import io.blindsum.core.BlindsumException;
-import io.blindsum.core.keys.Keyring;
 import io.blindsum.internal.plan.ProtectedColumn;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** The old table of a migration and the stored one, section by section. Thread-safe. */
 final class TablePair {
+  final Server server;
   final CellTable source;
   final CellTable target;
   final List<Section> sourceSections;
   final List<Section> targetSections;
-  private final Keyring keyring;
+  private final Predicate<ByteBuffer> looksLikeCell;
   private final List<StampedWriter> writers = new ArrayList<>();
 
-  TablePair(Maintenance job, CellTable source, CellTable target, boolean live) {
+  TablePair(Server server, CellTable source, CellTable target, Predicate<ByteBuffer> looksLikeCell, boolean live) {
     Set<CqlIdentifier> columns = source.metadata().getColumns().keySet();
     this.source = source;
     this.target = target;
-    this.keyring = job.keyring;
-    this.sourceSections = Section.withRows(job.server, source.metadata(), columns);
-    this.targetSections = Section.withRows(job.server, target.metadata(), columns);
-    targetSections.forEach(section -> writers.add(new StampedWriter(job.server, section, live)));
+    this.server = server;
+    this.looksLikeCell = looksLikeCell;
+    this.sourceSections = Section.withRows(server, source.metadata(), columns);
+    this.targetSections = Section.withRows(server, target.metadata(), columns);
+    targetSections.forEach(section -> writers.add(new StampedWriter(server, section, live)));
   }
 
   Section sourceOf(Section section) {
@@ -41,6 +45,15 @@ final class TablePair {
     return writers.get(section.isStatic() ? 1 : 0);
   }
 
+  Optional<Entry> readTarget(Section section, List<ByteBuffer> sourceKey) {
+    return targetOf(section).read(target.keyFrom(source, sourceKey));
+  }
+
+  /** The key of an old row in the stored table. */
+  Entry emptyTargetRow(Entry old) {
+    return new Entry(target.keyFrom(source, old.key()), Map.of(), old.readAt());
+  }
+
   /** The application's value for what the old table holds outside its key. */
   ByteBuffer sourceValue(CqlIdentifier name, ByteBuffer stored) {
     // The schema cannot say whether an application's blob is encrypted already, so each value does.
@@ -48,7 +61,7 @@ final class TablePair {
     boolean isCell =
         column != null
             && column.type().equals(DataTypes.BLOB)
-            && CellTable.headerOf(stored, keyring).isPresent();
+            && looksLikeCell.test(stored);
     return (isCell ? target : source).open(name, stored);
   }
 

@@ -40,13 +40,12 @@ public final class Cells implements AggregateCall.Keys {
     this.metrics = metrics;
   }
 
-  @Override
-
   /** Cells for work on a plain session, outside any wrapper. */
   public static Cells of(CellEngine engine, CqlSession session) {
     return new Cells(engine, new SessionMetrics(session, engine::ringDepth, () -> 0));
   }
 
+  @Override
   public ColumnCipher cipher(ProtectedColumn column) {
     return state(column).cipher;
   }

@@ -2,6 +2,7 @@ package io.blindsum.cli.keys;
 
 import io.blindsum.cli.Streams;
 import io.blindsum.cli.Subcommand;
+import io.blindsum.cli.maintenance.RetireCommand;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -10,7 +11,7 @@ import picocli.CommandLine.Mixin;
     name = "keys",
     description = "Show the keyring, rotate its keys, export a writer keyring or change the passphrase.",
     synopsisSubcommandLabel = "COMMAND",
-    subcommands = {ListCommand.class, RotateCommand.class, ActivateCommand.class, ExportWriterCommand.class, PassphraseCommand.class},
+    subcommands = {ListCommand.class, RotateCommand.class, ActivateCommand.class, ExportWriterCommand.class, PassphraseCommand.class, RetireCommand.class},
     footer = {"%nExample:", "  blindsum keys rotate"})
 public final class KeysCommand implements Subcommand {
   @Mixin private Streams streams = new Streams();

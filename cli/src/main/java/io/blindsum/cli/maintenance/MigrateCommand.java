@@ -90,7 +90,7 @@ public final class MigrateCommand implements Subcommand {
       return ExitStatus.DONE;
     }
     if (!compareOnly) {
-      Migration.Outcome copy = migration.copy(checkpointFile, origin == Origin.INSERT);
+      Migration.Result copy = migration.copy(checkpointFile, origin == Origin.INSERT);
       streams.out().printf("Copied %d rows.%n", copy.rows()).flush();
       if (copy.problems() > 0) {
         throw new BlindsumException(
@@ -98,7 +98,7 @@ public final class MigrateCommand implements Subcommand {
       }
     }
     Duration settle = Duration.ofSeconds(offline ? 0 : settleSeconds);
-    Migration.Outcome comparison = migration.compare(settle, !compareOnly);
+    Migration.Result comparison = migration.compare(settle, !compareOnly);
     if (comparison.problems() > 0) {
       throw new BlindsumException(
           "Rows that differ: %d. Do not cut over. Does every writer of the table use dual-write?"

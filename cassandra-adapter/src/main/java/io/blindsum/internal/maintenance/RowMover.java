@@ -1,0 +1,162 @@
+package io.blindsum.internal.maintenance;
+
+import com.datastax.oss.driver.api.core.CqlIdentifier;
+import com.datastax.oss.driver.api.core.metadata.schema.ColumnMetadata;
+import io.blindsum.core.BlindsumException;
+import io.blindsum.internal.cql.Names;
+import io.blindsum.internal.value.CqlTypes;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+
+/**
+ * Brings rows of the old table to the stored one, with their write times and expiry. Thread-safe.
+ *
+ * <p>It relies on one rule: a write reaches the old table before the stored one. So a cell that is
+ * read in the stored table, and after that is missing from the old one, was deleted, and a
+ * tombstone at the cell's own write time can hide nothing newer.
+ */
+final class RowMover {
+  /**
+   * CQL does not reveal the write time of a row that is only a key. Such a row is written or deleted
+   * at time 0 and then at these many milliseconds before now, until that takes effect.
+   */
+  private static final List<Integer> GUESSED_AGES = List.of(60_000, 1000, 100, 10, 0, -100, -1000);
+
+  private final TablePair tables;
+  private final boolean inserted;
+
+  /**
+   * Makes a mover.
+   *
+   * @param inserted whether rows are taken to come from INSERT, and so to outlive their columns
+   */
+  RowMover(TablePair tables, boolean inserted) {
+    this.tables = tables;
+    this.inserted = inserted;
+  }
+
+  /** Writes what a row of the old table holds. It writes no null, and twice does no harm. */
+  void copy(Section section, Entry entry) {
+    Entry row = tables.emptyTargetRow(entry);
+    Map<Stamp, Map<CqlIdentifier, ByteBuffer>> groups = new HashMap<>();
+    Map<ColumnMetadata, Field> multiCell = new LinkedHashMap<>();
+    for (ColumnMetadata column : tables.targetOf(section).columns()) {
+      CqlIdentifier name = column.getName();
+      Field field = entry.fields().get(name);
+      if (field != null && CqlTypes.isMultiCell(column.getType())) {
+        multiCell.put(column, field);
+      } else if (field != null) {
+        ByteBuffer stored = tables.target.seal(name, tables.sourceValue(name, field.value()));
+        if (stored != null) {
+          groups.computeIfAbsent(oneStamp(name, field), key -> new HashMap<>()).put(name, stored);
+        }
+      }
+    }
+    StampedWriter writer = tables.writerOf(section);
+    if (entry.fields().isEmpty()) {
+      writer.insert(row, Map.of(), new Stamp(0, section.expiryOfBareRow(entry)));
+    } else if (inserted && !section.isStatic()) {
+      // The oldest cell is the best witness of the INSERT: what deletes all cells deletes this too.
+      Stamp oldest = stamps(entry).min(Comparator.comparingLong(Stamp::writeTime)).orElseThrow();
+      writer.insert(row, Objects.requireNonNullElse(groups.remove(oldest), Map.of()), oldest);
+    }
+    groups.forEach((stamp, values) -> writer.update(row, values, stamp));
+    multiCell.forEach((column, field) -> writer.apply(row, Parts.additions(column, field)));
+  }
+
+  /**
+   * Makes up for what timestamps alone do not settle after a {@link #copy}: deletions by conditional
+   * writes, rows that are only a key, and the order of plain lists. Newer cells are left to their
+   * writers, so a row that keeps changing does not keep this busy.
+   *
+   * @return false if the row did not come to rest
+   */
+  boolean settle(Section section, List<ByteBuffer> sourceKey) {
+    for (int pass = 0; pass <= GUESSED_AGES.size() + 1; pass++) {
+      Optional<Entry> stored = tables.readTarget(section, sourceKey);
+      Optional<Entry> old = section.read(sourceKey);
+      boolean again = false;
+      if (stored.isPresent() && old.isEmpty() && !section.isStatic()) {
+        long time = stamps(stored.get()).mapToLong(Stamp::writeTime).max().orElse(guess(pass));
+        tables.writerOf(section).delete(stored.get(), time);
+        again = true;
+      } else if (stored.isPresent()) {
+        Map<CqlIdentifier, Field> wanted = old.map(Entry::fields).orElse(Map.of());
+        again = removeSurplus(section, wanted, stored.get());
+        again |= mendLists(section, wanted, stored.get());
+      } else if (old.isPresent() && old.get().fields().isEmpty()) {
+        Stamp stamp = new Stamp(guess(pass), section.expiryOfBareRow(old.get()));
+        tables.writerOf(section).insert(tables.emptyTargetRow(old.get()), Map.of(), stamp);
+        again = true;
+      }
+      if (!again) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Writes each plain list that differs again, and returns whether there was one. */
+  boolean mendLists(Section section, Map<CqlIdentifier, Field> wanted, Entry stored) {
+    boolean mended = false;
+    for (ColumnMetadata column : tables.targetOf(section).columns()) {
+      Field old = wanted.get(column.getName());
+      Field present = stored.fields().get(column.getName());
+      if (Parts.isList(column) && present != null && !present.sameValue(old)) {
+        List<Parts.Change> changes = new ArrayList<>(List.of(Parts.clearList(column, present)));
+        if (old != null) {
+          changes.addAll(Parts.additions(column, old));
+        }
+        tables.writerOf(section).apply(stored, changes);
+        mended = true;
+      }
+    }
+    return mended;
+  }
+
+  /** Returns whether the row may have gone with its cells, although the old one is still there. */
+  private boolean removeSurplus(Section section, Map<CqlIdentifier, Field> wanted, Entry stored) {
+    List<Parts.Change> removals = new ArrayList<>();
+    for (ColumnMetadata column : tables.targetOf(section).columns()) {
+      Field present = stored.fields().get(column.getName());
+      if (present != null
+          && !Parts.isList(column)
+          && tables.source.metadata().getColumns().containsKey(column.getName())) {
+        removals.addAll(Parts.removals(column, wanted.get(column.getName()), present));
+      }
+    }
+    if (!removals.isEmpty()) {
+      tables.writerOf(section).apply(stored, removals);
+    }
+    return !removals.isEmpty() && wanted.isEmpty();
+  }
+
+  private long guess(int pass) {
+    int age = GUESSED_AGES.get(Math.min(Math.max(pass - 1, 0), GUESSED_AGES.size() - 1));
+    return pass == 0 ? 0 : TimeUnit.MILLISECONDS.toMicros(tables.server.nowMillis() - age);
+  }
+
+  private static Stream<Stamp> stamps(Entry entry) {
+    return entry.fields().values().stream().flatMap(field -> field.stamps().stream());
+  }
+
+  /** An encrypted collection is one cell, which cannot expire in parts. */
+  private static Stamp oneStamp(CqlIdentifier name, Field field) {
+    if (field.stamps().stream().map(Stamp::expiry).distinct().count() > 1) {
+      throw new BlindsumException(
+          "the parts of "
+              + Names.cql(name)
+              + " expire at different times, but encrypted they are one cell. Write the value whole");
+    }
+    return field.newest();
+  }
+}

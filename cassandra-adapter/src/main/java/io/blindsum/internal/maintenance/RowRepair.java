@@ -1,0 +1,108 @@
+package io.blindsum.internal.maintenance;
+
+import com.datastax.oss.driver.api.core.ConsistencyLevel;
+import com.datastax.oss.driver.api.core.CqlIdentifier;
+import com.datastax.oss.driver.api.core.CqlSession;
+import com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
+import io.blindsum.core.BlindsumException;
+import io.blindsum.internal.cql.Names;
+import io.blindsum.internal.plan.ProtectedTable;
+import io.blindsum.internal.session.Cells;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Repeats in the stored table what a conditional write did to the old one. Paxos chooses such a
+ * write's timestamp, so the only way to learn it is to read the row. Thread-safe.
+ *
+ * <p>Every other write must reach the old table before it is sent to the stored one.
+ */
+public final class RowRepair {
+  private static final Logger LOG = LoggerFactory.getLogger(RowRepair.class);
+
+  /** A repair waits for several reads in turn. The threads end when they are idle. */
+  private static final ThreadPoolExecutor THREADS = newThreads();
+
+  private final CqlSession session;
+  private final Cells cells;
+  private final ProtectedTable table;
+  private final Map<ConsistencyLevel, TablePair> pairs = new ConcurrentHashMap<>();
+
+  /** Takes the plain session. It sends nothing yet, and should be kept until the schema changes. */
+  public RowRepair(CqlSession session, Cells cells, ProtectedTable table) {
+    this.session = session;
+    this.cells = cells;
+    this.table = table;
+  }
+
+  /**
+   * Brings a row and its partition's static cells up to date, without blocking the caller.
+   *
+   * @param plainKey the primary key in the old table, or the partition key for static cells alone
+   * @param consistency that of the write; a repair uses at least a quorum
+   */
+  public CompletionStage<Void> repair(List<ByteBuffer> plainKey, ConsistencyLevel consistency) {
+    return CompletableFuture.runAsync(
+        () -> repair(pairs.computeIfAbsent(atLeastQuorum(consistency), this::pair), plainKey),
+        THREADS);
+  }
+
+  private void repair(TablePair tables, List<ByteBuffer> plainKey) {
+    RowMover mover = new RowMover(tables, true);
+    for (Section section : tables.sourceSections) {
+      if (section.key().size() <= plainKey.size()) {
+        List<ByteBuffer> key = plainKey.subList(0, section.key().size());
+        section.read(key).ifPresent(entry -> mover.copy(section, entry));
+        if (!mover.settle(section, key)) {
+          LOG.warn("A row of {} may differ in {}: run `blindsum migrate`", table.label(), table.cql());
+        }
+      }
+    }
+  }
+
+  private TablePair pair(ConsistencyLevel consistency) {
+    CellTable source = new CellTable(metadata(table.applicationName()), Map.of(), cells);
+    CellTable target = new CellTable(metadata(table.name()), table.encrypted(), cells);
+    StoredSchema.checkTarget(source.metadata(), target);
+    return new TablePair(new Server(session, consistency), source, target, value -> false, false);
+  }
+
+  private TableMetadata metadata(CqlIdentifier name) {
+    return session
+        .getMetadata()
+        .getKeyspace(table.keyspace())
+        .flatMap(keyspace -> keyspace.getTable(name))
+        .orElseThrow(
+            () -> new BlindsumException(Names.cql(table.keyspace(), name) + " does not exist"));
+  }
+
+  private static ConsistencyLevel atLeastQuorum(ConsistencyLevel level) {
+    if (level.equals(ConsistencyLevel.ALL)) {
+      return level;
+    }
+    return level.isDcLocal() ? ConsistencyLevel.LOCAL_QUORUM : ConsistencyLevel.QUORUM;
+  }
+
+  private static ThreadPoolExecutor newThreads() {
+    ThreadFactory daemons =
+        task -> {
+          Thread thread = new Thread(task, "blindsum-row-repair");
+          thread.setDaemon(true);
+          return thread;
+        };
+    ThreadPoolExecutor pool =
+        new ThreadPoolExecutor(64, 64, 1, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), daemons);
+    pool.allowCoreThreadTimeOut(true);
+    return pool;
+  }
+}
