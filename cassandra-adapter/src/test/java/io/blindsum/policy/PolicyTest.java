@@ -30,7 +30,7 @@ class PolicyTest {
             """
             blindsum.tables."shop.orders" {
               quantity { type = int }
-              total { type = decimal, scale = 2 }
+              total { type = decimal, scale = 2, scheme = paillier, encoder = rache, radix = 4 }
               note { type = text }
               email { type = text, equality = true, key-version = 2 }
               pin { type = int, scheme = none }
@@ -43,8 +43,8 @@ class PolicyTest {
     assertThat(policy.aggregation()).isEqualTo(Aggregation.AUTO);
     assertThat(table.columns().values())
         .extracting(ColumnPolicy::scheme)
-        .containsExactly("symmetria", "symmetria", "none", "none", "none");
-    assertThat(table.columns().get(fromInternal("total")).options()).isEqualTo(Map.of());
+        .containsExactly("symmetria", "paillier", "none", "none", "none");
+    assertThat(table.columns().get(fromInternal("total")).options()).isEqualTo(Map.of("radix", "4"));
     assertThat(table.columns().get(fromInternal("email")).keyVersion()).isEqualTo(2);
     assertThat(table.storedAs()).contains(fromInternal("orders_encrypted"));
     assertThat(table.isDualWrite()).isTrue();

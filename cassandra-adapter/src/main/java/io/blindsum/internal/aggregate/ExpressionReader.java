@@ -23,9 +23,11 @@ record ExpressionReader(Rewriter rewriter, ProtectedTable table) {
       Map.of("abs", Arithmetic::abs, "round", Arithmetic::round, "tojson", Arithmetic::toJson);
 
   /** Reads what the client can evaluate, and leaves columns and other calls to {@code leaf}. */
-  Expression read(Term written, Function<Term, Expression> leaf) {
-    Term term = withoutBrackets(written);
-    if (term instanceof Term.Arithmetic operation) {
+  Expression read(Term term, Function<Term, Expression> leaf) {
+    if (term instanceof Term.Tuple tuple && tuple.children().size() == 1) {
+      Expression inner = read(tuple.children().get(0), leaf);
+      return new Expression.Unary(UnaryOperator.identity(), "(", inner, ")");
+    } else if (term instanceof Term.Arithmetic operation) {
       return new Expression.Operation(
           read(operation.left(), leaf), operation.operator(), read(operation.right(), leaf));
     } else if (term instanceof Term.Negation negation) {

@@ -1,0 +1,85 @@
+package io.blindsum.bench.aggregates;
+
+import com.codahale.metrics.Counting;
+import com.datastax.oss.driver.api.core.CqlSession;
+import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
+import com.datastax.oss.driver.api.core.cql.Row;
+import com.datastax.oss.driver.api.core.cql.SimpleStatement;
+import com.datastax.oss.driver.api.core.metrics.DefaultSessionMetric;
+import io.blindsum.bench.aggregates.PartTable.Shape;
+import io.blindsum.core.BlindsumException;
+import io.blindsum.policy.Aggregation;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+
+/** The queries that the suite times. Each throws unless its answer is right. */
+record Queries(CqlSession plain, CqlSession encrypted) {
+  /** Only for Cassandra's own aggregates, which need more than the driver's two seconds. */
+  private static final Duration PATIENCE = Duration.ofSeconds(60);
+
+  void sumCountAndMean(PartTable table, Aggregation mode) {
+    String column = table.shape().column;
+    Row row = run("SELECT sum(%s), count(*), avg(%s)".formatted(column, column) + table.from(), mode);
+    BigDecimal rows = BigDecimal.valueOf(table.rows());
+    RoundingMode rounding = table.shape() == Shape.PRICES ? RoundingMode.HALF_EVEN : RoundingMode.DOWN;
+    expect(table, row, 0, table.sum());
+    expect(table, row, 1, rows);
+    expect(table, row, 2, table.sum().divide(rows, rounding));
+  }
+
+  void count(PartTable table) {
+    Row row = run("SELECT count(*)" + table.from(), Aggregation.AUTO);
+    expect(table, row, 0, BigDecimal.valueOf(table.rows()));
+  }
+
+  void nativeSum(PartTable twin) {
+    SimpleStatement query = SimpleStatement.newInstance("SELECT sum(p_size)" + twin.from());
+    expect(twin, Objects.requireNonNull(plain.execute(query.setTimeout(PATIENCE)).one()), 0, twin.sum());
+  }
+
+  /** Runs the aggregate that does nothing over the cells, in equal token ranges side by side. */
+  void nothing(PartTable table, int ranges) {
+    String query =
+        "SELECT count(*), tpch.nothing(p_size)"
+            + table.from()
+            + " WHERE token(p_partkey) > ? AND token(p_partkey) <= ?";
+    List<CompletableFuture<AsyncResultSet>> results = new ArrayList<>();
+    long width = Long.divideUnsigned(-1L, ranges);
+    for (int i = 0; i < ranges; i++) {
+      long after = Long.MIN_VALUE + i * width;
+      long through = i == ranges - 1 ? Long.MAX_VALUE : after + width;
+      SimpleStatement range = SimpleStatement.newInstance(query, after, through).setTimeout(PATIENCE);
+      results.add(plain.executeAsync(range).toCompletableFuture());
+    }
+    long rows =
+        results.stream().mapToLong(each -> Objects.requireNonNull(each.join().one()).getLong(0)).sum();
+    if (rows != table.rows()) {
+      throw new BlindsumException("The aggregate that does nothing saw " + rows + " rows.");
+    }
+  }
+
+  /** The session's total of a driver metric. */
+  long total(DefaultSessionMetric metric) {
+    return ((Counting) plain.getMetrics().orElseThrow().getSessionMetric(metric).orElseThrow()).getCount();
+  }
+
+  private Row run(String cql, Aggregation mode) {
+    var profile = plain.getContext().getConfig().getDefaultProfile();
+    SimpleStatement query =
+        SimpleStatement.newInstance(cql)
+            .setExecutionProfile(profile.withString(Aggregation.PROFILE_OPTION, mode.name()));
+    return Objects.requireNonNull(encrypted.execute(query).one());
+  }
+
+  private static void expect(PartTable table, Row row, int index, BigDecimal expected) {
+    BigDecimal actual = new BigDecimal(String.valueOf(row.getObject(index)));
+    if (actual.compareTo(expected) != 0) {
+      throw new BlindsumException(table.name() + " gave " + actual + " in place of " + expected + ".");
+    }
+  }
+}
