@@ -9,13 +9,13 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 
 /**
  * The user-defined functions that fold summands. A released name never changes its behaviour: any
  * change to a body takes the next version, so that two releases can share a cluster.
  */
 public final class Functions {
-  static final String PREFIX = "blindsum_";
   static final String ADD = name("add");
   static final String MULTIPLY = name("multiply");
 
@@ -30,6 +30,13 @@ public final class Functions {
         function(prefix, "multiply_cell", "state blob, cell blob, key blob"),
         aggregate(prefix + ADD + "(blob)", "add_cell", " FINALFUNC " + name("add_finish")),
         aggregate(prefix + MULTIPLY + "(blob, blob)", "multiply_cell", ""));
+  }
+
+  /** Whether a message of the server's is about one of them. */
+  static boolean isNamedIn(String message) {
+    return Stream.of("add", "multiply", "add_cell", "add_finish", "multiply_cell")
+        .map(Functions::name)
+        .anyMatch(message::contains);
   }
 
   /** The Java source of a function's body. */
@@ -52,6 +59,6 @@ public final class Functions {
   }
 
   private static String name(String function) {
-    return PREFIX + function + "_v1";
+    return "blindsum_" + function + "_v1";
   }
 }

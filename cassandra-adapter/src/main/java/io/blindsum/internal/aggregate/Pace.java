@@ -17,7 +17,7 @@ final class Pace {
   /** Well below what a server function's state, or the lanes of a lattice cell, can take. */
   private static final double MOST_ROWS = 100_000;
 
-  /** With fewer rows, a split's time is the network's and says nothing of its width. */
+  /** With fewer rows, a split's time may be the network's, which narrowing would not shorten. */
   private static final long FEW_ROWS = 64;
 
   private double width = FIRST_WIDTH;
@@ -34,7 +34,7 @@ final class Pace {
     double growth = Math.min(TARGET_NANOS / Math.max(1, nanos), MOST_ROWS / Math.max(1, rows));
     double wanted = range.width() * Math.min(MOST_GROWTH, growth);
     if (rows < FEW_ROWS) {
-      width = Math.max(width, Math.max(wanted, 2 * range.width()));
+      width = growth < 0.5 ? range.width() : Math.max(width, Math.max(wanted, 2 * range.width()));
     } else {
       // The end of a node's range may be narrow, and must not undo what wider splits showed.
       width = Math.max(1, growth >= MOST_GROWTH ? Math.max(width, wanted) : wanted);

@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
 import java.util.function.ToLongFunction;
@@ -29,7 +30,9 @@ import org.jspecify.annotations.Nullable;
 /** Reads one page of a task, and decides what to do when that fails. Thread-safe. */
 final class SplitReader {
   /** A cluster that answers nothing must not be asked for ever smaller pieces without end. */
-  static final int MOST_TIMEOUTS_IN_A_ROW = 64;
+  private static final int MOST_TIMEOUTS_IN_A_ROW = 64;
+
+  private static final long MOST_NANOS_OF_TIMEOUTS = TimeUnit.MINUTES.toNanos(2);
 
   private final AggregateCall call;
   private final Requests requests;
@@ -38,6 +41,7 @@ final class SplitReader {
   private final Comparator<List<@Nullable ByteBuffer>> keyOrder;
   private final Map<ProtectedColumn, Recipe> recipes = new ConcurrentHashMap<>();
   private final AtomicInteger timeoutsInARow = new AtomicInteger();
+  private long firstTimeout;
   private volatile boolean functionsUnavailable;
 
   /** No split needs to give more than {@code groupLimit} groups. */
@@ -150,7 +154,7 @@ final class SplitReader {
         case CLIENT -> moveToClient(task, new BlindsumException(asError(setback)));
       };
     } else if (Requests.isTimeout(error)) {
-      if (timeoutsInARow.incrementAndGet() > MOST_TIMEOUTS_IN_A_ROW) {
+      if (isHopeless()) {
         return failedFuture(error);
       }
       // Once pages flow, a smaller page keeps what has been read, where a cut would lose it.
@@ -162,6 +166,14 @@ final class SplitReader {
       return moveToClient(task, new BlindsumException(withoutFunctions(), error));
     }
     return failedFuture(error);
+  }
+
+  /** Counts a time-out, and says whether there have been too many since the last answer. */
+  private synchronized boolean isHopeless() {
+    int count = timeoutsInARow.incrementAndGet();
+    firstTimeout = count == 1 ? System.nanoTime() : firstTimeout;
+    return count > MOST_TIMEOUTS_IN_A_ROW
+        || System.nanoTime() - firstTimeout > MOST_NANOS_OF_TIMEOUTS;
   }
 
   private CompletionStage<Step> cut(Task task, Throwable cause) {
@@ -204,7 +216,7 @@ final class SplitReader {
     return (error instanceof InvalidQueryException
             || error instanceof UnauthorizedException
             || error instanceof FunctionFailureException)
-        && (message.contains(Functions.PREFIX)
+        && (Functions.isNamedIn(message)
             || message.contains("functions are disabled"));
   }
 
