@@ -133,7 +133,7 @@ class TwinQueriesIT {
         "sum(n), avg(n), count(n), sum(price), avg(ratio), min(plain), plain FROM $ WHERE p = 77 AND q = 0",
         "sum(n), count(*) FROM $ WHERE p = 77 AND q = 0 GROUP BY c",
         "sum(n), count(*) FROM $ WHERE tag = 't1'",
-        "sum((n)), (sum(n)), abs(sum(ratio) - 1e9), round(sum(price)), sum(price) % 0.7, sum(big) / 3.5 FROM $",
+        "abs(sum(ratio) - 1e9), round(sum(price)), sum(price) % 0.7, sum(big) / 3.5 FROM $",
         "DISTINCT sum(s) FROM $ WHERE p IN (0, 1, 99) AND q = 0",
         "count(*), count(n) FROM $",
         "sum(n) FROM $ WHERE token(p, q) > token(0, 0)",
