@@ -115,8 +115,10 @@ public final class Blindsum {
   private static int wrongUsage(ParameterException e) {
     PrintWriter err = e.getCommandLine().getErr();
     String message = e.getMessage();
-    if (e instanceof UnmatchedArgumentException unmatched && e.getCommandLine().getParent() == null) {
-      message = "'" + unmatched.getUnmatched().get(0) + "' is not a command. Options follow the command.";
+    if (e instanceof UnmatchedArgumentException unmatched
+        && e.getCommandLine().getParent() == null) {
+      message =
+          "'" + unmatched.getUnmatched().get(0) + "' is not a command. Options follow the command.";
     }
     err.println("blindsum: " + message);
     UnmatchedArgumentException.printSuggestions(e, err);

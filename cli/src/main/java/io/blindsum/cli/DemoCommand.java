@@ -35,7 +35,8 @@ public final class DemoCommand implements Subcommand {
       throw streams.usageError("--scale must be from 0.0001 to 10.");
     }
     streams.err().println("Starting a Cassandra node on loopback.");
-    try (LocalCluster node = LocalCluster.builder().setting("audit_logging_options", AUDIT).start()) {
+    try (LocalCluster node =
+        LocalCluster.builder().setting("audit_logging_options", AUDIT).start()) {
       // Closing the node deletes its temporary directory, and the client's files with it.
       Path directory = Files.createDirectory(node.directory().resolve("client"));
       String contact = node.contactPoint().getHostString() + ":" + node.contactPoint().getPort();

@@ -95,7 +95,8 @@ final class DemoTour {
 
   /** The first query on the table that calls one of the installed functions. */
   private String loggedSum(String table) throws IOException {
-    Pattern entry = Pattern.compile("operation:(SELECT .*blindsum_.* FROM " + Pattern.quote(table) + "\\b.*)");
+    Pattern entry =
+        Pattern.compile("operation:(SELECT .*blindsum_.* FROM " + Pattern.quote(table) + "\\b.*)");
     Matcher found = entry.matcher(Files.readString(serverLog, ISO_8859_1));
     if (!found.find()) {
       throw new BlindsumException("The server logged no sum over " + table + ".");

@@ -90,7 +90,8 @@ public final class Failures {
       }
     }
     String reason = causes.isEmpty() ? messageOf(failure) : rootMessage(causes.get(0));
-    return "Cannot reach %s: %s. If it needs TLS, set that up in the config.".formatted(where, reason);
+    return "Cannot reach %s: %s. If it needs TLS, set that up in the config."
+        .formatted(where, reason);
   }
 
   private static void collect(Throwable failure, List<Throwable> causes) {

@@ -31,7 +31,9 @@ public final class InstallCommand implements Subcommand {
     if (!name.matches("\\w+|\"\\w+\"")) {
       throw streams.usageError("'" + name + "' is not a keyspace's name.");
     }
-    CqlIdentifier keyspace = CqlIdentifier.fromInternal(name.startsWith("\"") ? name.replace("\"", "") : name.toLowerCase(Locale.ROOT));
+    CqlIdentifier keyspace =
+        CqlIdentifier.fromInternal(
+            name.startsWith("\"") ? name.replace("\"", "") : name.toLowerCase(Locale.ROOT));
     if (print) {
       ServerFunctions.statements(keyspace).forEach(cql -> streams.out().printf("%s;%n%n", cql));
       return ExitStatus.DONE;

@@ -122,7 +122,8 @@ class QueryIT {
   @Test
   void should_explain_a_write_without_running_it_or_showing_its_values() {
     Outcome outcome =
-        workspace.run("explain", cql("INSERT INTO PAY (k, c, salary) VALUES (6, 1, 7654321098765)"));
+        workspace.run(
+            "explain", cql("INSERT INTO PAY (k, c, salary) VALUES (6, 1, 7654321098765)"));
 
     assertThat(outcome.succeeded().out()).contains("INSERT INTO").doesNotContain("7654321098765");
     assertThat(workspace.query(cql("SELECT c FROM PAY WHERE k = 6"))).containsExactly("c");
