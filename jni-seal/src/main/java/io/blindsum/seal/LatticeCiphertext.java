@@ -25,7 +25,8 @@ public final class LatticeCiphertext {
   /** Returns the residues themselves, which must not be changed, to a scheme that can use them. */
   long[] residuesFor(LatticeParameters expected) {
     if (parameters != expected) {
-      throw new IllegalArgumentException("A " + parameters + " ciphertext was given to " + expected);
+      throw new IllegalArgumentException(
+          "A " + parameters + " ciphertext was given to " + expected);
     }
     return residues;
   }

@@ -29,7 +29,9 @@ final class LatticeKey implements SchemeKey {
   @Override
   public SummandWriter writer(SchemeColumn column) {
     MaskRing masks =
-        ringsByLength.computeIfAbsent(RING_LENGTH.read(column.spec().options()), length -> new MaskRing(scheme.engine(), length));
+        ringsByLength.computeIfAbsent(
+            RING_LENGTH.read(column.spec().options()),
+            length -> new MaskRing(scheme.engine(), length));
     return column.spec().vectorLength() == 0
         ? new IntegerWriter(scheme, masks, column)
         : vectorWriter(masks, new CheckLanes(column));

@@ -52,8 +52,7 @@ public final class LatticeScheme implements AdditiveScheme<LatticeCiphertext>, A
     }
     long[] residues = new long[publicKey.length / Long.BYTES];
     ByteBuffer.wrap(publicKey).asLongBuffer().get(residues);
-    return new LatticeScheme(
-        parameters, SealEngine.fromPublicKey(parameters.seal(), residues));
+    return new LatticeScheme(parameters, SealEngine.fromPublicKey(parameters.seal(), residues));
   }
 
   /** Returns a public key. One secret key has many, so two schemes may return different ones. */

@@ -12,7 +12,10 @@ final class MaskRing implements AutoCloseable {
   MaskRing(SealEngine engine, int length) {
     masks =
         new Ring<>(
-            "lattice-masks", length, Ring.spareCores(), () -> new PackedMask(engine, summandOffset));
+            "lattice-masks",
+            length,
+            Ring.spareCores(),
+            () -> new PackedMask(engine, summandOffset));
   }
 
   /** Returns a mask that nobody else gets, and makes one if none is ready. */

@@ -83,7 +83,8 @@ final class PackedMask {
     Lanes.pack(residues, bytes, lanesOffset);
     digest.reset();
     digest.update(bytes, lanesOffset, Lanes.FIRST_DIGIT_LANE);
-    residue = Mersenne61.of(ByteBuffer.wrap(bytes), lanesOffset, lanesOffset + Lanes.FIRST_DIGIT_LANE);
+    residue =
+        Mersenne61.of(ByteBuffer.wrap(bytes), lanesOffset, lanesOffset + Lanes.FIRST_DIGIT_LANE);
   }
 
   private void requireUnused() {

@@ -45,7 +45,8 @@ class LatticeCellTest {
 
     assertThat(Cells.sum(cipher, cells).integer()).isEqualTo(longer.add(BigInteger.valueOf(-90)));
     assertThat(Cells.sum(cipher, List.of()).integer()).isZero();
-    assertThat(cipher.open(ByteBuffer.wrap(cells.get(0)))).isEqualTo(ByteBuffer.wrap(new byte[] {-99}));
+    assertThat(cipher.open(ByteBuffer.wrap(cells.get(0))))
+        .isEqualTo(ByteBuffer.wrap(new byte[] {-99}));
     assertThat(cipher.open(ByteBuffer.wrap(longCell))).isEqualTo(longValue);
   }
 
@@ -67,7 +68,8 @@ class LatticeCellTest {
             .isEqualTo(LARGEST.multiply(BigInteger.valueOf(Lanes.MOST_CELLS)));
         assertThat(cipher.open(ByteBuffer.wrap(cell)))
             .isEqualTo(ByteBuffer.wrap(LARGEST.toByteArray()));
-        assertThatThrownBy(() -> Cells.repeat(cipher, cell, 1 << 20)).hasMessageContaining("1048575");
+        assertThatThrownBy(() -> Cells.repeat(cipher, cell, 1 << 20))
+            .hasMessageContaining("1048575");
       }
     }
     assertThatThrownBy(() -> Cells.seal(cipher, LARGEST.add(BigInteger.ONE)))
@@ -124,7 +126,8 @@ class LatticeCellTest {
       }
     }
     byte[] otherTrailer = new BigInteger(cell).add(PRIME).toByteArray();
-    assertThatThrownBy(() -> cipher.open(ByteBuffer.wrap(otherTrailer))).hasMessageContaining("damaged");
+    assertThatThrownBy(() -> cipher.open(ByteBuffer.wrap(otherTrailer)))
+        .hasMessageContaining("damaged");
   }
 
   @Test

@@ -20,7 +20,11 @@ import org.junit.jupiter.params.provider.EnumSource;
 class LatticeSchemeTest {
   private static final byte[] SEED = new byte[32];
   private static final List<BigInteger> VALUES =
-      List.of(ZERO, BigInteger.valueOf(-123), BigInteger.valueOf(Long.MIN_VALUE), TEN.pow(200).subtract(ONE));
+      List.of(
+          ZERO,
+          BigInteger.valueOf(-123),
+          BigInteger.valueOf(Long.MIN_VALUE),
+          TEN.pow(200).subtract(ONE));
 
   @ParameterizedTest
   @EnumSource
@@ -81,7 +85,8 @@ class LatticeSchemeTest {
     try (LatticeScheme scheme = LatticeScheme.withSecretKey(parameters, SEED);
         LatticeScheme writer = LatticeScheme.withPublicKey(parameters, scheme.publicKey())) {
       for (LatticeScheme source : List.of(scheme, writer)) {
-        assertDoublesUntilRefused(scheme, source.encrypt(BigInteger.valueOf(-9)), c -> scheme.add(c, c));
+        assertDoublesUntilRefused(
+            scheme, source.encrypt(BigInteger.valueOf(-9)), c -> scheme.add(c, c));
       }
     }
   }
@@ -104,7 +109,8 @@ class LatticeSchemeTest {
       assertThat(scheme.decrypt(longest)).isEqualTo(TEN.pow(4095));
       assertThatThrownBy(() -> scheme.encrypt(TEN.pow(4096))).hasMessageContaining("bound");
       assertThatThrownBy(() -> scheme.multiply(longest, TEN)).hasMessageContaining("bound");
-      assertThatThrownBy(() -> scheme.multiply(longest, TEN.pow(5000))).hasMessageContaining("bound");
+      assertThatThrownBy(() -> scheme.multiply(longest, TEN.pow(5000)))
+          .hasMessageContaining("bound");
     }
   }
 
@@ -130,9 +136,7 @@ class LatticeSchemeTest {
   }
 
   private static void assertDoublesUntilRefused(
-      LatticeScheme scheme,
-      LatticeCiphertext start,
-      UnaryOperator<LatticeCiphertext> step) {
+      LatticeScheme scheme, LatticeCiphertext start, UnaryOperator<LatticeCiphertext> step) {
     BigInteger first = scheme.decrypt(start);
     assertThatThrownBy(
             () -> {

@@ -32,7 +32,8 @@ class MaskRingTest {
   /** A ring of no masks is always empty, and eight writers keep one of four nearly so. */
   @ParameterizedTest
   @CsvSource({"ckks,0", "ckks,4", "bgv,4"})
-  void should_give_every_cell_a_whole_mask_of_its_own(String scheme, String masks) throws Exception {
+  void should_give_every_cell_a_whole_mask_of_its_own(String scheme, String masks)
+      throws Exception {
     ColumnCipher cipher = column(scheme, masks);
     Callable<byte[]> write = () -> Cells.seal(cipher, 0);
     List<byte[]> cells = new ArrayList<>();
@@ -70,7 +71,8 @@ class MaskRingTest {
   }
 
   private ColumnCipher column(String scheme, String masks) {
-    return engine.column(Cells.column(scheme, "direct").options(Map.of("ring-length", masks)).build());
+    return engine.column(
+        Cells.column(scheme, "direct").options(Map.of("ring-length", masks)).build());
   }
 
   private static ByteBuffer lanes(byte[] cell, int row) {

@@ -65,7 +65,9 @@ final class NativeMemory {
   private static long allocatedKibibytes() {
     Usage usage =
         (Usage)
-            NativeLibrary.getInstance("c").getFunction("mallinfo2").invoke(Usage.class, new Object[0]);
+            NativeLibrary.getInstance("c")
+                .getFunction("mallinfo2")
+                .invoke(Usage.class, new Object[0]);
     return (usage.counters[Usage.MAPPED_BYTES] + usage.counters[Usage.HEAP_BYTES]) / 1024;
   }
 

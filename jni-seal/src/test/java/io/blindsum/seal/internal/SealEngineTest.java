@@ -62,7 +62,8 @@ class SealEngineTest {
     long[] second = engine.encryptZero();
 
     // Half of 16,384 are expected in the upper half, with a deviation of 64.
-    assertThat(Arrays.stream(first).filter(each -> each >= 1L << 43).count()).isBetween(7700L, 8700L);
+    assertThat(Arrays.stream(first).filter(each -> each >= 1L << 43).count())
+        .isBetween(7700L, 8700L);
     // Among 32,768 residues of 44 bits, three repeats have odds below 1e-14.
     assertThat(LongStream.concat(Arrays.stream(first), Arrays.stream(second)).distinct().count())
         .isGreaterThan(32_765);
