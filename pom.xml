@@ -25,6 +25,7 @@
     <module>local-cluster</module>
     <module>cli</module>
     <module>bench</module>
+    <module>examples</module>
     <module>tests</module>
   </modules>
 
