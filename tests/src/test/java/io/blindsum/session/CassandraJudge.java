@@ -65,7 +65,8 @@ final class CassandraJudge {
     }
 
     ByteBuffer fromJson(String json) {
-      Object term = call(type, "fromJSONObject", call(server("utils.JsonUtils"), "decodeJson", json));
+      Object term =
+          call(type, "fromJSONObject", call(server("utils.JsonUtils"), "decodeJson", json));
       ByteBuffer value =
           (ByteBuffer) call(term, "bindAndGet", constant("cql3.QueryOptions", "DEFAULT"));
       validate(value);
@@ -163,7 +164,8 @@ final class CassandraJudge {
     try (InputStream list =
         CassandraJudge.class.getResourceAsStream("/io/blindsum/cluster/cassandra.classpath")) {
       List<URL> jars = new ArrayList<>();
-      for (String jar : new String(list.readAllBytes(), UTF_8).strip().split(File.pathSeparator, -1)) {
+      for (String jar :
+          new String(list.readAllBytes(), UTF_8).strip().split(File.pathSeparator, -1)) {
         jars.add(Path.of(jar).toUri().toURL());
       }
       return new URLClassLoader(jars.toArray(URL[]::new), ClassLoader.getPlatformClassLoader());

@@ -32,8 +32,24 @@ import java.util.stream.Stream;
 final class RandomValues {
   static final List<String> SCALAR_TYPES =
       List.of(
-          "ascii", "bigint", "blob", "boolean", "date", "decimal", "double", "duration", "float",
-          "inet", "int", "smallint", "text", "time", "timestamp", "timeuuid", "tinyint", "uuid",
+          "ascii",
+          "bigint",
+          "blob",
+          "boolean",
+          "date",
+          "decimal",
+          "double",
+          "duration",
+          "float",
+          "inet",
+          "int",
+          "smallint",
+          "text",
+          "time",
+          "timestamp",
+          "timeuuid",
+          "tinyint",
+          "uuid",
           "varint");
 
   private static final List<String> FRAGMENTS =
@@ -112,7 +128,9 @@ final class RandomValues {
       case "duration" -> {
         int sign = random.nextBoolean() ? 1 : -1;
         yield CqlDuration.newInstance(
-            sign * random.nextInt(30), sign * random.nextInt(40), sign * random.nextLong(1, 1L << 50));
+            sign * random.nextInt(30),
+            sign * random.nextInt(40),
+            sign * random.nextLong(1, 1L << 50));
       }
       default -> throw new IllegalArgumentException(type);
     };

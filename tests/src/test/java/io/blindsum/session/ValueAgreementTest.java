@@ -2,13 +2,13 @@ package io.blindsum.session;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.datastax.oss.driver.api.core.data.ByteUtils;
 import com.datastax.oss.driver.api.core.type.DataType;
 import io.blindsum.internal.value.CqlTypes;
 import io.blindsum.internal.value.InvalidValueException;
 import io.blindsum.internal.value.Json;
 import io.blindsum.internal.value.Values;
 import java.nio.ByteBuffer;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Supplier;
@@ -101,7 +101,7 @@ class ValueAgreementTest {
               });
 
       assertThat(outcome(() -> Values.canonical(type, value) != null))
-          .as(HexFormat.of().formatHex(value.array()))
+          .as(ByteUtils.toHexString(value))
           .isEqualTo(verdict);
     }
   }

@@ -82,8 +82,8 @@ final class Condition {
   }
 
   private boolean equal(@Nullable ByteBuffer value, @Nullable ByteBuffer operand) {
-    return value == null || operand == null
-        ? value == null && operand == null
+    return (value == null || operand == null)
+        ? (value == null && operand == null)
         : Values.compare(guard.column().type(), value, operand) == 0;
   }
 

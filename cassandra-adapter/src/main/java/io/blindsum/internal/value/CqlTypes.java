@@ -181,10 +181,25 @@ public final class CqlTypes {
     Map<String, DataType> types = new HashMap<>();
     for (DataType type :
         List.of(
-            DataTypes.ASCII, DataTypes.BIGINT, DataTypes.BLOB, DataTypes.BOOLEAN, DataTypes.COUNTER,
-            DataTypes.DATE, DataTypes.DECIMAL, DataTypes.DOUBLE, DataTypes.DURATION, DataTypes.FLOAT,
-            DataTypes.INET, DataTypes.INT, DataTypes.SMALLINT, DataTypes.TEXT, DataTypes.TIME,
-            DataTypes.TIMESTAMP, DataTypes.TIMEUUID, DataTypes.TINYINT, DataTypes.UUID,
+            DataTypes.ASCII,
+            DataTypes.BIGINT,
+            DataTypes.BLOB,
+            DataTypes.BOOLEAN,
+            DataTypes.COUNTER,
+            DataTypes.DATE,
+            DataTypes.DECIMAL,
+            DataTypes.DOUBLE,
+            DataTypes.DURATION,
+            DataTypes.FLOAT,
+            DataTypes.INET,
+            DataTypes.INT,
+            DataTypes.SMALLINT,
+            DataTypes.TEXT,
+            DataTypes.TIME,
+            DataTypes.TIMESTAMP,
+            DataTypes.TIMEUUID,
+            DataTypes.TINYINT,
+            DataTypes.UUID,
             DataTypes.VARINT)) {
       types.put(type.asCql(false, false), type);
     }

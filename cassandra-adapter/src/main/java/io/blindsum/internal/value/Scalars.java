@@ -47,8 +47,16 @@ final class Scalars {
   /** The types for which an empty string stands for a value of no bytes. */
   private static final Set<DataType> EMPTIABLE =
       Set.of(
-          DataTypes.BIGINT, DataTypes.DECIMAL, DataTypes.DOUBLE, DataTypes.FLOAT, DataTypes.INET,
-          DataTypes.INT, DataTypes.TIMESTAMP, DataTypes.TIMEUUID, DataTypes.UUID, DataTypes.VARINT);
+          DataTypes.BIGINT,
+          DataTypes.DECIMAL,
+          DataTypes.DOUBLE,
+          DataTypes.FLOAT,
+          DataTypes.INET,
+          DataTypes.INT,
+          DataTypes.TIMESTAMP,
+          DataTypes.TIMEUUID,
+          DataTypes.UUID,
+          DataTypes.VARINT);
 
   private Scalars() {}
 

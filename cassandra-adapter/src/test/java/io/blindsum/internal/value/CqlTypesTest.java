@@ -34,7 +34,16 @@ class CqlTypesTest {
 
   @ParameterizedTest
   @ValueSource(
-      strings = {"", "list", "list<int", "map<int>", "int<int>", "frozen<int>", "vector<int, 0>", "int x"})
+      strings = {
+        "",
+        "list",
+        "list<int",
+        "map<int>",
+        "int<int>",
+        "frozen<int>",
+        "vector<int, 0>",
+        "int x"
+      })
   void should_refuse_what_is_not_a_type(String text) {
     assertThatThrownBy(() -> CqlTypes.parse(text))
         .isInstanceOf(InvalidValueException.class)

@@ -40,7 +40,8 @@ class JsonTest {
   void should_follow_the_case_rules_for_field_names() {
     ByteBuffer address = Json.fromJson(ADDRESS, "{\"\\\"Zip\\\"\": 7, \"STREET\": \"Elm\"}");
 
-    assertThat(Json.toJson(ADDRESS, address)).isEqualTo("{\"street\": \"Elm\", \"\\\"Zip\\\"\": 7}");
+    assertThat(Json.toJson(ADDRESS, address))
+        .isEqualTo("{\"street\": \"Elm\", \"\\\"Zip\\\"\": 7}");
     assertThatThrownBy(() -> Json.fromJson(ADDRESS, "{\"Zip\": 7}"))
         .hasMessageContaining("unknown field");
   }

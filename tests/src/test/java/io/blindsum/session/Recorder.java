@@ -1,0 +1,83 @@
+package io.blindsum.session;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.stream.Collectors.joining;
+
+import io.blindsum.testing.SharedNode;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+
+/** A relay on loopback, in front of the test's node, that keeps every byte that passes. */
+final class Recorder implements AutoCloseable {
+  private final ServerSocket listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
+  private final ExecutorService threads = Executors.newCachedThreadPool();
+  private final List<Socket> sockets = new CopyOnWriteArrayList<>();
+  private final List<ByteArrayOutputStream> streams = new CopyOnWriteArrayList<>();
+
+  Recorder() throws IOException {
+    threads.execute(this::accept);
+  }
+
+  InetSocketAddress address() {
+    return new InetSocketAddress(listener.getInetAddress(), listener.getLocalPort());
+  }
+
+  /** All that has passed in either direction, one character a byte. */
+  String traffic() {
+    return streams.stream().map(stream -> stream.toString(ISO_8859_1)).collect(joining("\n"));
+  }
+
+  void forget() {
+    streams.forEach(ByteArrayOutputStream::reset);
+  }
+
+  private void accept() {
+    try {
+      while (true) {
+        Socket client = listener.accept();
+        Socket node = new Socket(SharedNode.address().getAddress(), SharedNode.address().getPort());
+        sockets.addAll(List.of(client, node));
+        threads.execute(() -> relay(client, node));
+        threads.execute(() -> relay(node, client));
+      }
+    } catch (IOException e) {
+      if (!listener.isClosed()) {
+        throw new UncheckedIOException(e);
+      }
+    }
+  }
+
+  private void relay(Socket from, Socket to) {
+    ByteArrayOutputStream record = new ByteArrayOutputStream();
+    streams.add(record);
+    try (from;
+        to) {
+      to.setTcpNoDelay(true);
+      byte[] buffer = new byte[16 * 1024];
+      for (int length; (length = from.getInputStream().read(buffer)) >= 0; ) {
+        record.write(buffer, 0, length);
+        to.getOutputStream().write(buffer, 0, length);
+      }
+    } catch (IOException closed) {
+      // Either end has gone, and closing both sockets tells the other.
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    listener.close();
+    for (Socket socket : sockets) {
+      socket.close();
+    }
+    threads.shutdown();
+  }
+}

@@ -1,0 +1,124 @@
+package io.blindsum.session;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import com.codahale.metrics.Gauge;
+import com.datastax.oss.driver.api.core.CqlSession;
+import com.datastax.oss.driver.api.core.config.DefaultDriverOption;
+import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
+import io.blindsum.EncryptedSession;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+/** What a session counts, what it keeps, and what it gives back when it closes. */
+@Timeout(600)
+class ResourcesIT {
+  private static Shop shop;
+
+  @BeforeAll
+  static void createTables() {
+    shop =
+        new Shop(
+            """
+            plain-tables = ["KS.p"]
+            tables."KS.t" { a { type = int } }
+            tables."KS.heavy" {
+              a { type = int, scheme = paillier, modulus-bits = 2048, ring-length = 4 }
+              b { type = int, scheme = ckks, ring-length = 4 }
+            }
+            """,
+            "CREATE TABLE p (k int PRIMARY KEY, a int)",
+            "CREATE TABLE t (k int PRIMARY KEY, a int)",
+            "CREATE TABLE heavy (k int PRIMARY KEY, a int, b int)");
+  }
+
+  @AfterAll
+  static void dropTables() {
+    shop.close();
+  }
+
+  @Test
+  void should_report_cells_time_and_ring_depth_through_the_drivers_metrics() {
+    try (CqlSession session = withMetrics()) {
+      session.execute("INSERT INTO heavy (k, a, b) VALUES (1, 2, 3)");
+      session.execute("SELECT a FROM heavy WHERE k = 1");
+
+      assertThat(gauge(session, "cells-sealed")).isEqualTo(2);
+      assertThat(gauge(session, "cells-opened")).isEqualTo(1);
+      assertThat(gauge(session, "seal-nanos")).isPositive();
+      assertThat(gauge(session, "open-nanos")).isPositive();
+      await().atMost(Duration.ofMinutes(2)).until(() -> gauge(session, "ring-depth") > 0);
+    }
+  }
+
+  /** Texts on the plain table differ in their shape too, or one entry would serve them all. */
+  @Test
+  void should_keep_a_bounded_number_of_plans_under_a_million_texts() {
+    try (EncryptedSession session = withMetrics()) {
+      for (int i = 0; i < 1_000_000; i++) {
+        session.explain("SELECT a" + (i % 10 == 0 ? " FROM t LIMIT " + i : i + " FROM p"));
+      }
+
+      assertThat(gauge(session, "cached-plans")).isLessThanOrEqualTo(20_000);
+      session.execute("INSERT INTO t (k, a) VALUES (1, 2)");
+      assertThat(gauge(session, "cached-plans")).isPositive();
+    }
+  }
+
+  @Test
+  void should_finish_its_writes_and_end_its_threads_when_it_closes() {
+    Set<Thread> others = ourThreads();
+    CqlSession session = shop.open(Shop.driver(), shop.settings());
+    List<CompletableFuture<AsyncResultSet>> writes = new ArrayList<>();
+    for (int k = 100; k < 110; k++) {
+      String insert = "INSERT INTO heavy (k, a, b) VALUES (?, 2, 3)";
+      writes.add(session.executeAsync(insert, k).toCompletableFuture());
+    }
+    writes.get(0).join();
+    Set<Thread> started = ourThreads();
+    started.removeAll(others);
+    assertThat(started).map(Thread::getName).anyMatch(name -> !name.contains("worker"));
+
+    session.close();
+
+    assertThat(writes).allSatisfy(write -> assertThat(write.join().wasApplied()).isTrue());
+    await().atMost(Duration.ofMinutes(1)).until(() -> others.containsAll(ourThreads()));
+    assertThatThrownBy(() -> session.execute("INSERT INTO heavy (k, a) VALUES (1, 2)"))
+        .hasMessageContaining("closed");
+  }
+
+  private static EncryptedSession withMetrics() {
+    return shop.open(
+        Shop.driver(),
+        shop.settings()
+            .withStringList(
+                DefaultDriverOption.METRICS_SESSION_ENABLED, List.of("connected-nodes")));
+  }
+
+  private static long gauge(CqlSession session, String name) {
+    Gauge<?> gauge =
+        session
+            .getMetrics()
+            .orElseThrow()
+            .getRegistry()
+            .getGauges()
+            .get(session.getName() + ".blindsum." + name);
+    return (Long) gauge.getValue();
+  }
+
+  private static Set<Thread> ourThreads() {
+    Set<Thread> threads = new HashSet<>(Thread.getAllStackTraces().keySet());
+    threads.removeIf(thread -> !thread.getName().startsWith("blindsum-"));
+    return threads;
+  }
+}
