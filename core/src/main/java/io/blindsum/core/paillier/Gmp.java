@@ -48,11 +48,10 @@ final class Gmp {
     }
   }
 
-  static native void mpnMulN(long product, long left, long right, long limbs);
+  /** The left operand must not be the shorter. */
+  static native long mpnMul(long product, long left, long leftLimbs, long right, long rightLimbs);
 
   static native long mpnAdd(long sum, long left, long leftLimbs, long right, long rightLimbs);
-
-  static native void mpnCopyi(long target, long source, long limbs);
 
   static native void mpnTdivQr(long quotient, long remainder, long zero, long dividend, long dividendLimbs, long divisor, long divisorLimbs);
 

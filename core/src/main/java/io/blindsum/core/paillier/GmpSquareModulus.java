@@ -2,16 +2,22 @@ package io.blindsum.core.paillier;
 
 import com.sun.jna.Memory;
 import com.sun.jna.Pointer;
+import io.blindsum.core.internal.Primitives;
 import java.lang.ref.Reference;
 import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Objects;
 
-/** {@link SquareModulus} on GMP's limbs. Operands stay native, so a step copies nothing. */
+/**
+ * {@link SquareModulus} on GMP's limbs. A native call costs about as much as a product of these
+ * sizes, so a step makes only two: its operands stay native, and the b's are added in Java.
+ */
 final class GmpSquareModulus implements SquareModulus {
   private final BigInteger root;
   private final int limbs;
   private final int width;
-  private final byte[] rootBytes;
+  private final byte[] moduli;
 
   GmpSquareModulus(BigInteger root) {
     if (root.signum() <= 0 || root.bitLength() % Long.SIZE != 0) {
@@ -20,7 +26,7 @@ final class GmpSquareModulus implements SquareModulus {
     this.root = root;
     this.limbs = root.bitLength() / Long.SIZE;
     this.width = limbs * Long.BYTES;
-    this.rootBytes = LittleEndian.write(root, width);
+    this.moduli = Primitives.concatenate(LittleEndian.write(root, width), LittleEndian.write(root.multiply(root), 2 * width));
   }
 
   @Override
@@ -29,7 +35,7 @@ final class GmpSquareModulus implements SquareModulus {
     row.write(0, LittleEndian.write(base.a(), width), 0, width);
     row.write(width, LittleEndian.write(base.b(), width), 0, width);
     if (count > 1) {
-      new Digits().fillPowers(Pointer.nativeValue(row), count, base.inverseOfA());
+      new Registers().fillPowers(Pointer.nativeValue(row), count, base.inverseOfA());
     }
     return new NativeRow(row);
   }
@@ -43,10 +49,15 @@ final class GmpSquareModulus implements SquareModulus {
 
   @Override
   public Product newProduct() {
-    return new Digits();
+    return new NativeProduct();
   }
 
-  private record NativeRow(Memory memory) implements Row {
+  private record NativeRow(Memory memory, ByteBuffer view) implements Row {
+    NativeRow(Memory memory) {
+      // Memory's own method would register the buffer in a global table. This record keeps both alive.
+      this(memory, new Pointer(Pointer.nativeValue(memory)).getByteBuffer(0, memory.size()).order(ByteOrder.LITTLE_ENDIAN));
+    }
+
     @Override
     public byte[] toBytes() {
       return memory.getByteArray(0, (int) memory.size());
@@ -58,84 +69,109 @@ final class GmpSquareModulus implements SquareModulus {
     }
   }
 
-  /** Registers in one native block. Each has a spare limb, for a carry or a quotient's top. */
-  private final class Digits implements Product {
-    private static final int REGISTERS = 9;
+  private final class NativeProduct implements Product {
+    private final Registers registers = new Registers();
 
-    private final long stride = width + Long.BYTES;
-    private final Memory block = new Memory(REGISTERS * stride);
-    private final long modulus = Pointer.nativeValue(block);
-    private final long u = modulus + stride;
-    private final long v = u + stride;
-    private final long b = v + stride;
-    private final long quotient = b + stride;
-    private final long inverse = quotient + stride;
-    private final long inverseStep = inverse + stride;
-    private final long wide = inverseStep + stride; // Takes two registers.
-
-    Digits() {
-      block.clear();
-      block.write(0, rootBytes, 0, width);
-      block.setLong(u - modulus, 1);
-    }
+    /** The sum of the b's in 32-bit columns, whose carries wait until the end. */
+    private final long[] columns = new long[2 * limbs];
 
     @Override
     public void multiply(Row row, int index) {
-      Memory factors = ((NativeRow) row).memory();
-      if (!block.valid() || !factors.valid()) {
+      NativeRow factors = (NativeRow) row;
+      if (!registers.block.valid() || !factors.memory().valid()) {
         throw new IllegalStateException("The product is finished, or its factors are freed");
       }
-      Objects.checkIndex(index, factors.size() / (2L * width));
+      int offset = 2 * width * Objects.checkIndex(index, factors.view().capacity() / (2 * width));
       try {
-        step(Pointer.nativeValue(factors) + 2L * width * index);
+        for (int i = 0; i < columns.length; i++) {
+          columns[i] += Integer.toUnsignedLong(factors.view().getInt(offset + width + i * Integer.BYTES));
+        }
+        registers.multiply(Pointer.nativeValue(factors.memory()) + offset);
       } finally {
         Reference.reachabilityFence(factors);
-        Reference.reachabilityFence(block);
+        Reference.reachabilityFence(registers);
       }
     }
 
-    private void step(long factor) {
-      Gmp.mpnMulN(wide, u, factor, limbs);
-      reduceInto(u);
-      Gmp.mpnMulN(wide, v, factor, limbs);
-      Gmp.mpnAdd(wide, wide, 2L * limbs, quotient, limbs);
-      reduceInto(v);
-      Gmp.mpnAdd(b, b, limbs + 1L, factor + width, limbs);
+    @Override
+    public BigInteger finish() {
+      ByteBuffer b = ByteBuffer.allocate(width + Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+      long carry = 0;
+      for (long column : columns) {
+        carry += column;
+        b.putInt((int) carry);
+        carry >>>= Integer.SIZE;
+      }
+      return registers.finish(b.putLong(carry).array());
+    }
+  }
+
+  /** The running product of the a's, and room to work on it, in one native block. */
+  private final class Registers {
+    private static final int COUNT = 8;
+
+    /** Holds the widest value, a product of m² and m, or one of m and a sum of b's. */
+    private final long stride = 3L * width;
+    private final Memory block = new Memory(COUNT * stride);
+    private final long modulus = Pointer.nativeValue(block);
+    private final long square = modulus + width;
+    private final long product = modulus + stride;
+    private final long wide = product + stride;
+    private final long quotient = wide + stride;
+    private final long low = quotient + stride;
+    private final long b = low + stride;
+    private final long inverse = b + stride;
+    private final long inverseStep = inverse + stride;
+
+    Registers() {
+      block.clear();
+      write(modulus, moduli);
+      block.setLong(product - modulus, 1);
     }
 
-    private void reduceInto(long remainder) {
-      Gmp.mpnTdivQr(quotient, remainder, 0, wide, 2L * limbs, modulus, limbs);
+    void multiply(long a) {
+      Gmp.mpnMul(wide, product, 2L * limbs, a, limbs);
+      Gmp.mpnTdivQr(quotient, product, 0, wide, 3L * limbs, square, 2L * limbs);
+    }
+
+    /** x·(1 + b·m) is x + (x·b mod m)·m. */
+    BigInteger finish(byte[] sumOfB) {
+      write(b, sumOfB);
+      reduce(low, product, 2L * limbs);
+      Gmp.mpnMul(wide, b, limbs + 1L, low, limbs);
+      reduce(low, wide, 2L * limbs + 1);
+      Gmp.mpnMul(wide, low, limbs, modulus, limbs);
+      long carry = Gmp.mpnAdd(wide, wide, 2L * limbs, product, 2L * limbs);
+      block.setLong(wide - modulus + 2L * width, carry);
+      Gmp.mpnTdivQr(quotient, product, 0, wide, 2L * limbs + 1, square, 2L * limbs);
+      byte[] result = block.getByteArray(product - modulus, 2 * width);
+      block.close();
+      return LittleEndian.read(result, 0, result.length);
     }
 
     /** Extends a row from its first factor. u + v·m is u·(1 + (v/u)·m), so 1/u is carried along. */
     void fillPowers(long row, int count, BigInteger inverseOfA) {
       block.setLong(inverse - modulus, 1);
-      block.write(inverseStep - modulus, LittleEndian.write(inverseOfA, width), 0, width);
+      write(inverseStep, LittleEndian.write(inverseOfA, width));
       for (long factor = row; factor < row + 2L * width * count; factor += 2L * width) {
-        step(row);
-        Gmp.mpnMulN(wide, inverse, inverseStep, limbs);
-        reduceInto(inverse);
-        Gmp.mpnCopyi(factor, u, limbs);
-        Gmp.mpnMulN(wide, v, inverse, limbs);
-        wideAddB();
-        Gmp.mpnTdivQr(quotient, factor + width, 0, wide, 2L * limbs, modulus, limbs);
+        multiply(row);
+        Gmp.mpnAdd(b, b, limbs + 1L, row + width, limbs);
+        Gmp.mpnMul(wide, inverse, limbs, inverseStep, limbs);
+        reduce(inverse, wide, 2L * limbs);
+        reduce(factor, product, 2L * limbs); // Leaves v in the quotient, and its top limb zero.
+        Gmp.mpnMul(wide, quotient, limbs + 1L, inverse, limbs);
+        Gmp.mpnAdd(wide, wide, 2L * limbs + 1, b, limbs + 1L);
+        reduce(factor + width, wide, 2L * limbs + 1);
       }
       block.close();
     }
 
-    /** Reduces b first, so that the sum stays below m². */
-    private void wideAddB() {
-      Gmp.mpnTdivQr(quotient, b, 0, b, limbs + 1L, modulus, limbs);
-      block.setLong(b - modulus + width, 0);
-      Gmp.mpnAdd(wide, wide, 2L * limbs, b, limbs);
+    private void reduce(long remainder, long number, long numberLimbs) {
+      Gmp.mpnTdivQr(quotient, remainder, 0, number, numberLimbs, modulus, limbs);
     }
 
-    @Override
-    public BigInteger finish() {
-      byte[] bytes = block.getByteArray(u - modulus, 3 * (int) stride);
-      block.close();
-      return SquareModulus.join(LittleEndian.read(bytes, 0, width), LittleEndian.read(bytes, (int) stride, width),
-          LittleEndian.read(bytes, 2 * (int) stride, (int) stride), root);
+    private void write(long register, byte[] bytes) {
+      block.write(register - modulus, bytes, 0, bytes.length);
     }
   }
 }

@@ -29,20 +29,23 @@ final class JavaArithmetic implements Arithmetic {
 
   @Override
   public SquareModulus squareOf(BigInteger root) {
-    return new Square(root, root.bitLength() / Byte.SIZE);
+    return new Square(root, root.multiply(root), root.bitLength() / Byte.SIZE);
   }
 
-  private record Square(BigInteger root, int width) implements SquareModulus {
+  private record Square(BigInteger root, BigInteger square, int width) implements SquareModulus {
     @Override
     public Row powers(Factor base, int count) {
       ByteBuffer row = ByteBuffer.allocate(2 * width * count);
-      Digits power = new Digits(root, width);
+      BigInteger power = BigInteger.ONE;
       BigInteger inverse = BigInteger.ONE;
+      BigInteger b = BigInteger.ZERO;
       for (int i = 0; i < count; i++) {
-        power.multiply(base.a(), base.b());
+        power = power.multiply(base.a()).mod(square);
         inverse = inverse.multiply(base.inverseOfA()).mod(root);
-        row.put(LittleEndian.write(power.u, width));
-        row.put(LittleEndian.write(power.v.multiply(inverse).add(power.b).mod(root), width));
+        b = b.add(base.b());
+        BigInteger[] digits = power.divideAndRemainder(root);
+        row.put(LittleEndian.write(digits[1], width));
+        row.put(LittleEndian.write(digits[0].multiply(inverse).add(b).mod(root), width));
       }
       return load(row.array());
     }
@@ -54,39 +57,22 @@ final class JavaArithmetic implements Arithmetic {
 
     @Override
     public Product newProduct() {
-      return new Digits(root, width);
-    }
-  }
+      return new Product() {
+        private BigInteger product = BigInteger.ONE;
+        private BigInteger b = BigInteger.ZERO;
 
-  private static final class Digits implements SquareModulus.Product {
-    private final BigInteger root;
-    private final int width;
-    private BigInteger u = BigInteger.ONE;
-    private BigInteger v = BigInteger.ZERO;
-    private BigInteger b = BigInteger.ZERO;
+        @Override
+        public void multiply(Row row, int index) {
+          int offset = 2 * width * index;
+          product = product.multiply(LittleEndian.read(row.toBytes(), offset, width)).mod(square);
+          b = b.add(LittleEndian.read(row.toBytes(), offset + width, width));
+        }
 
-    Digits(BigInteger root, int width) {
-      this.root = root;
-      this.width = width;
-    }
-
-    @Override
-    public void multiply(SquareModulus.Row row, int index) {
-      byte[] bytes = row.toBytes();
-      int offset = 2 * width * index;
-      multiply(LittleEndian.read(bytes, offset, width), LittleEndian.read(bytes, offset + width, width));
-    }
-
-    void multiply(BigInteger factorA, BigInteger factorB) {
-      BigInteger[] low = u.multiply(factorA).divideAndRemainder(root);
-      u = low[1];
-      v = v.multiply(factorA).add(low[0]).mod(root);
-      b = b.add(factorB);
-    }
-
-    @Override
-    public BigInteger finish() {
-      return SquareModulus.join(u, v, b, root);
+        @Override
+        public BigInteger finish() {
+          return product.multiply(b).mod(root).multiply(root).add(product).mod(square);
+        }
+      };
     }
   }
 }

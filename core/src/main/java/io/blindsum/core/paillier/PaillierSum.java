@@ -66,7 +66,7 @@ final class PaillierSum implements AdditiveScheme.Sum<PaillierCiphertext> {
   }
 
   private BigInteger times(BigInteger left, BigInteger right) {
-    return left.multiply(right).mod(key.nSquared());
+    return right.equals(BigInteger.ONE) ? left : left.multiply(right).mod(key.nSquared());
   }
 
   private static BlindsumException notCiphertext() {

@@ -6,8 +6,8 @@ import java.math.BigInteger;
  * Products modulo m², where m is p, q or n, of factors that are known in advance.
  *
  * <p>A factor is stored as a·(1 + b·m), with a and b below m. The brackets multiply by adding their
- * b's. The running product of the a's is kept as two digits u + v·m, so a step takes two products
- * and two divisions of m's size, half the work of one of m²'s size.
+ * b's. That leaves a step one product and one division by a factor of half m²'s length, which is half
+ * the work.
  */
 interface SquareModulus {
   /** The factors base^1 to base^count. */
@@ -48,10 +48,5 @@ interface SquareModulus {
 
     /** The product modulo m². Call it once, last. */
     BigInteger finish();
-  }
-
-  /** (u + v·m)(1 + b·m) modulo m². */
-  static BigInteger join(BigInteger u, BigInteger v, BigInteger b, BigInteger root) {
-    return u.multiply(b).add(v).mod(root).multiply(root).add(u);
   }
 }
