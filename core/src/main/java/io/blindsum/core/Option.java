@@ -16,7 +16,10 @@ import java.util.regex.Pattern;
 public record Option<T>(String name, T defaultValue, String expected, Function<String, T> parser) {
 
   public static Option<Integer> integer(String name, int defaultValue, int least, int most) {
-    return new Option<>(name, defaultValue, "a whole number from " + least + " to " + most,
+    return new Option<>(
+        name,
+        defaultValue,
+        "a whole number from " + least + " to " + most,
         text -> {
           int value = Integer.parseInt(text);
           require(least <= value && value <= most);
@@ -27,7 +30,10 @@ public record Option<T>(String name, T defaultValue, String expected, Function<S
   /** One of a few words. The first is the default. */
   public static Option<String> choice(String name, String... words) {
     List<String> allowed = List.of(words);
-    return new Option<>(name, words[0], String.join(" or ", words),
+    return new Option<>(
+        name,
+        words[0],
+        String.join(" or ", words),
         text -> {
           require(allowed.contains(text));
           return text;
@@ -36,7 +42,10 @@ public record Option<T>(String name, T defaultValue, String expected, Function<S
 
   /** Off by default. */
   public static Option<Boolean> flag(String name) {
-    return new Option<>(name, false, "true or false",
+    return new Option<>(
+        name,
+        false,
+        "true or false",
         text -> {
           require(text.equals("true") || text.equals("false"));
           return text.equals("true");
@@ -45,7 +54,9 @@ public record Option<T>(String name, T defaultValue, String expected, Function<S
 
   /** A number of bytes, bare or with a unit such as {@code MB} or {@code MiB}. */
   public static Option<Long> size(String name, long defaultValue, long least, long most) {
-    return new Option<>(name, defaultValue,
+    return new Option<>(
+        name,
+        defaultValue,
         "a size such as 64MB, from " + least + " to " + most + " bytes",
         text -> {
           Matcher size = Pattern.compile("(\\d{1,18}) ?(?:([kKmMgG])(i?)(B?)|B)?").matcher(text);

@@ -27,7 +27,11 @@ public final class Cells {
   }
 
   public static ColumnSpec summable(String scheme, String encoder, Map<String, String> options) {
-    return ColumnSpec.builder(CONTEXT, "bigint").fixedLength(8).summable(scheme, encoder, 0).options(options).build();
+    return ColumnSpec.builder(CONTEXT, "bigint")
+        .fixedLength(8)
+        .summable(scheme, encoder, 0)
+        .options(options)
+        .build();
   }
 
   public static ColumnSpec summable(String scheme) {
@@ -40,7 +44,7 @@ public final class Cells {
 
   /** The unsigned number that starts {@code fromEnd} bytes before the cell's end. */
   public static BigInteger number(ByteBuffer cell, int fromEnd, int length) {
-    return new BigInteger(1, cell.array(), cell.limit() - fromEnd, length);
+    return new BigInteger(1, bytes(cell), cell.limit() - fromEnd, length);
   }
 
   /** Folds cells that share a header, with no key, and has the client decrypt the result. */
@@ -49,7 +53,10 @@ public final class Cells {
     if (folding instanceof Folding.MultiplyModulo paillier) {
       BigInteger product = BigInteger.ONE;
       for (ByteBuffer cell : cells) {
-        product = product.multiply(number(cell, paillier.length(), paillier.length())).mod(paillier.modulus());
+        product =
+            product
+                .multiply(number(cell, paillier.length(), paillier.length()))
+                .mod(paillier.modulus());
       }
       return paillier.decrypt(product, cells.size());
     }
@@ -64,8 +71,14 @@ public final class Cells {
     return ((Folding.AddWithIds) folding).decrypt(value, tag, ids, cells.size());
   }
 
+  public static byte[] bytes(ByteBuffer cell) {
+    byte[] bytes = new byte[cell.limit()];
+    cell.get(0, bytes);
+    return bytes;
+  }
+
   public static ByteBuffer flipped(ByteBuffer cell, int index, int bits) {
-    byte[] bytes = cell.array().clone();
+    byte[] bytes = bytes(cell);
     bytes[index] ^= (byte) bits;
     return ByteBuffer.wrap(bytes);
   }

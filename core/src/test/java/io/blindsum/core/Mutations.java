@@ -18,7 +18,8 @@ public final class Mutations {
     byte[] bytes = original.clone();
     for (int left = 1 + random.nextInt(3); left > 0 && bytes.length > 4; left--) {
       // Half of all changes go to the start, where the lengths and tags are.
-      int at = random.nextInt(random.nextBoolean() ? bytes.length - 4 : Math.min(bytes.length - 4, 64));
+      int at =
+          random.nextInt(random.nextBoolean() ? bytes.length - 4 : Math.min(bytes.length - 4, 64));
       switch (random.nextInt(5)) {
         case 0 -> bytes[at] ^= (byte) (1 << random.nextInt(8));
         case 1 -> bytes[at] = (byte) random.nextInt();

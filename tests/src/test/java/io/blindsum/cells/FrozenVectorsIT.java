@@ -38,8 +38,11 @@ class FrozenVectorsIT {
   }
 
   static List<Vector> vectors() throws IOException {
-    return Files.readAllLines(VECTORS.resolve("cells.tsv")).stream().skip(1).map(line -> line.split("\t", -1))
-        .map(fields -> new Vector(fields[0], fields[1], fields[2], fields[3], fields[4])).toList();
+    return Files.readAllLines(VECTORS.resolve("cells.tsv")).stream()
+        .skip(1)
+        .map(line -> line.split("\t", -1))
+        .map(fields -> new Vector(fields[0], fields[1], fields[2], fields[3], fields[4]))
+        .toList();
   }
 
   private static Keyring open(String name) throws IOException {
@@ -60,24 +63,30 @@ class FrozenVectorsIT {
   @ParameterizedTest
   @MethodSource("vectors")
   void should_open_and_sum_a_frozen_cell(Vector vector) throws IOException {
-    ColumnCipher cipher = engine.column(ColumnSpec.builder(vector.context(), vector.type()).build());
-    assertThat(HexFormat.of().formatHex(cipher.open(vector.cell()).array())).isEqualTo(vector.value());
+    ColumnCipher cipher =
+        engine.column(ColumnSpec.builder(vector.context(), vector.type()).build());
+    assertThat(HexFormat.of().formatHex(cipher.open(vector.cell()).array()))
+        .isEqualTo(vector.value());
     if (vector.summand().isEmpty()) {
       assertThat(cipher.header(vector.cell()).hasSummand()).isFalse();
     } else {
-      assertThat(ServerSums.of(cipher, List.of(vector.cell())).integer()).isEqualTo(vector.summand());
+      assertThat(ServerSums.of(cipher, List.of(vector.cell())).integer())
+          .isEqualTo(vector.summand());
     }
   }
 
   @Test
   void should_still_write_the_same_equality_cell() throws IOException {
-    ColumnCipher cipher = engine.column(ColumnSpec.builder("shop.orders.email", "text").equality(1).build());
-    assertThat(cipher.seal(UTF_8.encode("ada@example.org"), null).array()).isEqualTo(Files.readAllBytes(VECTORS.resolve("equality.cell")));
+    ColumnCipher cipher =
+        engine.column(ColumnSpec.builder("shop.orders.email", "text").equality(1).build());
+    assertThat(cipher.seal(UTF_8.encode("ada@example.org"), null).array())
+        .isEqualTo(Files.readAllBytes(VECTORS.resolve("equality.cell")));
   }
 
   @Test
   void should_write_with_the_frozen_writer_keyring() throws IOException {
-    ColumnSpec spec = ColumnSpec.builder("shop.orders.total", "varint").summable("paillier", "direct", 0).build();
+    ColumnSpec spec =
+        ColumnSpec.builder("shop.orders.total", "varint").summable("paillier", "direct", 0).build();
     try (CellEngine writer = CellEngine.create(open("writer.keyring"))) {
       ByteBuffer cell = writer.column(spec).seal(ByteBuffer.wrap(new byte[] {7}), Summand.of(7));
       assertThat(engine.column(spec).open(cell).array()).containsExactly(7);
@@ -86,13 +95,30 @@ class FrozenVectorsIT {
   }
 
   @Test
-  void should_be_read_by_a_python_script_that_follows_the_format_page(@TempDir Path directory) throws Exception {
+  void should_be_read_by_a_python_script_that_follows_the_format_page(@TempDir Path directory)
+      throws Exception {
     List<Vector> vectors = vectors();
-    Path input = Files.write(directory.resolve("cells"),
-        vectors.stream().map(vector -> vector.context() + "," + vector.type() + "," + VECTORS.resolve(vector.file())).toList());
-    ProcessBuilder python = new ProcessBuilder(System.getenv().getOrDefault("BLINDSUM_PYTHON", "python3"),
-        "python/read_cells.py", "vectors/full.keyring", "vectors/passphrase");
-    assertThat(Commands.finish(python.redirectInput(input.toFile())).succeeded().lines()).hasSize(8)
-        .isEqualTo(vectors.stream().map(vector -> vector.value() + "," + vector.summand()).toList());
+    Path input =
+        Files.write(
+            directory.resolve("cells"),
+            vectors.stream()
+                .map(
+                    vector ->
+                        vector.context()
+                            + ","
+                            + vector.type()
+                            + ","
+                            + VECTORS.resolve(vector.file()))
+                .toList());
+    ProcessBuilder python =
+        new ProcessBuilder(
+            System.getenv().getOrDefault("BLINDSUM_PYTHON", "python3"),
+            "python/read_cells.py",
+            "vectors/full.keyring",
+            "vectors/passphrase");
+    assertThat(Commands.finish(python.redirectInput(input.toFile())).succeeded().lines())
+        .hasSize(8)
+        .isEqualTo(
+            vectors.stream().map(vector -> vector.value() + "," + vector.summand()).toList());
   }
 }

@@ -12,7 +12,8 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class MissingGmpIT {
-  private static final Map<String, String> OPTIONS = Map.of("modulus-bits", "2048", "ring-length", "0", "memory-budget", "2MB");
+  private static final Map<String, String> OPTIONS =
+      Map.of("modulus-bits", "2048", "ring-length", "0", "memory-budget", "2MB");
   private static final byte[] SEED = new byte[32];
 
   /** Encrypts under two keys, so that a warning for each would show. */
@@ -26,10 +27,19 @@ class MissingGmpIT {
 
   @Test
   void should_warn_once_and_write_ciphertexts_that_gmp_decrypts() throws Exception {
-    Outcome outcome = Commands.finish(Commands.java(MissingGmpIT.class, List.of("-Dblindsum.gmp=absent", "-XX:TieredStopAtLevel=4"), "-123", "7")).succeeded();
+    Outcome outcome =
+        Commands.finish(
+                Commands.java(
+                    MissingGmpIT.class,
+                    List.of("-Dblindsum.gmp=absent", "-XX:TieredStopAtLevel=4"),
+                    "-123",
+                    "7"))
+            .succeeded();
     assertThat(outcome.err()).containsOnlyOnce("GMP could not be loaded");
     try (Paillier scheme = Paillier.fromSeed(SEED, OPTIONS)) {
-      assertThat(outcome.lines()).map(line -> scheme.decrypt(new PaillierCiphertext(new BigInteger(line))).intValue()).containsExactly(-123, 7);
+      assertThat(outcome.lines())
+          .map(line -> scheme.decrypt(new PaillierCiphertext(new BigInteger(line))).intValue())
+          .containsExactly(-123, 7);
     }
   }
 }

@@ -17,21 +17,29 @@ final class ServerSums {
   static Summand of(ColumnCipher cipher, List<ByteBuffer> cells) {
     Folding folding = cipher.folding(cipher.header(cells.get(0))).orElseThrow();
     if (folding instanceof Folding.NativeSum lanes) {
-      return lanes.decrypt(total(cells, cell -> new BigInteger(cell.array())), cells.size());
+      return lanes.decrypt(total(cells, cell -> tail(cell, cell.limit())), cells.size());
     }
     if (folding instanceof Folding.MultiplyModulo paillier) {
-      BigInteger product = cells.stream().map(cell -> tail(cell, paillier.length()))
-          .reduce(BigInteger.ONE, (left, right) -> left.multiply(right).mod(paillier.modulus()));
+      BigInteger product =
+          cells.stream()
+              .map(cell -> tail(cell, paillier.length()))
+              .reduce(
+                  BigInteger.ONE, (left, right) -> left.multiply(right).mod(paillier.modulus()));
       return Summand.of(paillier.decrypt(product, cells.size()));
     }
     IdRuns ids = new IdRuns();
-    cells.forEach(cell -> ids.add(cell.getLong(CellHeader.LENGTH), cell.getLong(CellHeader.LENGTH + 8)));
+    cells.forEach(
+        cell -> ids.add(cell.getLong(CellHeader.LENGTH), cell.getLong(CellHeader.LENGTH + 8)));
     BigInteger values = total(cells, cell -> tail(cell, 32).shiftRight(128));
-    return Summand.of(((Folding.AddWithIds) folding).decrypt(values, total(cells, cell -> tail(cell, 16)), ids, cells.size()));
+    return Summand.of(
+        ((Folding.AddWithIds) folding)
+            .decrypt(values, total(cells, cell -> tail(cell, 16)), ids, cells.size()));
   }
 
   static BigInteger tail(ByteBuffer cell, int length) {
-    return new BigInteger(1, cell.array(), cell.limit() - length, length);
+    byte[] bytes = new byte[length];
+    cell.get(cell.limit() - length, bytes);
+    return new BigInteger(1, bytes);
   }
 
   private static BigInteger total(List<ByteBuffer> cells, Function<ByteBuffer, BigInteger> part) {

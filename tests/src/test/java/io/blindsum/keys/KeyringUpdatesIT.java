@@ -25,17 +25,18 @@ import org.junit.jupiter.api.io.TempDir;
 /** Updates one keyring file from several processes, and kills them at work. */
 class KeyringUpdatesIT {
   /** Costs nothing, so that a process spends its time on the file. */
-  private static final KeyWrapper UNPROTECTED = new KeyWrapper() {
-    @Override
-    public byte[] wrap(byte[] key) {
-      return key;
-    }
+  private static final KeyWrapper UNPROTECTED =
+      new KeyWrapper() {
+        @Override
+        public byte[] wrap(byte[] key) {
+          return key;
+        }
 
-    @Override
-    public byte[] unwrap(byte[] wrapped) {
-      return wrapped;
-    }
-  };
+        @Override
+        public byte[] unwrap(byte[] wrapped) {
+          return wrapped;
+        }
+      };
 
   @TempDir Path directory;
 
@@ -48,7 +49,9 @@ class KeyringUpdatesIT {
   }
 
   private static String describe(KeyVersion version) {
-    return version.number() + " " + HexFormat.of().formatHex(version.deriveSecret("test", new byte[0]));
+    return version.number()
+        + " "
+        + HexFormat.of().formatHex(version.deriveSecret("test", new byte[0]));
   }
 
   private Path file() {
@@ -56,11 +59,14 @@ class KeyringUpdatesIT {
   }
 
   private ProcessBuilder rotating(long times) {
-    return Commands.java(KeyringUpdatesIT.class, List.of(), file().toString(), Long.toString(times));
+    return Commands.java(
+        KeyringUpdatesIT.class, List.of(), file().toString(), Long.toString(times));
   }
 
   private List<String> stored() {
-    return KeyringFile.open(file(), UNPROTECTED).versions().stream().map(KeyringUpdatesIT::describe).toList();
+    return KeyringFile.open(file(), UNPROTECTED).versions().stream()
+        .map(KeyringUpdatesIT::describe)
+        .toList();
   }
 
   @Test
@@ -84,8 +90,10 @@ class KeyringUpdatesIT {
     KeyringFile.create(file(), Keyring.generate(), UNPROTECTED);
     List<String> reported = new ArrayList<>(stored());
     for (int round = 0; round < 3; round++) {
-      Process process = rotating(Long.MAX_VALUE).redirectError(ProcessBuilder.Redirect.INHERIT).start();
-      try (BufferedReader lines = new BufferedReader(new InputStreamReader(process.getInputStream(), UTF_8))) {
+      Process process =
+          rotating(Long.MAX_VALUE).redirectError(ProcessBuilder.Redirect.INHERIT).start();
+      try (BufferedReader lines =
+          new BufferedReader(new InputStreamReader(process.getInputStream(), UTF_8))) {
         reported.add(lines.readLine());
         // Each read sees what a crash at that moment would leave.
         for (int read = 0; read < 200; read++) {
@@ -98,6 +106,7 @@ class KeyringUpdatesIT {
       assertThat(stored()).containsAll(reported);
     }
     int versions = stored().size();
-    assertThat(KeyringFile.update(file(), UNPROTECTED, Keyring::rotate).versions()).hasSize(versions + 1);
+    assertThat(KeyringFile.update(file(), UNPROTECTED, Keyring::rotate).versions())
+        .hasSize(versions + 1);
   }
 }

@@ -36,12 +36,17 @@ class KeysCommandsIT {
   }
 
   private Outcome keys(String... arguments) {
-    return Commands.run(Stream.of(List.of("keys"), List.of(arguments), List.of("--config=" + workspace.config()))
-        .flatMap(List::stream).toArray(String[]::new));
+    return Commands.run(
+        Stream.of(List.of("keys"), List.of(arguments), List.of("--config=" + workspace.config()))
+            .flatMap(List::stream)
+            .toArray(String[]::new));
   }
 
   private List<String> states() {
-    return keys("list").succeeded().lines().stream().skip(2).map(line -> line.strip().replaceAll(" .* ", " ")).toList();
+    return keys("list").succeeded().lines().stream()
+        .skip(2)
+        .map(line -> line.strip().replaceAll(" .* ", " "))
+        .toList();
   }
 
   @Test
@@ -64,18 +69,31 @@ class KeysCommandsIT {
 
   @Test
   void should_export_a_writer_for_the_columns_that_allow_one() {
-    workspace.configure("blindsum.tables.\"*.orders\" { note { type = text }, quantity { type = int } }");
+    workspace.configure(
+        "blindsum.tables.\"*.orders\" { note { type = text }, quantity { type = int } }");
     assertThat(keys("export-writer", writerFile.toString(), newPassphrase).status()).isEqualTo(2);
-    Outcome outcome = keys("export-writer", writerFile.toString(), "--table=Shop.orders", newPassphrase).succeeded();
+    Outcome outcome =
+        keys("export-writer", writerFile.toString(), "--table=Shop.orders", newPassphrase)
+            .succeeded();
     assertThat(outcome.out()).contains("shop.orders.note").doesNotContain("quantity");
     assertThat(outcome.err()).contains("shop.orders.quantity is left out");
 
     Policy policy = Policy.load(workspace.config());
     CqlIdentifier note = CqlIdentifier.fromCql("note");
-    ColumnSpec spec = policy.tables().get(0).columns().get(note).spec(CqlIdentifier.fromCql("shop"), CqlIdentifier.fromCql("orders"), note);
-    ColumnCipher writer = CellEngine.create(KeyringFile.open(writerFile, Passphrase.wrapper("battery staple".toCharArray()))).column(spec);
+    ColumnSpec spec =
+        policy
+            .tables()
+            .get(0)
+            .columns()
+            .get(note)
+            .spec(CqlIdentifier.fromCql("shop"), CqlIdentifier.fromCql("orders"), note);
+    ColumnCipher writer =
+        CellEngine.create(
+                KeyringFile.open(writerFile, Passphrase.wrapper("battery staple".toCharArray())))
+            .column(spec);
     ByteBuffer cell = writer.seal(UTF_8.encode("fragile"), null);
-    assertThat(CellEngine.create(policy.openKeyring()).column(spec).open(cell)).isEqualTo(UTF_8.encode("fragile"));
+    assertThat(CellEngine.create(policy.openKeyring()).column(spec).open(cell))
+        .isEqualTo(UTF_8.encode("fragile"));
     assertThatThrownBy(() -> writer.open(cell)).hasMessageContaining("cannot read");
   }
 
@@ -84,9 +102,14 @@ class KeysCommandsIT {
     String file = writerFile.toString();
     assertThat(keys("export-writer", file, newPassphrase).failure()).contains("No column");
     workspace.configure("blindsum.tables.\"shop.orders\".note.type = text");
-    assertThat(keys("export-writer", file, "--table=shop.odrers", newPassphrase).failure()).contains("shop.odrers");
-    assertThat(keys("export-writer", file, "--new-passphrase-file=" + directory.resolve("passphrase")).failure()).contains("another passphrase");
-    assertThat(keys("export-writer", workspace.keyring().toString(), newPassphrase).failure()).contains("never overwritten");
+    assertThat(keys("export-writer", file, "--table=shop.odrers", newPassphrase).failure())
+        .contains("shop.odrers");
+    assertThat(
+            keys("export-writer", file, "--new-passphrase-file=" + directory.resolve("passphrase"))
+                .failure())
+        .contains("another passphrase");
+    assertThat(keys("export-writer", workspace.keyring().toString(), newPassphrase).failure())
+        .contains("never overwritten");
     assertThat(writerFile).doesNotExist();
   }
 }

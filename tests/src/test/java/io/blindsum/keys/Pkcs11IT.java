@@ -33,16 +33,23 @@ class Pkcs11IT {
       store.setKeyEntry("blindsum", generator.generateKey(), null, null);
       KeyringFile.create(file, Keyring.generate(), KeyStoreWrapper.of(store, "blindsum", null));
     }
-    Keyring keyring = KeyringFile.update(file, KeyStoreWrapper.of(store, "blindsum", null), Keyring::rotate);
+    Keyring keyring =
+        KeyringFile.update(file, KeyStoreWrapper.of(store, "blindsum", null), Keyring::rotate);
     System.out.println("version " + keyring.newestVersion());
     System.out.println("extractable " + (store.getKey("blindsum", null).getEncoded() != null));
   }
 
   @Test
-  void should_create_and_reopen_a_keyring_through_the_token(@TempDir Path directory) throws Exception {
+  void should_create_and_reopen_a_keyring_through_the_token(@TempDir Path directory)
+      throws Exception {
     Path tokens = Files.createDirectory(directory.resolve("tokens"));
-    Path softHsm = Files.writeString(directory.resolve("softhsm2.conf"), "directories.tokendir = " + tokens + "\n");
-    Path provider = Files.writeString(directory.resolve("pkcs11.cfg"), """
+    Path softHsm =
+        Files.writeString(
+            directory.resolve("softhsm2.conf"), "directories.tokendir = " + tokens + "\n");
+    Path provider =
+        Files.writeString(
+            directory.resolve("pkcs11.cfg"),
+            """
         name = SoftHSM
         library = /usr/lib/softhsm/libsofthsm2.so
         slotListIndex = 0
@@ -51,12 +58,30 @@ class Pkcs11IT {
           CKA_EXTRACTABLE = false
         }
         """);
-    ProcessBuilder initialise = new ProcessBuilder("softhsm2-util", "--init-token", "--free", "--label", "test", "--pin", PIN, "--so-pin", PIN);
-    ProcessBuilder rotate = Commands.java(Pkcs11IT.class, List.of(), provider.toString(), directory.resolve("blindsum.keys").toString());
-    List.of(initialise, rotate).forEach(process -> process.environment().put("SOFTHSM2_CONF", softHsm.toString()));
+    ProcessBuilder initialise =
+        new ProcessBuilder(
+            "softhsm2-util",
+            "--init-token",
+            "--free",
+            "--label",
+            "test",
+            "--pin",
+            PIN,
+            "--so-pin",
+            PIN);
+    ProcessBuilder rotate =
+        Commands.java(
+            Pkcs11IT.class,
+            List.of(),
+            provider.toString(),
+            directory.resolve("blindsum.keys").toString());
+    List.of(initialise, rotate)
+        .forEach(process -> process.environment().put("SOFTHSM2_CONF", softHsm.toString()));
 
     Commands.finish(initialise).succeeded();
-    assertThat(Commands.finish(rotate).succeeded().lines()).containsExactly("version 2", "extractable false");
-    assertThat(Commands.finish(rotate).succeeded().lines()).containsExactly("version 3", "extractable false");
+    assertThat(Commands.finish(rotate).succeeded().lines())
+        .containsExactly("version 2", "extractable false");
+    assertThat(Commands.finish(rotate).succeeded().lines())
+        .containsExactly("version 3", "extractable false");
   }
 }

@@ -27,7 +27,8 @@ import org.openjdk.jmh.infra.Blackhole;
 public class BurstBenchmark {
   private static final int BURST = 512;
 
-  private final MeasuredColumn column = new MeasuredColumn("paillier", "direct", Map.of("ring-length", String.valueOf(BURST)));
+  private final MeasuredColumn column =
+      new MeasuredColumn("paillier", "direct", Map.of("ring-length", String.valueOf(BURST)));
 
   @Setup(Level.Iteration)
   public void awaitFullRing() throws InterruptedException {

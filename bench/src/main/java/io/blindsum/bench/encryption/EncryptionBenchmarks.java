@@ -35,7 +35,8 @@ public class EncryptionBenchmarks {
   @Benchmark
   public byte[] aesGcm(BareGcm state) throws GeneralSecurityException {
     state.nonce.putLong(0, state.counter++);
-    state.cipher.init(Cipher.ENCRYPT_MODE, state.key, new GCMParameterSpec(128, state.nonce.array()));
+    state.cipher.init(
+        Cipher.ENCRYPT_MODE, state.key, new GCMParameterSpec(128, state.nonce.array()));
     return state.cipher.doFinal(state.value);
   }
 
@@ -77,13 +78,15 @@ public class EncryptionBenchmarks {
 
   @State(Scope.Thread)
   public static class Javallier {
-    final PaillierContext context = PaillierPrivateKey.create(3072).getPublicKey().createSignedContext();
+    final PaillierContext context =
+        PaillierPrivateKey.create(3072).getPublicKey().createSignedContext();
     final Random random = new Random(1);
 
     @Setup
     public void requireGmp() {
       if (!BigIntegerUtil.USE_GMP) {
-        throw new IllegalStateException("javallier did not load GMP, so the comparison would be unfair");
+        throw new IllegalStateException(
+            "javallier did not load GMP, so the comparison would be unfair");
       }
     }
   }
@@ -92,7 +95,15 @@ public class EncryptionBenchmarks {
   @SuppressWarnings("NullAway.Init") // JMH sets the fields.
   public static class PaillierColumn {
     /** An encoder, or a variant of {@code direct}. */
-    @Param({"direct", "rache", "incremental-rache", "asenc", "fsenc", "short-exponent", "public-key"})
+    @Param({
+      "direct",
+      "rache",
+      "incremental-rache",
+      "asenc",
+      "fsenc",
+      "short-exponent",
+      "public-key"
+    })
     public String variant;
 
     MeasuredColumn column;
@@ -101,8 +112,12 @@ public class EncryptionBenchmarks {
     public void open() {
       boolean shortExponent = variant.equals("short-exponent");
       boolean asWriter = variant.equals("public-key");
-      column = new MeasuredColumn("paillier", shortExponent || asWriter ? "direct" : variant,
-          Map.of("ring-length", "0", "short-exponent", String.valueOf(shortExponent)), asWriter);
+      column =
+          new MeasuredColumn(
+              "paillier",
+              shortExponent || asWriter ? "direct" : variant,
+              Map.of("ring-length", "0", "short-exponent", String.valueOf(shortExponent)),
+              asWriter);
     }
 
     @TearDown

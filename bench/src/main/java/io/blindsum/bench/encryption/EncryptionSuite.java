@@ -32,20 +32,28 @@ public final class EncryptionSuite implements Suite {
   public void run(Settings settings, Report report) throws RunnerException {
     int iterations = settings.integer("iterations");
     TimeValue time = TimeValue.milliseconds(settings.integer("iteration-millis"));
-    Map<String, Double> micros = new TreeMap<>(Jmh.run(EncryptionBenchmarks.class,
-        options -> options.warmupTime(time).measurementTime(time).measurementIterations(iterations)));
+    Map<String, Double> micros =
+        new TreeMap<>(
+            Jmh.run(
+                EncryptionBenchmarks.class,
+                options ->
+                    options
+                        .warmupTime(time)
+                        .measurementTime(time)
+                        .measurementIterations(iterations)));
     micros.putAll(Jmh.run(BurstBenchmark.class, options -> options));
     double javallier = Objects.requireNonNull(micros.get("javallier"));
     double aesGcm = Objects.requireNonNull(micros.get("aesGcm"));
-    micros.forEach((method, score) -> {
-      String name = method.replaceAll("([A-Z])", "-$1").toLowerCase(Locale.ROOT);
-      report.figure(name + ".micros", score);
-      if (name.startsWith("paillier")) {
-        report.figure(name + ".speed-over-javallier", javallier / score);
-      } else if (name.startsWith("symmetria")) {
-        report.figure(name + ".time-over-aes-gcm", score / aesGcm);
-      }
-    });
+    micros.forEach(
+        (method, score) -> {
+          String name = method.replaceAll("([A-Z])", "-$1").toLowerCase(Locale.ROOT);
+          report.figure(name + ".micros", score);
+          if (name.startsWith("paillier")) {
+            report.figure(name + ".speed-over-javallier", javallier / score);
+          } else if (name.startsWith("symmetria")) {
+            report.figure(name + ".time-over-aes-gcm", score / aesGcm);
+          }
+        });
     try (MeasuredColumn symmetria = new MeasuredColumn("symmetria", "direct", Map.of());
         MeasuredColumn paillier = new MeasuredColumn("paillier", "direct", Map.of())) {
       report.figure("symmetria.cell.bytes", symmetria.sealNext().remaining());

@@ -27,8 +27,12 @@ final class MeasuredColumn implements AutoCloseable {
   }
 
   MeasuredColumn(String scheme, String encoder, Map<String, String> options, boolean asWriter) {
-    ColumnSpec spec = ColumnSpec.builder("shop.orders.total", "bigint").fixedLength(Long.BYTES)
-        .summable(scheme, encoder, 0).options(options).build();
+    ColumnSpec spec =
+        ColumnSpec.builder("shop.orders.total", "bigint")
+            .fixedLength(Long.BYTES)
+            .summable(scheme, encoder, 0)
+            .options(options)
+            .build();
     Keyring keyring = Keyring.generate();
     try (CellEngine full = CellEngine.create(keyring)) {
       engine = CellEngine.create(asWriter ? full.writerKeyring(List.of(spec)) : keyring);
@@ -59,10 +63,12 @@ final class MeasuredColumn implements AutoCloseable {
   private void check(ColumnCipher reader) {
     ByteBuffer cell = sealNext();
     boolean right = reader.open(cell).getLong() == values[0];
-    if (reader.folding(reader.header(cell)).orElseThrow() instanceof Folding.MultiplyModulo paillier) {
+    if (reader.folding(reader.header(cell)).orElseThrow()
+        instanceof Folding.MultiplyModulo paillier) {
       byte[] summand = new byte[paillier.length()];
       cell.get(cell.limit() - summand.length, summand);
-      right &= paillier.decrypt(new BigInteger(1, summand), 1).equals(BigInteger.valueOf(values[0]));
+      right &=
+          paillier.decrypt(new BigInteger(1, summand), 1).equals(BigInteger.valueOf(values[0]));
     }
     if (!right) {
       throw new IllegalStateException("The measured column does not give its value back");

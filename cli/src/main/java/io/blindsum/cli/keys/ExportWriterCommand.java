@@ -24,9 +24,12 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "export-writer",
-    description = {"Write a keyring that can insert but cannot read, under a passphrase of its own.",
-        "It covers the policy's Paillier, CKKS, BGV and sealed-only columns."},
+@Command(
+    name = "export-writer",
+    description = {
+      "Write a keyring that can insert but cannot read, under a passphrase of its own.",
+      "It covers the policy's Paillier, CKKS, BGV and sealed-only columns."
+    },
     footer = {"%nExample:", "  blindsum keys export-writer sensor.keys --table plant.readings"})
 final class ExportWriterCommand implements Subcommand {
   private static final Pattern TABLE_NAME = Pattern.compile("(\\w+|\"\\w+\")\\.(\\w+|\"\\w+\")");
@@ -38,7 +41,11 @@ final class ExportWriterCommand implements Subcommand {
   @Parameters(paramLabel = "FILE", description = "The writer keyring to create.")
   private Path file = Path.of("");
 
-  @Option(names = "--table", paramLabel = "KS.T", split = ",", description = "The tables that it may write. Default: all in the policy.")
+  @Option(
+      names = "--table",
+      paramLabel = "KS.T",
+      split = ",",
+      description = "The tables that it may write. Default: all in the policy.")
   private List<String> tables = new ArrayList<>();
 
   @Override
@@ -51,16 +58,30 @@ final class ExportWriterCommand implements Subcommand {
         if (engine.isWritableByWriter(column)) {
           writable.add(column);
         } else {
-          streams.err().println("warning: " + column.context() + " is left out, since "
-              + column.scheme().orElse("equality") + " encrypts with the key that also reads.");
+          streams
+              .err()
+              .println(
+                  "warning: "
+                      + column.context()
+                      + " is left out, since "
+                      + column.scheme().orElse("equality")
+                      + " encrypts with the key that also reads.");
         }
       }
       if (writable.isEmpty()) {
-        throw new BlindsumException("No column can be written by a writer keyring. It takes the scheme paillier, ckks, bgv or none.");
+        throw new BlindsumException(
+            "No column can be written by a writer keyring. It takes the scheme paillier, ckks, bgv or none.");
       }
       Keyring writer = engine.writerKeyring(writable);
       KeyringFile.create(file, writer, ownWrapper());
-      streams.out().println("Created the writer keyring " + file + " with key version " + writer.activeVersion() + ", for:");
+      streams
+          .out()
+          .println(
+              "Created the writer keyring "
+                  + file
+                  + " with key version "
+                  + writer.activeVersion()
+                  + ", for:");
       writable.forEach(column -> streams.out().println("  " + column.context()));
     }
     return ExitStatus.DONE;
@@ -74,14 +95,24 @@ final class ExportWriterCommand implements Subcommand {
     } catch (BlindsumException e) {
       return wrapper;
     }
-    throw new BlindsumException("A writer keyring needs another passphrase than the full keyring's.");
+    throw new BlindsumException(
+        "A writer keyring needs another passphrase than the full keyring's.");
   }
 
   private List<ColumnSpec> allColumns(Policy policy) {
     List<ColumnSpec> columns = new ArrayList<>();
     for (TablePolicy table : policy.tables()) {
-      columns.addAll(columnsOf(table, table.keyspace().orElseThrow(
-          () -> streams.usageError("The policy has " + table + " in any keyspace, so name the tables with --table."))));
+      columns.addAll(
+          columnsOf(
+              table,
+              table
+                  .keyspace()
+                  .orElseThrow(
+                      () ->
+                          streams.usageError(
+                              "The policy has "
+                                  + table
+                                  + " in any keyspace, so name the tables with --table."))));
     }
     return columns;
   }
@@ -94,17 +125,26 @@ final class ExportWriterCommand implements Subcommand {
         throw streams.usageError("--table takes KEYSPACE.TABLE, not '" + name + "'.");
       }
       CqlIdentifier keyspace = identifier(parts.group(1));
-      columns.addAll(columnsOf(policy.table(keyspace, identifier(parts.group(2))).orElseThrow(
-          () -> new BlindsumException("The policy has no encrypted table " + name + ".")), keyspace));
+      columns.addAll(
+          columnsOf(
+              policy
+                  .table(keyspace, identifier(parts.group(2)))
+                  .orElseThrow(
+                      () ->
+                          new BlindsumException("The policy has no encrypted table " + name + ".")),
+              keyspace));
     }
     return columns;
   }
 
   private static CqlIdentifier identifier(String name) {
-    return CqlIdentifier.fromInternal(name.startsWith("\"") ? name.replace("\"", "") : name.toLowerCase(Locale.ROOT));
+    return CqlIdentifier.fromInternal(
+        name.startsWith("\"") ? name.replace("\"", "") : name.toLowerCase(Locale.ROOT));
   }
 
   private static List<ColumnSpec> columnsOf(TablePolicy table, CqlIdentifier keyspace) {
-    return table.columns().entrySet().stream().map(column -> column.getValue().spec(keyspace, table.table(), column.getKey())).toList();
+    return table.columns().entrySet().stream()
+        .map(column -> column.getValue().spec(keyspace, table.table(), column.getKey()))
+        .toList();
   }
 }

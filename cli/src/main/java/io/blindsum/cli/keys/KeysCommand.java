@@ -9,9 +9,17 @@ import picocli.CommandLine.Mixin;
 /** {@code blindsum keys}: holds the commands that show and change a keyring. */
 @Command(
     name = "keys",
-    description = "Show the keyring, rotate its keys, export a writer keyring or change the passphrase.",
+    description =
+        "List, rotate or retire key versions, export a writer keyring or change the passphrase.",
     synopsisSubcommandLabel = "COMMAND",
-    subcommands = {ListCommand.class, RotateCommand.class, ActivateCommand.class, ExportWriterCommand.class, PassphraseCommand.class, RetireCommand.class},
+    subcommands = {
+      ListCommand.class,
+      RotateCommand.class,
+      ActivateCommand.class,
+      ExportWriterCommand.class,
+      PassphraseCommand.class,
+      RetireCommand.class
+    },
     footer = {"%nExample:", "  blindsum keys rotate"})
 public final class KeysCommand implements Subcommand {
   @Mixin private Streams streams = new Streams();

@@ -10,7 +10,10 @@ import java.io.PrintWriter;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
-@Command(name = "list", description = "Show the keyring's id and its key versions.", footer = {"%nExample:", "  blindsum keys list"})
+@Command(
+    name = "list",
+    description = "Show the keyring's id and its key versions.",
+    footer = {"%nExample:", "  blindsum keys list"})
 final class ListCommand implements Subcommand {
   private static final String ROW = "%7s  %-20s  %s%n";
 
@@ -24,7 +27,11 @@ final class ListCommand implements Subcommand {
     out.println((keyring.isWriter() ? "Writer keyring " : "Keyring ") + keyring.id());
     out.printf(ROW, "version", "created", "state");
     for (KeyVersion version : keyring.versions()) {
-      out.printf(ROW, version.number(), version.created(), state(version.number(), keyring.activeVersion()));
+      out.printf(
+          ROW,
+          version.number(),
+          version.created(),
+          state(version.number(), keyring.activeVersion()));
     }
     return ExitStatus.DONE;
   }

@@ -15,13 +15,16 @@ import picocli.CommandLine.Option;
 final class NewPassphrase {
   private static final String VARIABLE = "BLINDSUM_NEW_PASSPHRASE";
 
-  @Option(names = "--new-passphrase-file", paramLabel = "FILE",
+  @Option(
+      names = "--new-passphrase-file",
+      paramLabel = "FILE",
       description = "A file with the new passphrase. Default: " + VARIABLE + ", or a prompt.")
   private @Nullable Path file;
 
   KeyWrapper wrapper(Streams streams) {
     if (file != null) {
-      return Passphrase.wrapper(Policy.builder().withPassphraseFile(file).build().passphrase(Map.of()).orElseThrow());
+      return Passphrase.wrapper(
+          Policy.builder().withPassphraseFile(file).build().passphrase(Map.of()).orElseThrow());
     }
     String variable = System.getenv(VARIABLE);
     if (variable != null) {

@@ -8,7 +8,10 @@ import io.blindsum.core.keys.KeyringFile;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
-@Command(name = "passphrase", description = "Seal the keyring under a new passphrase. Its keys and the data stay as they are.",
+@Command(
+    name = "passphrase",
+    description =
+        "Seal the keyring under a new passphrase. Its keys and the data stay as they are.",
     footer = {"%nExample:", "  blindsum keys passphrase --new-passphrase-file next.txt"})
 final class PassphraseCommand implements Subcommand {
   @Mixin private Streams streams = new Streams();
@@ -21,7 +24,10 @@ final class PassphraseCommand implements Subcommand {
     KeyringFile.rewrap(config.keyringFile(), config.keyWrapper(), newPassphrase.wrapper(streams));
     streams.out().println("Changed the passphrase of " + config.keyringFile());
     streams.out().flush();
-    streams.err().println("Update BLINDSUM_PASSPHRASE or the passphrase-file. Copies and archives of the keyring keep the old passphrase.");
+    streams
+        .err()
+        .println(
+            "Update BLINDSUM_PASSPHRASE or the passphrase-file. Copies and archives of the keyring keep the old passphrase.");
     return ExitStatus.DONE;
   }
 }

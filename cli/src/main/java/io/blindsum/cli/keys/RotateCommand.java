@@ -9,7 +9,9 @@ import io.blindsum.core.keys.KeyringFile;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
-@Command(name = "rotate", description = "Add a key version. Nothing is written with it until 'keys activate'.",
+@Command(
+    name = "rotate",
+    description = "Add a key version. Nothing is written with it until 'keys activate'.",
     footer = {"%nExample:", "  blindsum keys rotate"})
 final class RotateCommand implements Subcommand {
   @Mixin private Streams streams = new Streams();
@@ -18,10 +20,23 @@ final class RotateCommand implements Subcommand {
   @Override
   public Integer call() {
     config.keyring(); // Checks that the file is the one that the config's keyring-id names.
-    Keyring rotated = KeyringFile.update(config.keyringFile(), config.keyWrapper(), Keyring::rotate);
-    streams.out().println("Added key version " + rotated.newestVersion() + ". Version " + rotated.activeVersion() + " is still active.");
+    Keyring rotated =
+        KeyringFile.update(config.keyringFile(), config.keyWrapper(), Keyring::rotate);
+    streams
+        .out()
+        .println(
+            "Added key version "
+                + rotated.newestVersion()
+                + ". Version "
+                + rotated.activeVersion()
+                + " is still active.");
     streams.out().flush();
-    streams.err().println("Back up " + config.keyringFile() + " and give it to every reader. Then run 'blindsum keys activate'.");
+    streams
+        .err()
+        .println(
+            "Back up "
+                + config.keyringFile()
+                + " and give it to every reader. Then run 'blindsum keys activate'.");
     return ExitStatus.DONE;
   }
 }

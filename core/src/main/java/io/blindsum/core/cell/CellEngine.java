@@ -11,8 +11,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 
 /**
- * Makes the ciphers of a keyring's columns, and owns the caches and threads that they share. Nothing
- * costly happens until a column is first written or summed. Thread-safe.
+ * Makes the ciphers of a keyring's columns, and owns the caches and threads that they share.
+ * Nothing costly happens until a column is first written or summed. Thread-safe.
  */
 public final class CellEngine implements AutoCloseable {
   private final KeyStock stock;
@@ -27,8 +27,8 @@ public final class CellEngine implements AutoCloseable {
   }
 
   /**
-   * An engine that calls {@code reload} once when it meets an unknown key version. If the result has
-   * that version, the engine reads and writes with it from then on. If not, the read fails, and
+   * An engine that calls {@code reload} once when it meets an unknown key version. If the result
+   * has that version, the engine reads and writes with it from then on. If not, the read fails, and
    * there is no further reload for ten seconds.
    */
   public static CellEngine create(Keyring keyring, Supplier<Keyring> reload) {
@@ -69,12 +69,17 @@ public final class CellEngine implements AutoCloseable {
     Map<String, byte[]> grants = new HashMap<>();
     for (ColumnSpec spec : specs) {
       if (!isWritableByWriter(spec)) {
-        throw spec.failure(new BlindsumException("a writer keyring cannot write it, since "
-            + spec.scheme().orElse("equality") + " encrypts with the key that also reads"));
+        throw spec.failure(
+            new BlindsumException(
+                "a writer keyring cannot write it, since "
+                    + spec.scheme().orElse("equality")
+                    + " encrypts with the key that also reads"));
       }
       new ColumnKeys(active, spec.context()).grantTo(grants);
       if (spec.isSummable()) {
-        grants.computeIfAbsent(KeyStock.publicKeyGrant(column(spec).currentHeader().kind()), name -> publicKey(spec).orElseThrow());
+        grants.computeIfAbsent(
+            KeyStock.publicKeyGrant(column(spec).currentHeader().kind()),
+            name -> publicKey(spec).orElseThrow());
       }
     }
     return full.withOnlyGrants(grants);

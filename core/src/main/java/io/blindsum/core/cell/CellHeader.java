@@ -33,7 +33,8 @@ public record CellHeader(int keyVersion, int keyringId, int kind, int scale) {
     byte[] bytes = new byte[LENGTH];
     cell.get(cell.position(), bytes);
     if (bytes[0] != FORMAT) {
-      throw new BlindsumException("the stored value is not a Blindsum cell, or is from a newer release");
+      throw new BlindsumException(
+          "the stored value is not a Blindsum cell, or is from a newer release");
     }
     ByteBuffer fields = ByteBuffer.wrap(bytes);
     if (parity(bytes) != 0 || fields.getInt(1) < 1) {
@@ -43,8 +44,14 @@ public record CellHeader(int keyVersion, int keyringId, int kind, int scale) {
   }
 
   public byte[] toBytes() {
-    byte[] bytes = ByteBuffer.allocate(LENGTH).put(FORMAT).putInt(keyVersion).putInt(keyringId)
-        .put((byte) kind).put((byte) scale).array();
+    byte[] bytes =
+        ByteBuffer.allocate(LENGTH)
+            .put(FORMAT)
+            .putInt(keyVersion)
+            .putInt(keyringId)
+            .put((byte) kind)
+            .put((byte) scale)
+            .array();
     // Server-side sums never open a cell, so a damaged scale must show in the header itself.
     bytes[LENGTH - 1] = parity(bytes);
     return bytes;

@@ -44,7 +44,10 @@ final class CellLayout {
 
   /** All of a cell but its padded value. */
   static int overhead(boolean byWriter, @Nullable SummandFormat format) {
-    return sealedOffset(byWriter) + Primitives.TAG_LENGTH + (byWriter ? MAC_LENGTH : 0) + tailLength(format);
+    return sealedOffset(byWriter)
+        + Primitives.TAG_LENGTH
+        + (byWriter ? MAC_LENGTH : 0)
+        + tailLength(format);
   }
 
   /** The GCM nonce: eight zero bytes and the cell's counter. */

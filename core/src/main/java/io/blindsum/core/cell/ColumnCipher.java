@@ -1,9 +1,9 @@
 package io.blindsum.core.cell;
 
-import io.blindsum.core.scheme.RowCache;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.core.encoder.direct.DirectProvider;
 import io.blindsum.core.keys.KeyVersion;
+import io.blindsum.core.scheme.RowCache;
 import io.blindsum.core.scheme.SchemeColumn;
 import io.blindsum.core.scheme.SummandFormat;
 import java.nio.ByteBuffer;
@@ -49,7 +49,10 @@ public final class ColumnCipher {
 
   /** The header that {@link #seal} writes now. */
   public CellHeader currentHeader() {
-    int kind = format != null ? format.kind() : spec.isEquality() ? CellHeader.EQUALITY : CellHeader.SEALED;
+    int kind =
+        format != null
+            ? format.kind()
+            : spec.isEquality() ? CellHeader.EQUALITY : CellHeader.SEALED;
     return new CellHeader(writtenVersion(), stock.keyringId(), kind, spec.scale());
   }
 
@@ -117,7 +120,9 @@ public final class ColumnCipher {
   /** The precomputed table behind {@link #seal}, if the column's scheme has one. */
   public Optional<RowCache> cache() {
     CellHeader header = currentHeader();
-    return format == null ? Optional.empty() : stock.schemeKey(header).cache(new SchemeColumn(spec, header));
+    return format == null
+        ? Optional.empty()
+        : stock.schemeKey(header).cache(new SchemeColumn(spec, header));
   }
 
   private int writtenVersion() {
@@ -132,9 +137,10 @@ public final class ColumnCipher {
       if (spec.isEquality() && stock.keyring().isWriter()) {
         throw new BlindsumException("a writer keyring cannot write or search an equality column");
       }
-      CellWriter writer = spec.isEquality()
-          ? new EqualityCells(spec, header, stock.version(header))
-          : new RandomisedWriter(spec, header, stock, RandomisedWriter.STREAM_CELLS);
+      CellWriter writer =
+          spec.isEquality()
+              ? new EqualityCells(spec, header, stock.version(header))
+              : new RandomisedWriter(spec, header, stock, RandomisedWriter.STREAM_CELLS);
       // The previous writer may still be in use on another thread, so it is closed with the engine.
       writers.add(writer);
       current = new Writing(header.keyVersion(), writer);
@@ -146,9 +152,10 @@ public final class ColumnCipher {
   private CellReader startReading(CellHeader header) {
     requireReader();
     KeyVersion version = stock.version(header);
-    CellReader reader = header.kind() == CellHeader.EQUALITY
-        ? new EqualityCells(spec, header, version)
-        : new RandomisedReader(spec, header, version);
+    CellReader reader =
+        header.kind() == CellHeader.EQUALITY
+            ? new EqualityCells(spec, header, version)
+            : new RandomisedReader(spec, header, version);
     if (readers.size() >= MOST_HEADERS) {
       readers.clear();
     }

@@ -40,7 +40,8 @@ final class ColumnKeys {
     this.context = context;
     byte[] name = context.getBytes(UTF_8);
     sealingKey = new Lazy<>(() -> version.deriveSecret("seal", name));
-    privateKey = new Lazy<>(() -> new X25519PrivateKeyParameters(version.deriveSecret("hpke", name)));
+    privateKey =
+        new Lazy<>(() -> new X25519PrivateKeyParameters(version.deriveSecret("hpke", name)));
     macs = ThreadLocal.withInitial(this::newMac);
   }
 
@@ -58,9 +59,13 @@ final class ColumnKeys {
     if (!byWriter) {
       return new StreamKey(prefix.put(CellLayout.BY_FULL_KEYRING).array(), symmetricKey(stream));
     }
-    byte[] publicKey = version.grant("hpke/" + context)
-        .orElseThrow(() -> new BlindsumException("this writer keyring was not exported for the column"));
-    HPKEContextWithEncapsulation sender = hpke().setupBaseS(new X25519PublicKeyParameters(publicKey), HPKE_INFO);
+    byte[] publicKey =
+        version
+            .grant("hpke/" + context)
+            .orElseThrow(
+                () -> new BlindsumException("this writer keyring was not exported for the column"));
+    HPKEContextWithEncapsulation sender =
+        hpke().setupBaseS(new X25519PublicKeyParameters(publicKey), HPKE_INFO);
     prefix.put(CellLayout.BY_WRITER).put(sender.getEncapsulation());
     return new StreamKey(prefix.array(), aes(sender.export(stream, Primitives.KEY_LENGTH)));
   }
@@ -75,8 +80,14 @@ final class ColumnKeys {
     X25519PrivateKeyParameters secret = privateKey.get();
     byte[] encapsulated = Arrays.copyOfRange(prefix, CellLayout.ENCAPSULATED, prefix.length);
     try {
-      AsymmetricCipherKeyPair pair = new AsymmetricCipherKeyPair(secret.generatePublicKey(), secret);
-      return new StreamKey(prefix, aes(hpke().setupBaseR(encapsulated, pair, HPKE_INFO).export(stream, Primitives.KEY_LENGTH)));
+      AsymmetricCipherKeyPair pair =
+          new AsymmetricCipherKeyPair(secret.generatePublicKey(), secret);
+      return new StreamKey(
+          prefix,
+          aes(
+              hpke()
+                  .setupBaseR(encapsulated, pair, HPKE_INFO)
+                  .export(stream, Primitives.KEY_LENGTH)));
     } catch (IllegalStateException | IllegalArgumentException e) {
       throw CellLayout.damaged(); // A point of small order.
     }
@@ -102,7 +113,9 @@ final class ColumnKeys {
   }
 
   private byte[] macKey() {
-    return version.grant("mac/" + context).orElseGet(() -> version.deriveSecret("mac", context.getBytes(UTF_8)));
+    return version
+        .grant("mac/" + context)
+        .orElseGet(() -> version.deriveSecret("mac", context.getBytes(UTF_8)));
   }
 
   private SecretKey symmetricKey(byte[] stream) {
@@ -114,6 +127,7 @@ final class ColumnKeys {
   }
 
   private static HPKE hpke() {
-    return new HPKE(HPKE.mode_base, HPKE.kem_X25519_SHA256, HPKE.kdf_HKDF_SHA256, HPKE.aead_AES_GCM256);
+    return new HPKE(
+        HPKE.mode_base, HPKE.kem_X25519_SHA256, HPKE.kdf_HKDF_SHA256, HPKE.aead_AES_GCM256);
   }
 }

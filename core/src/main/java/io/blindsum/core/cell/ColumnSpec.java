@@ -131,11 +131,18 @@ public final class ColumnSpec {
 
   void checkSummand(@Nullable Summand summand, int limitBits) {
     if (summand == null || summand.vectorLength() != vectorLength) {
-      throw new BlindsumException("the value must be " + (vectorLength == 0 ? "a number" : "a vector of " + vectorLength + " numbers"));
+      throw new BlindsumException(
+          "the value must be "
+              + (vectorLength == 0 ? "a number" : "a vector of " + vectorLength + " numbers"));
     }
     if (!summand.isVector() && summand.integer().abs().bitLength() > limitBits) {
-      throw new BlindsumException("the value is too large to sum safely: times 10^" + scale
-          + ", its magnitude must be below 2^" + limitBits + " under " + scheme);
+      throw new BlindsumException(
+          "the value is too large to sum safely: times 10^"
+              + scale
+              + ", its magnitude must be below 2^"
+              + limitBits
+              + " under "
+              + scheme);
     }
   }
 
@@ -144,7 +151,8 @@ public final class ColumnSpec {
       return Padding.roundedLength(valueLength);
     }
     if (valueLength > fixedLength) {
-      throw new BlindsumException("the value is longer than the " + fixedLength + " bytes that the column pads to");
+      throw new BlindsumException(
+          "the value is longer than the " + fixedLength + " bytes that the column pads to");
     }
     return fixedLength + 1;
   }
@@ -188,15 +196,32 @@ public final class ColumnSpec {
     List<String> names = known.stream().map(Option::name).distinct().sorted().toList();
     for (String name : new TreeSet<>(options.keySet())) {
       if (!names.contains(name)) {
-        String subject = scheme == null ? "a column that is not summable" : "scheme " + scheme + " with encoder " + encoder;
-        throw new BlindsumException("option " + name + " does not apply to " + subject + ", which takes "
-            + (names.isEmpty() ? "none" : String.join(", ", names)));
+        String subject =
+            scheme == null
+                ? "a column that is not summable"
+                : "scheme " + scheme + " with encoder " + encoder;
+        throw new BlindsumException(
+            "option "
+                + name
+                + " does not apply to "
+                + subject
+                + ", which takes "
+                + (names.isEmpty() ? "none" : String.join(", ", names)));
       }
     }
   }
 
   private List<?> fields() {
-    return List.of(context, cqlType, fixedLength, scheme(), encoder, scale, vectorLength, equalityVersion, options);
+    return List.of(
+        context,
+        cqlType,
+        fixedLength,
+        scheme(),
+        encoder,
+        scale,
+        vectorLength,
+        equalityVersion,
+        options);
   }
 
   @Override
@@ -231,7 +256,9 @@ public final class ColumnSpec {
       this.cqlType = cqlType;
     }
 
-    /** Pads every value to this length and refuses longer ones. Otherwise lengths are rounded up. */
+    /**
+     * Pads every value to this length and refuses longer ones. Otherwise lengths are rounded up.
+     */
     public Builder fixedLength(int length) {
       fixedLength = positive(length, "the fixed length");
       return this;

@@ -20,10 +20,12 @@ final class EqualityCells implements CellWriter, CellReader {
 
   EqualityCells(ColumnSpec spec, CellHeader header, KeyVersion version) {
     this.header = header.toBytes();
-    this.parameters = new AEADParameters(
-        new KeyParameter(version.deriveSecret("equality", spec.context().getBytes(UTF_8))),
-        8 * Primitives.TAG_LENGTH, new byte[Primitives.NONCE_LENGTH],
-        Primitives.concatenate(this.header, spec.binding()));
+    this.parameters =
+        new AEADParameters(
+            new KeyParameter(version.deriveSecret("equality", spec.context().getBytes(UTF_8))),
+            8 * Primitives.TAG_LENGTH,
+            new byte[Primitives.NONCE_LENGTH],
+            Primitives.concatenate(this.header, spec.binding()));
   }
 
   @Override
@@ -46,7 +48,8 @@ final class EqualityCells implements CellWriter, CellReader {
 
   private void apply(boolean encrypt, byte[] input, int from, byte[] output, int to) {
     // The default multiplier builds a table for each key, which costs more than a short value does.
-    GCMSIVBlockCipher cipher = new GCMSIVBlockCipher(AESEngine.newInstance(), new BasicGCMMultiplier());
+    GCMSIVBlockCipher cipher =
+        new GCMSIVBlockCipher(AESEngine.newInstance(), new BasicGCMMultiplier());
     cipher.init(encrypt, parameters);
     cipher.processBytes(input, from, input.length - from, output, to);
     try {

@@ -47,19 +47,34 @@ final class KeyStock implements AutoCloseable {
 
   KeyVersion version(CellHeader header) {
     if (header.keyringId() != keyringId) {
-      throw new BlindsumException("the cell was written under keyring "
-          + HexFormat.of().toHexDigits(header.keyringId()) + ", but this client has keyring " + keyring.id());
+      throw new BlindsumException(
+          "the cell was written under keyring "
+              + HexFormat.of().toHexDigits(header.keyringId())
+              + ", but this client has keyring "
+              + keyring.id());
     }
     int number = header.keyVersion();
-    return keyring.version(number).or(() -> reloadFor(number)).orElseThrow(
-        () -> new BlindsumException("keyring " + keyring.id() + " has no key version " + number
-            + (number < keyring.activeVersion() ? "; it was retired, and its archive holds it" : "; fetch the newest keyring file")));
+    return keyring
+        .version(number)
+        .or(() -> reloadFor(number))
+        .orElseThrow(
+            () ->
+                new BlindsumException(
+                    "keyring "
+                        + keyring.id()
+                        + " has no key version "
+                        + number
+                        + (number < keyring.activeVersion()
+                            ? "; it was retired, and its archive holds it"
+                            : "; fetch the newest keyring file")));
   }
 
   SchemeKey schemeKey(CellHeader header) {
     KeyVersion version = version(header);
     SummandFormat format = Plugins.format(header.kind());
-    SchemeKey key = schemeKeys.computeIfAbsent(new Slot(version.number(), format.kind()), slot -> newKey(version, format));
+    SchemeKey key =
+        schemeKeys.computeIfAbsent(
+            new Slot(version.number(), format.kind()), slot -> newKey(version, format));
     if (closed) {
       key.close();
     }
@@ -81,16 +96,22 @@ final class KeyStock implements AutoCloseable {
     if (!keyring.isWriter()) {
       return format.secretKey(version.deriveSecret("scheme", new byte[] {(byte) format.kind()}));
     }
-    return format.publicKey(version.grant(publicKeyGrant(format.kind())).orElseThrow(
-        () -> new BlindsumException("this writer keyring has no public key for the column's scheme")));
+    return format.publicKey(
+        version
+            .grant(publicKeyGrant(format.kind()))
+            .orElseThrow(
+                () ->
+                    new BlindsumException(
+                        "this writer keyring has no public key for the column's scheme")));
   }
 
   private synchronized Optional<KeyVersion> reloadFor(int number) {
-    if (keyring.version(number).isEmpty() && System.nanoTime() - nextReload >= 0) {
+    if (number > keyring.newestVersion() && System.nanoTime() - nextReload >= 0) {
       nextReload = System.nanoTime() + RELOAD_PAUSE_NANOS;
       Keyring reloaded = reload.get();
       if (!reloaded.id().equals(keyring.id()) || reloaded.isWriter() != keyring.isWriter()) {
-        throw new BlindsumException("the keyring file now holds " + reloaded + " in place of " + keyring);
+        throw new BlindsumException(
+            "the keyring file now holds " + reloaded + " in place of " + keyring);
       }
       if (reloaded.version(number).isPresent()) {
         keyring = reloaded;

@@ -24,9 +24,11 @@ final class RandomisedReader implements CellReader {
   private final @Nullable SummandFormat format;
 
   // Streams are random, so their first bits pick a slot. A collision only costs a derivation.
-  private final AtomicReferenceArray<ColumnKeys.@Nullable StreamKey> streams = new AtomicReferenceArray<>(CACHED_STREAMS);
+  private final AtomicReferenceArray<ColumnKeys.@Nullable StreamKey> streams =
+      new AtomicReferenceArray<>(CACHED_STREAMS);
 
-  @SuppressWarnings("ThreadLocalUsage") // A shared cipher would redo its key schedule for each column.
+  // A cipher shared between columns would redo its key schedule for each.
+  @SuppressWarnings("ThreadLocalUsage")
   private final ThreadLocal<Cipher> ciphers = ThreadLocal.withInitial(Primitives::newGcm);
 
   RandomisedReader(ColumnSpec spec, CellHeader header, KeyVersion version) {
@@ -37,7 +39,8 @@ final class RandomisedReader implements CellReader {
 
   @Override
   public byte[] read(byte[] cell) {
-    boolean byWriter = cell.length > CellLayout.AUTHOR && cell[CellLayout.AUTHOR] == CellLayout.BY_WRITER;
+    boolean byWriter =
+        cell.length > CellLayout.AUTHOR && cell[CellLayout.AUTHOR] == CellLayout.BY_WRITER;
     if (cell.length <= CellLayout.overhead(byWriter, format)) {
       throw CellLayout.damaged();
     }
@@ -45,7 +48,9 @@ final class RandomisedReader implements CellReader {
     byte[] digest = format == null ? NO_DIGEST : format.digest(cell, summandOffset);
     int start = CellLayout.sealedOffset(byWriter);
     int end = CellLayout.sealedEnd(byWriter, summandOffset);
-    if (byWriter && !MessageDigest.isEqual(keys.mac(cell, end, digest, binding), Arrays.copyOfRange(cell, end, summandOffset))) {
+    if (byWriter
+        && !MessageDigest.isEqual(
+            keys.mac(cell, end, digest, binding), Arrays.copyOfRange(cell, end, summandOffset))) {
       throw CellLayout.damaged();
     }
     try {

@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
  * Writes sealed-only and summable cells. Thread-safe and lock-free.
  *
  * <p>All threads share one stream and take counters from it atomically, so a client's ids form long
- * runs and a reader derives few keys. Each thread keeps its own cipher, whose key schedule is reused
- * for as long as the stream lasts.
+ * runs and a reader derives few keys. Each thread keeps its own cipher, whose key schedule is
+ * reused for as long as the stream lasts.
  */
 final class RandomisedWriter implements CellWriter {
   /** Symmetria also uses the id after a cell's, so the last counter is never given out. */
@@ -36,7 +36,8 @@ final class RandomisedWriter implements CellWriter {
   private final long streamCells;
   private final AtomicReference<OpenStream> current;
 
-  @SuppressWarnings("ThreadLocalUsage") // A shared cipher would redo its key schedule for each column.
+  // A cipher shared between columns would redo its key schedule for each.
+  @SuppressWarnings("ThreadLocalUsage")
   private final ThreadLocal<Cipher> ciphers = ThreadLocal.withInitial(Primitives::newGcm);
 
   private record OpenStream(ColumnKeys.StreamKey key, AtomicLong next) {}
@@ -50,8 +51,10 @@ final class RandomisedWriter implements CellWriter {
     SummandFormat format = spec.format();
     this.tailLength = CellLayout.tailLength(format);
     this.overhead = CellLayout.overhead(byWriter, format);
-    this.current = new AtomicReference<>(new OpenStream(keys.newStream(header, byWriter), new AtomicLong()));
-    this.summands = format == null ? null : stock.schemeKey(header).writer(new SchemeColumn(spec, header));
+    this.current =
+        new AtomicReference<>(new OpenStream(keys.newStream(header, byWriter), new AtomicLong()));
+    this.summands =
+        format == null ? null : stock.schemeKey(header).writer(new SchemeColumn(spec, header));
   }
 
   @Override
@@ -70,12 +73,13 @@ final class RandomisedWriter implements CellWriter {
 
   private Draft newDraft(byte[] padded) {
     while (true) {
-      OpenStream stream = current.get();
+      OpenStream stream = Objects.requireNonNull(current.get());
       long counter = stream.next().getAndIncrement();
       if (counter < streamCells) {
         return new Draft(stream.key(), (int) counter, padded);
       }
-      current.compareAndSet(stream, new OpenStream(keys.newStream(header, byWriter), new AtomicLong()));
+      current.compareAndSet(
+          stream, new OpenStream(keys.newStream(header, byWriter), new AtomicLong()));
     }
   }
 

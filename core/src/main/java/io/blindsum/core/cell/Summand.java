@@ -60,7 +60,9 @@ public final class Summand {
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof Summand that && Objects.equals(integer, that.integer) && Arrays.equals(vector, that.vector);
+    return other instanceof Summand that
+        && Objects.equals(integer, that.integer)
+        && Arrays.equals(vector, that.vector);
   }
 
   @Override

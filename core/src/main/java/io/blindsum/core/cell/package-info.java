@@ -1,4 +1,6 @@
-/** Turns a column's values into cells and back. Start at {@link io.blindsum.core.cell.CellEngine}. */
+/**
+ * Turns a column's values into cells and back. Start at {@link io.blindsum.core.cell.CellEngine}.
+ */
 @NullMarked
 package io.blindsum.core.cell;
 

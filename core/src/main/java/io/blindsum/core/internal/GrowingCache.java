@@ -5,7 +5,9 @@ import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
-/** Entries 0, 1, 2 and so on, made on all cores when first needed. Thread-safe; reads take no lock. */
+/**
+ * Entries 0, 1, 2 and so on, made on all cores when first needed. Thread-safe; reads take no lock.
+ */
 public final class GrowingCache<T> {
   private final IntFunction<T> source;
   private volatile List<T> entries = List.of();

@@ -83,7 +83,8 @@ public final class Ring<T> implements AutoCloseable {
         depth.incrementAndGet();
       }
     } catch (InterruptedException | BlindsumException e) {
-      // Closing ends the thread. A source that fails will fail for the next taker too, who reports it.
+      // Closing ends the thread. A source that fails will fail for the next taker too, who reports
+      // it.
     }
   }
 

@@ -39,7 +39,8 @@ public final class KeyStoreWrapper implements KeyWrapper {
     try {
       key = store.getKey(alias, password);
     } catch (GeneralSecurityException | ProviderException e) {
-      throw new BlindsumException("Cannot read the key store's entry " + alias + ": " + e.getMessage(), e);
+      throw new BlindsumException(
+          "Cannot read the key store's entry " + alias + ": " + e.getMessage(), e);
     }
     if (key == null || !key.getAlgorithm().equalsIgnoreCase("AES")) {
       throw new BlindsumException("The key store has no AES key named " + alias);
@@ -54,7 +55,8 @@ public final class KeyStoreWrapper implements KeyWrapper {
     try {
       return Primitives.concatenate(prefix, apply(Cipher.ENCRYPT_MODE, prefix, plain));
     } catch (GeneralSecurityException | ProviderException e) {
-      throw new BlindsumException("The key store's key " + alias + " cannot encrypt with AES-GCM", e);
+      throw new BlindsumException(
+          "The key store's key " + alias + " cannot encrypt with AES-GCM", e);
     }
   }
 
@@ -64,7 +66,8 @@ public final class KeyStoreWrapper implements KeyWrapper {
       throw new BlindsumException("it is not sealed by a key store's key");
     }
     try {
-      return apply(Cipher.DECRYPT_MODE, wrapped, Arrays.copyOfRange(wrapped, PREFIX_LENGTH, wrapped.length));
+      return apply(
+          Cipher.DECRYPT_MODE, wrapped, Arrays.copyOfRange(wrapped, PREFIX_LENGTH, wrapped.length));
     } catch (GeneralSecurityException | ProviderException e) {
       throw new BlindsumException("the key store's key " + alias + " does not open it", e);
     }

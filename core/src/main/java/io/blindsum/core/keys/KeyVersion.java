@@ -26,7 +26,9 @@ public final class KeyVersion {
   }
 
   static KeyVersion generate(int number) {
-    return new KeyVersion(number, Instant.ofEpochSecond(Instant.now().getEpochSecond()),
+    return new KeyVersion(
+        number,
+        Instant.ofEpochSecond(Instant.now().getEpochSecond()),
         Map.of(SECRET, Primitives.randomBytes(Primitives.KEY_LENGTH)));
   }
 
@@ -53,7 +55,9 @@ public final class KeyVersion {
 
   /** What a writer keyring was given under this name. Always empty in a full keyring. */
   public Optional<byte[]> grant(String name) {
-    return hasSecret() ? Optional.empty() : Optional.ofNullable(entries.get(name)).map(byte[]::clone);
+    return hasSecret()
+        ? Optional.empty()
+        : Optional.ofNullable(entries.get(name)).map(byte[]::clone);
   }
 
   boolean hasSecret() {

@@ -29,7 +29,11 @@ public final class Keyring {
 
   /** A new keyring, with version 1 active. */
   public static Keyring generate() {
-    return new Keyring(Primitives.RANDOM.nextInt(), Primitives.randomBytes(Primitives.KEY_LENGTH), 1, List.of(KeyVersion.generate(1)));
+    return new Keyring(
+        Primitives.RANDOM.nextInt(),
+        Primitives.randomBytes(Primitives.KEY_LENGTH),
+        1,
+        List.of(KeyVersion.generate(1)));
   }
 
   /** Eight hexadecimal digits, which every cell also carries. Not secret. */
@@ -98,10 +102,18 @@ public final class Keyring {
       throw new BlindsumException("Keyring " + id() + " has no key version " + number);
     }
     if (number >= activeVersion) {
-      throw new BlindsumException("Key version " + number
-          + " cannot be retired: only versions older than the active one, " + activeVersion + ", can");
+      throw new BlindsumException(
+          "Key version "
+              + number
+              + " cannot be retired: only versions older than the active one, "
+              + activeVersion
+              + ", can");
     }
-    return new Keyring(id, fingerprintKey, activeVersion, versions.stream().filter(v -> v.number() != number).toList());
+    return new Keyring(
+        id,
+        fingerprintKey,
+        activeVersion,
+        versions.stream().filter(v -> v.number() != number).toList());
   }
 
   /**
@@ -114,7 +126,8 @@ public final class Keyring {
       throw new IllegalArgumentException("A grant cannot be named " + KeyVersion.SECRET);
     }
     Instant created = version(activeVersion).orElseThrow().created();
-    return new Keyring(id, fingerprintKey, activeVersion, List.of(new KeyVersion(activeVersion, created, grants)));
+    return new Keyring(
+        id, fingerprintKey, activeVersion, List.of(new KeyVersion(activeVersion, created, grants)));
   }
 
   private void requireFull(String action) {

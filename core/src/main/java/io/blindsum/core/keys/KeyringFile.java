@@ -52,16 +52,24 @@ public final class KeyringFile {
    * @return the keyring as stored
    */
   public static Keyring update(Path file, KeyWrapper wrapper, UnaryOperator<Keyring> change) {
-    return rewrite(file, wrapper, wrapper, current -> {
-      Keyring changed = change.apply(current);
-      for (KeyVersion version : current.versions()) {
-        if (!holds(changed, version)) {
-          throw new BlindsumException("This update would lose " + version + " of " + current
-              + "; only retiring removes a key");
-        }
-      }
-      return changed;
-    });
+    return rewrite(
+        file,
+        wrapper,
+        wrapper,
+        current -> {
+          Keyring changed = change.apply(current);
+          for (KeyVersion version : current.versions()) {
+            if (!holds(changed, version)) {
+              throw new BlindsumException(
+                  "This update would lose "
+                      + version
+                      + " of "
+                      + current
+                      + "; only retiring removes a key");
+            }
+          }
+          return changed;
+        });
   }
 
   /** Seals the same keys under another passphrase or wrapper. No cell changes. */
@@ -77,33 +85,41 @@ public final class KeyringFile {
    */
   public static Path retire(Path file, KeyWrapper wrapper, int version) {
     Path archive = file.resolveSibling(file.getFileName() + ".retired-" + version);
-    rewrite(file, wrapper, wrapper, current -> {
-      Keyring reduced = current.retire(version);
-      if (!Files.exists(archive)) {
-        create(archive, current, wrapper);
-      }
-      if (!holds(open(archive, wrapper), current.version(version).orElseThrow())) {
-        throw new BlindsumException(archive + " exists and holds another key; move it away first");
-      }
-      return reduced;
-    });
+    rewrite(
+        file,
+        wrapper,
+        wrapper,
+        current -> {
+          Keyring reduced = current.retire(version);
+          if (!Files.exists(archive)) {
+            create(archive, current, wrapper);
+          }
+          if (!holds(open(archive, wrapper), current.version(version).orElseThrow())) {
+            throw new BlindsumException(
+                archive + " exists and holds another key; move it away first");
+          }
+          return reduced;
+        });
     return archive;
   }
 
   private static boolean holds(Keyring keyring, KeyVersion version) {
     byte[] secret = version.entries().get(KeyVersion.SECRET);
-    return keyring.version(version.number())
+    return keyring
+        .version(version.number())
         .filter(held -> MessageDigest.isEqual(held.entries().get(KeyVersion.SECRET), secret))
         .isPresent();
   }
 
-  private static Keyring rewrite(Path file, KeyWrapper from, KeyWrapper to, UnaryOperator<Keyring> change) {
+  private static Keyring rewrite(
+      Path file, KeyWrapper from, KeyWrapper to, UnaryOperator<Keyring> change) {
     synchronized (PROCESS_LOCK) {
       try {
         // Through a symbolic link, replace the target and share its lock.
         Path real = file.toRealPath();
         Path lock = real.resolveSibling(real.getFileName() + ".lock");
-        try (FileChannel channel = FileChannel.open(lock, StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+        try (FileChannel channel =
+            FileChannel.open(lock, StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
           channel.lock(); // Closing the channel releases it.
           Keyring changed = change.apply(open(file, from));
           byte[] sealed = KeyringFormat.seal(changed, to);
@@ -125,6 +141,7 @@ public final class KeyringFile {
     } else if (cause instanceof AccessDeniedException) {
       reason = "permission denied";
     }
-    return new BlindsumException("Cannot " + action + " the keyring " + file + ": " + reason, cause);
+    return new BlindsumException(
+        "Cannot " + action + " the keyring " + file + ": " + reason, cause);
   }
 }

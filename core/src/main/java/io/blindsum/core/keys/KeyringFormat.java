@@ -43,8 +43,13 @@ final class KeyringFormat {
       writeLength(out, wrapped.length);
       out.write(wrapped);
       out.write(nonce);
-      out.write(Primitives.gcm(Cipher.ENCRYPT_MODE, new SecretKeySpec(key, "AES"), nonce,
-          file.toByteArray(), writeBody(keyring)));
+      out.write(
+          Primitives.gcm(
+              Cipher.ENCRYPT_MODE,
+              new SecretKeySpec(key, "AES"),
+              nonce,
+              file.toByteArray(),
+              writeBody(keyring)));
       out.writeInt(checksum(file.toByteArray(), file.size()));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -78,8 +83,13 @@ final class KeyringFormat {
       if (key.length != Primitives.KEY_LENGTH || in.remaining() < Primitives.TAG_LENGTH) {
         throw damaged();
       }
-      return readBody(Primitives.gcm(Cipher.DECRYPT_MODE, new SecretKeySpec(key, "AES"), nonce,
-          associated, read(in, in.remaining())));
+      return readBody(
+          Primitives.gcm(
+              Cipher.DECRYPT_MODE,
+              new SecretKeySpec(key, "AES"),
+              nonce,
+              associated,
+              read(in, in.remaining())));
     } catch (BufferUnderflowException e) {
       throw damaged();
     } catch (GeneralSecurityException e) {
@@ -144,7 +154,8 @@ final class KeyringFormat {
       entries.put(name, read(in, in.getInt()));
     }
     byte[] secret = entries.get(KeyVersion.SECRET);
-    if (created < 0 || created > Instant.MAX.getEpochSecond()
+    if (created < 0
+        || created > Instant.MAX.getEpochSecond()
         || (secret != null && secret.length != Primitives.KEY_LENGTH)) {
       throw damaged();
     }

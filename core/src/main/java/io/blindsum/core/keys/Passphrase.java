@@ -49,8 +49,13 @@ public final class Passphrase implements KeyWrapper {
 
   @Override
   public byte[] wrap(byte[] key) {
-    byte[] parameters = ByteBuffer.allocate(PARAMETERS_LENGTH).put(MARKER).putInt(MEMORY_KIB)
-        .put((byte) PASSES).put(Primitives.randomBytes(SALT_LENGTH)).array();
+    byte[] parameters =
+        ByteBuffer.allocate(PARAMETERS_LENGTH)
+            .put(MARKER)
+            .putInt(MEMORY_KIB)
+            .put((byte) PASSES)
+            .put(Primitives.randomBytes(SALT_LENGTH))
+            .array();
     try {
       return Primitives.concatenate(parameters, apply(Cipher.ENCRYPT_MODE, parameters, key));
     } catch (GeneralSecurityException e) {
@@ -64,7 +69,9 @@ public final class Passphrase implements KeyWrapper {
       throw new BlindsumException("it is sealed by a key wrapper, not by a passphrase");
     }
     try {
-      return apply(Cipher.DECRYPT_MODE, Arrays.copyOf(wrapped, PARAMETERS_LENGTH),
+      return apply(
+          Cipher.DECRYPT_MODE,
+          Arrays.copyOf(wrapped, PARAMETERS_LENGTH),
           Arrays.copyOfRange(wrapped, PARAMETERS_LENGTH, wrapped.length));
     } catch (GeneralSecurityException e) {
       throw new BlindsumException("wrong passphrase");
@@ -78,11 +85,15 @@ public final class Passphrase implements KeyWrapper {
       throw new BlindsumException("its Argon2id costs are out of range");
     }
     Argon2BytesGenerator argon2 = new Argon2BytesGenerator();
-    argon2.init(new Argon2Parameters.Builder(Argon2Parameters.ARGON2_id)
-        .withVersion(Argon2Parameters.ARGON2_VERSION_13).withMemoryAsKB(memory)
-        .withIterations(passes).withParallelism(1)
-        .withSalt(Arrays.copyOfRange(parameters, PARAMETERS_LENGTH - SALT_LENGTH, PARAMETERS_LENGTH))
-        .build());
+    argon2.init(
+        new Argon2Parameters.Builder(Argon2Parameters.ARGON2_id)
+            .withVersion(Argon2Parameters.ARGON2_VERSION_13)
+            .withMemoryAsKB(memory)
+            .withIterations(passes)
+            .withParallelism(1)
+            .withSalt(
+                Arrays.copyOfRange(parameters, PARAMETERS_LENGTH - SALT_LENGTH, PARAMETERS_LENGTH))
+            .build());
     byte[] key = new byte[Primitives.KEY_LENGTH];
     argon2.generateBytes(passphrase, key);
     // Each wrap draws a new salt and so a new key, which makes a fixed nonce safe.

@@ -12,8 +12,8 @@ import java.util.Locale;
 import java.util.Map;
 
 /**
- * GMP's documented functions, bound by JNA's direct mapping. A {@code long} is an address or a count
- * of 64-bit limbs. Nothing here checks its arguments.
+ * GMP's documented functions, bound by JNA's direct mapping. A {@code long} is an address or a
+ * count of 64-bit limbs. Nothing here checks its arguments.
  */
 final class Gmp {
   private static final Lazy<Arithmetic> BEST = new Lazy<>(Gmp::bindOrFallBack);
@@ -27,23 +27,28 @@ final class Gmp {
 
   private static Arithmetic bindOrFallBack() {
     try {
-      if (Native.POINTER_SIZE != Long.BYTES || Native.LONG_SIZE != Long.BYTES
+      if (Native.POINTER_SIZE != Long.BYTES
+          || Native.LONG_SIZE != Long.BYTES
           || !ByteOrder.nativeOrder().equals(ByteOrder.LITTLE_ENDIAN)) {
         throw new UnsatisfiedLinkError("not a 64-bit little-endian Unix");
       }
-      FunctionMapper names = (library, method) ->
-          "__g" + method.getName().replaceAll("([A-Z])", "_$1").toLowerCase(Locale.ROOT);
+      FunctionMapper names =
+          (library, method) ->
+              "__g" + method.getName().replaceAll("([A-Z])", "_$1").toLowerCase(Locale.ROOT);
       String name = System.getProperty("blindsum.gmp", Platform.isLinux() ? "libgmp.so.10" : "gmp");
-      NativeLibrary library = NativeLibrary.getInstance(name, Map.of(Library.OPTION_FUNCTION_MAPPER, names));
+      NativeLibrary library =
+          NativeLibrary.getInstance(name, Map.of(Library.OPTION_FUNCTION_MAPPER, names));
       if (library.getGlobalVariableAddress("__gmp_bits_per_limb").getInt(0) != Long.SIZE) {
         throw new UnsatisfiedLinkError("limbs are not 64 bits");
       }
       Native.register(Gmp.class, library);
       return new GmpArithmetic();
     } catch (LinkageError e) {
-      System.getLogger("io.blindsum").log(System.Logger.Level.WARNING,
-          "GMP could not be loaded, so Paillier uses BigInteger and is several times slower."
-              + " Cells are the same. On Debian, install libgmp10.");
+      System.getLogger("io.blindsum")
+          .log(
+              System.Logger.Level.WARNING,
+              "GMP could not be loaded, so Paillier uses BigInteger and is several times slower."
+                  + " Cells are the same. On Debian, install libgmp10.");
       return new JavaArithmetic();
     }
   }
@@ -53,15 +58,30 @@ final class Gmp {
 
   static native long mpnAdd(long sum, long left, long leftLimbs, long right, long rightLimbs);
 
-  static native void mpnTdivQr(long quotient, long remainder, long zero, long dividend, long dividendLimbs, long divisor, long divisorLimbs);
+  static native void mpnTdivQr(
+      long quotient,
+      long remainder,
+      long zero,
+      long dividend,
+      long dividendLimbs,
+      long divisor,
+      long divisorLimbs);
 
   static native void mpzInit(Pointer number);
 
   static native void mpzClear(Pointer number);
 
-  static native void mpzImport(Pointer number, long count, int order, long size, int endian, long nails, byte[] bytes);
+  static native void mpzImport(
+      Pointer number, long count, int order, long size, int endian, long nails, byte[] bytes);
 
-  static native long mpzExport(byte[] bytes, long countAddress, int order, long size, int endian, long nails, Pointer number);
+  static native long mpzExport(
+      byte[] bytes,
+      long countAddress,
+      int order,
+      long size,
+      int endian,
+      long nails,
+      Pointer number);
 
   static native void mpzPowm(Pointer result, Pointer base, Pointer exponent, Pointer modulus);
 

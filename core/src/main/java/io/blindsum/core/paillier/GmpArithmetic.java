@@ -71,7 +71,14 @@ final class GmpArithmetic implements Arithmetic {
       for (int i = 0; i < values.length; i++) {
         int limbs = limbs(values[i]);
         Gmp.mpzInit(get(i));
-        Gmp.mpzImport(get(i), limbs, LEAST_FIRST, Long.BYTES, LEAST_FIRST, 0, LittleEndian.write(values[i], limbs * Long.BYTES));
+        Gmp.mpzImport(
+            get(i),
+            limbs,
+            LEAST_FIRST,
+            Long.BYTES,
+            LEAST_FIRST,
+            0,
+            LittleEndian.write(values[i], limbs * Long.BYTES));
       }
     }
 

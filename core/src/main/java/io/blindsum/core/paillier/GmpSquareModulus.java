@@ -14,7 +14,6 @@ import java.util.Objects;
  * sizes, so a step makes only two: its operands stay native, and the b's are added in Java.
  */
 final class GmpSquareModulus implements SquareModulus {
-  private final BigInteger root;
   private final int limbs;
   private final int width;
   private final byte[] moduli;
@@ -23,10 +22,11 @@ final class GmpSquareModulus implements SquareModulus {
     if (root.signum() <= 0 || root.bitLength() % Long.SIZE != 0) {
       throw new IllegalArgumentException("The root must fill its top limb");
     }
-    this.root = root;
     this.limbs = root.bitLength() / Long.SIZE;
     this.width = limbs * Long.BYTES;
-    this.moduli = Primitives.concatenate(LittleEndian.write(root, width), LittleEndian.write(root.multiply(root), 2 * width));
+    this.moduli =
+        Primitives.concatenate(
+            LittleEndian.write(root, width), LittleEndian.write(root.multiply(root), 2 * width));
   }
 
   @Override
@@ -54,8 +54,13 @@ final class GmpSquareModulus implements SquareModulus {
 
   private record NativeRow(Memory memory, ByteBuffer view) implements Row {
     NativeRow(Memory memory) {
-      // Memory's own method would register the buffer in a global table. This record keeps both alive.
-      this(memory, new Pointer(Pointer.nativeValue(memory)).getByteBuffer(0, memory.size()).order(ByteOrder.LITTLE_ENDIAN));
+      // Memory's own method would register the buffer in a global table. This record keeps both
+      // alive.
+      this(
+          memory,
+          new Pointer(Pointer.nativeValue(memory))
+              .getByteBuffer(0, memory.size())
+              .order(ByteOrder.LITTLE_ENDIAN));
     }
 
     @Override
@@ -84,7 +89,8 @@ final class GmpSquareModulus implements SquareModulus {
       int offset = 2 * width * Objects.checkIndex(index, factors.view().capacity() / (2 * width));
       try {
         for (int i = 0; i < columns.length; i++) {
-          columns[i] += Integer.toUnsignedLong(factors.view().getInt(offset + width + i * Integer.BYTES));
+          columns[i] +=
+              Integer.toUnsignedLong(factors.view().getInt(offset + width + i * Integer.BYTES));
         }
         registers.multiply(Pointer.nativeValue(factors.memory()) + offset);
       } finally {
@@ -112,6 +118,7 @@ final class GmpSquareModulus implements SquareModulus {
 
     /** Holds the widest value, a product of m² and m, or one of m and a sum of b's. */
     private final long stride = 3L * width;
+
     private final Memory block = new Memory(COUNT * stride);
     private final long modulus = Pointer.nativeValue(block);
     private final long square = modulus + width;

@@ -9,8 +9,8 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * The shape of a mask table: row j holds hs^(d·2^(w·j)) for each digit d from 1 to 2^w - 1, so that a
- * mask takes one product a row and no squaring. Thread-safe.
+ * The shape of a mask table: row j holds hs^(d·2^(w·j)) for each digit d from 1 to 2^w - 1, so that
+ * a mask takes one product a row and no squaring. Thread-safe.
  */
 final class MaskPlan {
   private static final int WIDEST = 16;
@@ -69,7 +69,9 @@ final class MaskPlan {
     for (int i = 0; i < row.length; i++) {
       PaillierKey.Part part = key.parts().get(i);
       BigInteger base = rowBases.get().get(i)[index];
-      row[i] = part.products().powers(SquareModulus.Factor.of(base, part.root(), key.arithmetic()), rowEntries());
+      row[i] =
+          part.products()
+              .powers(SquareModulus.Factor.of(base, part.root(), key.arithmetic()), rowEntries());
     }
     return row;
   }
@@ -89,7 +91,13 @@ final class MaskPlan {
     }
     SquareModulus.Row[] row = new SquareModulus.Row[key.parts().size()];
     int length = bytes.length / row.length;
-    Arrays.setAll(row, i -> key.parts().get(i).products().load(Arrays.copyOfRange(bytes, i * length, (i + 1) * length)));
+    Arrays.setAll(
+        row,
+        i ->
+            key.parts()
+                .get(i)
+                .products()
+                .load(Arrays.copyOfRange(bytes, i * length, (i + 1) * length)));
     return row;
   }
 

@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * One-time masks hs^a, from a ring that spare cores refill. Thread-safe.
  *
- * <p>It starts with a table that takes milliseconds to build. Once a job has lost about as much time
- * to that table as the full one takes to build, the full one is built in the background.
+ * <p>It starts with a table that takes milliseconds to build. Once a job has lost about as much
+ * time to that table as the full one takes to build, the full one is built in the background.
  */
 final class MaskSource implements RowCache, AutoCloseable {
   private static final long STARTER_BYTES = 4_500_000;
@@ -83,12 +83,14 @@ final class MaskSource implements RowCache, AutoCloseable {
   }
 
   private MaskTable build(MaskPlan plan) {
-    return new MaskTable(plan, index -> {
-      if (closed) {
-        throw closedFailure();
-      }
-      return plan.buildRow(index);
-    });
+    return new MaskTable(
+        plan,
+        index -> {
+          if (closed) {
+            throw closedFailure();
+          }
+          return plan.buildRow(index);
+        });
   }
 
   private BigInteger compute() {
@@ -122,8 +124,13 @@ final class MaskSource implements RowCache, AutoCloseable {
 
   @Override
   public String name() {
-    return "paillier-" + full.key().n().bitLength() + (full.key().isPrivate() ? "-private" : "-public")
-        + "-a" + full.exponentBits() + "-w" + full.window();
+    return "paillier-"
+        + full.key().n().bitLength()
+        + (full.key().isPrivate() ? "-private" : "-public")
+        + "-a"
+        + full.exponentBits()
+        + "-w"
+        + full.window();
   }
 
   @Override
@@ -144,11 +151,14 @@ final class MaskSource implements RowCache, AutoCloseable {
   @Override
   public synchronized void load(IntFunction<byte[]> rows) {
     // Rows are asked for in order on this thread, so that the caller can stream them.
-    List<SquareModulus.Row[]> loaded = IntStream.range(0, rowCount()).mapToObj(index -> full.loadRow(rows.apply(index))).toList();
+    List<SquareModulus.Row[]> loaded =
+        IntStream.range(0, rowCount()).mapToObj(index -> full.loadRow(rows.apply(index))).toList();
     MaskTable candidate = new MaskTable(full, loaded::get);
     PaillierKey key = full.key();
     BigInteger exponent = candidate.randomExponent();
-    if (!candidate.power(exponent).equals(key.arithmetic().power(key.maskBase(), exponent, key.nSquared()))) {
+    if (!candidate
+        .power(exponent)
+        .equals(key.arithmetic().power(key.maskBase(), exponent, key.nSquared()))) {
       candidate.free();
       throw new BlindsumException("the Paillier cache was built for another key");
     }

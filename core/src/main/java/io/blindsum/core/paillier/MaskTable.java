@@ -15,7 +15,11 @@ final class MaskTable {
   /** Makes the rows on all cores. */
   MaskTable(MaskPlan plan, IntFunction<SquareModulus.Row[]> rowSource) {
     this.plan = plan;
-    this.rows = IntStream.range(0, plan.rowCount()).parallel().mapToObj(rowSource).toArray(SquareModulus.Row[][]::new);
+    this.rows =
+        IntStream.range(0, plan.rowCount())
+            .parallel()
+            .mapToObj(rowSource)
+            .toArray(SquareModulus.Row[][]::new);
   }
 
   MaskPlan plan() {
@@ -29,19 +33,24 @@ final class MaskTable {
   /** hs^exponent modulo n². */
   BigInteger power(BigInteger exponent) {
     // Each digit is read as part of a whole int, so the last one needs room after it.
-    ByteBuffer digits = ByteBuffer.wrap(LittleEndian.write(exponent, plan.exponentBits() / Byte.SIZE + Integer.BYTES))
-        .order(ByteOrder.LITTLE_ENDIAN);
-    return plan.key().join(part -> {
-      SquareModulus.Product product = plan.key().parts().get(part).products().newProduct();
-      for (int j = 0; j < rows.length; j++) {
-        int bit = j * plan.window();
-        int digit = (digits.getInt(bit / Byte.SIZE) >>> (bit % Byte.SIZE)) & plan.rowEntries();
-        if (digit != 0) {
-          product.multiply(rows[j][part], digit - 1);
-        }
-      }
-      return product.finish();
-    });
+    ByteBuffer digits =
+        ByteBuffer.wrap(
+                LittleEndian.write(exponent, plan.exponentBits() / Byte.SIZE + Integer.BYTES))
+            .order(ByteOrder.LITTLE_ENDIAN);
+    return plan.key()
+        .join(
+            part -> {
+              SquareModulus.Product product = plan.key().parts().get(part).products().newProduct();
+              for (int j = 0; j < rows.length; j++) {
+                int bit = j * plan.window();
+                int digit =
+                    (digits.getInt(bit / Byte.SIZE) >>> (bit % Byte.SIZE)) & plan.rowEntries();
+                if (digit != 0) {
+                  product.multiply(rows[j][part], digit - 1);
+                }
+              }
+              return product.finish();
+            });
   }
 
   void free() {

@@ -6,8 +6,8 @@ import java.math.BigInteger;
 import java.util.Map;
 
 /**
- * Paillier encryption as c = (1 + m·n)·hs^a mod n², with a fresh a for each ciphertext. Thread-safe.
- * Results are right while their magnitude stays below n/2.
+ * Paillier encryption as c = (1 + m·n)·hs^a mod n², with a fresh a for each ciphertext.
+ * Thread-safe. Results are right while their magnitude stays below n/2.
  *
  * <p>Options have their policy names: {@code modulus-bits}, {@code memory-budget}, {@code
  * ring-length} and {@code short-exponent}. Table look-ups depend on secret digits, so this does not
@@ -25,13 +25,17 @@ public final class Paillier implements AdditiveScheme<PaillierCiphertext>, AutoC
   /** The scheme under the private key that 32 secret random bytes stand for. */
   public static Paillier fromSeed(byte[] seed, Map<String, String> options) {
     int bits = PaillierSettings.modulusBits(options);
-    return new Paillier(PaillierKey.fromSeed(Primitives.requireSeed(seed), bits, Gmp.bestArithmetic()), PaillierSettings.of(options));
+    return new Paillier(
+        PaillierKey.fromSeed(Primitives.requireSeed(seed), bits, Gmp.bestArithmetic()),
+        PaillierSettings.of(options));
   }
 
   /** The scheme under the bytes of {@link #publicKey}. It cannot decrypt. */
   public static Paillier fromPublicKey(byte[] encoded, Map<String, String> options) {
     int bits = PaillierSettings.modulusBits(options);
-    return new Paillier(PaillierKey.fromPublicBytes(encoded, bits, Gmp.bestArithmetic()), PaillierSettings.of(options));
+    return new Paillier(
+        PaillierKey.fromPublicBytes(encoded, bits, Gmp.bestArithmetic()),
+        PaillierSettings.of(options));
   }
 
   public byte[] publicKey() {

@@ -27,8 +27,16 @@ public final class PaillierCiphertext {
   List<SquareModulus.Row> factors(PaillierKey key) {
     Prepared known = prepared;
     if (known == null || !known.key().equals(key)) {
-      known = new Prepared(key, key.parts().stream()
-          .map(part -> part.products().powers(SquareModulus.Factor.of(value, part.root(), key.arithmetic()), 1)).toList());
+      known =
+          new Prepared(
+              key,
+              key.parts().stream()
+                  .map(
+                      part ->
+                          part.products()
+                              .powers(
+                                  SquareModulus.Factor.of(value, part.root(), key.arithmetic()), 1))
+                  .toList());
       prepared = known;
     }
     return known.parts();

@@ -78,7 +78,8 @@ final class PaillierColumns implements SchemeKey, Folding.MultiplyModulo {
   public BigInteger decrypt(BigInteger product, long count) {
     BigInteger sum = key.decrypt(product);
     if (sum.abs().compareTo(BigInteger.valueOf(count).shiftLeft(PaillierScheme.LIMIT_BITS)) > 0) {
-      throw new BlindsumException("the sum is out of range for " + count + " cells: a cell is damaged");
+      throw new BlindsumException(
+          "the sum is out of range for " + count + " cells: a cell is damaged");
     }
     return sum;
   }
@@ -92,7 +93,8 @@ final class PaillierColumns implements SchemeKey, Folding.MultiplyModulo {
     if (closed) {
       throw new BlindsumException("the Paillier key is closed");
     }
-    return schemes.computeIfAbsent(PaillierSettings.of(column.spec().options()), settings -> new Paillier(key, settings));
+    return schemes.computeIfAbsent(
+        PaillierSettings.of(column.spec().options()), settings -> new Paillier(key, settings));
   }
 
   @Override

@@ -29,25 +29,42 @@ final class PaillierKey {
     }
   }
 
-  private PaillierKey(Arithmetic arithmetic, List<BigInteger> roots, Function<PaillierKey, BigInteger> base) {
+  private PaillierKey(
+      Arithmetic arithmetic, List<BigInteger> roots, Function<PaillierKey, BigInteger> base) {
     this.arithmetic = arithmetic;
     n = roots.stream().reduce(BigInteger.ONE, BigInteger::multiply);
     nSquared = n.multiply(n);
-    parts = roots.stream().map(root -> new Part(root, root.multiply(root), arithmetic.squareOf(root))).toList();
-    joinFactor = isPrivate() ? arithmetic.inverse(parts.get(1).square(), parts.get(0).square()) : BigInteger.ONE;
+    parts =
+        roots.stream()
+            .map(root -> new Part(root, root.multiply(root), arithmetic.squareOf(root)))
+            .toList();
+    joinFactor =
+        isPrivate()
+            ? arithmetic.inverse(parts.get(1).square(), parts.get(0).square())
+            : BigInteger.ONE;
     maskBase = new Lazy<>(() -> base.apply(this));
   }
 
   static PaillierKey fromSeed(byte[] seed, int bits, Arithmetic arithmetic) {
     BigInteger p = Primes.derive(seed, "paillier-p", bits / 2, candidate -> true, arithmetic);
     BigInteger halfOrder = p.shiftRight(1);
-    BigInteger q = Primes.derive(seed, "paillier-q", bits / 2,
-        candidate -> candidate.shiftRight(1).gcd(halfOrder).equals(BigInteger.ONE), arithmetic);
-    BigInteger x = new BigInteger(1, Primitives.derive(seed, "paillier-x", new byte[0], bits / Byte.SIZE + 16));
-    return new PaillierKey(arithmetic, List.of(p, q), key -> {
-      BigInteger h = x.multiply(x).negate().mod(key.n);
-      return key.join(part -> arithmetic.secretPower(h, key.n, key.parts.get(part).square()));
-    });
+    BigInteger q =
+        Primes.derive(
+            seed,
+            "paillier-q",
+            bits / 2,
+            candidate -> candidate.shiftRight(1).gcd(halfOrder).equals(BigInteger.ONE),
+            arithmetic);
+    BigInteger x =
+        new BigInteger(
+            1, Primitives.derive(seed, "paillier-x", new byte[0], bits / Byte.SIZE + 16));
+    return new PaillierKey(
+        arithmetic,
+        List.of(p, q),
+        key -> {
+          BigInteger h = x.multiply(x).negate().mod(key.n);
+          return key.join(part -> arithmetic.secretPower(h, key.n, key.parts.get(part).square()));
+        });
   }
 
   static PaillierKey fromPublicBytes(byte[] encoded, int bits, Arithmetic arithmetic) {
@@ -102,7 +119,12 @@ final class PaillierKey {
       return first;
     }
     BigInteger second = residues.apply(1);
-    return first.subtract(second).multiply(joinFactor).mod(parts.get(0).square()).multiply(parts.get(1).square()).add(second);
+    return first
+        .subtract(second)
+        .multiply(joinFactor)
+        .mod(parts.get(0).square())
+        .multiply(parts.get(1).square())
+        .add(second);
   }
 
   /** Multiplies by 1 + value·n, which takes only products of n's size. */
@@ -120,15 +142,19 @@ final class PaillierKey {
     BigInteger q = parts.get(1).root();
     BigInteger modP = decryptPart(ciphertext, parts.get(0), q);
     BigInteger modQ = decryptPart(ciphertext, parts.get(1), p);
-    BigInteger plain = modP.subtract(modQ).multiply(arithmetic.inverse(q, p)).mod(p).multiply(q).add(modQ);
+    BigInteger plain =
+        modP.subtract(modQ).multiply(arithmetic.inverse(q, p)).mod(p).multiply(q).add(modQ);
     return plain.compareTo(n.shiftRight(1)) > 0 ? plain.subtract(n) : plain;
   }
 
   /** c^(p-1) is 1 - m·q·p modulo p². */
   private BigInteger decryptPart(BigInteger ciphertext, Part part, BigInteger otherPrime) {
     BigInteger prime = part.root();
-    BigInteger[] digits = arithmetic.secretPower(ciphertext.mod(part.square()), prime.subtract(BigInteger.ONE), part.square())
-        .divideAndRemainder(prime);
+    BigInteger[] digits =
+        arithmetic
+            .secretPower(
+                ciphertext.mod(part.square()), prime.subtract(BigInteger.ONE), part.square())
+            .divideAndRemainder(prime);
     if (!digits[1].equals(BigInteger.ONE)) {
       throw new BlindsumException("the sum is not a Paillier ciphertext: a cell is damaged");
     }

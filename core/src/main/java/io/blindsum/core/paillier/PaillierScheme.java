@@ -62,7 +62,8 @@ public final class PaillierScheme implements Scheme {
 
     @Override
     public SchemeKey publicKey(byte[] encoded) {
-      return new PaillierColumns(PaillierKey.fromPublicBytes(encoded, bits, Gmp.bestArithmetic()), length());
+      return new PaillierColumns(
+          PaillierKey.fromPublicBytes(encoded, bits, Gmp.bestArithmetic()), length());
     }
   }
 }

@@ -39,7 +39,8 @@ final class PaillierSum implements AdditiveScheme.Sum<PaillierCiphertext> {
     }
     Arithmetic arithmetic = key.arithmetic();
     try {
-      BigInteger base = factor.signum() < 0 ? arithmetic.inverse(term.value(), key.nSquared()) : term.value();
+      BigInteger base =
+          factor.signum() < 0 ? arithmetic.inverse(term.value(), key.nSquared()) : term.value();
       multiples = times(multiples, arithmetic.power(base, factor.abs(), key.nSquared()));
     } catch (ArithmeticException e) {
       throw notCiphertext();

@@ -15,9 +15,18 @@ final class Primes {
   private Primes() {}
 
   /** The least suitable prime at or above a start that is derived from the seed. */
-  static BigInteger derive(byte[] seed, String purpose, int bits, Predicate<BigInteger> suitable, Arithmetic arithmetic) {
-    BigInteger start = new BigInteger(1, Primitives.derive(seed, purpose, new byte[0], bits / Byte.SIZE))
-        .setBit(bits - 1).setBit(bits - 2).setBit(1).setBit(0);
+  static BigInteger derive(
+      byte[] seed,
+      String purpose,
+      int bits,
+      Predicate<BigInteger> suitable,
+      Arithmetic arithmetic) {
+    BigInteger start =
+        new BigInteger(1, Primitives.derive(seed, purpose, new byte[0], bits / Byte.SIZE))
+            .setBit(bits - 1)
+            .setBit(bits - 2)
+            .setBit(1)
+            .setBit(0);
     while (true) {
       BitSet composite = sieve(start);
       for (int i = composite.nextClearBit(0); i < WINDOW; i = composite.nextClearBit(i + 1)) {

@@ -6,8 +6,8 @@ import java.math.BigInteger;
  * Products modulo m², where m is p, q or n, of factors that are known in advance.
  *
  * <p>A factor is stored as a·(1 + b·m), with a and b below m. The brackets multiply by adding their
- * b's. That leaves a step one product and one division by a factor of half m²'s length, which is half
- * the work.
+ * b's. That leaves a step one product and one division by a factor of half m²'s length, which is
+ * half the work.
  */
 interface SquareModulus {
   /** The factors base^1 to base^count. */

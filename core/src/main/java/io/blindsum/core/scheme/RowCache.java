@@ -3,8 +3,8 @@ package io.blindsum.core.scheme;
 import java.util.function.IntFunction;
 
 /**
- * A scheme's precomputed table, which can be built in independent rows, anywhere that the keyring is,
- * and loaded from their bytes. Rows are as secret as keys. Implementations are thread-safe.
+ * A scheme's precomputed table, which can be built in independent rows, anywhere that the keyring
+ * is, and loaded from their bytes. Rows are as secret as keys. Implementations are thread-safe.
  */
 public interface RowCache {
   /** Under one keyring and key version, caches with equal names have equal rows. */

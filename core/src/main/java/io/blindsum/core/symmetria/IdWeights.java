@@ -18,7 +18,9 @@ final class IdWeights {
   record Id(long high, long low) implements Comparable<Id> {
     @Override
     public int compareTo(Id other) {
-      return high != other.high ? Long.compareUnsigned(high, other.high) : Long.compareUnsigned(low, other.low);
+      return high != other.high
+          ? Long.compareUnsigned(high, other.high)
+          : Long.compareUnsigned(low, other.low);
     }
   }
 

@@ -12,8 +12,8 @@ import org.bouncycastle.crypto.agreement.DHStandardGroups;
  * Symmetria for products: v = m² · g^(F(i) - F(i+1)) modulo a 2048-bit safe prime. Thread-safe.
  *
  * <p>Squaring puts every value in the one subgroup that the pad covers, so no residue class shows.
- * The sign, which squaring loses, travels as a bit under a pad of its own. Zero cannot be hidden and
- * is refused. There is no tag: a result is right only if it is a whole number below 2^2046 in
+ * The sign, which squaring loses, travels as a bit under a pad of its own. Zero cannot be hidden
+ * and is refused. There is no tag: a result is right only if it is a whole number below 2^2046 in
  * magnitude, which an inverse alone is not.
  */
 public final class MultiplicativeSymmetria {
@@ -38,11 +38,13 @@ public final class MultiplicativeSymmetria {
   /** Throws {@link BlindsumException} for zero and for a magnitude of 2^2046 or more. */
   public Ciphertext encrypt(BigInteger value) {
     if (value.signum() == 0 || value.abs().bitLength() > LIMIT_BITS) {
-      throw new BlindsumException("Multiplicative Symmetria takes values that are not zero and are below 2^" + LIMIT_BITS);
+      throw new BlindsumException(
+          "Multiplicative Symmetria takes values that are not zero and are below 2^" + LIMIT_BITS);
     }
     IdWeights weights = IdWeights.of(ids.next());
     BigInteger pad = pad(weights);
-    BigInteger masked = value.multiply(value).multiply(GENERATOR.modPow(pad.mod(ORDER), PRIME)).mod(PRIME);
+    BigInteger masked =
+        value.multiply(value).multiply(GENERATOR.modPow(pad.mod(ORDER), PRIME)).mod(PRIME);
     return new Ciphertext(masked, (value.signum() < 0) ^ pad.testBit(0), weights);
   }
 
@@ -58,15 +60,20 @@ public final class MultiplicativeSymmetria {
   public Ciphertext refresh(Ciphertext ciphertext) {
     IdWeights fresh = IdWeights.of(ids.next());
     BigInteger change = pad(fresh).subtract(pad(ciphertext.weights));
-    BigInteger value = ciphertext.value.multiply(GENERATOR.modPow(change.mod(ORDER), PRIME)).mod(PRIME);
+    BigInteger value =
+        ciphertext.value.multiply(GENERATOR.modPow(change.mod(ORDER), PRIME)).mod(PRIME);
     return new Ciphertext(value, ciphertext.sign ^ change.testBit(0), fresh);
   }
 
   /** The group's order is odd, so the pad's parity and its residue are independent. */
   private BigInteger pad(IdWeights weights) {
     List<BigInteger> runs = new ArrayList<>();
-    weights.forEachRun((first, length, weight) ->
-        runs.add(function(first.high(), first.low()).subtract(function(first.high(), first.low() + length)).multiply(weight)));
+    weights.forEachRun(
+        (first, length, weight) ->
+            runs.add(
+                function(first.high(), first.low())
+                    .subtract(function(first.high(), first.low() + length))
+                    .multiply(weight)));
     return runs.stream().reduce(BigInteger.ZERO, BigInteger::add);
   }
 
@@ -92,12 +99,14 @@ public final class MultiplicativeSymmetria {
     }
 
     public Ciphertext multiply(Ciphertext other) {
-      return new Ciphertext(value.multiply(other.value).mod(PRIME), sign ^ other.sign, weights.plus(other.weights));
+      return new Ciphertext(
+          value.multiply(other.value).mod(PRIME), sign ^ other.sign, weights.plus(other.weights));
     }
 
     /** The exponent may be zero or negative. */
     public Ciphertext power(BigInteger exponent) {
-      return new Ciphertext(value.modPow(exponent, PRIME), sign && exponent.testBit(0), weights.times(exponent));
+      return new Ciphertext(
+          value.modPow(exponent, PRIME), sign && exponent.testBit(0), weights.times(exponent));
     }
 
     public Ciphertext inverse() {

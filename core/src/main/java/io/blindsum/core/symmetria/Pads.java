@@ -19,7 +19,9 @@ final class Pads {
     tagFunction = Primitives.newBlockFunction(tagKey);
   }
 
-  /** Adds F(i) - F(i + length) and G(i) - G(i + length): the pads of a whole run, which telescope. */
+  /**
+   * Adds F(i) - F(i + length) and G(i) - G(i + length): the pads of a whole run, which telescope.
+   */
   void addRun(long high, long low, long length, Residue value, Residue tag) {
     ids.putLong(0, high).putLong(8, low).putLong(16, high).putLong(24, low + length);
     addDifference(valueFunction, value);

@@ -9,8 +9,8 @@ import java.math.BigInteger;
 /**
  * Additive Symmetria modulo 2^127 - 1, with a tag that catches a wrong sum. Thread-safe.
  *
- * <p>Under id i, m becomes v = m + F(i) - F(i+1) and t = αm + G(i) - G(i+1). Results are right while
- * their magnitude stays below 2^126.
+ * <p>Under id i, m becomes v = m + F(i) - F(i+1) and t = αm + G(i) - G(i+1). Results are right
+ * while their magnitude stays below 2^126.
  */
 public final class Symmetria implements AdditiveScheme<SymmetriaCiphertext> {
   private static final BigInteger MODULUS = Residue.MODULUS;
@@ -49,14 +49,17 @@ public final class Symmetria implements AdditiveScheme<SymmetriaCiphertext> {
     Residue valuePad = new Residue();
     Residue tagPad = new Residue();
     Pads functions = pads.get();
-    ciphertext.weights().forEachRun((first, length, weight) -> {
-      Residue value = new Residue();
-      Residue tag = new Residue();
-      functions.addRun(first.high(), first.low(), length, value, tag);
-      Residue times = Residue.of(weight);
-      valuePad.addProduct(value, times);
-      tagPad.addProduct(tag, times);
-    });
+    ciphertext
+        .weights()
+        .forEachRun(
+            (first, length, weight) -> {
+              Residue value = new Residue();
+              Residue tag = new Residue();
+              functions.addRun(first.high(), first.low(), length, value, tag);
+              Residue times = Residue.of(weight);
+              valuePad.addProduct(value, times);
+              tagPad.addProduct(tag, times);
+            });
     return unmask(ciphertext.value(), ciphertext.tag(), valuePad, tagPad);
   }
 
@@ -89,7 +92,8 @@ public final class Symmetria implements AdditiveScheme<SymmetriaCiphertext> {
 
   private BigInteger unmask(BigInteger value, BigInteger tag, Residue valuePad, Residue tagPad) {
     BigInteger plain = value.subtract(valuePad.toBigInteger()).mod(MODULUS);
-    if (tag.subtract(tagPad.toBigInteger()).subtract(alpha.multiply(plain)).mod(MODULUS).signum() != 0) {
+    if (tag.subtract(tagPad.toBigInteger()).subtract(alpha.multiply(plain)).mod(MODULUS).signum()
+        != 0) {
       throw new BlindsumException("the sum fails its integrity check: a cell is damaged");
     }
     return plain.bitLength() == MODULUS.bitLength() ? plain.subtract(MODULUS) : plain;

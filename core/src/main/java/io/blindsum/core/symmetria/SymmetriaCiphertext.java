@@ -28,12 +28,14 @@ public final class SymmetriaCiphertext {
   /** Each id whose pad is in this ciphertext, with the number of times that it is. */
   public SortedMap<BigInteger, BigInteger> ids() {
     SortedMap<BigInteger, BigInteger> listed = new TreeMap<>();
-    ids.forEachRun((first, length, weight) -> {
-      for (long i = 0; i < length; i++) {
-        byte[] id = ByteBuffer.allocate(16).putLong(first.high()).putLong(first.low() + i).array();
-        listed.put(new BigInteger(1, id), weight);
-      }
-    });
+    ids.forEachRun(
+        (first, length, weight) -> {
+          for (long i = 0; i < length; i++) {
+            byte[] id =
+                ByteBuffer.allocate(16).putLong(first.high()).putLong(first.low() + i).array();
+            listed.put(new BigInteger(1, id), weight);
+          }
+        });
     return listed;
   }
 

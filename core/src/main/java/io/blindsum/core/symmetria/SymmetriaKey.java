@@ -40,26 +40,35 @@ final class SymmetriaKey implements SchemeKey {
   @Override
   public Folding folding(SchemeColumn column) {
     Symmetria scheme = schemeOf(column);
-    Folding.AddWithIds folding = (valueSum, tagSum, ids, count) -> {
-      if (ids.count() != count) {
-        throw new BlindsumException("the sum has " + ids.count() + " cell ids for " + count + " cells");
-      }
-      return scheme.decrypt(valueSum, tagSum, ids);
-    };
+    Folding.AddWithIds folding =
+        (valueSum, tagSum, ids, count) -> {
+          if (ids.count() != count) {
+            throw new BlindsumException(
+                "the sum has " + ids.count() + " cell ids for " + count + " cells");
+          }
+          return scheme.decrypt(valueSum, tagSum, ids);
+        };
     return folding;
   }
 
   private Symmetria schemeOf(SchemeColumn column) {
-    return new Symmetria(seed, Primitives.concatenate(column.header().toBytes(), column.spec().context().getBytes(UTF_8)));
+    return new Symmetria(
+        seed,
+        Primitives.concatenate(column.header().toBytes(), column.spec().context().getBytes(UTF_8)));
   }
 
-  private record Writer(Symmetria scheme, Encoder<SymmetriaCiphertext> encoder) implements SummandWriter {
+  private record Writer(Symmetria scheme, Encoder<SymmetriaCiphertext> encoder)
+      implements SummandWriter {
     @Override
     public void write(Summand summand, CellDraft draft) {
       Unmasked sum = new Unmasked(scheme, new Residue());
       encoder.encode(summand.integer(), sum);
       ByteBuffer cell = ByteBuffer.wrap(draft.bytes());
-      Residue tag = scheme.mask(sum.total(), cell.getLong(CellHeader.LENGTH), cell.getLong(CellHeader.LENGTH + Long.BYTES));
+      Residue tag =
+          scheme.mask(
+              sum.total(),
+              cell.getLong(CellHeader.LENGTH),
+              cell.getLong(CellHeader.LENGTH + Long.BYTES));
       int offset = draft.summandOffset();
       sum.total().writeTo(cell, offset);
       tag.writeTo(cell, offset + Folding.AddWithIds.LENGTH / 2);
@@ -73,7 +82,8 @@ final class SymmetriaKey implements SchemeKey {
   }
 
   /** The first half of a refresh: takes each term's pads off as it is added. */
-  private record Unmasked(Symmetria scheme, Residue total) implements Accumulator<SymmetriaCiphertext> {
+  private record Unmasked(Symmetria scheme, Residue total)
+      implements Accumulator<SymmetriaCiphertext> {
     @Override
     public void add(SymmetriaCiphertext term) {
       total.add(scheme.decrypt(term));

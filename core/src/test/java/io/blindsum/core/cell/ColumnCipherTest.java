@@ -31,7 +31,8 @@ class ColumnCipherTest {
   }
 
   static List<ColumnSpec> kinds() {
-    return List.of(Cells.sealed(), Cells.equality(), Cells.summable("symmetria"), Cells.summable("paillier"));
+    return List.of(
+        Cells.sealed(), Cells.equality(), Cells.summable("symmetria"), Cells.summable("paillier"));
   }
 
   @ParameterizedTest
@@ -50,11 +51,12 @@ class ColumnCipherTest {
     ColumnCipher cipher = ENGINE.column(spec);
     ByteBuffer cell = Cells.seal(cipher, 1000);
     for (int i = 0; i < cell.limit(); i++) {
-      for (ByteBuffer bad : List.of(Cells.flipped(cell, i, 1), Cells.flipped(cell, i, 0x80), cell.slice(0, i))) {
+      for (ByteBuffer bad :
+          List.of(Cells.flipped(cell, i, 1), Cells.flipped(cell, i, 0x80), cell.slice(0, i))) {
         assertThatThrownBy(() -> cipher.open(bad)).isInstanceOf(BlindsumException.class);
       }
     }
-    ByteBuffer longer = ByteBuffer.wrap(Arrays.copyOf(cell.array(), cell.limit() + 1));
+    ByteBuffer longer = ByteBuffer.wrap(Arrays.copyOf(Cells.bytes(cell), cell.limit() + 1));
     assertThatThrownBy(() -> cipher.open(longer)).isInstanceOf(BlindsumException.class);
   }
 
@@ -62,14 +64,22 @@ class ColumnCipherTest {
   @MethodSource("kinds")
   void should_not_open_under_another_column_or_type(ColumnSpec spec) {
     ByteBuffer cell = Cells.seal(ENGINE.column(spec), 5);
-    for (ColumnSpec other : List.of(ColumnSpec.builder("shop.orders.tax", "bigint").build(), ColumnSpec.builder(Cells.CONTEXT, "double").build())) {
-      assertThatThrownBy(() -> ENGINE.column(other).open(cell)).hasMessageContaining(other.context());
+    for (ColumnSpec other :
+        List.of(
+            ColumnSpec.builder("shop.orders.tax", "bigint").build(),
+            ColumnSpec.builder(Cells.CONTEXT, "double").build())) {
+      assertThatThrownBy(() -> ENGINE.column(other).open(cell))
+          .hasMessageContaining(other.context());
     }
   }
 
   @Test
   void should_name_the_column_and_both_ids_for_the_wrong_keyring() {
-    Keyring other = Stream.generate(Keyring::generate).filter(k -> !k.id().equals(KEYRING.id())).findFirst().orElseThrow();
+    Keyring other =
+        Stream.generate(Keyring::generate)
+            .filter(k -> !k.id().equals(KEYRING.id()))
+            .findFirst()
+            .orElseThrow();
     ByteBuffer cell = Cells.seal(ENGINE.column(Cells.sealed()), 5);
     assertThatThrownBy(() -> CellEngine.create(other).column(Cells.sealed()).open(cell))
         .hasMessageContainingAll(Cells.CONTEXT, KEYRING.id(), other.id());
@@ -80,7 +90,8 @@ class ColumnCipherTest {
     CellEngine first = CellEngine.create(KEYRING);
     CellEngine second = CellEngine.create(KEYRING);
     ColumnSpec spec = Cells.summable("symmetria");
-    assertThat(Cells.seal(first.column(spec), 5).slice(12, 16)).isNotEqualTo(Cells.seal(second.column(spec), 5).slice(12, 16));
+    assertThat(Cells.seal(first.column(spec), 5).slice(12, 16))
+        .isNotEqualTo(Cells.seal(second.column(spec), 5).slice(12, 16));
     assertThat(Cells.seal(first.column(Cells.equality()), 5))
         .isEqualTo(Cells.seal(second.column(Cells.equality()), 5))
         .isNotEqualTo(Cells.seal(second.column(Cells.equality()), 6));
@@ -90,8 +101,11 @@ class ColumnCipherTest {
   @CsvSource({"symmetria, 200000, 32", "paillier, 5000, 768"})
   void should_never_repeat_a_summand_of_one_value(String scheme, int count, int length) {
     ColumnCipher cipher = ENGINE.column(Cells.summable(scheme));
-    List<ByteBuffer> cells = IntStream.range(0, count).parallel().mapToObj(i -> Cells.seal(cipher, 1)).toList();
-    assertThat(cells.stream().map(cell -> Cells.number(cell, length, length / 2)).distinct().count()).isEqualTo(count);
+    List<ByteBuffer> cells =
+        IntStream.range(0, count).parallel().mapToObj(i -> Cells.seal(cipher, 1)).toList();
+    assertThat(
+            cells.stream().map(cell -> Cells.number(cell, length, length / 2)).distinct().count())
+        .isEqualTo(count);
     assertThat(Cells.sum(cipher, cells)).isEqualTo(count);
   }
 
@@ -113,17 +127,20 @@ class ColumnCipherTest {
   void should_sum_up_to_the_limit_and_refuse_past_it(String scheme, int bits) {
     ColumnCipher cipher = ENGINE.column(Cells.summable(scheme));
     ByteBuffer value = ByteBuffer.allocate(8);
-    for (BigInteger limit : List.of(BigInteger.ONE.shiftLeft(bits), BigInteger.ONE.shiftLeft(bits).negate())) {
+    for (BigInteger limit :
+        List.of(BigInteger.ONE.shiftLeft(bits), BigInteger.ONE.shiftLeft(bits).negate())) {
       BigInteger inside = limit.subtract(BigInteger.valueOf(limit.signum()));
       ByteBuffer cell = cipher.seal(value, Summand.of(inside));
       assertThat(Cells.sum(cipher, List.of(cell, cell))).isEqualTo(inside.add(inside));
-      assertThatThrownBy(() -> cipher.seal(value, Summand.of(limit))).hasMessageContainingAll(Cells.CONTEXT, "2^" + bits);
+      assertThatThrownBy(() -> cipher.seal(value, Summand.of(limit)))
+          .hasMessageContainingAll(Cells.CONTEXT, "2^" + bits);
     }
   }
 
   @Test
   void should_fit_a_symmetria_bigint_in_96_bytes() {
-    assertThat(Cells.seal(ENGINE.column(Cells.summable("symmetria")), 1).remaining()).isLessThanOrEqualTo(96);
+    assertThat(Cells.seal(ENGINE.column(Cells.summable("symmetria")), 1).remaining())
+        .isLessThanOrEqualTo(96);
   }
 
   @Test
@@ -143,7 +160,8 @@ class ColumnCipherTest {
 
   @Test
   void should_refuse_a_value_longer_than_the_fixed_length() {
-    assertThatThrownBy(() -> ENGINE.column(Cells.sealed()).seal(ByteBuffer.allocate(9), null)).hasMessageContaining("8 bytes");
+    assertThatThrownBy(() -> ENGINE.column(Cells.sealed()).seal(ByteBuffer.allocate(9), null))
+        .hasMessageContaining("8 bytes");
   }
 
   @Test
@@ -151,7 +169,12 @@ class ColumnCipherTest {
     ColumnCipher cipher = ENGINE.column(Cells.sealed());
     ByteBuffer value = ByteBuffer.allocateDirect(11).putLong(3, 42).position(3);
     ByteBuffer cell = cipher.seal(value, null);
-    ByteBuffer framed = ByteBuffer.allocateDirect(cell.remaining() + 5).position(5).put(cell).position(5).asReadOnlyBuffer();
+    ByteBuffer framed =
+        ByteBuffer.allocateDirect(cell.remaining() + 5)
+            .position(5)
+            .put(cell)
+            .position(5)
+            .asReadOnlyBuffer();
     assertThat(cipher.open(framed).getLong()).isEqualTo(42);
     assertThat(List.of(value.position(), framed.position())).containsExactly(3, 5);
   }
@@ -159,10 +182,17 @@ class ColumnCipherTest {
   @Test
   void should_draw_a_new_stream_before_the_counter_runs_out() {
     ColumnCipher cipher = ENGINE.column(Cells.summable("symmetria"));
-    CellWriter writer = new RandomisedWriter(cipher.spec(), cipher.currentHeader(), new KeyStock(KEYRING, () -> KEYRING), 3);
+    CellWriter writer =
+        new RandomisedWriter(
+            cipher.spec(), cipher.currentHeader(), new KeyStock(KEYRING, () -> KEYRING), 3);
     byte[] padded = Padding.pad(ByteBuffer.allocate(8).putLong(0, 2), 9);
-    List<ByteBuffer> cells = IntStream.range(0, 3000).parallel().mapToObj(i -> ByteBuffer.wrap(writer.write(padded, Summand.of(2)))).toList();
-    assertThat(cells).allMatch(cell -> cell.getInt(CellLayout.COUNTER) < 3 && cipher.open(cell).getLong() == 2);
+    List<ByteBuffer> cells =
+        IntStream.range(0, 3000)
+            .parallel()
+            .mapToObj(i -> ByteBuffer.wrap(writer.write(padded, Summand.of(2))))
+            .toList();
+    assertThat(cells)
+        .allMatch(cell -> cell.getInt(CellLayout.COUNTER) < 3 && cipher.open(cell).getLong() == 2);
     assertThat(cells.stream().map(cell -> cell.slice(12, 16)).distinct().count()).isEqualTo(3000);
     assertThat(Cells.sum(cipher, cells)).isEqualTo(6000);
   }

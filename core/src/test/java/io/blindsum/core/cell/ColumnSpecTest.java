@@ -14,29 +14,37 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class ColumnSpecTest {
   @ParameterizedTest
-  @CsvSource(delimiter = '|', value = {
-    "rot13|direct|radix|2|unknown scheme 'rot13'",
-    "paillier|insecure-rache|radix|2|unknown encoder 'insecure-rache'",
-    "paillier|direct|radix|2|option radix does not apply",
-    "symmetria|rache|modulus-bits|2048|option modulus-bits does not apply",
-    "paillier|rache|radix|1|from 2 to 256",
-    "paillier|direct|modulus-bits|1024|3072 or 2048",
-    "paillier|direct|memory-budget|lots|a size such as 64MB",
-    "paillier|direct|memory-budget|10kB|a size such as 64MB",
-    "paillier|direct|short-exponent|maybe|true or false"
-  })
-  void should_name_the_column_and_the_fault(String scheme, String encoder, String key, String value, String fault) {
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "rot13|direct|radix|2|unknown scheme 'rot13'",
+        "paillier|insecure-rache|radix|2|unknown encoder 'insecure-rache'",
+        "paillier|direct|radix|2|option radix does not apply",
+        "symmetria|rache|modulus-bits|2048|option modulus-bits does not apply",
+        "paillier|rache|radix|1|from 2 to 256",
+        "paillier|direct|modulus-bits|1024|3072 or 2048",
+        "paillier|direct|memory-budget|lots|a size such as 64MB",
+        "paillier|direct|memory-budget|10kB|a size such as 64MB",
+        "paillier|direct|short-exponent|maybe|true or false"
+      })
+  void should_name_the_column_and_the_fault(
+      String scheme, String encoder, String key, String value, String fault) {
     assertThatThrownBy(() -> Cells.summable(scheme, encoder, Map.of(key, value)))
-        .isInstanceOf(BlindsumException.class).hasMessageContainingAll(Cells.CONTEXT, fault);
+        .isInstanceOf(BlindsumException.class)
+        .hasMessageContainingAll(Cells.CONTEXT, fault);
   }
 
   @Test
   void should_refuse_impossible_combinations() {
     Supplier<ColumnSpec.Builder> column = () -> ColumnSpec.builder("a.b.c", "int");
-    assertThatThrownBy(column.get().summable("symmetria", "direct", 0).equality(1)::build).hasMessageContaining("equality");
-    assertThatThrownBy(column.get().summable("symmetria", "direct", 256)::build).hasMessageContaining("scale");
-    assertThatThrownBy(column.get().summable("paillier", "direct", 0).vector(3)::build).hasMessageContaining("vectors");
-    assertThatThrownBy(column.get().options(Map.of("radix", "2"))::build).hasMessageContaining("not summable");
+    assertThatThrownBy(column.get().summable("symmetria", "direct", 0).equality(1)::build)
+        .hasMessageContaining("equality");
+    assertThatThrownBy(column.get().summable("symmetria", "direct", 256)::build)
+        .hasMessageContaining("scale");
+    assertThatThrownBy(column.get().summable("paillier", "direct", 0).vector(3)::build)
+        .hasMessageContaining("vectors");
+    assertThatThrownBy(column.get().options(Map.of("radix", "2"))::build)
+        .hasMessageContaining("not summable");
   }
 
   @ParameterizedTest

@@ -51,42 +51,62 @@ class KeyLifeCycleTest {
   @Test
   void should_reload_once_for_an_unknown_version_and_then_write_it() {
     AtomicInteger reloads = new AtomicInteger();
-    ColumnCipher cipher = CellEngine.create(first, () -> {
-      reloads.incrementAndGet();
-      return second;
-    }).column(spec);
+    ColumnCipher cipher =
+        CellEngine.create(
+                first,
+                () -> {
+                  reloads.incrementAndGet();
+                  return second;
+                })
+            .column(spec);
     assertThat(cipher.header(Cells.seal(cipher, 1)).keyVersion()).isEqualTo(1);
     ByteBuffer cell = seal(second, spec, 7);
-    assertThat(IntStream.range(0, 50).parallel().mapToLong(i -> cipher.open(cell).getLong())).containsOnly(7L);
+    assertThat(IntStream.range(0, 50).parallel().mapToLong(i -> cipher.open(cell).getLong()))
+        .containsOnly(7L);
     assertThat(reloads).hasValue(1);
     assertThat(cipher.header(Cells.seal(cipher, 1)).keyVersion()).isEqualTo(2);
+  }
+
+  @Test
+  void should_not_let_a_retired_version_hold_up_a_reload() {
+    Keyring third = second.rotate().activate();
+    ColumnCipher cipher = CellEngine.create(second.retire(1), () -> third.retire(1)).column(spec);
+    assertThatThrownBy(() -> cipher.open(seal(first, spec, 1))).hasMessageContaining("retired");
+    assertThat(cipher.open(seal(third, spec, 3)).getLong()).isEqualTo(3);
   }
 
   @Test
   void should_say_which_version_is_missing() {
     assertThatThrownBy(() -> CellEngine.create(first).column(spec).open(seal(second, spec, 7)))
         .hasMessageContainingAll("key version 2", "newest keyring");
-    assertThatThrownBy(() -> CellEngine.create(second.retire(1)).column(spec).open(seal(first, spec, 7)))
+    assertThatThrownBy(
+            () -> CellEngine.create(second.retire(1)).column(spec).open(seal(first, spec, 7)))
         .hasMessageContainingAll("key version 1", "retired");
   }
 
   @Test
   void should_let_a_writer_write_but_not_read() {
-    ColumnSpec paillier = Cells.summable("paillier", "rache", Map.of("ring-length", "0", "modulus-bits", "2048"));
+    ColumnSpec paillier =
+        Cells.summable("paillier", "rache", Map.of("ring-length", "0", "modulus-bits", "2048"));
     try (CellEngine full = CellEngine.create(second);
-        CellEngine writer = CellEngine.create(full.writerKeyring(List.of(paillier, Cells.sealed())))) {
+        CellEngine writer =
+            CellEngine.create(full.writerKeyring(List.of(paillier, Cells.sealed())))) {
       for (ColumnSpec column : List.of(paillier, Cells.sealed())) {
         ByteBuffer cell = Cells.seal(writer.column(column), -7);
         assertThat(cell.remaining()).isEqualTo(column.cellSize(8) + 48);
         assertThat(full.column(column).open(cell).getLong()).isEqualTo(-7);
-        assertThatThrownBy(() -> writer.column(column).open(cell)).hasMessageContaining("cannot read");
-        assertThatThrownBy(() -> writer.column(column).folding(CellHeader.of(cell))).hasMessageContaining("cannot read");
+        assertThatThrownBy(() -> writer.column(column).open(cell))
+            .hasMessageContaining("cannot read");
+        assertThatThrownBy(() -> writer.column(column).folding(CellHeader.of(cell)))
+            .hasMessageContaining("cannot read");
         for (int i = 0; i < cell.limit(); i++) {
           ByteBuffer bad = Cells.flipped(cell, i, 1);
-          assertThatThrownBy(() -> full.column(column).open(bad)).isInstanceOf(BlindsumException.class);
+          assertThatThrownBy(() -> full.column(column).open(bad))
+              .isInstanceOf(BlindsumException.class);
         }
       }
-      List<ByteBuffer> mixed = List.of(Cells.seal(writer.column(paillier), 4), Cells.seal(full.column(paillier), 6));
+      List<ByteBuffer> mixed =
+          List.of(Cells.seal(writer.column(paillier), 4), Cells.seal(full.column(paillier), 6));
       assertThat(Cells.sum(full.column(paillier), mixed)).isEqualTo(10);
     }
   }
@@ -95,9 +115,13 @@ class KeyLifeCycleTest {
   void should_refuse_a_cell_made_with_the_public_key_alone() {
     CellEngine full = CellEngine.create(first);
     String name = "hpke/" + Cells.CONTEXT;
-    byte[] publicKey = full.writerKeyring(List.of(Cells.sealed())).versions().get(0).grant(name).orElseThrow();
-    Keyring withoutMacKey = first.withOnlyGrants(Map.of(name, publicKey, "mac/" + Cells.CONTEXT, new byte[32]));
-    assertThatThrownBy(() -> full.column(Cells.sealed()).open(seal(withoutMacKey, Cells.sealed(), 1))).hasMessageContaining("damaged");
+    byte[] publicKey =
+        full.writerKeyring(List.of(Cells.sealed())).versions().get(0).grant(name).orElseThrow();
+    Keyring withoutMacKey =
+        first.withOnlyGrants(Map.of(name, publicKey, "mac/" + Cells.CONTEXT, new byte[32]));
+    assertThatThrownBy(
+            () -> full.column(Cells.sealed()).open(seal(withoutMacKey, Cells.sealed(), 1)))
+        .hasMessageContaining("damaged");
   }
 
   @Test
@@ -105,18 +129,23 @@ class KeyLifeCycleTest {
     CellEngine full = CellEngine.create(first);
     Keyring writer = full.writerKeyring(List.of(Cells.sealed()));
     for (ColumnSpec symmetric : List.of(spec, Cells.equality())) {
-      assertThatThrownBy(() -> full.writerKeyring(List.of(symmetric))).hasMessageContaining("also reads");
+      assertThatThrownBy(() -> full.writerKeyring(List.of(symmetric)))
+          .hasMessageContaining("also reads");
       assertThatThrownBy(() -> seal(writer, symmetric, 1)).hasMessageContaining("writer keyring");
     }
-    assertThatThrownBy(() -> seal(writer, ColumnSpec.builder("a.b.c", "bigint").build(), 1)).hasMessageContaining("not exported");
+    assertThatThrownBy(() -> seal(writer, ColumnSpec.builder("a.b.c", "bigint").build(), 1))
+        .hasMessageContaining("not exported");
     assertThatThrownBy(writer::rotate).hasMessageContaining("full keyring");
-    assertThatThrownBy(() -> writer.versions().get(0).deriveSecret("seal", new byte[0])).hasMessageContaining("cannot read");
+    assertThatThrownBy(() -> writer.versions().get(0).deriveSecret("seal", new byte[0]))
+        .hasMessageContaining("cannot read");
   }
 
   @Test
   void should_keep_fingerprints_through_rotation_and_retirement() {
     byte[] data = {1, 2};
-    assertThat(second.retire(1).fingerprint("rows", data)).isEqualTo(first.fingerprint("rows", data))
-        .isNotEqualTo(first.fingerprint("other", data)).isNotEqualTo(Keyring.generate().fingerprint("rows", data));
+    assertThat(second.retire(1).fingerprint("rows", data))
+        .isEqualTo(first.fingerprint("rows", data))
+        .isNotEqualTo(first.fingerprint("other", data))
+        .isNotEqualTo(Keyring.generate().fingerprint("rows", data));
   }
 }

@@ -54,7 +54,8 @@ class PublishedLeaksTest {
     assertThat(distinct(new InsecureRache<>(scheme, 2, BITS))).isLessThanOrEqualTo(50L << BITS);
     // Some 50 repeats are expected, so none at all has odds far below 1e-9.
     assertThat(distinct(new InsecureASEnc<>(scheme, 2, BITS))).isLessThan(ROWS);
-    InsecureIncrementalRache<SymmetriaCiphertext> incremental = new InsecureIncrementalRache<>(scheme, 8, PivotPlacement.EVEN, false);
+    InsecureIncrementalRache<SymmetriaCiphertext> incremental =
+        new InsecureIncrementalRache<>(scheme, 8, PivotPlacement.EVEN, false);
     incremental.encrypt(BigInteger.valueOf(50));
     assertThat(distinct(incremental)).isEqualTo(50);
   }
@@ -62,7 +63,8 @@ class PublishedLeaksTest {
   @ParameterizedTest
   @ValueSource(strings = {"rache", "incremental-rache", "asenc", "fsenc"})
   void should_repeat_no_stored_summand(String encoder) {
-    assertThat(stored(encoder).stream().map(cell -> Cells.number(cell, 32, 16)).distinct().count()).isEqualTo(ROWS);
+    assertThat(stored(encoder).stream().map(cell -> Cells.number(cell, 32, 16)).distinct().count())
+        .isEqualTo(ROWS);
   }
 
   @Test
@@ -77,17 +79,40 @@ class PublishedLeaksTest {
 
   @Test
   void should_give_nothing_away_in_stored_ids() {
-    List<Map<BigInteger, BigInteger>> lists = stored("rache").stream()
-        .map(cell -> Map.of(new BigInteger(1, cell.array(), CellHeader.LENGTH, CellHeader.ID_LENGTH), BigInteger.ONE)).toList();
+    List<Map<BigInteger, BigInteger>> lists =
+        stored("rache").stream()
+            .map(
+                cell ->
+                    Map.of(
+                        new BigInteger(
+                            1, Cells.bytes(cell), CellHeader.LENGTH, CellHeader.ID_LENGTH),
+                        BigInteger.ONE))
+            .toList();
     List<Long> guesses = readIdLists(lists);
-    assertThat(IntStream.range(0, ROWS).filter(row -> guesses.get(row).equals(values.get(row))).count()).isLessThanOrEqualTo(BITS);
+    assertThat(
+            IntStream.range(0, ROWS)
+                .filter(row -> guesses.get(row).equals(values.get(row)))
+                .count())
+        .isLessThanOrEqualTo(BITS);
     assertThat(new HashSet<>(lists)).hasSize(ROWS);
   }
 
   /** The lowest id is Enc(0)'s and the next are those of 1, 2, 4 and so on: weigh them and add. */
   private static List<Long> readIdLists(List<Map<BigInteger, BigInteger>> lists) {
-    List<BigInteger> cache = lists.stream().flatMap(ids -> ids.keySet().stream()).distinct().sorted().limit(BITS + 1).toList();
-    return lists.stream().map(ids -> IntStream.range(0, BITS)
-        .mapToLong(j -> ids.getOrDefault(cache.get(j + 1), BigInteger.ZERO).longValue() << j).sum()).toList();
+    List<BigInteger> cache =
+        lists.stream()
+            .flatMap(ids -> ids.keySet().stream())
+            .distinct()
+            .sorted()
+            .limit(BITS + 1)
+            .toList();
+    return lists.stream()
+        .map(
+            ids ->
+                IntStream.range(0, BITS)
+                    .mapToLong(
+                        j -> ids.getOrDefault(cache.get(j + 1), BigInteger.ZERO).longValue() << j)
+                    .sum())
+        .toList();
   }
 }

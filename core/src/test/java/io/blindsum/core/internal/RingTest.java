@@ -43,12 +43,13 @@ class RingTest {
     Thread caller = Thread.currentThread();
     Semaphore never = new Semaphore(0);
     AtomicInteger made = new AtomicInteger();
-    Supplier<Integer> stalledInBackground = () -> {
-      if (!Thread.currentThread().equals(caller)) {
-        never.acquireUninterruptibly();
-      }
-      return made.incrementAndGet();
-    };
+    Supplier<Integer> stalledInBackground =
+        () -> {
+          if (!Thread.currentThread().equals(caller)) {
+            never.acquireUninterruptibly();
+          }
+          return made.incrementAndGet();
+        };
     try (Ring<Integer> ring = new Ring<>("test", 2, 1, stalledInBackground)) {
       ring.fill();
       assertThat(ring.depth()).isEqualTo(2);
@@ -62,7 +63,10 @@ class RingTest {
   void should_end_its_threads_when_closed() {
     Ring<Integer> ring = new Ring<>("closing", 4, 2, () -> 1);
     ring.take();
-    List<Thread> threads = Thread.getAllStackTraces().keySet().stream().filter(t -> t.getName().startsWith("blindsum-closing")).toList();
+    List<Thread> threads =
+        Thread.getAllStackTraces().keySet().stream()
+            .filter(t -> t.getName().startsWith("blindsum-closing"))
+            .toList();
     ring.close();
     assertThat(threads).hasSize(2).noneMatch(Thread::isAlive);
   }

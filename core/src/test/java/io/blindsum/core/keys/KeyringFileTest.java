@@ -40,9 +40,11 @@ class KeyringFileTest {
   @Test
   void should_be_private_and_never_overwritten() throws IOException {
     Path file = created();
-    assertThatThrownBy(() -> KeyringFile.create(file, Keyring.generate(), wrapper)).hasMessageContaining("never overwritten");
+    assertThatThrownBy(() -> KeyringFile.create(file, Keyring.generate(), wrapper))
+        .hasMessageContaining("never overwritten");
     assertThat(directory.toFile().list()).containsExactly("blindsum.keys");
-    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file))).isEqualTo("rw-------");
+    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
+        .isEqualTo("rw-------");
     assertThat(secret(KeyringFile.open(file, wrapper), 1)).isEqualTo(secret(keyring, 1));
   }
 
@@ -54,31 +56,48 @@ class KeyringFileTest {
     KeyringFile.rewrap(file, wrapper, old);
     KeyringFile.rewrap(file, old, fresh);
     assertThat(secret(KeyringFile.open(file, fresh), 1)).isEqualTo(secret(keyring, 1));
-    assertThatThrownBy(() -> KeyringFile.open(file, old)).hasMessageContainingAll(file.toString(), "wrong passphrase");
-    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file))).isEqualTo("rw-------");
+    assertThatThrownBy(() -> KeyringFile.open(file, old))
+        .hasMessageContainingAll(file.toString(), "wrong passphrase");
+    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
+        .isEqualTo("rw-------");
   }
 
   @Test
   void should_tell_the_ways_of_failing_apart() throws Exception {
     Path file = created();
-    assertThatThrownBy(() -> KeyringFile.open(file, TestWrappers.pkcs12(2))).hasMessageContaining("does not open it");
-    assertThatThrownBy(() -> KeyringFile.open(file, Passphrase.wrapper(TestWrappers.PASSWORD))).hasMessageContaining("not by a passphrase");
-    assertThatThrownBy(() -> KeyringFile.open(directory.resolve("none"), wrapper)).hasMessageContaining("no such file");
+    assertThatThrownBy(() -> KeyringFile.open(file, TestWrappers.pkcs12(2)))
+        .hasMessageContaining("does not open it");
+    assertThatThrownBy(() -> KeyringFile.open(file, Passphrase.wrapper(TestWrappers.PASSWORD)))
+        .hasMessageContaining("not by a passphrase");
+    assertThatThrownBy(() -> KeyringFile.open(directory.resolve("none"), wrapper))
+        .hasMessageContaining("no such file");
     Files.write(file, new byte[1], StandardOpenOption.APPEND);
     assertThatThrownBy(() -> KeyringFile.open(file, wrapper)).hasMessageContaining("damaged");
     Files.writeString(file, "blindsum { keyring = here }");
-    assertThatThrownBy(() -> KeyringFile.open(file, wrapper)).hasMessageContaining("not a Blindsum keyring");
+    assertThatThrownBy(() -> KeyringFile.open(file, wrapper))
+        .hasMessageContaining("not a Blindsum keyring");
     assertThatThrownBy(() -> Passphrase.wrapper(new char[0])).hasMessageContaining("empty");
-    assertThatThrownBy(() -> KeyStoreWrapper.of(TestWrappers.pkcs12Store(1), "other", TestWrappers.PASSWORD)).hasMessageContaining("no AES key named other");
+    assertThatThrownBy(
+            () -> KeyStoreWrapper.of(TestWrappers.pkcs12Store(1), "other", TestWrappers.PASSWORD))
+        .hasMessageContaining("no AES key named other");
   }
 
   @Test
   void should_lose_no_key_to_updates_from_many_threads() {
     Path file = created();
-    List<Keyring> results = IntStream.range(0, 16).parallel().mapToObj(i -> KeyringFile.update(file, wrapper, Keyring::rotate)).toList();
+    List<Keyring> results =
+        IntStream.range(0, 16)
+            .parallel()
+            .mapToObj(i -> KeyringFile.update(file, wrapper, Keyring::rotate))
+            .toList();
     Keyring stored = KeyringFile.open(file, wrapper);
     assertThat(stored.versions()).hasSize(17);
-    assertThat(results).allMatch(result -> Arrays.equals(secret(result, result.newestVersion()), secret(stored, result.newestVersion())));
+    assertThat(results)
+        .allMatch(
+            result ->
+                Arrays.equals(
+                    secret(result, result.newestVersion()),
+                    secret(stored, result.newestVersion())));
   }
 
   @Test
@@ -86,42 +105,49 @@ class KeyringFileTest {
     Path file = created();
     KeyringFile.update(file, wrapper, Keyring::rotate);
     for (Keyring stale : List.of(keyring, keyring.rotate(), Keyring.generate().rotate())) {
-      assertThatThrownBy(() -> KeyringFile.update(file, wrapper, current -> stale)).hasMessageContaining("would lose");
+      assertThatThrownBy(() -> KeyringFile.update(file, wrapper, current -> stale))
+          .hasMessageContaining("would lose");
     }
   }
 
   @Test
   void should_keep_the_old_file_if_the_new_wrapper_cannot_unwrap() {
     Path file = created();
-    KeyWrapper lossy = new KeyWrapper() {
-      @Override
-      public byte[] wrap(byte[] key) {
-        return new byte[32];
-      }
+    KeyWrapper lossy =
+        new KeyWrapper() {
+          @Override
+          public byte[] wrap(byte[] key) {
+            return new byte[32];
+          }
 
-      @Override
-      public byte[] unwrap(byte[] wrapped) {
-        return wrapped;
-      }
-    };
-    assertThatThrownBy(() -> KeyringFile.rewrap(file, wrapper, lossy)).isInstanceOf(BlindsumException.class);
+          @Override
+          public byte[] unwrap(byte[] wrapped) {
+            return wrapped;
+          }
+        };
+    assertThatThrownBy(() -> KeyringFile.rewrap(file, wrapper, lossy))
+        .isInstanceOf(BlindsumException.class);
     assertThat(KeyringFile.open(file, wrapper).id()).isEqualTo(keyring.id());
   }
 
   @Test
   void should_update_the_target_of_a_symbolic_link() throws IOException {
     Path file = created();
-    KeyringFile.update(Files.createSymbolicLink(directory.resolve("link"), file), wrapper, Keyring::rotate);
+    KeyringFile.update(
+        Files.createSymbolicLink(directory.resolve("link"), file), wrapper, Keyring::rotate);
     assertThat(KeyringFile.open(file, wrapper).newestVersion()).isEqualTo(2);
   }
 
   @Test
   void should_archive_a_version_before_retiring_it() {
     Path file = created();
-    assertThatThrownBy(() -> KeyringFile.retire(file, wrapper, 1)).hasMessageContaining("older than the active");
+    assertThatThrownBy(() -> KeyringFile.retire(file, wrapper, 1))
+        .hasMessageContaining("older than the active");
     KeyringFile.update(file, wrapper, current -> current.rotate().activate());
     Path archive = KeyringFile.retire(file, wrapper, 1);
-    assertThat(KeyringFile.open(file, wrapper).versions()).extracting(KeyVersion::number).containsExactly(2);
+    assertThat(KeyringFile.open(file, wrapper).versions())
+        .extracting(KeyVersion::number)
+        .containsExactly(2);
     assertThat(secret(KeyringFile.open(archive, wrapper), 1)).isEqualTo(secret(keyring, 1));
   }
 
@@ -130,7 +156,8 @@ class KeyringFileTest {
     Path file = created();
     KeyringFile.update(file, wrapper, current -> current.rotate().activate());
     KeyringFile.create(directory.resolve("blindsum.keys.retired-1"), Keyring.generate(), wrapper);
-    assertThatThrownBy(() -> KeyringFile.retire(file, wrapper, 1)).hasMessageContaining("another key");
+    assertThatThrownBy(() -> KeyringFile.retire(file, wrapper, 1))
+        .hasMessageContaining("another key");
     assertThat(KeyringFile.open(file, wrapper).versions()).hasSize(2);
   }
 }

@@ -29,15 +29,19 @@ class KeyringFuzzTest {
         crc.update(mutated, 0, mutated.length - 4);
         ByteBuffer.wrap(mutated).putInt(mutated.length - 4, (int) crc.getValue());
       }
-      assertThat(Mutations.isAccepted(() -> KeyringFormat.open(mutated, wrapper))).isEqualTo(Arrays.equals(mutated, file));
+      assertThat(Mutations.isAccepted(() -> KeyringFormat.open(mutated, wrapper)))
+          .isEqualTo(Arrays.equals(mutated, file));
     }
   }
 
   @Test
   void should_parse_or_refuse_any_body() throws IOException {
     byte[] body = KeyringFormat.writeBody(keyring);
-    long accepted = Stream.generate(() -> Mutations.of(body, random)).limit(10_000)
-        .filter(mutated -> Mutations.isAccepted(() -> KeyringFormat.readBody(mutated))).count();
+    long accepted =
+        Stream.generate(() -> Mutations.of(body, random))
+            .limit(10_000)
+            .filter(mutated -> Mutations.isAccepted(() -> KeyringFormat.readBody(mutated)))
+            .count();
     assertThat(accepted).isBetween(1L, 9_999L);
   }
 
@@ -45,6 +49,7 @@ class KeyringFuzzTest {
   @CsvSource({"2147483647, 2", "-1, 2", "0, 2", "262145, 2", "19456, 0", "19456, 127", "19456, -1"})
   void should_refuse_outlandish_passphrase_costs_before_paying_them(int memory, byte passes) {
     byte[] wrapped = ByteBuffer.allocate(70).put((byte) 'P').putInt(memory).put(passes).array();
-    assertThatThrownBy(() -> Passphrase.wrapper(TestWrappers.PASSWORD).unwrap(wrapped)).hasMessageContaining("out of range");
+    assertThatThrownBy(() -> Passphrase.wrapper(TestWrappers.PASSWORD).unwrap(wrapped))
+        .hasMessageContaining("out of range");
   }
 }

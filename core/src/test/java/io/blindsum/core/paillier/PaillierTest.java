@@ -21,7 +21,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class PaillierTest {
   private static final PaillierSettings SMALL = new PaillierSettings(2_000_000, 0, false);
-  private static final PaillierKey KEY = PaillierKey.fromSeed(Cells.seed(1), 2048, Gmp.bestArithmetic());
+  private static final PaillierKey KEY =
+      PaillierKey.fromSeed(Cells.seed(1), 2048, Gmp.bestArithmetic());
 
   @Test
   void should_run_on_gmp_here() {
@@ -32,7 +33,8 @@ class PaillierTest {
   void should_derive_primes_of_the_required_form() {
     BigInteger p = KEY.parts().get(0).root();
     BigInteger q = KEY.parts().get(1).root();
-    assertThat(List.of(p, q)).allMatch(prime -> prime.isProbablePrime(40) && (prime.intValue() & 3) == 3);
+    assertThat(List.of(p, q))
+        .allMatch(prime -> prime.isProbablePrime(40) && (prime.intValue() & 3) == 3);
     assertThat(p.subtract(BigInteger.ONE).gcd(q.subtract(BigInteger.ONE))).isEqualTo(2);
     assertThat(KEY.n().bitLength()).isEqualTo(2048);
   }
@@ -45,8 +47,10 @@ class PaillierTest {
       MaskPlan plan = new MaskPlan(key, 512, window);
       MaskTable table = new MaskTable(plan, plan::buildRow);
       BigInteger largest = BigInteger.ONE.shiftLeft(512).subtract(BigInteger.ONE);
-      for (BigInteger exponent : List.of(BigInteger.ZERO, largest, new BigInteger(512, new Random(window)))) {
-        assertThat(table.power(exponent)).isEqualTo(key.maskBase().modPow(exponent, key.nSquared()));
+      for (BigInteger exponent :
+          List.of(BigInteger.ZERO, largest, new BigInteger(512, new Random(window)))) {
+        assertThat(table.power(exponent))
+            .isEqualTo(key.maskBase().modPow(exponent, key.nSquared()));
       }
       table.free();
     }
@@ -57,11 +61,16 @@ class PaillierTest {
     Keyring keyring = Keyring.generate();
     byte[] seed = keyring.version(1).orElseThrow().deriveSecret("scheme", new byte[] {4});
     PaillierKey key = PaillierKey.fromSeed(seed, 3072, Gmp.bestArithmetic());
-    BigInteger totient = key.n().subtract(key.parts().get(0).root()).subtract(key.parts().get(1).root()).add(BigInteger.ONE);
+    BigInteger totient =
+        key.n()
+            .subtract(key.parts().get(0).root())
+            .subtract(key.parts().get(1).root())
+            .add(BigInteger.ONE);
     PaillierPrivateKey theirs = new PaillierPrivateKey(new PaillierPublicKey(key.n()), totient);
     try (CellEngine engine = CellEngine.create(keyring)) {
       for (String encoder : List.of("direct", "rache")) {
-        ColumnCipher cipher = engine.column(Cells.summable("paillier", encoder, Map.of("ring-length", "0")));
+        ColumnCipher cipher =
+            engine.column(Cells.summable("paillier", encoder, Map.of("ring-length", "0")));
         for (long value : new long[] {0, 7_685_212_333L, -123}) {
           BigInteger summand = Cells.number(Cells.seal(cipher, value), 768, 768);
           assertThat(theirs.raw_decrypt(summand)).isEqualTo(BigInteger.valueOf(value).mod(key.n()));
@@ -74,8 +83,10 @@ class PaillierTest {
   void should_give_the_same_key_tables_and_values_without_gmp() {
     PaillierKey javaKey = PaillierKey.fromSeed(Cells.seed(1), 2048, new JavaArithmetic());
     assertThat(javaKey.publicBytes()).isEqualTo(KEY.publicBytes());
-    assertThat(new MaskPlan(javaKey, 512, 5).buildRowBytes(9)).isEqualTo(new MaskPlan(KEY, 512, 5).buildRowBytes(9));
-    try (Paillier java = new Paillier(javaKey, SMALL); Paillier gmp = new Paillier(KEY, SMALL)) {
+    assertThat(new MaskPlan(javaKey, 512, 5).buildRowBytes(9))
+        .isEqualTo(new MaskPlan(KEY, 512, 5).buildRowBytes(9));
+    try (Paillier java = new Paillier(javaKey, SMALL);
+        Paillier gmp = new Paillier(KEY, SMALL)) {
       AdditiveScheme.Sum<PaillierCiphertext> sum = java.newSum();
       sum.add(java.encrypt(BigInteger.valueOf(-99)));
       sum.addMultiple(gmp.encrypt(BigInteger.valueOf(3)), BigInteger.valueOf(3));
@@ -91,7 +102,9 @@ class PaillierTest {
       masks.take();
       long starter = masks.tableBytes();
       masks.buildFullTable();
-      assertThat(masks.tableBytes()).isGreaterThan(starter).isLessThanOrEqualTo(12_000_000 - starter);
+      assertThat(masks.tableBytes())
+          .isGreaterThan(starter)
+          .isLessThanOrEqualTo(12_000_000 - starter);
       assertThat(KEY.decrypt(masks.take())).isZero();
     }
   }
@@ -99,19 +112,23 @@ class PaillierTest {
   @Test
   void should_load_rows_built_elsewhere_and_refuse_those_of_another_key() {
     PaillierKey otherKey = PaillierKey.fromSeed(Cells.seed(2), 2048, Gmp.bestArithmetic());
-    try (MaskSource builder = new MaskSource(KEY, SMALL); MaskSource user = new MaskSource(KEY, SMALL);
+    try (MaskSource builder = new MaskSource(KEY, SMALL);
+        MaskSource user = new MaskSource(KEY, SMALL);
         MaskSource other = new MaskSource(otherKey, SMALL)) {
       user.load(builder::buildRow);
       assertThat(user.tableBytes()).isEqualTo((long) builder.rowCount() * builder.rowLength());
       assertThat(KEY.decrypt(user.take())).isZero();
       assertThatThrownBy(() -> other.load(builder::buildRow)).hasMessageContaining("another key");
-      assertThatThrownBy(() -> other.load(index -> new byte[3])).hasMessageContaining("wrong length");
+      assertThatThrownBy(() -> other.load(index -> new byte[3]))
+          .hasMessageContaining("wrong length");
     }
   }
 
   @Test
   void should_encrypt_but_not_decrypt_with_the_public_key() {
-    try (Paillier writer = Paillier.fromPublicKey(KEY.publicBytes(), Map.of("modulus-bits", "2048", "ring-length", "0"))) {
+    try (Paillier writer =
+        Paillier.fromPublicKey(
+            KEY.publicBytes(), Map.of("modulus-bits", "2048", "ring-length", "0"))) {
       PaillierCiphertext ciphertext = writer.encrypt(BigInteger.TEN);
       assertThat(KEY.decrypt(ciphertext.value())).isEqualTo(10);
       assertThatThrownBy(() -> writer.decrypt(ciphertext)).hasMessageContaining("cannot decrypt");
@@ -124,7 +141,8 @@ class PaillierTest {
     try (Paillier scheme = new Paillier(KEY, SMALL)) {
       assertThatThrownBy(() -> scheme.decrypt(multipleOfN)).isInstanceOf(BlindsumException.class);
       assertThatThrownBy(() -> scheme.negate(multipleOfN)).isInstanceOf(BlindsumException.class);
-      assertThatThrownBy(() -> scheme.newSum().add(multipleOfN)).isInstanceOf(BlindsumException.class);
+      assertThatThrownBy(() -> scheme.newSum().add(multipleOfN))
+          .isInstanceOf(BlindsumException.class);
     }
   }
 

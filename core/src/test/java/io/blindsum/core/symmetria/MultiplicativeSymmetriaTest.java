@@ -24,7 +24,8 @@ class MultiplicativeSymmetriaTest {
     assertThat(scheme.decrypt(encrypt(-3).power(BigInteger.valueOf(5)))).isEqualTo(-243);
     assertThat(scheme.decrypt(encrypt(-3).power(BigInteger.TWO))).isEqualTo(9);
     assertThat(scheme.decrypt(encrypt(-3).power(BigInteger.ZERO))).isEqualTo(1);
-    assertThat(scheme.decrypt(scheme.refresh(encrypt(-42).multiply(encrypt(-7).inverse())))).isEqualTo(6);
+    assertThat(scheme.decrypt(scheme.refresh(encrypt(-42).multiply(encrypt(-7).inverse()))))
+        .isEqualTo(6);
   }
 
   @Test
@@ -39,8 +40,10 @@ class MultiplicativeSymmetriaTest {
   @Test
   void should_not_show_a_values_residue_class() {
     BigInteger prime = DHStandardGroups.rfc3526_2048.getP();
-    Predicate<BigInteger> isSquare = number -> number.modPow(prime.shiftRight(1), prime).equals(BigInteger.ONE);
+    Predicate<BigInteger> isSquare =
+        number -> number.modPow(prime.shiftRight(1), prime).equals(BigInteger.ONE);
     assertThat(isSquare.test(BigInteger.valueOf(11))).isFalse();
-    assertThat(List.of(encrypt(4).value(), encrypt(11).value(), encrypt(-4).value())).allMatch(isSquare);
+    assertThat(List.of(encrypt(4).value(), encrypt(11).value(), encrypt(-4).value()))
+        .allMatch(isSquare);
   }
 }

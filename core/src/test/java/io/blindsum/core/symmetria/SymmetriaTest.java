@@ -22,14 +22,16 @@ class SymmetriaTest {
 
   @Test
   void should_merge_partial_sums() {
-    SymmetriaCiphertext total = scheme.add(scheme.add(encrypt(1), encrypt(2)), scheme.add(encrypt(3), encrypt(4)));
+    SymmetriaCiphertext total =
+        scheme.add(scheme.add(encrypt(1), encrypt(2)), scheme.add(encrypt(3), encrypt(4)));
     assertThat(scheme.decrypt(total)).isEqualTo(10);
     assertThat(scheme.decrypt(scheme.add(total, total))).isEqualTo(20);
   }
 
   @Test
   void should_add_many_ids_in_any_order_into_one_run() {
-    List<SymmetriaCiphertext> ones = new ArrayList<>(Stream.generate(() -> encrypt(1)).limit(200_000).toList());
+    List<SymmetriaCiphertext> ones =
+        new ArrayList<>(Stream.generate(() -> encrypt(1)).limit(200_000).toList());
     Collections.shuffle(ones, new Random(1));
     SymmetriaCiphertext total = ones.stream().reduce(scheme::add).orElseThrow();
     assertThat(scheme.decrypt(total)).isEqualTo(200_000);
@@ -50,9 +52,11 @@ class SymmetriaTest {
   void should_catch_a_shifted_value_and_a_missing_id() {
     SymmetriaCiphertext one = encrypt(1);
     SymmetriaCiphertext total = scheme.add(one, encrypt(2));
-    for (SymmetriaCiphertext wrong : List.of(
-        new SymmetriaCiphertext(total.value().add(BigInteger.ONE), total.tag(), total.weights()),
-        new SymmetriaCiphertext(total.value(), total.tag(), one.weights()))) {
+    for (SymmetriaCiphertext wrong :
+        List.of(
+            new SymmetriaCiphertext(
+                total.value().add(BigInteger.ONE), total.tag(), total.weights()),
+            new SymmetriaCiphertext(total.value(), total.tag(), one.weights()))) {
       assertThatThrownBy(() -> scheme.decrypt(wrong)).hasMessageContaining("integrity");
     }
   }

@@ -10,8 +10,8 @@ import java.math.BigInteger;
 import java.util.List;
 
 /**
- * Caches 2r different encryptions of each r^j, and adds a randomly chosen one as often as the value's
- * digit j says. Thread-safe.
+ * Caches 2r different encryptions of each r^j, and adds a randomly chosen one as often as the
+ * value's digit j says. Thread-safe.
  */
 public final class ASEnc<C> implements Encoder<C> {
   private final int radix;
@@ -23,7 +23,8 @@ public final class ASEnc<C> implements Encoder<C> {
     this.radix = Digits.requireRadix(radix);
     this.copies = 2 * radix;
     this.powers = new GrowingCache<>(i -> scheme.encrypt(Digits.power(radix, i / (2 * radix))));
-    this.negatedPowers = new GrowingCache<>(i -> scheme.encrypt(Digits.power(radix, i / (2 * radix)).negate()));
+    this.negatedPowers =
+        new GrowingCache<>(i -> scheme.encrypt(Digits.power(radix, i / (2 * radix)).negate()));
   }
 
   @Override

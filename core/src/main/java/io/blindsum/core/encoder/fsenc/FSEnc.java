@@ -18,7 +18,8 @@ public final class FSEnc<C> implements Encoder<C> {
 
   public FSEnc(AdditiveScheme<C> scheme, int radix) {
     this.radix = Digits.requireRadix(radix);
-    this.encryptedDigits = new GrowingCache<>(digit -> scheme.encrypt(BigInteger.valueOf(digit))).first(radix);
+    this.encryptedDigits =
+        new GrowingCache<>(digit -> scheme.encrypt(BigInteger.valueOf(digit))).first(radix);
   }
 
   @Override

@@ -22,20 +22,26 @@ public final class IncrementalRache<C> implements Encoder<C> {
   private final Side<C> negative;
 
   /** The cache for values of one sign, looked up by magnitude. */
-  private record Side<C>(Function<BigInteger, C> encryption, Pivots<C> pivots, GrowingCache<C> nuances) {
+  private record Side<C>(
+      Function<BigInteger, C> encryption, Pivots<C> pivots, GrowingCache<C> nuances) {
     Side(Function<BigInteger, C> encryption, int pivotCount, PivotPlacement placement) {
-      this(encryption, new Pivots<>(encryption, pivotCount, placement), new GrowingCache<>(j -> encryption.apply(Digits.power(2, j))));
+      this(
+          encryption,
+          new Pivots<>(encryption, pivotCount, placement),
+          new GrowingCache<>(j -> encryption.apply(Digits.power(2, j))));
     }
   }
 
   /** In low-memory mode no nuance is cached, and the rest is encrypted on the fly. */
-  public IncrementalRache(AdditiveScheme<C> scheme, int pivotCount, PivotPlacement placement, boolean lowMemory) {
+  public IncrementalRache(
+      AdditiveScheme<C> scheme, int pivotCount, PivotPlacement placement, boolean lowMemory) {
     if (pivotCount < 1) {
       throw new IllegalArgumentException("There must be at least one pivot");
     }
     this.lowMemory = lowMemory;
     this.positive = new Side<>(scheme::encrypt, pivotCount, placement);
-    this.negative = new Side<>(magnitude -> scheme.encrypt(magnitude.negate()), pivotCount, placement);
+    this.negative =
+        new Side<>(magnitude -> scheme.encrypt(magnitude.negate()), pivotCount, placement);
   }
 
   @Override
@@ -43,7 +49,9 @@ public final class IncrementalRache<C> implements Encoder<C> {
     forEachTerm(value, sum::add);
   }
 
-  /** Adds up many values by counting each entry's uses, with one constant multiplication an entry. */
+  /**
+   * Adds up many values by counting each entry's uses, with one constant multiplication an entry.
+   */
   public void encodeSum(Iterable<BigInteger> values, Accumulator<C> sum) {
     IdentityHashMap<C, Long> uses = new IdentityHashMap<>();
     for (BigInteger value : values) {

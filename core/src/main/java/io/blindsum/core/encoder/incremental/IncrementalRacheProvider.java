@@ -11,7 +11,8 @@ import java.util.Map;
 /** The encoder {@code incremental-rache}. */
 public final class IncrementalRacheProvider implements EncoderProvider {
   private static final Option<Integer> PIVOTS = Option.integer("pivots", 32, 1, 4096);
-  private static final Option<String> PLACEMENT = Option.choice("pivot-placement", "even", "quantile");
+  private static final Option<String> PLACEMENT =
+      Option.choice("pivot-placement", "even", "quantile");
   private static final Option<Boolean> LOW_MEMORY = Option.flag("low-memory");
 
   @Override
@@ -26,7 +27,9 @@ public final class IncrementalRacheProvider implements EncoderProvider {
 
   @Override
   public <C> Encoder<C> create(AdditiveScheme<C> scheme, Map<String, String> options) {
-    PivotPlacement placement = PivotPlacement.valueOf(PLACEMENT.read(options).toUpperCase(Locale.ROOT));
-    return new IncrementalRache<>(scheme, PIVOTS.read(options), placement, LOW_MEMORY.read(options));
+    PivotPlacement placement =
+        PivotPlacement.valueOf(PLACEMENT.read(options).toUpperCase(Locale.ROOT));
+    return new IncrementalRache<>(
+        scheme, PIVOTS.read(options), placement, LOW_MEMORY.read(options));
   }
 }

@@ -58,7 +58,10 @@ final class Pivots<C> {
   private void place(IntFunction<BigInteger> position) {
     NavigableMap<BigInteger, C> old = placed;
     List<BigInteger> positions = IntStream.range(0, count).mapToObj(position).distinct().toList();
-    List<C> entries = positions.parallelStream().map(at -> Objects.requireNonNullElseGet(old.get(at), () -> encryption.apply(at))).toList();
+    List<C> entries =
+        positions.parallelStream()
+            .map(at -> Objects.requireNonNullElseGet(old.get(at), () -> encryption.apply(at)))
+            .toList();
     NavigableMap<BigInteger, C> fresh = new TreeMap<>();
     for (int i = 0; i < positions.size(); i++) {
       fresh.put(positions.get(i), entries.get(i));

@@ -25,7 +25,8 @@ public final class InsecureASEnc<C> implements InsecureEncryptor<C> {
     this.radix = Digits.requireRadix(radix);
     this.copies = 2 * radix;
     this.cachedDigits = cachedDigits;
-    this.powers = new GrowingCache<>(i -> SignedEntry.of(scheme, Digits.power(radix, i / (2 * radix))));
+    this.powers =
+        new GrowingCache<>(i -> SignedEntry.of(scheme, Digits.power(radix, i / (2 * radix))));
     powers.first(cachedDigits * copies);
   }
 

@@ -9,9 +9,9 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * FSEnc as published: each digit is Enc(salt) ⊕ Enc(digit - salt), both popped from rings that daemon
- * threads refill. <b>Insecure:</b> the result is not refreshed, so it shows how it was made, such as
- * the value's number of digits in a Symmetria id list.
+ * FSEnc as published: each digit is Enc(salt) ⊕ Enc(digit - salt), both popped from rings that
+ * daemon threads refill. <b>Insecure:</b> the result is not refreshed, so it shows how it was made,
+ * such as the value's number of digits in a Symmetria id list.
  */
 public final class InsecureFSEnc<C> implements InsecureEncryptor<C> {
   private final AdditiveScheme<C> scheme;
@@ -22,9 +22,16 @@ public final class InsecureFSEnc<C> implements InsecureEncryptor<C> {
   public InsecureFSEnc(AdditiveScheme<C> scheme, int radix, int ringLength) {
     this.scheme = scheme;
     this.radix = Digits.requireRadix(radix);
-    this.rings = IntStream.range(0, radix)
-        .mapToObj(digit -> new Ring<>("fsenc-" + digit, ringLength, 1, () -> scheme.encrypt(BigInteger.valueOf(digit))))
-        .toList();
+    this.rings =
+        IntStream.range(0, radix)
+            .mapToObj(
+                digit ->
+                    new Ring<>(
+                        "fsenc-" + digit,
+                        ringLength,
+                        1,
+                        () -> scheme.encrypt(BigInteger.valueOf(digit))))
+            .toList();
   }
 
   /** Does the paper's offline work now: fills every ring, on all cores. */

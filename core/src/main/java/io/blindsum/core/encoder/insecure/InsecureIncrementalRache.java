@@ -10,7 +10,8 @@ public final class InsecureIncrementalRache<C> implements InsecureEncryptor<C> {
   private final AdditiveScheme<C> scheme;
   private final IncrementalRache<C> encoder;
 
-  public InsecureIncrementalRache(AdditiveScheme<C> scheme, int pivotCount, PivotPlacement placement, boolean lowMemory) {
+  public InsecureIncrementalRache(
+      AdditiveScheme<C> scheme, int pivotCount, PivotPlacement placement, boolean lowMemory) {
     this.scheme = scheme;
     this.encoder = new IncrementalRache<>(scheme, pivotCount, placement, lowMemory);
   }
