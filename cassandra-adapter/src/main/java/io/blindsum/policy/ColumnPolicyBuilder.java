@@ -123,7 +123,11 @@ public final class ColumnPolicyBuilder {
     require(!equality, "scheme cannot be combined with equality: such a column has no summand");
     require(
         number || (ColumnTypes.isFloatVector(dataType) && chosen.equals("ckks")),
-        "scheme " + chosen + " cannot sum " + type + "; only numbers and, under ckks, float vectors");
+        "scheme "
+            + chosen
+            + " cannot sum "
+            + type
+            + "; only numbers and, under ckks, float vectors");
     require(
         scale != null || !ColumnTypes.isFraction(dataType),
         "scale is missing: say how many fractional digits of this "

@@ -1,6 +1,5 @@
 package io.blindsum.policy;
 
-
 import com.datastax.oss.driver.api.core.type.ContainerType;
 import com.datastax.oss.driver.api.core.type.DataType;
 import com.datastax.oss.driver.api.core.type.DataTypes;
@@ -24,8 +23,11 @@ final class ColumnTypes {
 
   /** Whether equal values always have equal bytes. */
   static boolean hasOneEncoding(DataType type) {
-    return !(isFraction(type) || type instanceof ContainerType || type instanceof MapType
-        || type instanceof TupleType || type instanceof UserDefinedType);
+    return !(isFraction(type)
+        || type instanceof ContainerType
+        || type instanceof MapType
+        || type instanceof TupleType
+        || type instanceof UserDefinedType);
   }
 
   /** The one length that values are padded to, or -1 if lengths are only rounded up. */

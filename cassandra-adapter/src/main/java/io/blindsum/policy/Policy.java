@@ -131,7 +131,11 @@ public final class Policy {
     Optional<char[]> passphrase = passphrase(System.getenv());
     if (passphrase.isEmpty()) {
       throw new BlindsumException(
-          "No passphrase for " + file + ": set " + KeySource.VARIABLE + " or blindsum.passphrase-file");
+          "No passphrase for "
+              + file
+              + ": set "
+              + KeySource.VARIABLE
+              + " or blindsum.passphrase-file");
     }
     try {
       return openKeyring(Passphrase.wrapper(passphrase.get()));

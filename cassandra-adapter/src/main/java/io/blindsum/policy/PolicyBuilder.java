@@ -126,7 +126,8 @@ public final class PolicyBuilder {
       built.add(new TablePolicy(table.name, table.columns, table.storedAs, table.dualWrite));
     }
     Policy policy =
-        new Policy(built, plainTables, aggregation, new KeySource(keyring, keyringId, passphraseFile));
+        new Policy(
+            built, plainTables, aggregation, new KeySource(keyring, keyringId, passphraseFile));
     for (TablePattern plain : plainTables) {
       if (plain.isExact() && policy.holdsCells(plain.keyspace(), plain.table())) {
         throw new BlindsumException(

@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
 
@@ -96,7 +97,7 @@ final class PolicyReader {
   private static void readTableEntry(
       String table, Config entries, String key, PolicyBuilder policy) {
     String path = Names.columnKey(table, key);
-    ConfigValue value = entries.root().get(key);
+    ConfigValue value = Objects.requireNonNull(entries.root().get(key));
     if (key.equals("stored-as")) {
       policy.withStoredAs(table, entries.getString(key));
     } else if (key.equals("migration")) {
@@ -110,7 +111,10 @@ final class PolicyReader {
       policy.withColumn(table, key, Names.at(path, () -> readColumn(column.toConfig())));
     } else {
       throw new BlindsumException(
-          path + " must be a column, such as " + key + " { type = int }, or stored-as or migration");
+          path
+              + " must be a column, such as "
+              + key
+              + " { type = int }, or stored-as or migration");
     }
   }
 
@@ -146,7 +150,7 @@ final class PolicyReader {
   private static List<String> keysInOrder(ConfigObject object) {
     List<String> keys = new ArrayList<>(object.keySet());
     keys.sort(
-        Comparator.<String>comparingInt(key -> object.get(key).origin().lineNumber())
+        Comparator.<String>comparingInt(key -> Objects.requireNonNull(object.get(key)).origin().lineNumber())
             .thenComparing(Comparator.naturalOrder()));
     return keys;
   }

@@ -44,7 +44,8 @@ class PolicyTest {
     assertThat(table.columns().values())
         .extracting(ColumnPolicy::scheme)
         .containsExactly("symmetria", "paillier", "none", "none", "none");
-    assertThat(table.columns().get(fromInternal("total")).options()).isEqualTo(Map.of("radix", "4"));
+    assertThat(table.columns().get(fromInternal("total")).options())
+        .isEqualTo(Map.of("radix", "4"));
     assertThat(table.columns().get(fromInternal("email")).keyVersion()).isEqualTo(2);
     assertThat(table.storedAs()).contains(fromInternal("orders_encrypted"));
     assertThat(table.isDualWrite()).isTrue();
@@ -185,7 +186,8 @@ class PolicyTest {
   @Test
   void should_find_the_keyring_and_passphrase_beside_the_file() throws IOException {
     Keyring keyring = Keyring.generate();
-    KeyringFile.create(folder.resolve("keys"), keyring, Passphrase.wrapper("two words".toCharArray()));
+    KeyringFile.create(
+        folder.resolve("keys"), keyring, Passphrase.wrapper("two words".toCharArray()));
     Files.writeString(folder.resolve("secret"), "two words\r\n");
     Path file = folder.resolve("app.conf");
     Files.writeString(file, "blindsum { keyring = keys, passphrase-file = secret }");

@@ -47,7 +47,9 @@ record Aggregate(Kind kind, Expression argument, Source source, String label) {
       return Optional.of("the server cannot apply arithmetic or a lossy cast to a cell");
     } else if (source instanceof Cells && (kind == Kind.MIN || kind == Kind.MAX)) {
       return Optional.of("the server cannot compare cells");
-    } else if (source instanceof Cells cells && isTotal() && !cells.column().policy().isSummable()) {
+    } else if (source instanceof Cells cells
+        && isTotal()
+        && !cells.column().policy().isSummable()) {
       return Optional.of("the column is sealed only, so its cells have no summand");
     }
     return Optional.empty();

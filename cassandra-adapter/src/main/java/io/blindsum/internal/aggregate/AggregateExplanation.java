@@ -19,9 +19,13 @@ record AggregateExplanation(AggregatePlan plan, Aggregation mode) {
     lines.add("Aggregates (aggregation = " + mode.name().toLowerCase(Locale.ROOT) + "):");
     boolean onServer = plan.startsOnServer(mode);
     for (Aggregate aggregate : plan.aggregates) {
-      lines.add("  " + aggregate.label() + ": " + (onServer ? onServer(aggregate) : onClient(aggregate)));
+      lines.add(
+          "  " + aggregate.label() + ": " + (onServer ? onServer(aggregate) : onClient(aggregate)));
     }
-    Split split = plan.clauses.listsPartitions() || plan.opaque().isPresent() ? new Split.Whole() : new Split.Tokens(0, 0);
+    Split split =
+        plan.clauses.listsPartitions() || plan.opaque().isPresent()
+            ? new Split.Whole()
+            : new Split.Tokens(0, 0);
     if (plan.opaque().isPresent()) {
       lines.add("Not split, because " + plan.opaque().get().label() + " cannot be merged.");
     } else if (split instanceof Split.Tokens) {
@@ -31,7 +35,8 @@ record AggregateExplanation(AggregatePlan plan, Aggregation mode) {
     }
     boolean rowsMayBeRead = mode != Aggregation.SERVER && plan.opaque().isEmpty();
     if (rowsMayBeRead && !plan.encryptedInputs().isEmpty()) {
-      lines.add(onServer ? "Sent for a split that the server cannot fold:" : "Sent for each split:");
+      lines.add(
+          onServer ? "Sent for a split that the server cannot fold:" : "Sent for each split:");
       lines.add("  " + ClientFolder.query(plan, new Query(Map.of()), split).text());
     }
     return lines;
@@ -54,7 +59,10 @@ record AggregateExplanation(AggregatePlan plan, Aggregation mode) {
   }
 
   private String onClient(Aggregate aggregate) {
-    String shared = mode == Aggregation.CLIENT ? "that mode was asked for" : "another aggregate needs the rows there";
+    String shared =
+        mode == Aggregation.CLIENT
+            ? "that mode was asked for"
+            : "another aggregate needs the rows there";
     return "on the client, because " + aggregate.clientReason().orElse(shared);
   }
 }

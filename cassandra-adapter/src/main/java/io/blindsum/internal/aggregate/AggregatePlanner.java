@@ -159,7 +159,9 @@ public final class AggregatePlanner {
     for (Term.Call call : term.find(Term.Call.class)) {
       if (call.nativeName().equals("token") && table.hasEncryptedPartitionKey() && !isBlind(call)) {
         throw new Refusal(
-            "The partition key of " + table.cql() + " is encrypted, so select token() of its columns");
+            "The partition key of "
+                + table.cql()
+                + " is encrypted, so select token() of its columns");
       }
     }
     Template text =
@@ -226,8 +228,7 @@ public final class AggregatePlanner {
   }
 
   private static boolean isFloatVector(DataType type) {
-    return type instanceof VectorType vector
-        && vector.getElementType().equals(DataTypes.FLOAT);
+    return type instanceof VectorType vector && vector.getElementType().equals(DataTypes.FLOAT);
   }
 
   private String label(Kind kind, Term term) {
@@ -241,6 +242,9 @@ public final class AggregatePlanner {
     }
     String function = term instanceof Term.Call call ? call.name().asInternal() : "count";
     boolean named = term instanceof Term.Call || term instanceof Term.CountAll;
-    return (named ? function : "an expression of ") + "(" + (columns.isEmpty() ? "*" : columns) + ")";
+    return (named ? function : "an expression of ")
+        + "("
+        + (columns.isEmpty() ? "*" : columns)
+        + ")";
   }
 }

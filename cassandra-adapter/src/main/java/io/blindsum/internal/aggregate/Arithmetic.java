@@ -42,7 +42,9 @@ final class Arithmetic {
           });
     } catch (ArithmeticException | NumberFormatException e) {
       throw new BlindsumException(
-          "the operation '" + operator + "' failed: a divisor is zero, or a number is out of range");
+          "the operation '"
+              + operator
+              + "' failed: a divisor is zero, or a number is out of range");
     }
   }
 

@@ -46,7 +46,9 @@ final class CellSums {
       addedAt = selection.add(recipe.keyspace + "." + Functions.ADD + "(" + name + ")");
     }
     String multiply = recipe.keyspace + "." + Functions.MULTIPLY + "(" + name + ", ";
-    steps.products().forEach((header, key) -> productsAt.put(header, selection.add(multiply, key, ")")));
+    steps
+        .products()
+        .forEach((header, key) -> productsAt.put(header, selection.add(multiply, key, ")")));
   }
 
   /** Adds a row's sum to a total. Throws {@link Setback} if it cannot be used. */
@@ -103,7 +105,8 @@ final class CellSums {
               && recipe.folding(header).orElse(null) instanceof Folding.MultiplyModulo folding) {
             long cells = ByteBuffer.wrap(state).getLong();
             BigInteger product = new BigInteger(1, state, Long.BYTES, state.length - Long.BYTES);
-            parts.add(new Subtotal(Summand.of(folding.decrypt(product, cells)), header.scale(), cells));
+            parts.add(
+                new Subtotal(Summand.of(folding.decrypt(product, cells)), header.scale(), cells));
           }
         });
     if (parts.stream().mapToLong(Subtotal::count).sum() == count) {
@@ -142,7 +145,8 @@ final class CellSums {
   private Setback unusable(String reason) {
     String column = "Column " + recipe.column.spec().context() + ": ";
     return new Setback(
-        Remedy.CLIENT, "the server cannot sum " + recipe.column.label() + ": " + reason.replace(column, ""));
+        Remedy.CLIENT,
+        "the server cannot sum " + recipe.column.label() + ": " + reason.replace(column, ""));
   }
 
   private static byte[] bytes(Row row, int index) {

@@ -58,7 +58,9 @@ record Clauses(
             .map(each -> new Restriction(each, rewriter.template().add(each.span()).build()))
             .toList();
     List<Template> groupBy =
-        select.groupBy().stream().map(each -> rewriter.template().add(each.span()).build()).toList();
+        select.groupBy().stream()
+            .map(each -> rewriter.template().add(each.span()).build())
+            .toList();
     Clauses ungrouped = new Clauses(table, select, where, groupBy, List.of());
     return groupBy.isEmpty()
         ? ungrouped
@@ -90,7 +92,9 @@ record Clauses(
   /** Whether the statement names its partitions, as opposed to scanning the ring. */
   boolean listsPartitions() {
     return partitionKey().stream()
-        .allMatch(name -> has(on -> on.isOn(List.of(name)) && (on.is(Operator.EQUAL) || on.is(Operator.IN))));
+        .allMatch(
+            name ->
+                has(on -> on.isOn(List.of(name)) && (on.is(Operator.EQUAL) || on.is(Operator.IN))));
   }
 
   /** Whether rows come with falling values of the clustering column at this position. */

@@ -7,6 +7,7 @@ import io.blindsum.internal.plan.ProtectedColumn;
 import io.blindsum.internal.value.CqlTypes;
 import io.blindsum.internal.value.Summands;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +25,7 @@ final class ClientFolder {
     this.aggregates = call.plan().aggregates;
     this.firstInput = call.clauses().keys().size();
     this.rounded = new boolean[aggregates.size()];
-    this.scope = new Expression.Scope(new Datum[inputs.size()], call.markers());
+    this.scope = new Expression.Scope(Arrays.asList(new Datum[inputs.size()]), call.markers());
     for (int i = 0; i < rounded.length; i++) {
       rounded[i] =
           aggregates.get(i).isTotal()
@@ -48,12 +49,12 @@ final class ClientFolder {
   }
 
   void fold(Row row, Group group) {
-    Datum[] inputs = scope.slots();
-    for (int i = 0; i < inputs.length; i++) {
+    List<Datum> inputs = scope.slots();
+    for (int i = 0; i < inputs.size(); i++) {
       ByteBuffer stored = row.getBytesUnsafe(firstInput + i);
       ProtectedColumn column = call.plan().inputs.get(i).column();
       ByteBuffer value = column == null ? stored : call.keys().open(column, stored);
-      inputs[i] = new Datum(call.typed().inputTypes.get(i), value);
+      inputs.set(i, new Datum(call.typed().inputTypes.get(i), value));
     }
     for (int i = 0; i < rounded.length; i++) {
       Aggregate aggregate = aggregates.get(i);
@@ -74,7 +75,7 @@ final class ClientFolder {
   /** Adds what the server would have: a float or double at the scale of its cell's summand. */
   private boolean addRounded(Aggregate.Cells source, Row row, Fold fold) {
     ByteBuffer cell = row.getBytesUnsafe(firstInput + source.input());
-    ByteBuffer value = scope.slots()[source.input()].bytes();
+    ByteBuffer value = scope.slots().get(source.input()).bytes();
     if (cell == null || value == null) {
       return false;
     }

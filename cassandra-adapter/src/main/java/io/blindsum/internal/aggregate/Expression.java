@@ -17,13 +17,13 @@ sealed interface Expression {
   String name(Scope scope, List<String> slotNames);
 
   /** The values that an expression can refer to. */
-  record Scope(Datum[] slots, Literals.Markers markers) {}
+  record Scope(List<Datum> slots, Literals.Markers markers) {}
 
   /** An input of the row, or an aggregate of the group. */
   record Slot(int index) implements Expression {
     @Override
     public Datum evaluate(Scope scope) {
-      return scope.slots()[index];
+      return scope.slots().get(index);
     }
 
     @Override

@@ -12,7 +12,8 @@ final class Group {
   final Fold[] folds;
   private final Comparator<List<@Nullable ByteBuffer>> order;
 
-  Group(List<@Nullable ByteBuffer> key, Fold[] folds, Comparator<List<@Nullable ByteBuffer>> order) {
+  Group(
+      List<@Nullable ByteBuffer> key, Fold[] folds, Comparator<List<@Nullable ByteBuffer>> order) {
     this.key = key;
     this.folds = folds;
     this.order = order;
@@ -37,7 +38,7 @@ final class Group {
     }
   }
 
-  Datum[] results() {
-    return Arrays.stream(folds).map(Fold::result).toArray(Datum[]::new);
+  List<Datum> results() {
+    return Arrays.stream(folds).map(Fold::result).toList();
   }
 }

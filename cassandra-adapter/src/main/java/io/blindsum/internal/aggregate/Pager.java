@@ -82,10 +82,12 @@ public final class Pager {
     this.scan = new Scan(new SplitReader(call, requests, pace, groupLimit)::read, pace);
     boolean onServer = plan.startsOnServer(call.mode());
     Ring.splits(call, after == null ? null : after.get(0))
-        .forEach((split, owner) -> scan.add(new Task(split, onServer, splitPage, after, null), owner));
+        .forEach(
+            (split, owner) -> scan.add(new Task(split, onServer, splitPage, after, null), owner));
   }
 
   /** The next page. Cancelling the future stops the statement's work for good. */
+  @SuppressWarnings("FutureReturnValueIgnored") // The page itself reports every outcome.
   public CompletableFuture<Page> next() {
     CompletableFuture<Page> page = new CompletableFuture<>();
     page.whenComplete(
@@ -135,7 +137,8 @@ public final class Pager {
     int taken = 0;
     while (taken < whole && rows.size() < pageSize && returned() < limit) {
       Group group = pending.get(taken++);
-      int inPartition = position != null && samePartition(position, group) ? position.inPartition() : 0;
+      int inPartition =
+          position != null && samePartition(position, group) ? position.inPartition() : 0;
       if (inPartition < partitionLimit) {
         rows.add(call.typed().row(group, call.markers()));
         position = new Position(group.key, returned() + 1, inPartition + 1);

@@ -1,5 +1,7 @@
 package io.blindsum.internal.aggregate;
 
+import com.datastax.oss.driver.api.core.CqlIdentifier;
+import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.DriverTimeoutException;
 import com.datastax.oss.driver.api.core.config.DefaultDriverOption;
 import com.datastax.oss.driver.api.core.config.DriverExecutionProfile;
@@ -8,10 +10,8 @@ import com.datastax.oss.driver.api.core.cql.ExecutionInfo;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.datastax.oss.driver.api.core.cql.SimpleStatementBuilder;
 import com.datastax.oss.driver.api.core.cql.Statement;
-import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.metadata.TokenMap;
 import com.datastax.oss.driver.api.core.servererrors.ReadTimeoutException;
-import com.datastax.oss.driver.api.core.CqlIdentifier;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
@@ -26,7 +26,9 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
-/** Sends one aggregate's requests with the attributes of the application's statement. Thread-safe. */
+/**
+ * Sends one aggregate's requests with the attributes of the application's statement. Thread-safe.
+ */
 final class Requests {
   /**
    * Just past the ten seconds that Cassandra allows. A client that gave up sooner would send the
@@ -55,10 +57,13 @@ final class Requests {
     Duration given = original.getTimeout();
     Duration usual = profile.getDuration(DefaultDriverOption.REQUEST_TIMEOUT);
     this.timeout =
-        given != null ? given : usual.isZero() || usual.compareTo(LEAST_TIMEOUT) > 0 ? usual : LEAST_TIMEOUT;
+        given != null
+            ? given
+            : usual.isZero() || usual.compareTo(LEAST_TIMEOUT) > 0 ? usual : LEAST_TIMEOUT;
   }
 
   /** Sends a statement to a replica of the split. The stage completes off the I/O threads. */
+  @SuppressWarnings("CollectionUndefinedEquality") // Futures are told apart by identity.
   CompletionStage<AsyncResultSet> send(
       Query query, Split split, int pageSize, @Nullable ByteBuffer pagingState) {
     SimpleStatementBuilder statement =

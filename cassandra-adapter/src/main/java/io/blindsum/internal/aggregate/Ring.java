@@ -58,7 +58,8 @@ final class Ring {
       Object owner = (next != null ? next : owners.firstEntry()).getValue();
       // Neighbours with the same replicas need no cut between them.
       Map.Entry<Long, Object> beyond = next == null ? null : owners.higherEntry(next.getKey());
-      while (next != null && (beyond != null ? beyond : owners.firstEntry()).getValue().equals(owner)) {
+      while (next != null
+          && (beyond != null ? beyond : owners.firstEntry()).getValue().equals(owner)) {
         next = beyond;
         beyond = next == null ? null : owners.higherEntry(next.getKey());
       }

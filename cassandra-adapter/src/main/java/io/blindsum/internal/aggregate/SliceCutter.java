@@ -35,7 +35,10 @@ final class SliceCutter {
 
   /** Takes the next row's value, which is null if the partition has only static columns. */
   void see(@Nullable ByteBuffer value) {
-    if (previous != null && value != null && sinceCut >= stride && Values.compare(type, value, previous) != 0) {
+    if (previous != null
+        && value != null
+        && sinceCut >= stride
+        && Values.compare(type, value, previous) != 0) {
       // A piece includes its greatest value, so a cut is the lesser of the two beside it.
       ByteBuffer cut = descending && takesBounds ? value : previous;
       cuts.add(ByteBuffer.allocate(cut.remaining()).put(cut.duplicate()).flip());

@@ -182,7 +182,8 @@ final class SplitReader {
     }
     return new Splitter(call, requests)
         .cut(task.split(), task.pageSize())
-        .exceptionallyCompose(e -> Requests.isTimeout(e) ? completedFuture(List.of()) : failedFuture(e))
+        .exceptionallyCompose(
+            e -> Requests.isTimeout(e) ? completedFuture(List.of()) : failedFuture(e))
         .thenCompose(
             pieces -> {
               if (!pieces.isEmpty()) {
@@ -216,8 +217,7 @@ final class SplitReader {
     return (error instanceof InvalidQueryException
             || error instanceof UnauthorizedException
             || error instanceof FunctionFailureException)
-        && (Functions.isNamedIn(message)
-            || message.contains("functions are disabled"));
+        && (Functions.isNamedIn(message) || message.contains("functions are disabled"));
   }
 
   private String withoutFunctions() {
@@ -236,8 +236,12 @@ final class SplitReader {
   }
 
   private String uncut(String reason) {
-    return "A part of " + call.plan().table().cql() + " cannot be split further, and " + reason
-        + ". To page through it, " + wayOut();
+    return "A part of "
+        + call.plan().table().cql()
+        + " cannot be split further, and "
+        + reason
+        + ". To page through it, "
+        + wayOut();
   }
 
   private String wayOut() {

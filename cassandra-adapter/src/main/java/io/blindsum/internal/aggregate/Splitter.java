@@ -85,8 +85,7 @@ record Splitter(AggregateCall call, Requests requests) {
         });
   }
 
-  private CompletionStage<Void> walk(
-      Query query, Split split, int pageSize, Consumer<Row> reader) {
+  private CompletionStage<Void> walk(Query query, Split split, int pageSize, Consumer<Row> reader) {
     // One future for all pages: a chain of thenCompose would be as deep as the partition is long.
     CompletableFuture<Void> done = new CompletableFuture<>();
     walk(query, split, pageSize, null, reader, done);
@@ -106,7 +105,8 @@ record Splitter(AggregateCall call, Requests requests) {
             page -> {
               page.currentPage().forEach(reader);
               if (page.hasMorePages()) {
-                walk(query, split, pageSize, page.getExecutionInfo().getPagingState(), reader, done);
+                walk(
+                    query, split, pageSize, page.getExecutionInfo().getPagingState(), reader, done);
               } else {
                 done.complete(null);
               }

@@ -81,7 +81,10 @@ public final class TypedPlan {
     ProtectedTable table = plan.table();
     return Definitions.of(
         shown.stream()
-            .map(each -> Definitions.column(table.keyspace(), table.applicationName(), each.name(), each.type()))
+            .map(
+                each ->
+                    Definitions.column(
+                        table.keyspace(), table.applicationName(), each.name(), each.type()))
             .toList());
   }
 
@@ -135,7 +138,7 @@ public final class TypedPlan {
   }
 
   private static Scope nulls(List<DataType> types) {
-    return new Scope(types.stream().map(t -> new Datum(t, null)).toArray(Datum[]::new), UNBOUND);
+    return new Scope(types.stream().map(t -> new Datum(t, null)).toList(), UNBOUND);
   }
 
   private static String nameOf(Aggregate aggregate, String argument) {

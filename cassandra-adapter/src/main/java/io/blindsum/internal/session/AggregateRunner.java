@@ -70,7 +70,9 @@ final class AggregateRunner {
         part.prepared() != null
             ? CompletableFuture.completedFuture(part.prepared().sent())
             : session
-                .prepareAsync(Preparing.statementFor(Preparing.requestFor((SimpleStatement) part.source()), shape))
+                .prepareAsync(
+                    Preparing.statementFor(
+                        Preparing.requestFor((SimpleStatement) part.source()), shape))
                 .toCompletableFuture()
                 .copy(),
         sent ->
@@ -116,7 +118,8 @@ final class AggregateRunner {
         page -> {
           List<Row> rows = new ArrayList<>();
           for (List<@Nullable ByteBuffer> values : page.rows()) {
-            rows.add(Definitions.row(columns, values.toArray(ByteBuffer[]::new), session.getContext()));
+            rows.add(
+                Definitions.row(columns, values.toArray(ByteBuffer[]::new), session.getContext()));
           }
           ApplicationInfo info =
               new ApplicationInfo(page.info(), source, page.pagingState(), session.getContext());

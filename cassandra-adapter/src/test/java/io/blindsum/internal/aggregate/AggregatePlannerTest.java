@@ -25,7 +25,14 @@ class AggregatePlannerTest {
               }
               """),
           new FakeSchema()
-              .table("orders", "k int partition", "n blob", "big blob", "pin blob", "email blob", "plain int"));
+              .table(
+                  "orders",
+                  "k int partition",
+                  "n blob",
+                  "big blob",
+                  "pin blob",
+                  "email blob",
+                  "plain int"));
 
   @ParameterizedTest
   @CsvSource(
@@ -66,7 +73,8 @@ class AggregatePlannerTest {
 
   @Test
   void should_leave_aggregates_of_plain_columns_to_the_server_but_split_counts() {
-    assertThat(plan("SELECT avg(plain), max(writetime(n)) FROM orders").output().aggregate()).isNull();
+    assertThat(plan("SELECT avg(plain), max(writetime(n)) FROM orders").output().aggregate())
+        .isNull();
     assertThat(plan("SELECT count(*) FROM orders").output().aggregate()).isNotNull();
   }
 

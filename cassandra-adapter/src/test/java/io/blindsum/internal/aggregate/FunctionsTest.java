@@ -44,7 +44,9 @@ class FunctionsTest {
         }
         """
             .formatted(
-                Functions.body("add_cell"), Functions.body("add_finish"), Functions.body("multiply_cell"));
+                Functions.body("add_cell"),
+                Functions.body("add_finish"),
+                Functions.body("multiply_cell"));
     Path file = Files.writeString(folder.resolve("Bodies.java"), source);
     assertThat(
             ToolProvider.getSystemJavaCompiler()
@@ -66,7 +68,8 @@ class FunctionsTest {
     for (int i = 0; i < 5000; i++) {
       CellHeader header = random.nextBoolean() ? HEADER : OTHER;
       int stream = random.nextInt(5);
-      int counter = random.nextBoolean() ? random.nextInt(150) : -2 - random.nextInt(1 << random.nextInt(30));
+      int counter =
+          random.nextBoolean() ? random.nextInt(150) : -2 - random.nextInt(1 << random.nextInt(30));
       ByteBuffer cell = cell(header, stream, counter, 32 + random.nextInt(40));
       ids.get(header).add(stream + ":" + counter);
       values.merge(header, tail(cell, 32).shiftRight(128), BigInteger::add);
@@ -182,7 +185,9 @@ class FunctionsTest {
   private static ByteBuffer call(String function, ByteBuffer... arguments) {
     try {
       return (ByteBuffer)
-          FUNCTIONS.get(function).invoke(null, Arrays.copyOf(arguments, arguments.length, Object[].class));
+          FUNCTIONS
+              .get(function)
+              .invoke(null, Arrays.copyOf(arguments, arguments.length, Object[].class));
     } catch (ReflectiveOperationException e) {
       throw new LinkageError(function + " threw", e);
     }

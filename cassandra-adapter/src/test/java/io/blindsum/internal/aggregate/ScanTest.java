@@ -100,7 +100,8 @@ class ScanTest {
   @Test
   void should_halve_down_to_one_token() {
     assertThat(WHOLE_RING.halves())
-        .containsExactly(new Split.Tokens(Long.MIN_VALUE, -1), new Split.Tokens(-1, Long.MAX_VALUE));
+        .containsExactly(
+            new Split.Tokens(Long.MIN_VALUE, -1), new Split.Tokens(-1, Long.MAX_VALUE));
     assertThat(new Split.Tokens(4, 6).halves()).hasSize(2);
     assertThat(new Split.Tokens(5, 6).halves()).isEmpty();
   }
