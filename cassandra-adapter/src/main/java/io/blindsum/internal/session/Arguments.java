@@ -120,20 +120,22 @@ public final class Arguments {
 
   private @Nullable ByteBuffer seal(Parameter.Document parameter) {
     ProtectedTable table = parameter.table();
-    ByteBuffer document = evaluate(parameter.term(), DataTypes.TEXT);
+    StringJoiner sealed = new StringJoiner(", ", "{", "}");
+    members(parameter.term(), table).forEach((key, json) -> sealed.add(Json.quote(key) + ": " + seal(table, key, json)));
+    return StandardCharsets.UTF_8.encode(sealed.toString());
+  }
+
+  /** The members of the document of an INSERT JSON, each as JSON text. */
+  Map<String, String> members(Term term, ProtectedTable table) {
+    ByteBuffer document = evaluate(term, DataTypes.TEXT);
     if (document == null || isUnset(document)) {
       throw new Refusal("INSERT JSON into " + table.cql() + " needs a document");
     }
-    Map<String, String> members;
     try {
       Values.canonical(DataTypes.TEXT, document);
-      members = Json.members(StandardCharsets.UTF_8.decode(document.duplicate()).toString());
+      return Json.members(StandardCharsets.UTF_8.decode(document.duplicate()).toString());
     } catch (InvalidValueException e) {
-      throw Refusal.invalidValue("the JSON document for " + table.cql(), e);
-    }
-    StringJoiner sealed = new StringJoiner(", ", "{", "}");
-    members.forEach((key, json) -> sealed.add(Json.quote(key) + ": " + seal(table, key, json)));
-    return StandardCharsets.UTF_8.encode(sealed.toString());
+      throw Refusal.invalidValue("the JSON document for " + table.cql(), e); }
   }
 
   private String seal(ProtectedTable table, String key, String json) {

@@ -73,13 +73,7 @@ final class ConditionalWrite {
       throw new Refusal("Invalid unset value in the WHERE clause of a conditional write");
     }
     Statement<?> source = job.source();
-    ConsistencyLevel serial = source.getSerialConsistencyLevel();
-    if (serial == null) {
-      serial =
-          DefaultConsistencyLevel.valueOf(
-              Attributes.profile(source, sender.session().getContext())
-                  .getString(DefaultDriverOption.REQUEST_SERIAL_CONSISTENCY));
-    }
+    ConsistencyLevel serial = Attributes.serialConsistency(source, sender.session().getContext());
     return new Attributes(source, Statement.NO_DEFAULT_TIMESTAMP, 1, null, null)
         .simple(guard.read().text(), key)
         .setPagingState((ByteBuffer) null)

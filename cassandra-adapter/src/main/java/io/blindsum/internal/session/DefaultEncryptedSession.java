@@ -50,11 +50,7 @@ public final class DefaultEncryptedSession extends AsyncFirstSession implements 
       throw new BlindsumException("This session is encrypted already. Wrap a plain one");
     }
     policy.checkKeyring(keyring);
-    for (TablePolicy table : policy.tables()) {
-      if (table.isDualWrite()) {
-        throw new BlindsumException(table + ": this release does not support dual-write");
-      }
-    }
+    
     DefaultEncryptedSession session =
         new DefaultEncryptedSession(plain, policy, CellEngine.create(keyring, reload));
     plain.closeFuture().whenComplete((ignored, error) -> session.release(error));

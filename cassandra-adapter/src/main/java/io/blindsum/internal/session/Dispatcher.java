@@ -23,12 +23,14 @@ final class Dispatcher {
   private final Workers workers;
   private final Jobs jobs;
   private final Sender sender;
+ private final MirrorTargets mirrorTargets;
   private final AggregateRunner aggregates;
 
   Dispatcher(CqlSession session, Plans plans, Cells cells, Workers workers) {
     this.session = session;
     this.plans = plans;
     this.workers = workers;
+ this.mirrorTargets = new MirrorTargets(session, cells);
     this.jobs = new Jobs(plans, cells, session.getContext());
     this.sender = new Sender(session, cells, workers, statement -> execute(statement, false));
     this.aggregates = new AggregateRunner(sender, plans.aggregation());
@@ -82,6 +84,8 @@ final class Dispatcher {
       aggregates.start(first, aggregate, result);
     } else if (job.hasGuards()) {
       new ConditionalWrite(sender, job, timestamp, result).start();
+    } else if (job.hasMirror()) {
+      new DualWrite(sender, mirrorTargets, job, timestamp, result).start();
     } else {
       sender.send(
           job,

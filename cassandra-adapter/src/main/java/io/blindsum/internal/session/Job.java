@@ -62,7 +62,16 @@ public record Job(Statement<?> source, List<Part> parts) {
         return true;
       }
     }
-    return parts.size() > SLOW_BATCH;
+    return parts.size() > SLOW_BATCH || hasMirror();
+  }
+
+  boolean hasMirror() {
+    for (Part part : parts) {
+      if (part.plan().mirror().isPresent()) {
+        return true;
+      }
+    }
+    return false;
   }
 
   boolean hasGuards() {
