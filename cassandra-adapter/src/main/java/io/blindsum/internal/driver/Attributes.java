@@ -1,7 +1,7 @@
 package io.blindsum.internal.driver;
 
-import com.datastax.oss.driver.api.core.DefaultConsistencyLevel;
 import com.datastax.oss.driver.api.core.ConsistencyLevel;
+import com.datastax.oss.driver.api.core.DefaultConsistencyLevel;
 import com.datastax.oss.driver.api.core.config.DefaultDriverOption;
 import com.datastax.oss.driver.api.core.config.DriverExecutionProfile;
 import com.datastax.oss.driver.api.core.context.DriverContext;
@@ -114,16 +114,30 @@ public record Attributes(
 
   /** The consistency level that the driver would use for a statement. */
   public static ConsistencyLevel consistency(Statement<?> statement, DriverContext context) {
-    return level(statement.getConsistencyLevel(), DefaultDriverOption.REQUEST_CONSISTENCY, statement, context);
+    return level(
+        statement.getConsistencyLevel(),
+        DefaultDriverOption.REQUEST_CONSISTENCY,
+        statement,
+        context);
   }
 
   /** The serial consistency level that the driver would use for a statement. */
   public static ConsistencyLevel serialConsistency(Statement<?> statement, DriverContext context) {
-    return level(statement.getSerialConsistencyLevel(), DefaultDriverOption.REQUEST_SERIAL_CONSISTENCY, statement, context);
+    return level(
+        statement.getSerialConsistencyLevel(),
+        DefaultDriverOption.REQUEST_SERIAL_CONSISTENCY,
+        statement,
+        context);
   }
 
-  private static ConsistencyLevel level(@Nullable ConsistencyLevel own, DefaultDriverOption option, Statement<?> statement, DriverContext context) {
-    return own != null ? own : DefaultConsistencyLevel.valueOf(profile(statement, context).getString(option));
+  private static ConsistencyLevel level(
+      @Nullable ConsistencyLevel own,
+      DefaultDriverOption option,
+      Statement<?> statement,
+      DriverContext context) {
+    return own != null
+        ? own
+        : DefaultConsistencyLevel.valueOf(profile(statement, context).getString(option));
   }
 
   /** The page size that the driver would use for a statement. */

@@ -14,7 +14,11 @@ import org.jspecify.annotations.Nullable;
  * @param maxPageSize the most rows to ask for at once
  * @param aggregate how the client makes the result, if the template is only prepared, never run
  */
-public record Output(Map<CqlIdentifier, Field> cells, boolean json, int maxPageSize, @Nullable AggregatePlan aggregate) {
+public record Output(
+    Map<CqlIdentifier, Field> cells,
+    boolean json,
+    int maxPageSize,
+    @Nullable AggregatePlan aggregate) {
   /** A result with no cells. */
   public static final Output CLEAR = new Output(Map.of(), false, Integer.MAX_VALUE);
 

@@ -36,7 +36,10 @@ record SelectPlanner(Rewriter rewriter, ProtectedTable table, Schema schema) {
     AggregatePlanner aggregates = new AggregatePlanner(rewriter, table, this::isUserAggregate);
     if (aggregates.accepts(select)) {
       AggregatePlan plan = aggregates.plan(select);
-      return rewriter.plan(aggregates.shape(plan), new Output(Map.of(), false, Integer.MAX_VALUE, plan), Optional.empty());
+      return rewriter.plan(
+          aggregates.shape(plan),
+          new Output(Map.of(), false, Integer.MAX_VALUE, plan),
+          Optional.empty());
     }
     return rewriter.plan(
         select.selectors().isEmpty() ? Output.wholeRows(table, select.json()) : output(select));

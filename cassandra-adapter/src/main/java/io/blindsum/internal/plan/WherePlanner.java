@@ -1,8 +1,8 @@
 package io.blindsum.internal.plan;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
-import io.blindsum.internal.cql.Relation.Operator;
 import io.blindsum.internal.cql.Relation;
+import io.blindsum.internal.cql.Relation.Operator;
 import io.blindsum.internal.cql.Term;
 import java.util.List;
 import java.util.function.IntFunction;

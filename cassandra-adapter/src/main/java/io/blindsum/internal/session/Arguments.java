@@ -121,7 +121,8 @@ public final class Arguments {
   private @Nullable ByteBuffer seal(Parameter.Document parameter) {
     ProtectedTable table = parameter.table();
     StringJoiner sealed = new StringJoiner(", ", "{", "}");
-    members(parameter.term(), table).forEach((key, json) -> sealed.add(Json.quote(key) + ": " + seal(table, key, json)));
+    members(parameter.term(), table)
+        .forEach((key, json) -> sealed.add(Json.quote(key) + ": " + seal(table, key, json)));
     return StandardCharsets.UTF_8.encode(sealed.toString());
   }
 
@@ -135,7 +136,8 @@ public final class Arguments {
       Values.canonical(DataTypes.TEXT, document);
       return Json.members(StandardCharsets.UTF_8.decode(document.duplicate()).toString());
     } catch (InvalidValueException e) {
-      throw Refusal.invalidValue("the JSON document for " + table.cql(), e); }
+      throw Refusal.invalidValue("the JSON document for " + table.cql(), e);
+    }
   }
 
   private String seal(ProtectedTable table, String key, String json) {

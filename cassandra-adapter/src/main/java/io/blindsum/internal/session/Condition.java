@@ -52,7 +52,8 @@ final class Condition {
         && operator != Operator.EQUAL
         && operator != Operator.NOT_EQUAL
         && operator != Operator.IN) {
-      throw new InvalidValueException("null or an empty collection cannot be compared with " + operator.symbol());
+      throw new InvalidValueException(
+          "null or an empty collection cannot be compared with " + operator.symbol());
     }
     operands.add(operand);
   }

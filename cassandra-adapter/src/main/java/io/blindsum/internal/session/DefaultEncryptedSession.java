@@ -13,7 +13,6 @@ import io.blindsum.core.keys.Keyring;
 import io.blindsum.internal.driver.ApplicationSchema;
 import io.blindsum.internal.driver.AsyncFirstSession;
 import io.blindsum.policy.Policy;
-import io.blindsum.policy.TablePolicy;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Supplier;
@@ -50,7 +49,7 @@ public final class DefaultEncryptedSession extends AsyncFirstSession implements 
       throw new BlindsumException("This session is encrypted already. Wrap a plain one");
     }
     policy.checkKeyring(keyring);
-    
+
     DefaultEncryptedSession session =
         new DefaultEncryptedSession(plain, policy, CellEngine.create(keyring, reload));
     plain.closeFuture().whenComplete((ignored, error) -> session.release(error));

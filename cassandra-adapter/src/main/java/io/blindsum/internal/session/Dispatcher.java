@@ -23,14 +23,14 @@ final class Dispatcher {
   private final Workers workers;
   private final Jobs jobs;
   private final Sender sender;
- private final MirrorTargets mirrorTargets;
+  private final MirrorTargets mirrorTargets;
   private final AggregateRunner aggregates;
 
   Dispatcher(CqlSession session, Plans plans, Cells cells, Workers workers) {
     this.session = session;
     this.plans = plans;
     this.workers = workers;
- this.mirrorTargets = new MirrorTargets(session, cells);
+    this.mirrorTargets = new MirrorTargets(session, cells);
     this.jobs = new Jobs(plans, cells, session.getContext());
     this.sender = new Sender(session, cells, workers, statement -> execute(statement, false));
     this.aggregates = new AggregateRunner(sender, plans.aggregation());
@@ -158,7 +158,11 @@ final class Dispatcher {
     Relay<String> result = new Relay<>();
     withFreshSchemaIfNeeded(
         result,
-        () -> result.complete(Explanation.of(plans.current().plan(cql, plans.keyspaceFor(null)), aggregates.modeOf(session.getContext().getConfig().getDefaultProfile()))));
+        () ->
+            result.complete(
+                Explanation.of(
+                    plans.current().plan(cql, plans.keyspaceFor(null)),
+                    aggregates.modeOf(session.getContext().getConfig().getDefaultProfile()))));
     return result;
   }
 

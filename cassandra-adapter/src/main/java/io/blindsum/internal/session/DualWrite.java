@@ -6,9 +6,7 @@ import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
 import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.cql.Statement;
-import com.datastax.oss.driver.api.core.type.DataTypes;
 import io.blindsum.internal.driver.Attributes;
-import io.blindsum.internal.maintenance.RowRepair;
 import io.blindsum.internal.plan.Mirror;
 import io.blindsum.internal.plan.ProtectedTable;
 import io.blindsum.internal.plan.Refusal;
@@ -16,7 +14,6 @@ import io.blindsum.internal.plan.Template;
 import io.blindsum.internal.value.InvalidValueException;
 import io.blindsum.internal.value.Json;
 import java.nio.ByteBuffer;
-import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayDeque;
@@ -37,15 +34,17 @@ import org.jspecify.annotations.Nullable;
 final class DualWrite {
   private final Sender sender;
   private final MirrorTargets targets;
- private final Job job;
+  private final Job job;
   private final long timestamp;
   private final Relay<AsyncResultSet> result;
   private final Queue<Supplier<CompletionStage<?>>> steps = new ArrayDeque<>();
 
   /** Encrypts all that will be repeated, so that a refusal comes before anything is sent. */
-  DualWrite(Sender sender, MirrorTargets targets, Job job, long timestamp, Relay<AsyncResultSet> result) {
+  DualWrite(
+      Sender sender, MirrorTargets targets, Job job, long timestamp, Relay<AsyncResultSet> result) {
     this.sender = sender;
-    this.targets = targets; this.job = job;
+    this.targets = targets;
+    this.job = job;
     // Left to the server, the two tables would get different timestamps.
     this.timestamp =
         timestamp != Statement.NO_DEFAULT_TIMESTAMP
@@ -99,9 +98,12 @@ final class DualWrite {
     } else {
       steps.add(
           () ->
-              targets.prepared(repeat)
+              targets
+                  .prepared(repeat)
                   .thenCompose(
-                      sent -> session.executeAsync(attributes.bound(sent, values, session.getContext()))));
+                      sent ->
+                          session.executeAsync(
+                              attributes.bound(sent, values, session.getContext()))));
     }
   }
 

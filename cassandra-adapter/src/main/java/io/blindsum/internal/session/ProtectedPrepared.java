@@ -87,7 +87,9 @@ final class ProtectedPrepared extends ApplicationPrepared {
 
   @Override
   public ColumnDefinitions getResultSetDefinitions() {
-    return aggregated != null ? aggregated : decoder(planned.plan(), sent().getResultSetDefinitions()).columns();
+    return aggregated != null
+        ? aggregated
+        : decoder(planned.plan(), sent().getResultSetDefinitions()).columns();
   }
 
   private static ColumnDefinitions variables(Plan.Rewritten plan, PreparedStatement sent) {
