@@ -19,6 +19,10 @@ import java.util.stream.Stream;
 public final class LoadSuite implements Suite {
   private static final String PLAIN = "none";
 
+  /** What {@code ./blindsum load} gives its JVM. */
+  private static final String LAUNCHER_OPTIONS =
+      "-XX:+UseParallelGC,-XX:FreqInlineSize=100,-XX:InlineSmallCode=1000,-XX:MaxInlineLevel=9";
+
   @Override
   public String name() {
     return "load";
@@ -36,7 +40,7 @@ public final class LoadSuite implements Suite {
         "rounds", "3",
         "cqlsh", "cqlsh",
         "growth", "10",
-        "jvm", "-Xmx256m,-XX:+UseParallelGC");
+        "jvm", "-Xmx256m," + LAUNCHER_OPTIONS);
   }
 
   @Override
