@@ -1,0 +1,176 @@
+package io.blindsum.session;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.datastax.oss.driver.api.core.CqlSession;
+import com.datastax.oss.driver.api.core.DriverException;
+import com.datastax.oss.driver.api.core.cql.BatchStatement;
+import com.datastax.oss.driver.api.core.cql.BatchType;
+import com.datastax.oss.driver.api.core.cql.BatchableStatement;
+import com.datastax.oss.driver.api.core.cql.BoundStatement;
+import com.datastax.oss.driver.api.core.cql.ColumnDefinition;
+import com.datastax.oss.driver.api.core.cql.ColumnDefinitions;
+import com.datastax.oss.driver.api.core.cql.Row;
+import com.datastax.oss.driver.api.core.cql.Statement;
+import com.datastax.oss.driver.api.core.servererrors.InvalidQueryException;
+import com.datastax.oss.driver.api.core.type.DataTypes;
+import io.blindsum.internal.value.CqlTypes;
+import io.blindsum.testing.SharedNode;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** Runs the same statements on plain tables and on their encrypted twins, and compares. */
+class DifferentialIT {
+  private static final int STEPS = Integer.getInteger("blindsum.test.steps", 5200);
+  private static final long SEED = Long.getLong("blindsum.test.seed", 3);
+  private static final String REJECTED = "rejected";
+
+  /** One way of running a step, the same for both sessions. */
+  private record Run(QueryGenerator.Step step, CallStyle style, int pageSize, long timestamp) {}
+
+  @Test
+  void should_answer_as_plain_tables_do() {
+    String keyspace = SharedNode.newKeyspace();
+    try (Shop shop = new Shop(Twins.policy(), Twins.definitions().toArray(String[]::new));
+        CqlSession plain =
+            Shop.driver().withConfigLoader(Shop.settings(keyspace).build()).build()) {
+      Twins.definitions().forEach(plain::execute);
+      awaitIndex(plain);
+      awaitIndex(shop.session);
+
+      compare(plain, shop.session);
+
+      assertThat(shop.raw("SELECT a_int FROM KS.wide").getColumnDefinitions().get(0).getType())
+          .isEqualTo(DataTypes.BLOB);
+    } finally {
+      SharedNode.session().execute("DROP KEYSPACE " + keyspace);
+    }
+  }
+
+  private static void compare(CqlSession plain, CqlSession encrypted) {
+    Random random = new Random(SEED);
+    QueryGenerator generator =
+        new QueryGenerator(
+            random,
+            plain.getMetadata().getKeyspace(plain.getKeyspace().orElseThrow()).orElseThrow());
+    Map<String, Integer> seen = new TreeMap<>();
+    List<String> disagreements = new ArrayList<>();
+    for (int i = 0; i < STEPS && disagreements.size() < 8; i++) {
+      long timestamp = 1_000_000 + 10L * i;
+      Run run =
+          new Run(
+              generator.next(timestamp),
+              CallStyle.ALL.get(random.nextInt(3)),
+              random.nextInt(4) == 0 ? 2 : 5000,
+              timestamp);
+      List<String> expected = attempt(plain, run);
+      List<String> actual = attempt(encrypted, run);
+      boolean bothRejected = expected.get(0).equals(REJECTED) && actual.get(0).equals(REJECTED);
+      if (!bothRejected && !actual.equals(expected)) {
+        disagreements.add(
+            "step %d: %s%n     plain: %s%n encrypted: %s%n"
+                .formatted(i, run, firstNotIn(actual, expected), firstNotIn(expected, actual)));
+      }
+      seen.merge(
+          bothRejected ? REJECTED : run.step().form() + ", " + expected.get(0), 1, Integer::sum);
+    }
+
+    assertThat(disagreements).isEmpty();
+    System.out.println("SEEN " + seen); // TMP
+    assertThat(seen.getOrDefault(REJECTED, 0)).isLessThan(STEPS / 26);
+    assertThat(seen.keySet())
+        .contains(
+            "conditional, not applied with rows",
+            "conditional, applied with rows",
+            "conditional batch, not applied with rows",
+            "conditional batch, applied with rows",
+            "select, applied with rows",
+            "equality select, applied with rows",
+            "batch, applied");
+  }
+
+  private static List<String> firstNotIn(List<String> other, List<String> lines) {
+    return IntStream.range(0, lines.size())
+        .filter(i -> i >= other.size() || !lines.get(i).equals(other.get(i)))
+        .mapToObj(lines::get)
+        .limit(2)
+        .toList();
+  }
+
+  private static List<String> attempt(CqlSession session, Run run) {
+    try {
+      return outcome(session, run);
+    } catch (InvalidQueryException e) {
+      return List.of(REJECTED, e.getMessage());
+    }
+  }
+
+  private static List<String> outcome(CqlSession session, Run run) {
+    List<BatchableStatement<?>> parts = new ArrayList<>();
+    run.step().queries().forEach(query -> parts.add(query.statement(session)));
+    Statement<?> statement =
+        parts.size() == 1 ? parts.get(0) : BatchStatement.newInstance(BatchType.UNLOGGED, parts);
+    CallStyle.Answer answer =
+        run.style()
+            .run(session, statement.setPageSize(run.pageSize()).setQueryTimestamp(run.timestamp()));
+
+    List<String> lines = new ArrayList<>();
+    lines.add(
+        (answer.applied() ? "applied" : "not applied")
+            + (answer.rows().isEmpty() ? "" : " with rows"));
+    if (statement instanceof BoundStatement bound) {
+      lines.add("variables " + describe(bound.getPreparedStatement().getVariableDefinitions()));
+      lines.add("results " + describe(bound.getPreparedStatement().getResultSetDefinitions()));
+    }
+    lines.add("columns " + describe(answer.columns()));
+    Stream<String> rows = answer.rows().stream().map(DifferentialIT::describe);
+    lines.addAll((run.step().ordered() ? rows : rows.sorted()).toList());
+    // A node names a JSON function after the spelling that anybody first used on it.
+    lines.replaceAll(line -> line.replace("_json", "json"));
+    return lines;
+  }
+
+  private static List<String> describe(ColumnDefinitions columns) {
+    List<String> described = new ArrayList<>();
+    for (ColumnDefinition column : columns) {
+      described.add(
+          column.getTable()
+              + "."
+              + column.getName()
+              + " "
+              + CqlTypes.canonicalName(column.getType()));
+    }
+    return described;
+  }
+
+  private static String describe(Row row) {
+    StringJoiner cells = new StringJoiner(", ");
+    for (int i = 0; i < row.size(); i++) {
+      String name = row.getColumnDefinitions().get(i).getName().asInternal();
+      if (name.startsWith("ttl(")) {
+        // Times to live are whole millions of seconds, less however long the test has run.
+        cells.add(name + "=" + Math.round(row.getInt(i) / 1e6));
+      } else if (!row.isNull(i)) {
+        String value = RandomValues.literal(row.getType(i), row.getBytesUnsafe(i));
+        cells.add(name + "=" + value + " in " + row.getBytesUnsafe(i).remaining() + " bytes");
+      }
+    }
+    return cells.toString();
+  }
+
+  private static void awaitIndex(CqlSession session) {
+    await()
+        .atMost(Duration.ofMinutes(2))
+        .ignoreExceptionsInstanceOf(DriverException.class)
+        .until(() -> session.execute("SELECT * FROM lookup WHERE tag = 0").one() == null);
+  }
+}
