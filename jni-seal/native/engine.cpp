@@ -144,9 +144,9 @@ seal::Ciphertext Engine::encrypt_zero_secretly(const Bytes& randomness) const {
   seal::util::sample_poly_uniform(generator, parameters, zero.data(1));
   seal::util::sample_poly_cbd(generator, parameters, noise.begin());
   for (std::size_t row = 0; row < primes_of(level); row++) {
-    seal::util::dyadic_product_coeffmod(secret_key().data().data() + row * degree,
-                                        zero.data(1) + row * degree, degree,
-                                        parameters.coeff_modulus()[row], zero.data() + row * degree);
+    seal::util::dyadic_product_coeffmod(
+        secret_key().data().data() + row * degree, zero.data(1) + row * degree, degree,
+        parameters.coeff_modulus()[row], zero.data() + row * degree);
   }
   from_ntt(zero.data(), 2, level);
   for (std::size_t row = 0; row < primes_of(level); row++) {

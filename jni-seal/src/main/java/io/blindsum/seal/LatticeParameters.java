@@ -1,18 +1,17 @@
 package io.blindsum.seal;
 
 import io.blindsum.seal.internal.SealParameters;
-import io.blindsum.seal.internal.SealParameters.Type;
 
 /** The parameter sets. SEAL checks that each gives 128-bit security. */
 public enum LatticeParameters {
   /** What {@code ckks} columns use: degree 4096, for sums and multiples. */
-  CKKS(Type.CKKS, false),
+  CKKS(SealParameters.Type.CKKS, false),
   /** What {@code bgv} columns use: degree 4096, for sums and multiples. */
-  BGV(Type.BGV, false),
+  BGV(SealParameters.Type.BGV, false),
   /** CKKS at degree 8192, with room to multiply ciphertexts. */
-  CKKS_PRODUCTS(Type.CKKS, true),
+  CKKS_PRODUCTS(SealParameters.Type.CKKS, true),
   /** BGV at degree 8192, with room to multiply ciphertexts. */
-  BGV_PRODUCTS(Type.BGV, true);
+  BGV_PRODUCTS(SealParameters.Type.BGV, true);
 
   private static final int CKKS_SCALE_BITS = 40;
 
@@ -21,7 +20,7 @@ public enum LatticeParameters {
 
   private final boolean products;
 
-  LatticeParameters(Type type, boolean products) {
+  LatticeParameters(SealParameters.Type type, boolean products) {
     this.seal = products ? SealParameters.forProducts(type) : SealParameters.forSums(type);
     this.products = products;
   }
@@ -32,7 +31,7 @@ public enum LatticeParameters {
 
   /** Returns the base-2 logarithm of what a fresh ciphertext's digits are multiplied by. */
   int scaleBits() {
-    return seal.type() == Type.CKKS ? CKKS_SCALE_BITS : 0;
+    return seal.type() == SealParameters.Type.CKKS ? CKKS_SCALE_BITS : 0;
   }
 
   SealParameters seal() {

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.blindsum.core.BlindsumException;
-import io.blindsum.seal.internal.SealParameters.Type;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -16,7 +15,7 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
 class SealEngineTest {
-  private static final SealParameters CKKS = SealParameters.forSums(Type.CKKS);
+  private static final SealParameters CKKS = SealParameters.forSums(SealParameters.Type.CKKS);
   private static final List<Long> PRIMES = CKKS.primes();
   private static final byte[] SEED = new byte[32];
 
@@ -43,10 +42,10 @@ class SealEngineTest {
 
   @Test
   void should_multiply_the_noise_of_bgv_by_its_plain_modulus() {
-    SealParameters bgv = SealParameters.forSums(Type.BGV);
+    SealParameters bgv = SealParameters.forSums(SealParameters.Type.BGV);
     byte[] key = SecretKeys.expand(bgv, SEED);
     // CKKS decryption under the same key shows the noise that BGV's would remove.
-    long raw = SealNative.create(Type.CKKS.number(), 4096, CKKS.keyPrimes(), 0, key, null);
+    long raw = SealNative.create(SealParameters.Type.CKKS.number(), 4096, CKKS.keyPrimes(), 0, key, null);
     try (SealEngine source = SealEngine.fromSeed(bgv, SEED)) {
       double[] noise = SealNative.decrypt(raw, source.encryptZero(), (double) bgv.plainModulus());
 
@@ -72,7 +71,7 @@ class SealEngineTest {
   @Test
   void should_fail_rather_than_run_short_of_randomness() {
     byte[] key = SecretKeys.expand(CKKS, SEED);
-    long raw = SealNative.create(Type.CKKS.number(), 4096, CKKS.keyPrimes(), 0, key, null);
+    long raw = SealNative.create(SealParameters.Type.CKKS.number(), 4096, CKKS.keyPrimes(), 0, key, null);
     try {
       assertThatThrownBy(() -> SealNative.encryptZero(raw, new byte[70_000], new long[16_384]))
           .hasMessageContaining("too few random bytes");
@@ -110,7 +109,7 @@ class SealEngineTest {
 
   @Test
   void should_throw_what_seal_itself_refuses() {
-    SealParameters weak = new SealParameters(Type.CKKS, 2048, PRIMES, 0x1f6001, 0);
+    SealParameters weak = new SealParameters(SealParameters.Type.CKKS, 2048, PRIMES, 0x1f6001, 0);
 
     assertThatThrownBy(() -> SealEngine.fromSeed(weak, SEED))
         .isInstanceOf(BlindsumException.class)
