@@ -45,7 +45,8 @@ class SealEngineTest {
     SealParameters bgv = SealParameters.forSums(SealParameters.Type.BGV);
     byte[] key = SecretKeys.expand(bgv, SEED);
     // CKKS decryption under the same key shows the noise that BGV's would remove.
-    long raw = SealNative.create(SealParameters.Type.CKKS.number(), 4096, CKKS.keyPrimes(), 0, key, null);
+    long raw =
+        SealNative.create(SealParameters.Type.CKKS.number(), 4096, CKKS.keyPrimes(), 0, key, null);
     try (SealEngine source = SealEngine.fromSeed(bgv, SEED)) {
       double[] noise = SealNative.decrypt(raw, source.encryptZero(), (double) bgv.plainModulus());
 
@@ -71,7 +72,8 @@ class SealEngineTest {
   @Test
   void should_fail_rather_than_run_short_of_randomness() {
     byte[] key = SecretKeys.expand(CKKS, SEED);
-    long raw = SealNative.create(SealParameters.Type.CKKS.number(), 4096, CKKS.keyPrimes(), 0, key, null);
+    long raw =
+        SealNative.create(SealParameters.Type.CKKS.number(), 4096, CKKS.keyPrimes(), 0, key, null);
     try {
       assertThatThrownBy(() -> SealNative.encryptZero(raw, new byte[70_000], new long[16_384]))
           .hasMessageContaining("too few random bytes");
