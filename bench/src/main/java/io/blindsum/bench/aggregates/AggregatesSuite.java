@@ -65,7 +65,7 @@ public final class AggregatesSuite implements Suite {
         "rows", "2000000",
         "partition-rows", "500000",
         "paillier-rows", "200000",
-        "rounds", "3",
+        "rounds", "2",
         "parts", "client,server,partition,paillier",
         "directory", "");
   }
@@ -117,14 +117,17 @@ public final class AggregatesSuite implements Suite {
       throws Exception {
     Race.Results times =
         new Race(1, rounds)
-            .timed("native", () -> queries.nativeSum(tables.twin()))
+            .timed("native", () -> queries.nativeSum(tables.twin(), 1))
+            .timed("parallel", () -> queries.nativeSum(tables.twin(), 4))
             .timed("large", () -> queries.sumCountAndMean(tables.large(), CLIENT))
             .timed("small", () -> queries.sumCountAndMean(tables.small(), CLIENT))
             .run();
     report.figure("native.large.seconds", times.mean("native"));
+    report.figure("native.parallel.seconds", times.mean("parallel"));
     report.figure("client.small.seconds", times.mean("small"));
     report.figure("client.large.seconds", times.mean("large"));
     report.figure("client.time-over-native.ratio", times.ratio("large", "native"));
+    report.figure("client.time-over-parallel.ratio", times.ratio("large", "parallel"));
     report.figure("client.growth.ratio", times.ratio("large", "small"));
     report.figure("count.large.seconds", Race.seconds(() -> queries.count(tables.large())));
   }
@@ -133,16 +136,16 @@ public final class AggregatesSuite implements Suite {
       throws Exception {
     Race.Results times =
         new Race(1, rounds)
-            .timed("whole", () -> queries.nothing(tables.small(), 1))
-            .timed("quarters", () -> queries.nothing(tables.small(), 4))
+            .timed("serial", () -> queries.nothing(tables.small(), 1))
+            .timed("parallel", () -> queries.nothing(tables.small(), 4))
             .timed("small", () -> queries.sumCountAndMean(tables.small(), SERVER))
             .run();
     long bytes = queries.total(BYTES_RECEIVED);
     double large = Race.seconds(() -> queries.sumCountAndMean(tables.large(), SERVER));
     bytes = queries.total(BYTES_RECEIVED) - bytes;
-    double nothing = Math.min(times.mean("whole"), times.mean("quarters"));
-    report.figure("nothing.whole.seconds", times.mean("whole"));
-    report.figure("nothing.quarters.seconds", times.mean("quarters"));
+    double nothing = Math.min(times.mean("serial"), times.mean("parallel"));
+    report.figure("nothing.serial.seconds", times.mean("serial"));
+    report.figure("nothing.parallel.seconds", times.mean("parallel"));
     report.figure("server.small.seconds", times.mean("small"));
     report.figure("server.large.seconds", large);
     report.figure("server.rate-over-nothing.ratio", nothing / times.mean("small"));

@@ -22,45 +22,55 @@ record Queries(CqlSession plain, CqlSession encrypted) {
   /** Only for Cassandra's own aggregates, which need more than the driver's two seconds. */
   private static final Duration PATIENCE = Duration.ofSeconds(60);
 
+  private static final int RANGES = 16;
+
   void sumCountAndMean(PartTable table, Aggregation mode) {
     String column = table.shape().column;
     Row row = run("SELECT sum(%s), count(*), avg(%s)".formatted(column, column) + table.from(), mode);
     BigDecimal rows = BigDecimal.valueOf(table.rows());
     RoundingMode rounding = table.shape() == Shape.PRICES ? RoundingMode.HALF_EVEN : RoundingMode.DOWN;
-    expect(table, row, 0, table.sum());
-    expect(table, row, 1, rows);
-    expect(table, row, 2, table.sum().divide(rows, rounding));
+    expect(table, number(row, 0), table.sum());
+    expect(table, number(row, 1), rows);
+    expect(table, number(row, 2), table.sum().divide(rows, rounding));
   }
 
   void count(PartTable table) {
     Row row = run("SELECT count(*)" + table.from(), Aggregation.AUTO);
-    expect(table, row, 0, BigDecimal.valueOf(table.rows()));
+    expect(table, number(row, 0), BigDecimal.valueOf(table.rows()));
   }
 
-  void nativeSum(PartTable twin) {
-    SimpleStatement query = SimpleStatement.newInstance("SELECT sum(p_size)" + twin.from());
-    expect(twin, Objects.requireNonNull(plain.execute(query.setTimeout(PATIENCE)).one()), 0, twin.sum());
+  /** Runs Cassandra's own sum of a plain table. */
+  void nativeSum(PartTable twin, int atOnce) {
+    expect(twin, overRanges("sum(p_size)", twin, atOnce), twin.sum());
   }
 
-  /** Runs the aggregate that does nothing over the cells, in equal token ranges side by side. */
-  void nothing(PartTable table, int ranges) {
+  /** Runs the aggregate that does nothing over the cells. */
+  void nothing(PartTable table, int atOnce) {
+    BigDecimal rows = overRanges("count(*), tpch.nothing(p_size)", table, atOnce);
+    expect(table, rows, BigDecimal.valueOf(table.rows()));
+  }
+
+  /**
+   * Adds up the first selector over equal token ranges, since Cassandra may not finish a whole
+   * large table before its deadline.
+   */
+  private BigDecimal overRanges(String selectors, PartTable table, int atOnce) {
     String query =
-        "SELECT count(*), tpch.nothing(p_size)"
-            + table.from()
-            + " WHERE token(p_partkey) > ? AND token(p_partkey) <= ?";
+        "SELECT " + selectors + table.from() + " WHERE token(p_partkey) > ? AND token(p_partkey) <= ?";
     List<CompletableFuture<AsyncResultSet>> results = new ArrayList<>();
-    long width = Long.divideUnsigned(-1L, ranges);
-    for (int i = 0; i < ranges; i++) {
+    long width = Long.divideUnsigned(-1L, RANGES);
+    for (int i = 0; i < RANGES; i++) {
+      if (i >= atOnce) {
+        results.get(i - atOnce).join();
+      }
       long after = Long.MIN_VALUE + i * width;
-      long through = i == ranges - 1 ? Long.MAX_VALUE : after + width;
+      long through = i == RANGES - 1 ? Long.MAX_VALUE : after + width;
       SimpleStatement range = SimpleStatement.newInstance(query, after, through).setTimeout(PATIENCE);
       results.add(plain.executeAsync(range).toCompletableFuture());
     }
-    long rows =
-        results.stream().mapToLong(each -> Objects.requireNonNull(each.join().one()).getLong(0)).sum();
-    if (rows != table.rows()) {
-      throw new BlindsumException("The aggregate that does nothing saw " + rows + " rows.");
-    }
+    return results.stream()
+        .map(each -> number(Objects.requireNonNull(each.join().one()), 0))
+        .reduce(BigDecimal.ZERO, BigDecimal::add);
   }
 
   /** The session's total of a driver metric. */
@@ -76,8 +86,11 @@ record Queries(CqlSession plain, CqlSession encrypted) {
     return Objects.requireNonNull(encrypted.execute(query).one());
   }
 
-  private static void expect(PartTable table, Row row, int index, BigDecimal expected) {
-    BigDecimal actual = new BigDecimal(String.valueOf(row.getObject(index)));
+  private static BigDecimal number(Row row, int index) {
+    return new BigDecimal(String.valueOf(row.getObject(index)));
+  }
+
+  private static void expect(PartTable table, BigDecimal actual, BigDecimal expected) {
     if (actual.compareTo(expected) != 0) {
       throw new BlindsumException(table.name() + " gave " + actual + " in place of " + expected + ".");
     }
