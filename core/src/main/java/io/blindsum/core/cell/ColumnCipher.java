@@ -117,12 +117,12 @@ public final class ColumnCipher {
     }
   }
 
-  /** The precomputed table behind {@link #seal}, if the column's scheme has one. */
-  public Optional<RowCache> cache() {
+  /** The precomputed tables behind {@link #seal}. Load them before the first call of that. */
+  public List<RowCache> caches() {
     CellHeader header = currentHeader();
-    return format == null
-        ? Optional.empty()
-        : stock.schemeKey(header).cache(new SchemeColumn(spec, header));
+    return format != null && format.hasCaches() && stock.hasSchemeKey(header)
+        ? stock.schemeKey(header).caches(new SchemeColumn(spec, header))
+        : List.of();
   }
 
   private int writtenVersion() {

@@ -69,6 +69,11 @@ final class KeyStock implements AutoCloseable {
                             : "; fetch the newest keyring file")));
   }
 
+  /** A writer keyring has the keys of only those schemes that it was exported for. */
+  boolean hasSchemeKey(CellHeader header) {
+    return !keyring.isWriter() || version(header).grant(publicKeyGrant(header.kind())).isPresent();
+  }
+
   SchemeKey schemeKey(CellHeader header) {
     KeyVersion version = version(header);
     SummandFormat format = Plugins.format(header.kind());

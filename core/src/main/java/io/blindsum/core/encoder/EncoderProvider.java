@@ -4,6 +4,7 @@ import io.blindsum.core.BlindsumException;
 import io.blindsum.core.Option;
 import io.blindsum.core.internal.Plugins;
 import io.blindsum.core.scheme.AdditiveScheme;
+import java.math.BigInteger;
 import java.util.List;
 import java.util.Map;
 import java.util.ServiceLoader;
@@ -19,6 +20,14 @@ public interface EncoderProvider {
 
   /** Refuses options that are each valid but conflict, with a {@link BlindsumException}. */
   default void check(Map<String, String> options) {}
+
+  /**
+   * The values that the encoder will have encrypted for its cache, each as often as it will, when
+   * it meets 64-bit numbers. A cache file may then supply those encryptions. None by default.
+   */
+  default List<BigInteger> entries(Map<String, String> options) {
+    return List.of();
+  }
 
   /** Builds an encoder and its cache. */
   <C> Encoder<C> create(AdditiveScheme<C> scheme, Map<String, String> options);

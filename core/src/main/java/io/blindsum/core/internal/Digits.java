@@ -1,7 +1,10 @@
 package io.blindsum.core.internal;
 
 import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
 
 /** Writes numbers in a radix. */
 public final class Digits {
@@ -25,6 +28,16 @@ public final class Digits {
 
   public static BigInteger power(int radix, int exponent) {
     return BigInteger.valueOf(radix).pow(exponent);
+  }
+
+  /** Both signs of each power that a 64-bit number has a digit for, each some number of times. */
+  public static List<BigInteger> signedPowers(int radix, int copies) {
+    List<BigInteger> powers = new ArrayList<>();
+    for (int j = 0; power(radix, j).bitLength() <= Long.SIZE; j++) {
+      powers.addAll(Collections.nCopies(copies, power(radix, j)));
+      powers.addAll(Collections.nCopies(copies, power(radix, j).negate()));
+    }
+    return powers;
   }
 
   public static int requireRadix(int radix) {

@@ -4,11 +4,9 @@ import io.blindsum.core.BlindsumException;
 import io.blindsum.core.internal.Ring;
 import io.blindsum.core.scheme.RowCache;
 import java.math.BigInteger;
-import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.IntFunction;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,6 +48,14 @@ final class MaskSource implements RowCache, AutoCloseable {
       grower.start();
     }
     return ring.take();
+  }
+
+  /** A mask that leaves the ring alone, and does not count towards building the full table. */
+  BigInteger takeAside() {
+    if (table == null) {
+      start();
+    }
+    return compute();
   }
 
   int ringDepth() {
@@ -150,10 +156,7 @@ final class MaskSource implements RowCache, AutoCloseable {
 
   @Override
   public synchronized void load(IntFunction<byte[]> rows) {
-    // Rows are asked for in order on this thread, so that the caller can stream them.
-    List<SquareModulus.Row[]> loaded =
-        IntStream.range(0, rowCount()).mapToObj(index -> full.loadRow(rows.apply(index))).toList();
-    MaskTable candidate = new MaskTable(full, loaded::get);
+    MaskTable candidate = new MaskTable(full, index -> full.loadRow(rows.apply(index)));
     PaillierKey key = full.key();
     BigInteger exponent = candidate.randomExponent();
     if (!candidate

@@ -4,6 +4,7 @@ import io.blindsum.core.BlindsumException;
 import io.blindsum.core.cell.Folding;
 import io.blindsum.core.cell.Summand;
 import io.blindsum.core.encoder.Encoder;
+import io.blindsum.core.encoder.EncoderProvider;
 import io.blindsum.core.internal.Primitives;
 import io.blindsum.core.scheme.CellDraft;
 import io.blindsum.core.scheme.RowCache;
@@ -12,6 +13,7 @@ import io.blindsum.core.scheme.SchemeKey;
 import io.blindsum.core.scheme.SummandWriter;
 import java.math.BigInteger;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -21,7 +23,14 @@ final class PaillierColumns implements SchemeKey, Folding.MultiplyModulo {
   private final PaillierKey key;
   private final int length;
   private final Map<PaillierSettings, Paillier> schemes = new ConcurrentHashMap<>();
+  private final Map<EncoderUse, StoredEntries> entries = new ConcurrentHashMap<>();
   private boolean closed;
+
+  private record EncoderUse(String encoder, Map<String, String> options) {
+    static EncoderUse of(SchemeColumn column) {
+      return new EncoderUse(column.spec().encoder(), column.spec().options());
+    }
+  }
 
   PaillierColumns(PaillierKey key, int length) {
     this.key = key;
@@ -36,7 +45,9 @@ final class PaillierColumns implements SchemeKey, Folding.MultiplyModulo {
   @Override
   public SummandWriter writer(SchemeColumn column) {
     Paillier scheme = schemeOf(column);
-    Encoder<PaillierCiphertext> encoder = column.newEncoder(scheme);
+    StoredEntries stored = entries.get(EncoderUse.of(column));
+    Encoder<PaillierCiphertext> encoder =
+        column.newEncoder(stored == null ? scheme : stored.newSupply());
     return new SummandWriter() {
       @Override
       public void write(Summand summand, CellDraft draft) {
@@ -55,8 +66,15 @@ final class PaillierColumns implements SchemeKey, Folding.MultiplyModulo {
   }
 
   @Override
-  public Optional<RowCache> cache(SchemeColumn column) {
-    return Optional.of(schemeOf(column).masks());
+  public List<RowCache> caches(SchemeColumn column) {
+    Paillier scheme = schemeOf(column);
+    StoredEntries stored =
+        entries.computeIfAbsent(
+            EncoderUse.of(column),
+            use ->
+                new StoredEntries(
+                    key, scheme, EncoderProvider.named(use.encoder()).entries(use.options())));
+    return stored.rowCount() == 0 ? List.of(scheme.masks()) : List.of(scheme.masks(), stored);
   }
 
   @Override

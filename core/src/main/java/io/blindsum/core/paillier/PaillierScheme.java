@@ -56,6 +56,11 @@ public final class PaillierScheme implements Scheme {
     }
 
     @Override
+    public boolean hasCaches() {
+      return true;
+    }
+
+    @Override
     public SchemeKey secretKey(byte[] seed) {
       return new PaillierColumns(PaillierKey.fromSeed(seed, bits, Gmp.bestArithmetic()), length());
     }

@@ -18,7 +18,8 @@ public interface RowCache {
   byte[] buildRow(int index);
 
   /**
-   * Puts the table to use. The caller must have authenticated the rows.
+   * Puts the table to use. The caller must authenticate the rows, which are asked for in any order
+   * and on any thread.
    *
    * @throws BlindsumException if they are of another table
    */

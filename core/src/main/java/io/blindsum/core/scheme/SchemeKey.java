@@ -1,6 +1,7 @@
 package io.blindsum.core.scheme;
 
 import io.blindsum.core.cell.Folding;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -17,9 +18,9 @@ public interface SchemeKey extends AutoCloseable {
   /** How this column's summands add up on the server. Only called on a secret key. */
   Folding folding(SchemeColumn column);
 
-  /** The table that the column's writes use, if the scheme has one worth storing. */
-  default Optional<RowCache> cache(SchemeColumn column) {
-    return Optional.empty();
+  /** The tables that the column's writes use, if its format {@link SummandFormat#hasCaches}. */
+  default List<RowCache> caches(SchemeColumn column) {
+    return List.of();
   }
 
   /** How many masks are ready. */

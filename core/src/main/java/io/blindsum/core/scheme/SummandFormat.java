@@ -24,6 +24,11 @@ public interface SummandFormat {
   /** Whether a write may take long enough that it must stay off I/O threads. */
   boolean isSlow();
 
+  /** Whether writes use tables that are worth keeping in a cache file. */
+  default boolean hasCaches() {
+    return false;
+  }
+
   /**
    * Checks a stored cell's trailer, and returns what stands for its summand in the associated data:
    * the same bytes that the writer gave {@link CellDraft#seal}. By default, the summand itself.

@@ -3,7 +3,9 @@ package io.blindsum.core.encoder.asenc;
 import io.blindsum.core.Option;
 import io.blindsum.core.encoder.Encoder;
 import io.blindsum.core.encoder.EncoderProvider;
+import io.blindsum.core.internal.Digits;
 import io.blindsum.core.scheme.AdditiveScheme;
+import java.math.BigInteger;
 import java.util.List;
 import java.util.Map;
 
@@ -20,6 +22,11 @@ public final class ASEncProvider implements EncoderProvider {
   @Override
   public List<Option<?>> options() {
     return List.of(RADIX);
+  }
+
+  @Override
+  public List<BigInteger> entries(Map<String, String> options) {
+    return Digits.signedPowers(RADIX.read(options), 2 * RADIX.read(options));
   }
 
   @Override

@@ -4,8 +4,10 @@ import io.blindsum.core.Option;
 import io.blindsum.core.encoder.Encoder;
 import io.blindsum.core.encoder.EncoderProvider;
 import io.blindsum.core.scheme.AdditiveScheme;
+import java.math.BigInteger;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.LongStream;
 
 /** The encoder {@code fsenc}. */
 public final class FSEncProvider implements EncoderProvider {
@@ -19,6 +21,11 @@ public final class FSEncProvider implements EncoderProvider {
   @Override
   public List<Option<?>> options() {
     return List.of(RADIX);
+  }
+
+  @Override
+  public List<BigInteger> entries(Map<String, String> options) {
+    return LongStream.range(0, RADIX.read(options)).mapToObj(BigInteger::valueOf).toList();
   }
 
   @Override

@@ -3,10 +3,13 @@ package io.blindsum.core.encoder.incremental;
 import io.blindsum.core.Option;
 import io.blindsum.core.encoder.Encoder;
 import io.blindsum.core.encoder.EncoderProvider;
+import io.blindsum.core.internal.Digits;
 import io.blindsum.core.scheme.AdditiveScheme;
+import java.math.BigInteger;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** The encoder {@code incremental-rache}. */
 public final class IncrementalRacheProvider implements EncoderProvider {
@@ -14,6 +17,9 @@ public final class IncrementalRacheProvider implements EncoderProvider {
   private static final Option<String> PLACEMENT =
       Option.choice("pivot-placement", "even", "quantile");
   private static final Option<Boolean> LOW_MEMORY = Option.flag("low-memory");
+
+  /** Pivots follow the data, so only the likeliest are stored: for 32, those of values to 2^31. */
+  private static final int STORED_PIVOTS = 448;
 
   @Override
   public String name() {
@@ -23,6 +29,13 @@ public final class IncrementalRacheProvider implements EncoderProvider {
   @Override
   public List<Option<?>> options() {
     return List.of(PIVOTS, PLACEMENT, LOW_MEMORY);
+  }
+
+  @Override
+  public List<BigInteger> entries(Map<String, String> options) {
+    Stream<BigInteger> pivots = Pivots.evenPositions(PIVOTS.read(options)).limit(STORED_PIVOTS);
+    List<BigInteger> nuances = LOW_MEMORY.read(options) ? List.of() : Digits.signedPowers(2, 1);
+    return Stream.concat(pivots, nuances.stream()).toList();
   }
 
   @Override

@@ -11,6 +11,7 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The encrypted pivots for values of one sign. Thread-safe: each placement is an immutable map. */
 final class Pivots<C> {
@@ -27,6 +28,18 @@ final class Pivots<C> {
     this.encryption = encryption;
     this.count = count;
     this.sampling = placement == PivotPlacement.QUANTILE;
+  }
+
+  /** Every position that even placement gives a pivot for 64-bit numbers, narrowest range first. */
+  static Stream<BigInteger> evenPositions(int count) {
+    return IntStream.rangeClosed(0, Long.SIZE)
+        .boxed()
+        .flatMap(bits -> IntStream.range(0, count).mapToObj(i -> evenPosition(i, count, bits)))
+        .distinct();
+  }
+
+  private static BigInteger evenPosition(int index, int count, int bits) {
+    return BigInteger.valueOf(index).shiftLeft(bits).divide(BigInteger.valueOf(count));
   }
 
   /** The largest pivot that is at most the magnitude. Zero is always a pivot. */
@@ -49,7 +62,7 @@ final class Pivots<C> {
       sampling = false;
     } else if (magnitude.bitLength() > coveredBits) {
       int bits = magnitude.bitLength();
-      place(i -> BigInteger.valueOf(i).shiftLeft(bits).divide(BigInteger.valueOf(count)));
+      place(i -> evenPosition(i, count, bits));
       coveredBits = bits;
     }
   }
