@@ -2,7 +2,6 @@ package io.blindsum.session;
 
 import com.datastax.dse.driver.api.core.cql.reactive.ReactiveResultSet;
 import com.datastax.oss.driver.api.core.CqlSession;
-import com.datastax.oss.driver.api.core.DriverException;
 import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
 import com.datastax.oss.driver.api.core.cql.ColumnDefinitions;
 import com.datastax.oss.driver.api.core.cql.ResultSet;
@@ -89,7 +88,7 @@ enum CallStyle {
     try {
       return stage.toCompletableFuture().orTimeout(2, TimeUnit.MINUTES).join();
     } catch (CompletionException e) {
-      throw e.getCause() instanceof DriverException cause ? cause : e;
+      throw e.getCause() instanceof RuntimeException cause ? cause : e;
     }
   }
 }

@@ -109,7 +109,8 @@ class DifferentialIT {
   private static List<String> attempt(CqlSession session, Run run) {
     try {
       return outcome(session, run);
-    } catch (InvalidQueryException e) {
+    } catch (InvalidQueryException | IllegalArgumentException e) {
+      // The second is the driver's, where it cannot infer the type of a nested empty collection.
       return List.of(REJECTED, e.getMessage());
     }
   }
