@@ -150,7 +150,8 @@ final class PolicyReader {
   private static List<String> keysInOrder(ConfigObject object) {
     List<String> keys = new ArrayList<>(object.keySet());
     keys.sort(
-        Comparator.<String>comparingInt(key -> Objects.requireNonNull(object.get(key)).origin().lineNumber())
+        Comparator.<String>comparingInt(
+                key -> Objects.requireNonNull(object.get(key)).origin().lineNumber())
             .thenComparing(Comparator.naturalOrder()));
     return keys;
   }

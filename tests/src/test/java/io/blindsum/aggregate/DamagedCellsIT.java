@@ -81,7 +81,9 @@ class DamagedCellsIT {
   private static byte[] stored(String table, int row) {
     ByteBuffer cell =
         SharedNode.session()
-            .execute("SELECT salary FROM " + Ledger.KEYSPACE + "." + table + " WHERE p = 1 AND c = ?", row)
+            .execute(
+                "SELECT salary FROM " + Ledger.KEYSPACE + "." + table + " WHERE p = 1 AND c = ?",
+                row)
             .one()
             .getByteBuffer(0);
     byte[] bytes = new byte[cell.remaining()];
@@ -94,7 +96,10 @@ class DamagedCellsIT {
     String name = Ledger.KEYSPACE + "." + table;
     CqlSession plain = SharedNode.session();
     long written =
-        plain.execute("SELECT writetime(salary) FROM " + name + " WHERE p = 1 AND c = 2").one().getLong(0);
+        plain
+            .execute("SELECT writetime(salary) FROM " + name + " WHERE p = 1 AND c = 2")
+            .one()
+            .getLong(0);
     plain.execute(
         "UPDATE " + name + " USING TIMESTAMP ? SET salary = ? WHERE p = 1 AND c = 2",
         written + 1,

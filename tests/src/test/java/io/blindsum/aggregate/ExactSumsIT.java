@@ -62,7 +62,8 @@ class ExactSumsIT {
       fine.execute("UPDATE history SET fixed = -5 WHERE p = 1");
       long rowsOfOne = rows.keySet().stream().filter(key -> key.get(0) == 1).count();
       assertThat(rowsOfOne).isGreaterThan(1);
-      assertBothModes(fine, "SELECT sum(fixed), count(fixed) FROM history", -5 * rowsOfOne, rowsOfOne);
+      assertBothModes(
+          fine, "SELECT sum(fixed), count(fixed) FROM history", -5 * rowsOfOne, rowsOfOne);
     }
   }
 
@@ -83,14 +84,13 @@ class ExactSumsIT {
       }
       case 2 -> {
         int anHourAgo = (int) Instant.now().getEpochSecond() - 3600;
-        writer.execute(
-            write(insert + " USING TTL 60", p, c, value)
-                .setNowInSeconds(anHourAgo));
+        writer.execute(write(insert + " USING TTL 60", p, c, value).setNowInSeconds(anHourAgo));
         rows.remove(List.of(p, c));
       }
       case 3 -> {
         List<Integer> partitions = List.of(p, (p + 1) % 8, (p + 4) % 8);
-        writer.execute(write("UPDATE history SET v = ? WHERE p IN ? AND c = ?", value, partitions, c));
+        writer.execute(
+            write("UPDATE history SET v = ? WHERE p IN ? AND c = ?", value, partitions, c));
         partitions.forEach(each -> rows.put(List.of(each, c), value));
       }
       default -> {
@@ -218,13 +218,18 @@ class ExactSumsIT {
     try (EncryptedSession session = Ledger.open("lattice", columns)) {
       session.execute(
           "CREATE TABLE lattice (p int, c int, a decimal, b bigint, v vector<float, 2>, PRIMARY KEY (p, c))");
-      session.execute("INSERT INTO lattice (p, c, a, b, v) VALUES (1, 1, 4956849516, -99, [1.5, -2])");
+      session.execute(
+          "INSERT INTO lattice (p, c, a, b, v) VALUES (1, 1, 4956849516, -99, [1.5, -2])");
       session.execute("INSERT INTO lattice (p, c, a, b, v) VALUES (1, 2, 0.01, 9, [0.25, 100])");
       session.execute("INSERT INTO lattice (p, c) VALUES (2, 1)");
 
       assertThat(session.explain("SELECT sum(a) FROM lattice")).contains("sum(blobAsVarint(a))");
       assertBothModes(
-          session, "SELECT sum(a), sum(b), avg(b) FROM lattice", new BigDecimal("4956849516.01"), -90L, -45L);
+          session,
+          "SELECT sum(a), sum(b), avg(b) FROM lattice",
+          new BigDecimal("4956849516.01"),
+          -90L,
+          -45L);
       for (Aggregation mode : BOTH_MODES) {
         List<Float> elements = new ArrayList<>();
         for (Object vector : one(mode, session, "SELECT sum(v), avg(v) FROM lattice")) {

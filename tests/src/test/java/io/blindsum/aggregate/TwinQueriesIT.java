@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.datastax.oss.driver.api.core.ConsistencyLevel;
+import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
 import com.datastax.oss.driver.api.core.cql.PagingState;
 import com.datastax.oss.driver.api.core.cql.PreparedStatement;
@@ -47,13 +48,14 @@ class TwinQueriesIT {
       tag { type = text, equality = true }
       """;
 
+  private static CqlSession real;
   private static StrainedSession strained;
   private static EncryptedSession session;
 
   @BeforeAll
   static void load() {
-    strained = new StrainedSession(Ledger.connect());
-    session = EncryptedSession.wrap(strained, Ledger.policy("facts", COLUMNS), Ledger.KEYRING);
+    real = Ledger.connect();
+    wrap();
     for (String table : List.of("facts", "facts_twin")) {
       session.execute(
           "CREATE TABLE "
@@ -111,12 +113,18 @@ class TwinQueriesIT {
 
   @AfterAll
   static void close() {
-    session.close();
+    real.close();
   }
 
+  /** Each test has its own wrapper, so it cannot see a request that the last one left behind. */
   @BeforeEach
-  void relax() {
-    strained.reset();
+  void startAfresh() {
+    wrap();
+  }
+
+  private static void wrap() {
+    strained = new StrainedSession(real);
+    session = EncryptedSession.wrap(strained, Ledger.policy("facts", COLUMNS), Ledger.KEYRING);
   }
 
   @ParameterizedTest
@@ -164,7 +172,7 @@ class TwinQueriesIT {
   @ValueSource(
       strings = {
         "c, d, n, sum(n), avg(n), sum(s), count(*), avg(plain), min(plain), max(cost) FROM $",
-        "sum(n), count(*) FROM $ WHERE token(p, q) >= -5000000000000000000 AND token(p, q) < 8000000000000000000",
+        "sum(n), count(*) FROM $ WHERE token(p, q) >= -6000000000000000000 AND token(p, q) < 8000000000000000000",
         "sum(n), count(*) FROM $ WHERE p = 0 ALLOW FILTERING",
         "sum(n), count(*) FROM $ WHERE plain > 20 AND d < 100 ALLOW FILTERING",
         "sum(n), count(*) FROM $ WHERE tag = 't2'",
@@ -183,6 +191,7 @@ class TwinQueriesIT {
       assertAgrees(mode, query);
       strained.mostRows = 12;
       assertAgrees(mode, query);
+      // Each query has more rows than that in partition (0, 0), however the ring is first cut.
       assertThat(strained.timeouts).hasPositiveValue();
     }
   }
@@ -197,7 +206,8 @@ class TwinQueriesIT {
   void should_page_groups_live_and_from_a_saved_state(String query) {
     List<Object> expected = twin(query);
     for (Aggregation mode : BOTH_MODES) {
-      SimpleStatement first = in(mode, session, "SELECT " + query.replace("$", "facts")).setPageSize(11);
+      SimpleStatement first =
+          in(mode, session, "SELECT " + query.replace("$", "facts")).setPageSize(11);
       assertThat(describe(session.execute(first))).isEqualTo(expected);
 
       List<Object> rows = new ArrayList<>(expected.subList(0, 1));
@@ -331,12 +341,14 @@ class TwinQueriesIT {
   }
 
   private static void assertAgrees(Aggregation mode, String query) {
-    assertThat(describe(session.execute(in(mode, session, "SELECT " + query.replace("$", "facts")))))
+    assertThat(
+            describe(session.execute(in(mode, session, "SELECT " + query.replace("$", "facts")))))
         .as("%s mode", mode)
         .isEqualTo(twin(query));
   }
 
   private static List<Object> twin(String query) {
-    return describe(session.execute(session.prepare("SELECT " + query.replace("$", "facts_twin")).bind()));
+    return describe(
+        session.execute(session.prepare("SELECT " + query.replace("$", "facts_twin")).bind()));
   }
 }

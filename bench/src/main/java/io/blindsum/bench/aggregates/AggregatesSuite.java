@@ -75,10 +75,12 @@ public final class AggregatesSuite implements Suite {
     String directory = settings.text("directory");
     Path kept = Path.of(directory);
     try (BenchNode node =
-        BenchNode.start(builder -> directory.isEmpty() ? builder : builder.directory(kept.resolve("node")))) {
+        BenchNode.start(
+            builder -> directory.isEmpty() ? builder : builder.directory(kept.resolve("node")))) {
       Keyring keyring = directory.isEmpty() ? Keyring.generate() : keyringIn(kept);
       Tables tables;
-      try (CqlSession loader = EncryptedSession.wrap(node.newSession(), Policy.parse(POLICY), keyring)) {
+      try (CqlSession loader =
+          EncryptedSession.wrap(node.newSession(), Policy.parse(POLICY), keyring)) {
         tables = load(loader, settings, report);
       }
       CqlSession plain = withDefaultTimeouts(node.address());
@@ -99,17 +101,26 @@ public final class AggregatesSuite implements Suite {
       server(queries, tables, settings.integer("rounds"), report);
     }
     if (parts.contains("partition")) {
-      report.figure("partition.client.seconds", Race.seconds(() -> queries.sumCountAndMean(tables.wide(), CLIENT)));
-      report.figure("partition.server.seconds", Race.seconds(() -> queries.sumCountAndMean(tables.wide(), SERVER)));
+      report.figure(
+          "partition.client.seconds",
+          Race.seconds(() -> queries.sumCountAndMean(tables.wide(), CLIENT)));
+      report.figure(
+          "partition.server.seconds",
+          Race.seconds(() -> queries.sumCountAndMean(tables.wide(), SERVER)));
     }
     if (parts.contains("paillier")) {
       long bytes = queries.total(BYTES_RECEIVED);
       long splits = queries.total(CQL_REQUESTS);
-      report.figure("paillier.server.seconds", Race.seconds(() -> queries.sumCountAndMean(tables.prices(), SERVER)));
+      report.figure(
+          "paillier.server.seconds",
+          Race.seconds(() -> queries.sumCountAndMean(tables.prices(), SERVER)));
       splits = queries.total(CQL_REQUESTS) - splits;
       report.figure("paillier.server.splits", splits);
-      report.figure("paillier.server.bytes-per-split", (queries.total(BYTES_RECEIVED) - bytes) / splits);
-      report.figure("paillier.client.seconds", Race.seconds(() -> queries.sumCountAndMean(tables.prices(), CLIENT)));
+      report.figure(
+          "paillier.server.bytes-per-split", (queries.total(BYTES_RECEIVED) - bytes) / splits);
+      report.figure(
+          "paillier.client.seconds",
+          Race.seconds(() -> queries.sumCountAndMean(tables.prices(), CLIENT)));
     }
   }
 
@@ -161,14 +172,21 @@ public final class AggregatesSuite implements Suite {
     session.execute(
         "CREATE FUNCTION IF NOT EXISTS tpch.ignore(state blob, cell blob) RETURNS NULL ON NULL INPUT"
             + " RETURNS blob LANGUAGE java AS 'return state;'");
-    session.execute("CREATE AGGREGATE IF NOT EXISTS tpch.nothing(blob) SFUNC ignore STYPE blob INITCOND 0x00");
+    session.execute(
+        "CREATE AGGREGATE IF NOT EXISTS tpch.nothing(blob) SFUNC ignore STYPE blob INITCOND 0x00");
     int rows = settings.integer("rows");
     return new Tables(
         PartTable.ensure(session, "small", rows / 10, Shape.SIZES, report),
         PartTable.ensure(session, "large", rows, Shape.SIZES, report),
         PartTable.ensure(session, "twin", rows, Shape.SIZES, report),
-        PartTable.ensure(session, "wide", settings.integer("partition-rows"), Shape.SIZES_IN_ONE_PARTITION, report),
-        PartTable.ensure(session, "prices", settings.integer("paillier-rows"), Shape.PRICES, report));
+        PartTable.ensure(
+            session,
+            "wide",
+            settings.integer("partition-rows"),
+            Shape.SIZES_IN_ONE_PARTITION,
+            report),
+        PartTable.ensure(
+            session, "prices", settings.integer("paillier-rows"), Shape.PRICES, report));
   }
 
   /** The data is public, so the passphrase can be too. */

@@ -48,7 +48,8 @@ record PartTable(String name, int rows, Shape shape, BigDecimal sum) {
   /** Loads the table, unless an earlier run has finished doing so. */
   static PartTable ensure(CqlSession session, String name, int rows, Shape shape, Report report) {
     boolean wide = shape == Shape.SIZES_IN_ONE_PARTITION;
-    session.execute("CREATE TABLE IF NOT EXISTS tpch.loaded (name text PRIMARY KEY, size int, total decimal)");
+    session.execute(
+        "CREATE TABLE IF NOT EXISTS tpch.loaded (name text PRIMARY KEY, size int, total decimal)");
     var loaded = session.execute("SELECT size, total FROM tpch.loaded WHERE name = ?", name).one();
     if (loaded != null && loaded.getInt(0) == rows) {
       return new PartTable(name, rows, shape, Objects.requireNonNull(loaded.getBigDecimal(1)));
@@ -64,20 +65,25 @@ record PartTable(String name, int rows, Shape shape, BigDecimal sum) {
             "INSERT INTO tpch.%s (%s, %s) VALUES (%s?, ?)"
                 .formatted(name, shape.key, shape.column, wide ? "0, " : ""));
     BigDecimal sum = load(session, insert, rows, shape);
-    session.execute("INSERT INTO tpch.loaded (name, size, total) VALUES (?, ?, ?)", name, rows, sum);
+    session.execute(
+        "INSERT INTO tpch.loaded (name, size, total) VALUES (?, ?, ?)", name, rows, sum);
     return new PartTable(name, rows, shape, sum);
   }
 
-  private static BigDecimal load(CqlSession session, PreparedStatement insert, int rows, Shape shape) {
+  private static BigDecimal load(
+      CqlSession session, PreparedStatement insert, int rows, Shape shape) {
     // The usual pool of comment text is larger than the whole heap that this suite may use.
     Distributions distributions = Distributions.getDefaultDistributions();
     double scale = (rows + 0.5) / ROWS_AT_SCALE_ONE;
     Deque<CompletableFuture<?>> inFlight = new ArrayDeque<>();
     BatchStatementBuilder batch = BatchStatement.builder(BatchType.UNLOGGED);
     BigDecimal sum = BigDecimal.ZERO;
-    for (Part part : new PartGenerator(scale, 1, 1, distributions, new TextPool(1 << 20, distributions))) {
+    for (Part part :
+        new PartGenerator(scale, 1, 1, distributions, new TextPool(1 << 20, distributions))) {
       Number value = shape.valueOf(part);
-      sum = sum.add(value instanceof BigDecimal price ? price : BigDecimal.valueOf(value.longValue()));
+      sum =
+          sum.add(
+              value instanceof BigDecimal price ? price : BigDecimal.valueOf(value.longValue()));
       batch.addStatement(insert.bind(part.getPartKey(), value));
       if (batch.getStatementsCount() == shape.batchRows || part.getPartKey() == rows) {
         inFlight.add(session.executeAsync(batch.build()).toCompletableFuture());

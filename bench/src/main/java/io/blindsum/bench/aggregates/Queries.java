@@ -26,9 +26,11 @@ record Queries(CqlSession plain, CqlSession encrypted) {
 
   void sumCountAndMean(PartTable table, Aggregation mode) {
     String column = table.shape().column;
-    Row row = run("SELECT sum(%s), count(*), avg(%s)".formatted(column, column) + table.from(), mode);
+    Row row =
+        run("SELECT sum(%s), count(*), avg(%s)".formatted(column, column) + table.from(), mode);
     BigDecimal rows = BigDecimal.valueOf(table.rows());
-    RoundingMode rounding = table.shape() == Shape.PRICES ? RoundingMode.HALF_EVEN : RoundingMode.DOWN;
+    RoundingMode rounding =
+        table.shape() == Shape.PRICES ? RoundingMode.HALF_EVEN : RoundingMode.DOWN;
     expect(table, number(row, 0), table.sum());
     expect(table, number(row, 1), rows);
     expect(table, number(row, 2), table.sum().divide(rows, rounding));
@@ -56,7 +58,10 @@ record Queries(CqlSession plain, CqlSession encrypted) {
    */
   private BigDecimal overRanges(String selectors, PartTable table, int atOnce) {
     String query =
-        "SELECT " + selectors + table.from() + " WHERE token(p_partkey) > ? AND token(p_partkey) <= ?";
+        "SELECT "
+            + selectors
+            + table.from()
+            + " WHERE token(p_partkey) > ? AND token(p_partkey) <= ?";
     List<CompletableFuture<AsyncResultSet>> results = new ArrayList<>();
     long width = Long.divideUnsigned(-1L, RANGES);
     for (int i = 0; i < RANGES; i++) {
@@ -65,7 +70,8 @@ record Queries(CqlSession plain, CqlSession encrypted) {
       }
       long after = Long.MIN_VALUE + i * width;
       long through = i == RANGES - 1 ? Long.MAX_VALUE : after + width;
-      SimpleStatement range = SimpleStatement.newInstance(query, after, through).setTimeout(PATIENCE);
+      SimpleStatement range =
+          SimpleStatement.newInstance(query, after, through).setTimeout(PATIENCE);
       results.add(plain.executeAsync(range).toCompletableFuture());
     }
     return results.stream()
@@ -75,7 +81,8 @@ record Queries(CqlSession plain, CqlSession encrypted) {
 
   /** The session's total of a driver metric. */
   long total(DefaultSessionMetric metric) {
-    return ((Counting) plain.getMetrics().orElseThrow().getSessionMetric(metric).orElseThrow()).getCount();
+    return ((Counting) plain.getMetrics().orElseThrow().getSessionMetric(metric).orElseThrow())
+        .getCount();
   }
 
   private Row run(String cql, Aggregation mode) {
@@ -92,7 +99,8 @@ record Queries(CqlSession plain, CqlSession encrypted) {
 
   private static void expect(PartTable table, BigDecimal actual, BigDecimal expected) {
     if (actual.compareTo(expected) != 0) {
-      throw new BlindsumException(table.name() + " gave " + actual + " in place of " + expected + ".");
+      throw new BlindsumException(
+          table.name() + " gave " + actual + " in place of " + expected + ".");
     }
   }
 }
