@@ -9,8 +9,8 @@ import io.blindsum.bench.Settings;
 import io.blindsum.bench.Suite;
 import io.blindsum.core.keys.Keyring;
 import io.blindsum.policy.Policy;
+import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 
 /**
  * Runs each workload through the plain session and through the encrypted one that wraps it, in many
@@ -20,7 +20,7 @@ public final class SessionSuite implements Suite {
   private static final String POLICY =
       """
       blindsum {
-        plain-tables = ["bench.plain", "bench.passed"]
+        plain-tables = ["bench.passed"]
         tables."bench.symmetria" { amount { type = bigint } }
         tables."bench.paillier" { amount { type = bigint, scheme = paillier } }
       }
@@ -38,7 +38,7 @@ public final class SessionSuite implements Suite {
 
   @Override
   public Map<String, String> defaults() {
-    return Map.of("rows", "2000", "rounds", "60", "warm-ups", "40", "in-flight", "128");
+    return Map.of("rows", "1000", "rounds", "400", "warm-ups", "80", "in-flight", "128");
   }
 
   @Override
@@ -50,35 +50,55 @@ public final class SessionSuite implements Suite {
       plain.execute(
           "CREATE KEYSPACE bench WITH replication ="
               + " {'class': 'SimpleStrategy', 'replication_factor': 1}");
-      Table control = new Table(plain, "bench.plain", settings);
-      Table passed = new Table(encrypted, "bench.passed", settings);
-      Table symmetria = new Table(encrypted, "bench.symmetria", settings);
-      Table paillier = new Table(encrypted, "bench.paillier", settings);
-      Comparison compare = new Comparison(settings, report, control);
+      Comparison compare = new Comparison(settings, report, plain, encrypted);
+      Pair symmetria = compare.tables("symmetria");
+      Pair paillier = compare.tables("paillier");
+      Pair passed = compare.tables("passed");
 
       report.progress("Warming up the client and the node");
-      paillier.insert();
+      paillier.both(Table::insert);
       for (int i = 0; i < settings.integer("warm-ups"); i++) {
-        for (Table table : new Table[] {control, passed, symmetria}) {
-          table.insert();
-          table.read();
+        for (Pair pair : List.of(symmetria, passed)) {
+          pair.both(Table::insert);
+          pair.both(Table::read);
         }
+        paillier.both(Table::read);
+        passed.both(Table::insertAsNewTexts);
       }
-      compare.run("insert.symmetria", symmetria, table -> table::insert);
-      compare.run("insert.plain-table", passed, table -> table::insert);
-      compare.run("read.symmetria", symmetria, table -> table::read);
-      compare.run("read.paillier", paillier, table -> table::read);
-      compare.run("read.plain-table", passed, table -> table::read);
-      compare.run("new-text.plain-table", passed, table -> table::insertAsNewTexts);
+      compare.run("insert.symmetria", symmetria, Table::insert);
+      compare.run("read.symmetria", symmetria, Table::read);
+      compare.run("read.paillier", paillier, Table::read);
+      compare.run("insert.plain-table", passed, Table::insert);
+      compare.run("read.plain-table", passed, Table::read);
+      compare.run("new-text.plain-table", passed, Table::insertAsNewTexts);
     }
   }
 
-  private record Comparison(Settings settings, Report report, Table control) {
-    void run(String name, Table ours, Function<Table, Race.Turn> workload) throws Exception {
+  private interface Workload {
+    void runOn(Table table) throws InterruptedException;
+  }
+
+  /** A table of the encrypted session's, and a plain twin that gets the same statements. */
+  private record Pair(Table ours, Table twin) {
+    void both(Workload workload) throws InterruptedException {
+      workload.runOn(ours);
+      workload.runOn(twin);
+    }
+  }
+
+  private record Comparison(
+      Settings settings, Report report, CqlSession plain, CqlSession encrypted) {
+    Pair tables(String name) {
+      return new Pair(
+          new Table(encrypted, "bench." + name, settings),
+          new Table(plain, "bench." + name + "_twin", settings));
+    }
+
+    void run(String name, Pair pair, Workload workload) throws Exception {
       Race.Results seconds =
-          new Race(settings.integer("warm-ups") / 2, settings.integer("rounds"))
-              .timed("plain", workload.apply(control))
-              .timed("ours", workload.apply(ours))
+          new Race(settings.integer("warm-ups") / 4, settings.integer("rounds"))
+              .timed("plain", () -> workload.runOn(pair.twin()))
+              .timed("ours", () -> workload.runOn(pair.ours()))
               .run();
       double rows = settings.integer("rows");
       report.figure(name + ".plain.per-second", rows / seconds.mean("plain"));

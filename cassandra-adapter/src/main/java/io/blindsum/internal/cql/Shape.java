@@ -12,74 +12,73 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Shape {
   private static final int UUID_LENGTH = 36;
+  private static final int UUID_FIRST_GROUP = 8;
 
   private Shape() {}
 
   /** The shape of a text, or null if only the parser can tell. */
   public static @Nullable String of(String text) {
-    int length = text.length();
-    StringBuilder shape = new StringBuilder(Math.min(length, 256));
-    int copied = 0;
+    // The shape is written over the text, which it never overtakes. A constant becomes one $.
+    char[] chars = text.toCharArray();
+    int written = 0;
     int i = 0;
-    while (i < length) {
-      char c = text.charAt(i);
+    while (i < chars.length) {
+      char c = chars[i];
       int end = i + 1;
-      if (c == '\'' || c == '"') {
+      boolean constant = false;
+      if (isWordPart(c)) {
+        while (end < chars.length && isWordPart(chars[end])) {
+          end++;
+        }
+        if (end - i == UUID_FIRST_GROUP && isUuid(chars, i)) {
+          end = i + UUID_LENGTH;
+          constant = true;
+        } else {
+          constant = isNumber(chars, i, end);
+        }
+      } else if (c == '\'' || c == '"') {
         // A doubled quote reads as two strings in a row, which hides the same characters.
-        end = text.indexOf(c, i + 1) + 1;
+        end = text.indexOf(c, end) + 1;
         if (end == 0) {
           return null;
-        } else if (c == '\'') {
-          shape.append(text, copied, i).append("''");
-          copied = end;
         }
-      } else if (isWordPart(c)) {
-        boolean uuid = isUuid(text, i);
-        end = uuid ? i + UUID_LENGTH : endOfWord(text, i);
-        if (uuid || isNumber(text, i, end)) {
-          shape.append(text, copied, i).append(uuid ? "$u" : "$n");
-          copied = end;
-        }
-      } else if (c == '$' || startsComment(text, i)) {
+        constant = c == '\'';
+      } else if (c == '$' || (end < chars.length && startsComment(c, chars[end]))) {
         return null;
       }
-      i = end;
+      if (constant) {
+        chars[written++] = '$';
+        i = end;
+      }
+      while (i < end) {
+        chars[written++] = chars[i++];
+      }
     }
-    return shape.append(text, copied, length).toString();
+    return new String(chars, 0, written);
   }
 
-  private static boolean startsComment(String text, int i) {
-    char c = text.charAt(i);
-    char next = i + 1 < text.length() ? text.charAt(i + 1) : ' ';
+  private static boolean startsComment(char c, char next) {
     return (c == '-' && next == '-') || (c == '/' && (next == '/' || next == '*'));
   }
 
-  private static int endOfWord(String text, int start) {
-    int end = start + 1;
-    while (end < text.length() && isWordPart(text.charAt(end))) {
-      end++;
-    }
-    return end;
-  }
-
   /** Whether a word is all digits, or a blob. */
-  private static boolean isNumber(String text, int start, int end) {
-    boolean blob = text.startsWith("0x", start);
+  private static boolean isNumber(char[] chars, int start, int end) {
+    boolean blob = chars[start] == '0' && end - start > 1 && chars[start + 1] == 'x';
     for (int i = blob ? start + 2 : start; i < end; i++) {
-      if (blob ? !isHex(text.charAt(i)) : !isDigit(text.charAt(i))) {
+      if (blob ? !isHex(chars[i]) : !isDigit(chars[i])) {
         return false;
       }
     }
     return true;
   }
 
-  private static boolean isUuid(String text, int start) {
+  private static boolean isUuid(char[] chars, int start) {
     int end = start + UUID_LENGTH;
-    if (end > text.length() || (end < text.length() && isWordPart(text.charAt(end)))) {
+    if (end > chars.length || (end < chars.length && isWordPart(chars[end]))) {
       return false;
     }
     for (int i = 0; i < UUID_LENGTH; i++) {
-      char c = text.charAt(start + i);
+      char c = chars[start + i];
       if (i == 8 || i == 13 || i == 18 || i == 23 ? c != '-' : !isHex(c)) {
         return false;
       }
