@@ -64,10 +64,11 @@ public record Catalog(Policy policy, Schema schema) {
     return policyOf(keyspace, name).map(rules -> check(keyspace, name, rules));
   }
 
-  /** Whether the policy encrypts columns of this table, or of the table under this view. */
+  /** Whether this table holds cells, or is a view of one that does. */
   public boolean isProtected(CqlIdentifier keyspace, CqlIdentifier name) {
     CqlIdentifier base = baseOf(keyspace, name);
-    return policy.table(keyspace, base).isPresent() || storedIn(keyspace, base).isPresent();
+    return policy.table(keyspace, base).filter(rules -> !rules.isDualWrite()).isPresent()
+        || storedIn(keyspace, base).isPresent();
   }
 
   /** The policy whose {@code stored-as} names this table. */
@@ -93,7 +94,6 @@ public record Catalog(Policy policy, Schema schema) {
   /** Whether a name that the schema lacks might be a new view of a protected table. */
   boolean mightBeProtectedView(CqlIdentifier keyspace, CqlIdentifier name) {
     return schema.table(keyspace, name).isEmpty()
-        && !keyspace.asInternal().startsWith("system")
         && policy.tables().stream()
             .anyMatch(table -> policy.table(keyspace, table.table()).isPresent());
   }

@@ -5,6 +5,7 @@ import io.blindsum.internal.aggregate.AggregatePlan;
 import io.blindsum.internal.aggregate.AggregatePlanner;
 import io.blindsum.internal.cql.Command;
 import io.blindsum.internal.cql.Names;
+import io.blindsum.internal.cql.Relation;
 import io.blindsum.internal.cql.Term;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -41,8 +42,23 @@ record SelectPlanner(Rewriter rewriter, ProtectedTable table, Schema schema) {
           new Output(Map.of(), false, Integer.MAX_VALUE, plan),
           Optional.empty());
     }
+    Output output =
+        select.selectors().isEmpty() ? Output.wholeRows(table, select.json()) : output(select);
     return rewriter.plan(
-        select.selectors().isEmpty() ? Output.wholeRows(table, select.json()) : output(select));
+        cannotBePaged(select)
+            ? new Output(output.cells(), output.json(), Integer.MAX_VALUE)
+            : output);
+  }
+
+  /** Cassandra sorts the rows of several partitions only if the application turns paging off. */
+  private boolean cannotBePaged(Command.Select select) {
+    return !select.orderBy().isEmpty()
+        && select.where().stream()
+            .anyMatch(
+                relation ->
+                    relation.operator() == Relation.Operator.IN
+                        && relation.left() instanceof Term.Column column
+                        && table.schema().partitionKey().contains(column.name()));
   }
 
   private boolean isUserAggregate(Term.Call call) {

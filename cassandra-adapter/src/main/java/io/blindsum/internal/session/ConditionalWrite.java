@@ -107,8 +107,7 @@ final class ConditionalWrite {
         holdFor(cells) ? cells : Collections.nCopies(cells.size(), NO_CELL);
     sender.send(
         job,
-        timestamp,
-        expected,
+        sender.encrypt(job, timestamp, expected),
         result,
         answer -> sender.workers().run(result, () -> judge(cells, answer)));
   }

@@ -49,9 +49,9 @@ public final class DefaultEncryptedSession extends AsyncFirstSession implements 
       throw new BlindsumException("This session is encrypted already. Wrap a plain one");
     }
     policy.checkKeyring(keyring);
-
-    DefaultEncryptedSession session =
-        new DefaultEncryptedSession(plain, policy, CellEngine.create(keyring, reload));
+    CellEngine engine = CellEngine.create(keyring, reload);
+    PolicyCache.load(policy, engine);
+    DefaultEncryptedSession session = new DefaultEncryptedSession(plain, policy, engine);
     plain.closeFuture().whenComplete((ignored, error) -> session.release(error));
     return session;
   }

@@ -89,8 +89,7 @@ final class Dispatcher {
     } else {
       sender.send(
           job,
-          timestamp,
-          List.of(),
+          sender.encrypt(job, timestamp, List.of()),
           result,
           answer -> sender.deliver(job, answer, Sender.rowsOf(answer), result));
     }
@@ -124,6 +123,7 @@ final class Dispatcher {
   }
 
   private void startNamed(SimpleStatement statement, long timestamp, Relay<AsyncResultSet> result) {
+    workers.track(result);
     result.after(
         prepare(Preparing.requestFor(statement)),
         prepared ->
@@ -148,7 +148,9 @@ final class Dispatcher {
                         new ProtectedPrepared(
                             request, sent, rewritten, plans, keyspace, session.getContext())));
           } else {
-            result.follow(session.prepareAsync(request));
+            result.after(
+                session.prepareAsync(request),
+                plain -> result.complete(plans.remember(plain, keyspace)));
           }
         });
     return result;
@@ -177,6 +179,7 @@ final class Dispatcher {
   /** The driver's schema may lag or be switched off, so no refusal rests on it unrefreshed. */
   private void retryOrFail(RuntimeException error, Relay<?> result, Runnable retry) {
     if (error instanceof SchemaMismatch) {
+      workers.track(result);
       // The copy keeps a cancellation away from a refresh that other calls share.
       result.after(
           session.refreshSchemaAsync().toCompletableFuture().copy(),

@@ -36,6 +36,7 @@ final class DualWrite {
   private final MirrorTargets targets;
   private final Job job;
   private final long timestamp;
+  private final ConsistencyLevel level;
   private final Relay<AsyncResultSet> result;
   private final Queue<Supplier<CompletionStage<?>>> steps = new ArrayDeque<>();
 
@@ -50,6 +51,7 @@ final class DualWrite {
         timestamp != Statement.NO_DEFAULT_TIMESTAMP
             ? timestamp
             : ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now());
+    this.level = atLeastQuorum(Attributes.consistency(job.source(), sender.session().getContext()));
     this.result = result;
     boolean conditional =
         job.parts().stream()
@@ -65,12 +67,19 @@ final class DualWrite {
     }
   }
 
+  /** Repairs compare the tables at a quorum, and would undo a write that a quorum had not seen. */
+  private static ConsistencyLevel atLeastQuorum(ConsistencyLevel level) {
+    if (level.equals(ConsistencyLevel.ALL) || level.equals(ConsistencyLevel.EACH_QUORUM)) {
+      return level;
+    }
+    return level.isDcLocal() ? ConsistencyLevel.LOCAL_QUORUM : ConsistencyLevel.QUORUM;
+  }
+
   void start() {
     sender.workers().track(result);
     sender.send(
         job,
-        timestamp,
-        List.of(),
+        sender.encrypt(job, timestamp, List.of()).setConsistencyLevel(level),
         result,
         answer -> {
           if (!answer.wasApplied()) {
@@ -94,7 +103,10 @@ final class DualWrite {
     @Nullable ByteBuffer[] values = part.arguments().bind(repeat);
     Attributes attributes = new Attributes(job.source(), timestamp, 0, null, null);
     if (part.prepared() == null) {
-      steps.add(() -> session.executeAsync(attributes.simple(repeat.text(), values)));
+      steps.add(
+          () ->
+              session.executeAsync(
+                  attributes.simple(repeat.text(), values).setConsistencyLevel(level)));
     } else {
       steps.add(
           () ->
@@ -103,7 +115,9 @@ final class DualWrite {
                   .thenCompose(
                       sent ->
                           session.executeAsync(
-                              attributes.bound(sent, values, session.getContext()))));
+                              attributes
+                                  .bound(sent, values, session.getContext())
+                                  .setConsistencyLevel(level))));
     }
   }
 
@@ -115,7 +129,7 @@ final class DualWrite {
     } catch (InvalidValueException e) {
       throw Refusal.invalidValue("the key of " + table.label(), e);
     }
-    ConsistencyLevel level = Attributes.consistency(job.source(), sender.session().getContext());
+
     steps.add(() -> targets.repairOf(table).repair(key, level));
   }
 

@@ -33,6 +33,8 @@ final class Plans {
 
   private final CqlSession session;
   private final Policy policy;
+  private final Cache<PreparedStatement, CqlIdentifier> preparedIn =
+      Caffeine.newBuilder().executor(Runnable::run).weakKeys().build();
   private volatile @Nullable Generation latest;
 
   Plans(CqlSession session, Policy policy) {
@@ -60,6 +62,16 @@ final class Plans {
   /** The keyspace of unqualified tables in a statement that has this keyspace of its own. */
   @Nullable CqlIdentifier keyspaceFor(@Nullable CqlIdentifier own) {
     return own != null ? own : session.getKeyspace().orElse(null);
+  }
+
+  /**
+   * Notes a plain statement's keyspace, which the driver does not tell and must else be guessed.
+   */
+  PreparedStatement remember(PreparedStatement plain, @Nullable CqlIdentifier keyspace) {
+    if (keyspace != null) {
+      preparedIn.put(plain, keyspace);
+    }
+    return plain;
   }
 
   /** All that is derived from one snapshot of the schema. */
@@ -113,7 +125,9 @@ final class Plans {
           plain &= !catalog.isProtected(keyspace, column.getTable());
         }
       }
-      if (!plain || plan(prepared.getQuery(), keyspace).touchesProtectedTable()) {
+      CqlIdentifier known = preparedIn.getIfPresent(prepared);
+      if (!plain
+          || plan(prepared.getQuery(), known != null ? known : keyspace).touchesProtectedTable()) {
         throw preparedElsewhere();
       }
       plainPrepared.put(prepared, Plan.PLAIN);

@@ -28,14 +28,20 @@ public record Sender(
     Workers workers,
     Function<Statement<?>, CompletionStage<AsyncResultSet>> application) {
 
-  /** Encrypts and sends; {@code answered} gets the server's result, and a failure ends the job. */
+  /** The statement to send for a job, given the cells that its guards expect. */
+  Statement<?> encrypt(Job job, long timestamp, List<@Nullable ByteBuffer> expected) {
+    return job.encrypt(timestamp, expected, cells, session.getContext());
+  }
+
+  /**
+   * Sends a job's statement; {@code answered} gets the server's result, and a failure ends the job.
+   */
   void send(
       Job job,
-      long timestamp,
-      List<@Nullable ByteBuffer> expected,
+      Statement<?> encrypted,
       Relay<AsyncResultSet> result,
       Consumer<AsyncResultSet> answered) {
-    Statement<?> encrypted = job.encrypt(timestamp, expected, cells, session.getContext());
+
     result.after(
         session.executeAsync(encrypted),
         answered,

@@ -147,6 +147,27 @@ class PlannerTest {
   }
 
   @Test
+  void should_leave_the_page_size_alone_where_the_server_cannot_page() {
+    String select = "SELECT salary FROM staff WHERE email IN ?";
+
+    assertThat(rewrite(select).output().maxPageSize()).isLessThan(100_000);
+    assertThat(rewrite(select + " ORDER BY year").output().maxPageSize())
+        .isEqualTo(Integer.MAX_VALUE);
+  }
+
+  @Test
+  void should_distrust_an_unknown_view_in_a_keyspace_that_only_looks_like_the_systems() {
+    Policy policy =
+        Policy.parse(
+            "blindsum { plain-tables = [\"*\"], tables.\"system_x.t\" { a { type = int } } }");
+    Catalog catalog = new Catalog(policy, new FakeSchema());
+
+    assertThatThrownBy(() -> Planner.plan("SELECT * FROM system_x.v WHERE a = 1", null, catalog))
+        .isInstanceOf(SchemaMismatch.class);
+    assertThat(Planner.plan("SELECT * FROM system.local", null, catalog)).isEqualTo(Plan.PLAIN);
+  }
+
+  @Test
   void should_read_a_static_cell_by_its_partition_alone() {
     Plan.Rewritten plan =
         rewrite(
