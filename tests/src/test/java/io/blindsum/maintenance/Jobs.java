@@ -1,0 +1,113 @@
+package io.blindsum.maintenance;
+
+import com.datastax.oss.driver.api.core.ConsistencyLevel;
+import com.datastax.oss.driver.api.core.CqlIdentifier;
+import com.datastax.oss.driver.api.core.CqlSession;
+import com.datastax.oss.driver.api.core.cql.Row;
+import com.datastax.oss.driver.api.core.cql.SimpleStatement;
+import io.blindsum.EncryptedSession;
+import io.blindsum.core.keys.Keyring;
+import io.blindsum.internal.maintenance.Maintenance;
+import io.blindsum.internal.maintenance.Observer;
+import io.blindsum.internal.maintenance.Pace;
+import io.blindsum.internal.maintenance.Retirement;
+import io.blindsum.internal.maintenance.Verification;
+import io.blindsum.policy.Policy;
+import io.blindsum.testing.SharedNode;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
+/** A keyspace, a policy and a keyring for one test, and the jobs over them with what they say. */
+final class Jobs implements Observer, AutoCloseable {
+  static final CqlIdentifier TABLE = CqlIdentifier.fromCql("t");
+
+  final String keyspace = SharedNode.newKeyspace();
+  final CqlIdentifier keyspaceId = CqlIdentifier.fromCql(keyspace);
+  final List<String> notes = Collections.synchronizedList(new ArrayList<>());
+  final List<String> problems = Collections.synchronizedList(new ArrayList<>());
+  Keyring keyring = Keyring.generate();
+  Policy policy;
+
+  private final List<CqlSession> sessions = new ArrayList<>();
+
+  /** Sets the policy of the table {@code t}. */
+  void protect(String block) {
+    policy = Policy.parse("blindsum.tables.\"%s.t\" { %s }".formatted(keyspace, block));
+  }
+
+  void rotate() {
+    keyring = keyring.rotate().activate();
+  }
+
+  /** An application's session under the present policy and keyring. */
+  CqlSession application() {
+    CqlSession session = EncryptedSession.wrap(SharedNode.newSession(), policy, keyring);
+    sessions.add(session);
+    return session;
+  }
+
+  /** Runs statements in which {@code $} stands for the keyspace and its dot. */
+  void run(CqlSession session, String... statements) {
+    for (String cql : statements) {
+      session.execute(cql.replace("$", keyspace + "."));
+    }
+  }
+
+  void plain(String... statements) {
+    run(SharedNode.session(), statements);
+  }
+
+  /** The rows of a query as they are at the given second. */
+  List<List<Object>> rows(CqlSession session, String cql, int now) {
+    SimpleStatement query = SimpleStatement.newInstance(cql.replace("$", keyspace + "."));
+    return session.execute(query.setNowInSeconds(now)).map(Jobs::values).all();
+  }
+
+  List<List<Object>> rows(CqlSession session, String cql) {
+    return rows(session, cql, now());
+  }
+
+  <T> T call(Function<Maintenance, T> work) {
+    Pace pace = new Pace(ConsistencyLevel.QUORUM, 4, 0);
+    try (Maintenance job = new Maintenance(SharedNode.session(), policy, keyring, pace, this)) {
+      return work.apply(job);
+    }
+  }
+
+  Verification.Result verify() {
+    return call(job -> Verification.run(job, keyspaceId, TABLE));
+  }
+
+  int requireUnused(int version) {
+    return call(job -> Retirement.requireUnused(job, version));
+  }
+
+  static int now() {
+    return (int) (System.currentTimeMillis() / 1000);
+  }
+
+  static List<Object> values(Row row) {
+    return IntStream.range(0, row.size()).mapToObj(row::getObject).toList();
+  }
+
+  @Override
+  public void progress(String phase, int doneParts, int parts) {}
+
+  @Override
+  public void note(String text) {
+    notes.add(text);
+  }
+
+  @Override
+  public void problem(String text) {
+    problems.add(text);
+  }
+
+  @Override
+  public void close() {
+    sessions.forEach(CqlSession::close);
+  }
+}
