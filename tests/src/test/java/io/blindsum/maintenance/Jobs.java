@@ -71,6 +71,7 @@ final class Jobs implements Observer, AutoCloseable {
   }
 
   <T> T call(Function<Maintenance, T> work) {
+    SharedNode.session().refreshSchema(); // Another session may just have changed it.
     Pace pace = new Pace(ConsistencyLevel.QUORUM, 4, 0);
     try (Maintenance job = new Maintenance(SharedNode.session(), policy, keyring, pace, this)) {
       return work.apply(job);

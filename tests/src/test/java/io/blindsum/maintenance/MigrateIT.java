@@ -113,6 +113,21 @@ class MigrateIT {
   }
 
   @Test
+  void should_mend_a_plain_list_that_got_its_elements_twice() {
+    jobs.plain(
+        "CREATE TABLE $t (id int PRIMARY KEY, a int, l list<int>)",
+        "INSERT INTO $t (id, l) VALUES (1, [1, 2]) USING TIMESTAMP 5");
+    jobs.protect("a { type = int }" + DUAL);
+    migrate(false, true);
+    jobs.plain("INSERT INTO $sealed (id, l) VALUES (1, [1, 2]) USING TIMESTAMP 5");
+    assertThat(jobs.rows(server, "SELECT l FROM $sealed").get(0)).containsExactly(List.of(1, 2, 1, 2));
+
+    assertThat(jobs.call(job -> prepare(job, false).compare(Duration.ofMinutes(2), true)).problems())
+        .isZero();
+    assertThat(jobs.rows(server, "SELECT l FROM $sealed").get(0)).containsExactly(List.of(1, 2));
+  }
+
+  @Test
   void should_mirror_conditional_writes_of_every_shape() {
     jobs.plain(
         "CREATE TYPE $place (town text, zip int)",

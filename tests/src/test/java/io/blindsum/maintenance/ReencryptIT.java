@@ -66,6 +66,20 @@ class ReencryptIT {
   }
 
   @Test
+  void should_page_through_a_wide_partition_and_count_its_static_cell_once() {
+    jobs.protect("s { type = int }, a { type = int }");
+    CqlSession old = jobs.application();
+    jobs.run(old, "CREATE TABLE $t (p int, c int, s int static, a int, PRIMARY KEY (p, c))");
+    for (int c = 0; c < 100; c++) {
+      jobs.run(old, "INSERT INTO $t (p, c, s, a) VALUES (1, %d, 1, 1)".formatted(c));
+    }
+    jobs.rotate();
+
+    assertThat(reencrypt()).isEqualTo(new Reencryption.Result(101, 101, 0));
+    assertThat(jobs.verify().counts()).containsExactlyInAnyOrder(count("s", 2, 1), count("a", 2, 100));
+  }
+
+  @Test
   void should_not_prolong_cells_that_expire_while_it_runs() {
     jobs.protect("a { type = int }");
     CqlSession old = jobs.application();
@@ -116,7 +130,7 @@ class ReencryptIT {
     Verification.Result result = jobs.verify();
     assertThat(result.damagedRows()).isEqualTo(1);
     assertThat(result.counts())
-        .containsExactly(count("a", 2, 1), count("b", 2, 2), count("mail", 1, 2));
+        .containsExactlyInAnyOrder(count("a", 2, 1), count("b", 2, 2), count("mail", 1, 2));
     assertThat(jobs.problems)
         .hasSize(2)
         .allSatisfy(line -> assertThat(line).startsWith(key + ": ").doesNotContain("bob@"));

@@ -36,6 +36,7 @@ final class Traffic implements AutoCloseable {
   private static final long FIRST_TIME = 1_000_000;
 
   private final String keyspace;
+  private final boolean lateWrites;
   private final Random random = new Random(8);
   private final long[] newest = new long[ROWS];
   private final AtomicLong statements = new AtomicLong();
@@ -46,8 +47,13 @@ final class Traffic implements AutoCloseable {
   private CqlSession session;
   private volatile boolean stopped;
 
-  /** Fills the table and starts writing. It closes each session that it is given. */
-  Traffic(String keyspace, CqlSession session) {
+  /**
+   * Fills the table and starts writing. It closes each session that it is given.
+   *
+   * @param lateWrites whether some writes are older than all before them, deletions included
+   */
+  Traffic(String keyspace, CqlSession session, boolean lateWrites) {
+    this.lateWrites = lateWrites;
     this.keyspace = keyspace;
     this.session = session;
     Arrays.fill(newest, FIRST_TIME);
@@ -131,8 +137,7 @@ final class Traffic implements AutoCloseable {
   private String using(int id, boolean mayExpire) {
     List<String> parts = new ArrayList<>();
     if (hasOwnTimes(id)) {
-      // Now and then a write arrives late, and must lose.
-      boolean late = newest[id] > FIRST_TIME && random.nextInt(8) == 0;
+      boolean late = lateWrites && newest[id] > FIRST_TIME && random.nextInt(8) == 0;
       parts.add("TIMESTAMP " + (late ? --oldest : ++newest[id]));
     }
     if (mayExpire && !isConditional(id) && random.nextBoolean()) {

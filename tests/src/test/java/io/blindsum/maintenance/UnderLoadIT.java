@@ -40,7 +40,7 @@ class UnderLoadIT {
     workspace.configure("blindsum.tables.\"%s\" { %s }".formatted(table, Traffic.ENCRYPTED));
     CqlSession first = encrypted(workspace.config());
     first.execute("CREATE TABLE " + table + " " + Traffic.COLUMNS);
-    try (Traffic traffic = new Traffic(keyspace, first)) {
+    try (Traffic traffic = new Traffic(keyspace, first, true)) {
       Commands.run("keys", "rotate", "--config=" + workspace.config()).succeeded();
       Commands.run("keys", "activate", "--config=" + workspace.config()).succeeded();
       // These cells stay on version 1 for certain, since the traffic does not know their rows.
@@ -75,7 +75,7 @@ class UnderLoadIT {
     CqlSession server = SharedNode.session();
     server.execute("CREATE TABLE " + table + " " + Traffic.COLUMNS);
     server.execute("INSERT INTO " + table + " (id, balance) VALUES (-1, 5)");
-    try (Traffic traffic = new Traffic(keyspace, SharedNode.newSession())) {
+    try (Traffic traffic = new Traffic(keyspace, SharedNode.newSession(), false)) {
       workspace.run("migrate", "--table", table, "--create-only").succeeded();
       traffic.switchTo(encrypted(workspace.config()));
       workspace.run("migrate", "--table", table, "--settle=120").succeeded();

@@ -9,8 +9,10 @@ import io.blindsum.internal.value.Values;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -28,6 +30,9 @@ final class Comparison {
   /** Each table starts a TTL when the write reaches it, and that can be after a retry. */
   private static final long EXPIRY_SLACK_SECONDS = 60;
 
+  /** A write that is still on its way would add its elements to a mended list a second time. */
+  private static final Duration CALM_BEFORE_MENDING = Duration.ofSeconds(2);
+
   private static final int MOST_SUSPECTS = 1000;
   private static final Duration RECHECK_PAUSE = Duration.ofMillis(100);
 
@@ -38,8 +43,12 @@ final class Comparison {
   private final Problems problems;
   private final LongAdder rows = new LongAdder();
   private final Set<Suspect> suspects = new HashSet<>();
+  private final Map<Suspect, Sighting> sightings = new HashMap<>();
 
   private record Suspect(Section source, List<ByteBuffer> sourceKey) {}
+
+  /** What an old row has held since a certain moment. */
+  private record Sighting(Map<CqlIdentifier, Field> fields, long sinceNanos) {}
 
   Comparison(Maintenance job, TablePair tables, Duration settle, boolean mendLists) {
     this.job = job;
@@ -104,6 +113,7 @@ final class Comparison {
         Server.pause(RECHECK_PAUSE);
       }
     }
+    sightings.clear();
   }
 
   private boolean isSettled(Suspect suspect, boolean last) {
@@ -114,6 +124,7 @@ final class Comparison {
     if (mender != null
         && old.isPresent()
         && stored.isPresent()
+        && isCalm(suspect, old.get())
         && mender.mendLists(section, old.get().fields(), stored.get())) {
       stored = tables.readTarget(section, suspect.sourceKey());
       old = section.read(suspect.sourceKey());
@@ -123,6 +134,15 @@ final class Comparison {
       problems.add(tables.describe(suspect.sourceKey()), difference);
     }
     return difference == null || last;
+  }
+
+  private boolean isCalm(Suspect suspect, Entry old) {
+    Sighting last = sightings.get(suspect);
+    if (last == null || !last.fields().equals(old.fields())) {
+      sightings.put(suspect, new Sighting(old.fields(), System.nanoTime()));
+      return false;
+    }
+    return System.nanoTime() - last.sinceNanos() >= CALM_BEFORE_MENDING.toNanos();
   }
 
   /** Says how two rows differ, without their values, or returns null if they agree. */

@@ -82,11 +82,12 @@ final class RowMover {
    */
   boolean settle(Section section, List<ByteBuffer> sourceKey) {
     for (int pass = 0; pass <= GUESSED_AGES.size() + 1; pass++) {
+      long guess = guess(pass); // Before the reads, so that it is older than any write they miss.
       Optional<Entry> stored = tables.readTarget(section, sourceKey);
       Optional<Entry> old = section.read(sourceKey);
       boolean again = false;
       if (stored.isPresent() && old.isEmpty() && !section.isStatic()) {
-        long time = stamps(stored.get()).mapToLong(Stamp::writeTime).max().orElse(guess(pass));
+        long time = stamps(stored.get()).mapToLong(Stamp::writeTime).max().orElse(guess);
         tables.writerOf(section).delete(stored.get(), time);
         again = true;
       } else if (stored.isPresent()) {
@@ -94,7 +95,7 @@ final class RowMover {
         again = removeSurplus(section, wanted, stored.get());
         again |= mendLists(section, wanted, stored.get());
       } else if (old.isPresent() && old.get().fields().isEmpty()) {
-        Stamp stamp = new Stamp(guess(pass), section.expiryOfBareRow(old.get()));
+        Stamp stamp = new Stamp(guess, section.expiryOfBareRow(old.get()));
         tables.writerOf(section).insert(tables.emptyTargetRow(old.get()), Map.of(), stamp);
         again = true;
       }
