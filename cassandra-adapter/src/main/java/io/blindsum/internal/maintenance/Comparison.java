@@ -27,9 +27,6 @@ import org.jspecify.annotations.Nullable;
  * suspect, and is read again until it agrees or the time to settle has passed.
  */
 final class Comparison {
-  /** Each table starts a TTL when the write reaches it, and that can be after a retry. */
-  private static final long EXPIRY_SLACK_SECONDS = 60;
-
   /** A write that is still on its way would add its elements to a mended list a second time. */
   private static final Duration CALM_BEFORE_MENDING = Duration.ofSeconds(2);
 
@@ -153,7 +150,7 @@ final class Comparison {
       return "the row is only in " + (old.isEmpty() ? tables.target : tables.source).name();
     } else if (old.get().fields().isEmpty() && stored.get().fields().isEmpty()) {
       long expiry = tables.targetOf(section).expiryOfBareRow(stored.get());
-      return isClose(section.expiryOfBareRow(old.get()), expiry) ? null : "the row's TTL differs";
+      return Stamp.isClose(section.expiryOfBareRow(old.get()), expiry) ? null : "the row's TTL differs";
     }
     List<String> differences = new ArrayList<>();
     for (ColumnMetadata column : section.columns()) {
@@ -192,10 +189,6 @@ final class Comparison {
     // An encrypted collection has one stamp for all its elements.
     return IntStream.range(0, old.size())
         .allMatch(
-            i -> isClose(old.get(i).expiry(), stored.get(Math.min(i, stored.size() - 1)).expiry()));
-  }
-
-  private static boolean isClose(long expiry, long other) {
-    return Math.abs(expiry - other) <= EXPIRY_SLACK_SECONDS;
+            i -> Stamp.isClose(old.get(i).expiry(), stored.get(Math.min(i, stored.size() - 1)).expiry()));
   }
 }

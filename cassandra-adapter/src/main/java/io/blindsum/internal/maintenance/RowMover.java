@@ -90,20 +90,30 @@ final class RowMover {
         long time = stamps(stored.get()).mapToLong(Stamp::writeTime).max().orElse(guess);
         tables.writerOf(section).delete(stored.get(), time);
         again = true;
-      } else if (stored.isPresent()) {
+      } else if (stored.isPresent() && !stored.get().fields().isEmpty()) {
         Map<CqlIdentifier, Field> wanted = old.map(Entry::fields).orElse(Map.of());
         again = removeSurplus(section, wanted, stored.get());
         again |= mendLists(section, wanted, stored.get());
       } else if (old.isPresent() && old.get().fields().isEmpty()) {
-        Stamp stamp = new Stamp(guess, section.expiryOfBareRow(old.get()));
-        tables.writerOf(section).insert(tables.emptyTargetRow(old.get()), Map.of(), stamp);
-        again = true;
+        again = keepBareRow(section, old.get(), stored, guess);
       }
       if (!again) {
         return true;
       }
     }
     return false;
+  }
+
+  /** Returns whether the stored row was missing or had another expiry. */
+  private boolean keepBareRow(Section section, Entry old, Optional<Entry> stored, long writeTime) {
+    long expiry = section.expiryOfBareRow(old);
+    if (stored.isPresent()
+        && Stamp.isClose(expiry, tables.targetOf(section).expiryOfBareRow(stored.get()))) {
+      return false;
+    }
+    Entry row = tables.emptyTargetRow(old);
+    tables.writerOf(section).insert(row, Map.of(), new Stamp(writeTime, expiry));
+    return true;
   }
 
   /** Writes each plain list that differs again, and returns whether there was one. */

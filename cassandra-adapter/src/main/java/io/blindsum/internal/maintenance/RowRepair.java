@@ -58,10 +58,11 @@ public final class RowRepair {
   }
 
   private void repair(TablePair tables, List<ByteBuffer> plainKey) {
-    RowMover mover = new RowMover(tables, true);
     for (Section section : tables.sourceSections) {
       if (section.key().size() <= plainKey.size()) {
         List<ByteBuffer> key = plainKey.subList(0, section.key().size());
+        // A row that is there already keeps its liveness, which may be older than all its cells.
+        RowMover mover = new RowMover(tables, tables.readTarget(section, key).isEmpty());
         section.read(key).ifPresent(entry -> mover.copy(section, entry));
         if (!mover.settle(section, key)) {
           LOG.warn("A row of {} may differ in {}: run `blindsum migrate`", table.label(), table.cql());

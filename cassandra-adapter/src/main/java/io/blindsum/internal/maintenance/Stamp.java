@@ -9,6 +9,14 @@ package io.blindsum.internal.maintenance;
 record Stamp(long writeTime, long expiry) {
   static final long NEVER = Long.MAX_VALUE;
 
+  /** Each table of a migration starts a TTL when the write reaches it, perhaps after a retry. */
+  private static final long SLACK_SECONDS = 60;
+
+  /** Whether two expiries may come from one write. */
+  static boolean isClose(long expiry, long other) {
+    return Math.abs(expiry - other) <= SLACK_SECONDS;
+  }
+
   boolean expires() {
     return expiry != NEVER;
   }
