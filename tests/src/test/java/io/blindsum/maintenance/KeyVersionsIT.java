@@ -35,10 +35,12 @@ class KeyVersionsIT {
   }
 
   @Test
-  void should_sum_mixed_versions_and_reload_the_keyring_of_a_running_session(@TempDir Path directory) {
+  void should_sum_mixed_versions_and_reload_the_keyring_of_a_running_session(
+      @TempDir Path directory) {
     Workspace workspace = Workspace.create(directory);
     workspace.configure(
-        "blindsum.tables.\"%s.t\" { a { type = int }, %s }".formatted(jobs.keyspace, PUBLIC_KEY_COLUMNS));
+        "blindsum.tables.\"%s.t\" { a { type = int }, %s }"
+            .formatted(jobs.keyspace, PUBLIC_KEY_COLUMNS));
     ServerFunctions.install(SharedNode.session(), jobs.keyspaceId);
     try (CqlSession running = EncryptedSession.wrap(SharedNode.newSession(), workspace.config())) {
       jobs.run(running, TABLE, insert(1, "a, b, c, d"), insert(2, "a, b, c, d"));
@@ -70,7 +72,9 @@ class KeyVersionsIT {
       jobs.keyring =
           engine.writerKeyring(
               jobs.policy.tables().get(0).columns().entrySet().stream()
-                  .map(column -> column.getValue().spec(jobs.keyspaceId, Jobs.TABLE, column.getKey()))
+                  .map(
+                      column ->
+                          column.getValue().spec(jobs.keyspaceId, Jobs.TABLE, column.getKey()))
                   .filter(engine::isWritableByWriter)
                   .toList());
     }
@@ -81,7 +85,8 @@ class KeyVersionsIT {
       assertThatThrownBy(() -> jobs.rows(writer, "SELECT " + query + " FROM $t WHERE id = 20"))
           .hasMessageContaining("writer keyring");
     }
-    assertThatThrownBy(() -> jobs.run(writer, insert(3, "a"))).hasMessageContaining("writer keyring");
+    assertThatThrownBy(() -> jobs.run(writer, insert(3, "a")))
+        .hasMessageContaining("writer keyring");
     assertThatThrownBy(jobs::verify).hasMessageContaining("writer keyring");
     assertThat(jobs.rows(owner, "SELECT b, c, d, note FROM $t WHERE id = 20"))
         .containsExactly(List.of(20, 20, 20, "mine"));

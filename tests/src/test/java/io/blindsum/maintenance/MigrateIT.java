@@ -70,8 +70,13 @@ class MigrateIT {
     }
     assertThat(jobs.notes).anyMatch(note -> note.contains("index by_label is not copied"));
     TableMetadata sealed = table("sealed");
-    assertThat(sealed.getOptions()).containsAllEntriesOf(Map.of(
-        CqlIdentifier.fromCql("comment"), "it's", CqlIdentifier.fromCql("default_time_to_live"), 90000));
+    assertThat(sealed.getOptions())
+        .containsAllEntriesOf(
+            Map.of(
+                CqlIdentifier.fromCql("comment"),
+                "it's",
+                CqlIdentifier.fromCql("default_time_to_live"),
+                90000));
     assertThat(sealed.getClusteringColumns().values())
         .containsExactlyElementsOf(table("t").getClusteringColumns().values());
   }
@@ -109,7 +114,11 @@ class MigrateIT {
         .allMatch(line -> line.startsWith("id = 0x"))
         .map(line -> line.substring(line.indexOf(": ") + 2).replace(jobs.keyspace + ".", ""))
         .containsExactlyInAnyOrder(
-            "a differs", "b differs", "the TTL of a differs", "the row is only in sealed", "the row is only in t");
+            "a differs",
+            "b differs",
+            "the TTL of a differs",
+            "the row is only in sealed",
+            "the row is only in t");
   }
 
   @Test
@@ -120,9 +129,11 @@ class MigrateIT {
     jobs.protect("a { type = int }" + DUAL);
     migrate(false, true);
     jobs.plain("INSERT INTO $sealed (id, l) VALUES (1, [1, 2]) USING TIMESTAMP 5");
-    assertThat(jobs.rows(server, "SELECT l FROM $sealed").get(0)).containsExactly(List.of(1, 2, 1, 2));
+    assertThat(jobs.rows(server, "SELECT l FROM $sealed").get(0))
+        .containsExactly(List.of(1, 2, 1, 2));
 
-    assertThat(jobs.call(job -> prepare(job, false).compare(Duration.ofMinutes(2), true)).problems())
+    assertThat(
+            jobs.call(job -> prepare(job, false).compare(Duration.ofMinutes(2), true)).problems())
         .isZero();
     assertThat(jobs.rows(server, "SELECT l FROM $sealed").get(0)).containsExactly(List.of(1, 2));
   }
@@ -142,7 +153,8 @@ class MigrateIT {
             "INSERT INTO $t (p, c) VALUES (1, 1) IF NOT EXISTS",
             "DELETE FROM $t" + row,
             "INSERT INTO $t (p, c) VALUES (1, 1) IF NOT EXISTS USING TTL 50000",
-            "UPDATE $t SET s = 1, a = 1, l = [1, 2], m = {1: 1, 2: 2}, e = {1, 2}, u = {town: 'T', zip: 1}" + row,
+            "UPDATE $t SET s = 1, a = 1, l = [1, 2], m = {1: 1, 2: 2}, e = {1, 2}, u = {town: 'T', zip: 1}"
+                + row,
             "UPDATE $t SET l = [2, 3], m = m - {1}, e = {3}, u.zip = null" + row,
             "DELETE s FROM $t WHERE p = 1 IF s = 1",
             "DELETE a, l, m, e, u FROM $t" + row,
@@ -213,6 +225,11 @@ class MigrateIT {
   }
 
   private TableMetadata table(String name) {
-    return server.getMetadata().getKeyspace(jobs.keyspace).orElseThrow().getTable(name).orElseThrow();
+    return server
+        .getMetadata()
+        .getKeyspace(jobs.keyspace)
+        .orElseThrow()
+        .getTable(name)
+        .orElseThrow();
   }
 }

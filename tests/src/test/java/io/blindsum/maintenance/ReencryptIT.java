@@ -76,7 +76,8 @@ class ReencryptIT {
     jobs.rotate();
 
     assertThat(reencrypt()).isEqualTo(new Reencryption.Result(101, 101, 0));
-    assertThat(jobs.verify().counts()).containsExactlyInAnyOrder(count("s", 2, 1), count("a", 2, 100));
+    assertThat(jobs.verify().counts())
+        .containsExactlyInAnyOrder(count("s", 2, 1), count("a", 2, 100));
   }
 
   @Test
@@ -107,9 +108,14 @@ class ReencryptIT {
 
     jobs.rotate();
     assertThat(reencrypt()).isEqualTo(new Reencryption.Result(2, 1, 1));
-    assertThat(jobs.problems).singleElement().asString().startsWith("id = 2: ").doesNotContain("77.25");
+    assertThat(jobs.problems)
+        .singleElement()
+        .asString()
+        .startsWith("id = 2: ")
+        .doesNotContain("77.25");
     assertThat(jobs.rows(jobs.application(), "SELECT a FROM $t"))
-        .containsExactlyInAnyOrder(List.of(new BigDecimal("1.5")), List.of(new BigDecimal("77.25")));
+        .containsExactlyInAnyOrder(
+            List.of(new BigDecimal("1.5")), List.of(new BigDecimal("77.25")));
     assertThat(cell("a", "id = 1").remaining()).isGreaterThan(100_000);
   }
 
@@ -179,7 +185,8 @@ class ReencryptIT {
 
   private Reencryption.Result reencrypt() {
     Path checkpoint = directory.resolve("checkpoint");
-    return jobs.call(job -> Reencryption.run(job, jobs.keyspaceId, Jobs.TABLE, List.of(), checkpoint));
+    return jobs.call(
+        job -> Reencryption.run(job, jobs.keyspaceId, Jobs.TABLE, List.of(), checkpoint));
   }
 
   private ByteBuffer cell(String column, String where) {

@@ -74,7 +74,9 @@ final class Traffic implements AutoCloseable {
       turn.unlock();
     }
     long enough = statements.get() + 150;
-    await().atMost(Duration.ofMinutes(3)).until(() -> running.isDone() || statements.get() > enough);
+    await()
+        .atMost(Duration.ofMinutes(3))
+        .until(() -> running.isDone() || statements.get() > enough);
   }
 
   /** Stops writing, and checks values, seconds of expiry and the application's own write times. */

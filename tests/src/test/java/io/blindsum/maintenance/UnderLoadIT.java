@@ -36,7 +36,8 @@ class UnderLoadIT {
   }
 
   @Test
-  void should_rotate_and_reencrypt_through_a_kill_and_end_with_the_expected_rows() throws Exception {
+  void should_rotate_and_reencrypt_through_a_kill_and_end_with_the_expected_rows()
+      throws Exception {
     workspace.configure("blindsum.tables.\"%s\" { %s }".formatted(table, Traffic.ENCRYPTED));
     CqlSession first = encrypted(workspace.config());
     first.execute("CREATE TABLE " + table + " " + Traffic.COLUMNS);
@@ -52,8 +53,10 @@ class UnderLoadIT {
       traffic.switchTo(encrypted(workspace.config()));
 
       Path checkpoint = killOnTheWay("reencrypt");
-      assertThat(workspace.run("keys", "retire", "1").failure()).contains("still in use", "balance");
-      assertThat(workspace.run("reencrypt", "--table", table).succeeded().err()).contains("Resuming");
+      assertThat(workspace.run("keys", "retire", "1").failure())
+          .contains("still in use", "balance");
+      assertThat(workspace.run("reencrypt", "--table", table).succeeded().err())
+          .contains("Resuming");
       assertThat(checkpoint).doesNotExist();
       assertThat(workspace.run("verify", "--table", table).succeeded().out())
           .contains("key version 2")
@@ -69,7 +72,8 @@ class UnderLoadIT {
 
   @Test
   void should_migrate_through_a_rollback_and_a_kill_and_lose_nothing() throws Exception {
-    String stored = "blindsum.tables.\"%s\" { %s, stored-as = sealed }".formatted(table, Traffic.ENCRYPTED);
+    String stored =
+        "blindsum.tables.\"%s\" { %s, stored-as = sealed }".formatted(table, Traffic.ENCRYPTED);
     Path cutOver = workspace.write("cut-over.conf", Files.readString(workspace.config()) + stored);
     workspace.configure(stored + "\nblindsum.tables.\"" + table + "\".migration = dual-write");
     CqlSession server = SharedNode.session();
@@ -106,14 +110,17 @@ class UnderLoadIT {
   private Path killOnTheWay(String command) throws Exception {
     Path checkpoint = directory.resolve(table + "." + command + ".checkpoint");
     Path log = directory.resolve("killed.log");
-    String[] arguments = workspace.arguments(command, "--table", table, "--rate=3", "--concurrency=1");
+    String[] arguments =
+        workspace.arguments(command, "--table", table, "--rate=3", "--concurrency=1");
     Process process =
         Commands.process(List.of(), arguments)
             .redirectErrorStream(true)
             .redirectOutput(log.toFile())
             .start();
     try {
-      await().atMost(Duration.ofMinutes(3)).until(() -> !process.isAlive() || doneParts(checkpoint) >= 3);
+      await()
+          .atMost(Duration.ofMinutes(3))
+          .until(() -> !process.isAlive() || doneParts(checkpoint) >= 3);
     } finally {
       process.destroyForcibly();
     }

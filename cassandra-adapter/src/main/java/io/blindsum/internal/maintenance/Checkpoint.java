@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Which parts of a scan are done. The file holds a digest of the job and one bit for each part. It
- * has no key, paging state or token, since the token of a short key gives the key away. Thread-safe.
+ * has no key, paging state or token, since the token of a short key gives the key away.
+ * Thread-safe.
  */
 final class Checkpoint {
   private static final long SAVE_INTERVAL_NANOS = TimeUnit.SECONDS.toNanos(1);

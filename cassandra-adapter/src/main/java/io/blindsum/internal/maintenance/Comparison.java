@@ -71,7 +71,8 @@ final class Comparison {
     return problems.attempt(
         () -> tables.describe(entry.key()),
         () -> {
-          if (difference(section, Optional.of(entry), tables.readTarget(section, entry.key())) != null) {
+          if (difference(section, Optional.of(entry), tables.readTarget(section, entry.key()))
+              != null) {
             suspect(new Suspect(section, entry.key()));
           }
         });
@@ -143,14 +144,17 @@ final class Comparison {
   }
 
   /** Says how two rows differ, without their values, or returns null if they agree. */
-  private @Nullable String difference(Section section, Optional<Entry> old, Optional<Entry> stored) {
+  private @Nullable String difference(
+      Section section, Optional<Entry> old, Optional<Entry> stored) {
     if (old.isEmpty() && stored.isEmpty()) {
       return null;
     } else if (old.isEmpty() || stored.isEmpty()) {
       return "the row is only in " + (old.isEmpty() ? tables.target : tables.source).name();
     } else if (old.get().fields().isEmpty() && stored.get().fields().isEmpty()) {
       long expiry = tables.targetOf(section).expiryOfBareRow(stored.get());
-      return Stamp.isClose(section.expiryOfBareRow(old.get()), expiry) ? null : "the row's TTL differs";
+      return Stamp.isClose(section.expiryOfBareRow(old.get()), expiry)
+          ? null
+          : "the row's TTL differs";
     }
     List<String> differences = new ArrayList<>();
     for (ColumnMetadata column : section.columns()) {
@@ -189,6 +193,8 @@ final class Comparison {
     // An encrypted collection has one stamp for all its elements.
     return IntStream.range(0, old.size())
         .allMatch(
-            i -> Stamp.isClose(old.get(i).expiry(), stored.get(Math.min(i, stored.size() - 1)).expiry()));
+            i ->
+                Stamp.isClose(
+                    old.get(i).expiry(), stored.get(Math.min(i, stored.size() - 1)).expiry()));
   }
 }

@@ -75,7 +75,8 @@ public final class Migration {
     CellTable target = job.stored(keyspace, name);
     StoredSchema.checkTarget(old, target);
     StoredSchema.noteDependents(job, old, target);
-    Predicate<ByteBuffer> looksLikeCell = value -> CellTable.headerOf(value, job.keyring).isPresent();
+    Predicate<ByteBuffer> looksLikeCell =
+        value -> CellTable.headerOf(value, job.keyring).isPresent();
     TablePair tables = new TablePair(job.server, source, target, looksLikeCell, !offline);
     return new Migration(job, rules, tables);
   }
@@ -125,7 +126,9 @@ public final class Migration {
     return new Comparison(job, tables, settle, mendLists).run();
   }
 
-  /** The columns that hold cells in the old table. Those of its key get the version in use there. */
+  /**
+   * The columns that hold cells in the old table. Those of its key get the version in use there.
+   */
   private static Map<CqlIdentifier, ProtectedColumn> alreadyEncrypted(
       Maintenance job, TableMetadata old, Map<CqlIdentifier, ProtectedColumn> encrypted) {
     Map<CqlIdentifier, ProtectedColumn> found = new LinkedHashMap<>();

@@ -16,7 +16,9 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Changes to the parts of a plain collection or user type that is not frozen, each at its stamp. */
+/**
+ * Changes to the parts of a plain collection or user type that is not frozen, each at its stamp.
+ */
 final class Parts {
   private Parts() {}
 

@@ -91,7 +91,8 @@ public final class Retirement {
       Maintenance job, TableMetadata table, TablePolicy rules, int version) {
     Set<CqlIdentifier> blobs = new HashSet<>(rules.columns().keySet());
     blobs.removeIf(
-        name -> table.getColumn(name).filter(one -> one.getType().equals(DataTypes.BLOB)).isEmpty());
+        name ->
+            table.getColumn(name).filter(one -> one.getType().equals(DataTypes.BLOB)).isEmpty());
     Map<String, LongAdder> counts = new ConcurrentHashMap<>();
     Scan.Visitor count =
         (section, entry) -> {

@@ -26,8 +26,8 @@ import java.util.stream.Stream;
  */
 final class RowMover {
   /**
-   * CQL does not reveal the write time of a row that is only a key. Such a row is written or deleted
-   * at time 0 and then at these many milliseconds before now, until that takes effect.
+   * CQL does not reveal the write time of a row that is only a key. Such a row is written or
+   * deleted at time 0 and then at these many milliseconds before now, until that takes effect.
    */
   private static final List<Integer> GUESSED_AGES = List.of(60_000, 1000, 100, 10, 0, -100, -1000);
 
@@ -74,9 +74,9 @@ final class RowMover {
   }
 
   /**
-   * Makes up for what timestamps alone do not settle after a {@link #copy}: deletions by conditional
-   * writes, rows that are only a key, and the order of plain lists. Newer cells are left to their
-   * writers, so a row that keeps changing does not keep this busy.
+   * Makes up for what timestamps alone do not settle after a {@link #copy}: deletions by
+   * conditional writes, rows that are only a key, and the order of plain lists. Newer cells are
+   * left to their writers, so a row that keeps changing does not keep this busy.
    *
    * @return false if the row did not come to rest
    */

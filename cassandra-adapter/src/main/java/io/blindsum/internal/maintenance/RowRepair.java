@@ -65,7 +65,8 @@ public final class RowRepair {
         RowMover mover = new RowMover(tables, tables.readTarget(section, key).isEmpty());
         section.read(key).ifPresent(entry -> mover.copy(section, entry));
         if (!mover.settle(section, key)) {
-          LOG.warn("A row of {} may differ in {}: run `blindsum migrate`", table.label(), table.cql());
+          LOG.warn(
+              "A row of {} may differ in {}: run `blindsum migrate`", table.label(), table.cql());
         }
       }
     }

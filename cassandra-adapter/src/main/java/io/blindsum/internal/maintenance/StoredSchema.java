@@ -42,7 +42,8 @@ final class StoredSchema {
     String columns = definition(job, source).split("\n\\) WITH ", 2)[0];
     if (columns.contains(" MASKED WITH ")) {
       throw new BlindsumException(
-          name + " has a masked column, and a copy could get the mask for the value. Drop the mask");
+          name
+              + " has a masked column, and a copy could get the mask for the value. Drop the mask");
     }
   }
 
@@ -81,7 +82,9 @@ final class StoredSchema {
       }
     }
     throw new BlindsumException(
-        "Cannot find " + Names.cql(column) + " in DESCRIBE TABLE. Create the stored table yourself");
+        "Cannot find "
+            + Names.cql(column)
+            + " in DESCRIBE TABLE. Create the stored table yourself");
   }
 
   /** Refuses a stored table whose key or columns are not those of the old one. */

@@ -22,7 +22,12 @@ final class TablePair {
   private final Predicate<ByteBuffer> looksLikeCell;
   private final List<StampedWriter> writers = new ArrayList<>();
 
-  TablePair(Server server, CellTable source, CellTable target, Predicate<ByteBuffer> looksLikeCell, boolean live) {
+  TablePair(
+      Server server,
+      CellTable source,
+      CellTable target,
+      Predicate<ByteBuffer> looksLikeCell,
+      boolean live) {
     Set<CqlIdentifier> columns = source.metadata().getColumns().keySet();
     this.source = source;
     this.target = target;
@@ -59,9 +64,7 @@ final class TablePair {
     // The schema cannot say whether an application's blob is encrypted already, so each value does.
     ProtectedColumn column = target.encrypted().get(name);
     boolean isCell =
-        column != null
-            && column.type().equals(DataTypes.BLOB)
-            && looksLikeCell.test(stored);
+        column != null && column.type().equals(DataTypes.BLOB) && looksLikeCell.test(stored);
     return (isCell ? target : source).open(name, stored);
   }
 

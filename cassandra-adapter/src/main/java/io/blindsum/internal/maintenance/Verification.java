@@ -36,7 +36,8 @@ public final class Verification {
   public static Result run(Maintenance job, CqlIdentifier keyspace, CqlIdentifier name) {
     CellTable table = job.stored(keyspace, name);
     Verification verification = new Verification(table, job.observer);
-    List<Section> sections = Section.covering(job.server, table.metadata(), table.encrypted().keySet());
+    List<Section> sections =
+        Section.covering(job.server, table.metadata(), table.encrypted().keySet());
     new Scan(sections, job.pace, verification::check)
         .run("Verifying " + table.name(), Checkpoint.none(), job.observer);
     return verification.result();
@@ -63,7 +64,8 @@ public final class Verification {
     table.open(name, cell);
     CellHeader header = CellHeader.of(cell);
     ProtectedColumn column = Objects.requireNonNull(table.encrypted().get(name));
-    if (column.policy().equality() && !header.equals(table.cells().cipher(column).currentHeader())) {
+    if (column.policy().equality()
+        && !header.equals(table.cells().cipher(column).currentHeader())) {
       throw new BlindsumException(
           "%s: look-ups miss this cell, which is not an equality cell of key-version %d"
               .formatted(column.label(), column.policy().keyVersion()));

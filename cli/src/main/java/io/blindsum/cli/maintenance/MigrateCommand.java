@@ -94,7 +94,9 @@ public final class MigrateCommand implements Subcommand {
       streams.out().printf("Copied %d rows.%n", copy.rows()).flush();
       if (copy.problems() > 0) {
         throw new BlindsumException(
-            "Rows that could not be copied: " + copy.problems() + ". Mend them, and run this again.");
+            "Rows that could not be copied: "
+                + copy.problems()
+                + ". Mend them, and run this again.");
       }
     }
     Duration settle = Duration.ofSeconds(offline ? 0 : settleSeconds);
