@@ -12,6 +12,7 @@ import io.blindsum.internal.maintenance.Migration;
 import io.blindsum.testing.SharedNode;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
@@ -163,6 +164,14 @@ class MigrateIT {
       jobs.call(job -> prepare(job, false).compare(Duration.ZERO, false));
       assertThat(jobs.problems).as(write).isEmpty();
     }
+
+    jobs.run(
+        application,
+        "INSERT INTO $t (p, c, a) VALUES (1, 1, 1) IF NOT EXISTS",
+        "UPDATE $t USING TTL 50000 SET a = 2" + row);
+    assertThat(jobs.rows(server, "SELECT c, a FROM $sealed", Jobs.now() + 60_000))
+        .as("the row outlives its cell")
+        .containsExactly(Arrays.asList(1, null));
   }
 
   @Test

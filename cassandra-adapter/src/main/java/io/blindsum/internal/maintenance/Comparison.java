@@ -161,10 +161,11 @@ final class Comparison {
       CqlIdentifier name = column.getName();
       Field left = old.get().fields().get(name);
       Field right = stored.get().fields().get(name);
+      if (left == null && right == null) {
+        continue;
+      }
       try {
-        if (left == null && right == null) {
-          continue;
-        } else if (left == null || right == null || !sameValue(name, left, right)) {
+        if (left == null || right == null || !sameValue(name, left, right)) {
           differences.add(Names.cql(name) + " differs");
         } else if (!sameExpiry(left.stamps(), right.stamps())) {
           differences.add("the TTL of " + Names.cql(name) + " differs");
