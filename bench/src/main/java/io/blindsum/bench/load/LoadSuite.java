@@ -55,6 +55,7 @@ public final class LoadSuite implements Suite {
       report.figure("rows", items.rows());
       report.progress("warming the node up");
       contenders.load(items, LineItems.AMOUNTS);
+      contenders.load(items, PLAIN);
 
       Race race =
           new Race(0, settings.integer("rounds"))

@@ -8,6 +8,7 @@ import io.blindsum.cli.ExitStatus;
 import io.blindsum.cli.Streams;
 import io.blindsum.cli.Subcommand;
 import io.blindsum.core.BlindsumException;
+import io.blindsum.core.keys.Keyring;
 import io.blindsum.loader.LoadListener;
 import io.blindsum.loader.LoadOptions;
 import io.blindsum.loader.LoadSummary;
@@ -17,6 +18,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
@@ -35,6 +38,8 @@ import picocli.CommandLine.Parameters;
     abbreviateSynopsis = true,
     footer = {"%nExample:", "  blindsum load staff.csv --table hr.staff --key id --encrypt salary,bonus"})
 public final class LoadCommand implements Subcommand {
+  private static final List<String> PLAIN = List.of("none");
+
   @Parameters(paramLabel = "FILE", arity = "1..*", description = "Files with the same columns, gzipped or not; - is standard input.")
   private List<String> files = new ArrayList<>();
 
@@ -94,11 +99,27 @@ public final class LoadCommand implements Subcommand {
         streams.out().print(loader.preview(policy, schemaIfReachable(progress)));
         return ExitStatus.DONE;
       }
-      connection.policy(); // Says how to make a config if there is none.
-      summary = loader.load(connection::openPlain, connection.configFile(), connection::keyring);
+      summary = loader.load(connection::openPlain, connection.configFile(), keyring());
     }
     streams.out().println(summary.describe());
     return summary.rejected() > 0 ? ExitStatus.REJECTED_ROWS : ExitStatus.DONE;
+  }
+
+  /** Unless it needs a prompt, the keyring is unsealed while the files are being read. */
+  private Supplier<Keyring> keyring() {
+    Policy policy = connection.policy();
+    if (PLAIN.equals(encrypt) || !hasPassphrase(policy)) {
+      return connection::keyring;
+    }
+    return CompletableFuture.supplyAsync(connection::keyring, task -> new Thread(task).start())::join;
+  }
+
+  private static boolean hasPassphrase(Policy policy) {
+    try {
+      return policy.passphrase(System.getenv()).isPresent();
+    } catch (BlindsumException onlyIfNeeded) {
+      return false;
+    }
   }
 
   private @Nullable Metadata schemaIfReachable(LoadListener listener) {
@@ -116,7 +137,7 @@ public final class LoadCommand implements Subcommand {
           new LoadOptions(table)
               .withFormat(format.toFormat())
               .withKey(key)
-              .withEncrypted(List.of("none").equals(encrypt) ? List.of() : encrypt)
+              .withEncrypted(PLAIN.equals(encrypt) ? List.of() : encrypt)
               .withScheme(scheme)
               .withEncoder(encoder)
               .withReplication(replication)

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 final class EncodedRow {
   final @Nullable ByteBuffer[] values;
 
-  /** At least what the row counts for in the server's limit on batches. */
+  /** What the row counts for in the server's limit on batches, at most unless it has collections. */
   int weight;
 
   long partitionHash;

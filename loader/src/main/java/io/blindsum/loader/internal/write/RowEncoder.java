@@ -20,9 +20,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class RowEncoder {
   /** Cassandra counts a timestamp, a TTL and a deletion time for each cell. */
-  private static final int CELL_WEIGHT = 24;
+  private static final int CELL_WEIGHT = 20;
 
-  private static final int ROW_WEIGHT = 48;
+  private static final int ROW_WEIGHT = 32;
 
   /** Cassandra's default limit on a write is 16 MiB, all its bookkeeping included. */
   private static final int MAX_ROW_WEIGHT = (16 << 20) - (1 << 16);

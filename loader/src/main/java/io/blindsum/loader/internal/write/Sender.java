@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Sender {
   /** Cassandra refuses a batch past 50 KiB by default. */
-  static final int BATCH_WEIGHT = 44 << 10;
+  static final int BATCH_WEIGHT = 49 << 10;
 
   static final int MAX_ATTEMPTS = 10;
   private static final int MAX_OPEN_BATCHES = 128;
