@@ -46,7 +46,9 @@ public final class FileFormat {
   }
 
   public FileFormat withSeparator(@Nullable Character separator) {
-    require(separator == null || (separator != '\n' && separator != '\r'), "A line end cannot separate fields");
+    require(
+        separator == null || (separator != '\n' && separator != '\r'),
+        "A line end cannot separate fields");
     this.separator = separator;
     return this;
   }
@@ -117,7 +119,12 @@ public final class FileFormat {
 
   ValueOptions valueOptions() {
     return new ValueOptions(
-        new PerColumn<>(decimalComma), new PerColumn<>(dayFirst), nulls, firstYear, zone, unescapeFormulas);
+        new PerColumn<>(decimalComma),
+        new PerColumn<>(dayFirst),
+        nulls,
+        firstYear,
+        zone,
+        unescapeFormulas);
   }
 
   static void require(boolean condition, String message) {

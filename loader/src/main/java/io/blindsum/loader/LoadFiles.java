@@ -26,7 +26,14 @@ final class LoadFiles {
     StringJoiner identity = new StringJoiner("\n");
     identity.add(table.getId() + " " + options.share + "/" + options.shares);
     identity.add(options.format.readOptions().toString());
-    identity.add(values.nulls() + " " + values.firstYear() + " " + values.zone() + " " + values.unescapeFormulas());
+    identity.add(
+        values.nulls()
+            + " "
+            + values.firstYear()
+            + " "
+            + values.zone()
+            + " "
+            + values.unescapeFormulas());
     for (Column column : plan.columns()) {
       identity.add(column.name() + " " + column.type().asCql(true, true) + " " + column.policy());
       identity.add(column.spelling().decimalComma() + " " + column.spelling().dayFirst());

@@ -125,7 +125,8 @@ public final class LoadOptions {
 
   /** Sets the most batches in flight. The default is 8 for each node, up to 64. */
   public LoadOptions withConcurrency(@Nullable Integer batches) {
-    require(batches == null || (batches >= 1 && batches <= 1024), "The concurrency must be 1 to 1024");
+    require(
+        batches == null || (batches >= 1 && batches <= 1024), "The concurrency must be 1 to 1024");
     concurrency = batches;
     return this;
   }

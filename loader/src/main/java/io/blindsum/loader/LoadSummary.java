@@ -56,7 +56,8 @@ public record LoadSummary(
       text.append("\nRetried requests: %,d.".formatted(retries));
     }
     if (rejected > 0) {
-      text.append("\nRejected %s: see %s".formatted(rows(rejected), String.join(", ", rejectsFiles)));
+      text.append(
+          "\nRejected %s: see %s".formatted(rows(rejected), String.join(", ", rejectsFiles)));
     }
     return text.toString();
   }

@@ -36,10 +36,10 @@ import org.jspecify.annotations.Nullable;
  * LoadSummary summary = new Loader(options, listener).load(sessionBuilder::build, config, () -> keyring);
  * }</pre>
  *
- * <p>The files are read whole before anything is created or written. A load that is stopped, even by
- * a kill, goes on from a checkpoint when it is run again. Failures are {@link BlindsumException}s or
- * the driver's own. Each method reads the input afresh, so a stream serves one call. Not
- * thread-safe.
+ * <p>The files are read whole before anything is created or written. A load that is stopped, even
+ * by a kill, goes on from a checkpoint when it is run again. Failures are {@link
+ * BlindsumException}s or the driver's own. Each method reads the input afresh, so a stream serves
+ * one call. Not thread-safe.
  */
 public final class Loader {
   private final LoadOptions options;
@@ -69,7 +69,8 @@ public final class Loader {
   /** Does what {@link #load} does before its first row, and no more. It leaves the session open. */
   public void createTable(CqlSession plain, Path config) {
     try (Sources sources = new Sources()) {
-      TableCreator.create(plan(sources.open(), Policy.load(config), plain.getMetadata()), plain, config);
+      TableCreator.create(
+          plan(sources.open(), Policy.load(config), plain.getMetadata()), plain, config);
     }
   }
 

@@ -43,7 +43,8 @@ public final class ValueText {
     }
     Object decoded =
         CodecRegistry.DEFAULT.codecFor(type).decode(value.duplicate(), ProtocolVersion.DEFAULT);
-    if (decoded instanceof BigDecimal number && Math.abs((long) number.scale()) <= MAX_PLAIN_SCALE) {
+    if (decoded instanceof BigDecimal number
+        && Math.abs((long) number.scale()) <= MAX_PLAIN_SCALE) {
       return number.toPlainString();
     } else if (decoded instanceof ByteBuffer blob) {
       byte[] bytes = new byte[blob.remaining()];

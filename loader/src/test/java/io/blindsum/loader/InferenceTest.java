@@ -18,7 +18,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 class InferenceTest {
   /** A tab-separated file whose column v holds these values, which are set apart by " & ". */
   private static String column(String values) {
-    return Arrays.stream(values.split(" & ", -1)).map(v -> "r\t" + v).collect(joining("\n", "k\tv\n", "\n"));
+    return Arrays.stream(values.split(" & ", -1))
+        .map(v -> "r\t" + v)
+        .collect(joining("\n", "k\tv\n", "\n"));
   }
 
   private static String values(Parsed parsed) {
@@ -87,17 +89,22 @@ class InferenceTest {
           13/04/2021 & 04/13/2021 => --date-order v=mdy
           3/14/51 => --first-year
           """)
-  void should_name_the_column_and_the_option_where_a_file_is_ambiguous(String spelt, String option) {
+  void should_name_the_column_and_the_option_where_a_file_is_ambiguous(
+      String spelt, String option) {
     assertThatThrownBy(() -> Parsed.of(column(spelt))).hasMessageContainingAll("Column v ", option);
   }
 
   @Test
   void should_let_options_settle_each_doubt() {
-    assertThat(values(Parsed.of(column("1,234"), new FileFormat().withDecimalComma("V", true)))).isEqualTo("1.234");
-    assertThat(values(Parsed.of(column("1,234"), new FileFormat().withDecimalComma("*", false)))).isEqualTo("1234");
+    assertThat(values(Parsed.of(column("1,234"), new FileFormat().withDecimalComma("V", true))))
+        .isEqualTo("1.234");
+    assertThat(values(Parsed.of(column("1,234"), new FileFormat().withDecimalComma("*", false))))
+        .isEqualTo("1234");
     FileFormat dates = new FileFormat().withDayFirst("v", true).withFirstYear(1950);
-    assertThat(values(Parsed.of(column("3/4/51 & 3/4/49"), dates))).isEqualTo("1951-04-03 & 2049-04-03");
-    assertThat(values(Parsed.of(column("NULL & ?"), new FileFormat().withNulls(List.of("?"))))).isEqualTo("NULL & ~");
+    assertThat(values(Parsed.of(column("3/4/51 & 3/4/49"), dates)))
+        .isEqualTo("1951-04-03 & 2049-04-03");
+    assertThat(values(Parsed.of(column("NULL & ?"), new FileFormat().withNulls(List.of("?")))))
+        .isEqualTo("NULL & ~");
   }
 
   @Test
@@ -108,11 +115,14 @@ class InferenceTest {
 
   @Test
   void should_infer_from_the_last_row_too() {
-    Parsed parsed = Parsed.of("a,b,c\n" + "1,1,01/02/2021\n".repeat(5000) + "0.125,secret,13/02/2021\n");
+    Parsed parsed =
+        Parsed.of("a,b,c\n" + "1,1,01/02/2021\n".repeat(5000) + "0.125,secret,13/02/2021\n");
     assertThat(parsed.schema()).isEqualTo("a decimal, b text, c date");
     assertThat(parsed.plan().columns().get(1).policy().scale()).isEqualTo(3);
     assertThat(parsed.rows().get(0)).isEqualTo("1|1|2021-02-01");
-    assertThat(parsed.notes()).contains("Column b", "line 5002", "--type b=bigint").doesNotContain("secret");
+    assertThat(parsed.notes())
+        .contains("Column b", "line 5002", "--type b=bigint")
+        .doesNotContain("secret");
   }
 
   @Test
@@ -142,7 +152,9 @@ class InferenceTest {
           """)
   void should_reject_what_a_stated_type_cannot_hold(String type, String spelt, String kept) {
     Parsed parsed =
-        Parsed.of(column(spelt), options -> options.withType("v", type).withScale("*", 2).withScheme("symmetria"));
+        Parsed.of(
+            column(spelt),
+            options -> options.withType("v", type).withScale("*", 2).withScheme("symmetria"));
     assertThat(values(parsed)).isEqualTo(kept);
     assertThat(parsed.rejects())
         .isNotEmpty()
@@ -151,7 +163,10 @@ class InferenceTest {
 
   @Test
   void should_reject_what_the_column_cannot_sum() {
-    Parsed parsed = Parsed.of(column("1.50 & 1.500 & 1.505 & 1e30"), o -> o.withScale("v", 2).withScheme("symmetria"));
+    Parsed parsed =
+        Parsed.of(
+            column("1.50 & 1.500 & 1.505 & 1e30"),
+            o -> o.withScale("v", 2).withScheme("symmetria"));
     assertThat(values(parsed)).isEqualTo("1.50 & 1.500");
     assertThat(parsed.rejects()).hasSize(2);
   }
@@ -170,7 +185,9 @@ class InferenceTest {
     List<String> numbers = new ArrayList<>();
     for (int i = 0; i < 3000; i++) {
       BigInteger digits = new BigInteger(random.nextInt(100), random);
-      numbers.add(new BigDecimal(random.nextBoolean() ? digits : digits.negate(), random.nextInt(25)).toPlainString());
+      numbers.add(
+          new BigDecimal(random.nextBoolean() ? digits : digits.negate(), random.nextInt(25))
+              .toPlainString());
     }
     String spelt = String.join(" & ", numbers);
     assertThat(values(Parsed.of(column(spelt)))).isEqualTo(spelt);

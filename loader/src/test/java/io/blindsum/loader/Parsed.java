@@ -67,7 +67,8 @@ public record Parsed(
   }
 
   public static Source open(byte[] bytes, LoadOptions options) {
-    return Source.of("in.csv", new ByteArrayInputStream(bytes), options.format.readOptions().encoding());
+    return Source.of(
+        "in.csv", new ByteArrayInputStream(bytes), options.format.readOptions().encoding());
   }
 
   public static TablePlan plan(Source source, LoadOptions options, List<String> notes) {

@@ -15,7 +15,8 @@ class PlanningTest {
   private static final String STAFF = "Dept,Id,Net Pay,name\na,1,1.50,Ann\na,2,2.25,Bo\n";
   private static final Policy EMPTY = Policy.builder().build();
 
-  private static String preview(Policy policy, UnaryOperator<LoadOptions> changes, String... files) {
+  private static String preview(
+      Policy policy, UnaryOperator<LoadOptions> changes, String... files) {
     LoadOptions options = changes.apply(new LoadOptions("HR.staff"));
     for (String file : files) {
       options.withStream("in.csv", new ByteArrayInputStream(file.getBytes(UTF_8)));
@@ -42,13 +43,21 @@ class PlanningTest {
 
   @Test
   void should_encrypt_key_columns_for_equality() {
-    assertThat(preview(EMPTY, o -> o.withKey("(dept,id),name").withEncrypted(List.of("id", "name")), STAFF))
-        .contains("PRIMARY KEY ((dept, id), name)", "id { type = bigint, equality = true }", "unordered = true");
+    assertThat(
+            preview(
+                EMPTY,
+                o -> o.withKey("(dept,id),name").withEncrypted(List.of("id", "name")),
+                STAFF))
+        .contains(
+            "PRIMARY KEY ((dept, id), name)",
+            "id { type = bigint, equality = true }",
+            "unordered = true");
   }
 
   @Test
   void should_refuse_an_option_that_names_no_column() {
-    assertThatThrownBy(() -> preview(EMPTY, options -> options.withEncrypted(List.of("salery")), STAFF))
+    assertThatThrownBy(
+            () -> preview(EMPTY, options -> options.withEncrypted(List.of("salery")), STAFF))
         .hasMessageContainingAll("salery", "net_pay");
   }
 
@@ -58,12 +67,19 @@ class PlanningTest {
         Policy.builder()
             .withColumn("hr.staff", "net_pay", ColumnPolicy.builder("decimal").withScale(1).build())
             .build();
-    assertThat(preview(policy, options -> options, STAFF)).contains("scale = 1", "rejected: 1").doesNotContain("name {");
-    assertThatThrownBy(() -> preview(policy, o -> o.withEncrypted(List.of()), STAFF)).hasMessageContaining("--encrypt contradicts");
-    assertThatThrownBy(() -> preview(policy, o -> o.withScheme("paillier"), STAFF)).hasMessageContaining("--scheme contradicts");
-    assertThatThrownBy(() -> preview(policy, o -> o.withScale("net_pay", 2), STAFF)).hasMessageContaining("--scale contradicts");
-    assertThatThrownBy(() -> preview(policy, o -> o.withType("net_pay", "text"), STAFF)).hasMessageContaining("--type contradicts");
-    assertThatThrownBy(() -> preview(policy, o -> o, "id,netpey\n1,2\n")).hasMessageContaining("has a column net_pay");
+    assertThat(preview(policy, options -> options, STAFF))
+        .contains("scale = 1", "rejected: 1")
+        .doesNotContain("name {");
+    assertThatThrownBy(() -> preview(policy, o -> o.withEncrypted(List.of()), STAFF))
+        .hasMessageContaining("--encrypt contradicts");
+    assertThatThrownBy(() -> preview(policy, o -> o.withScheme("paillier"), STAFF))
+        .hasMessageContaining("--scheme contradicts");
+    assertThatThrownBy(() -> preview(policy, o -> o.withScale("net_pay", 2), STAFF))
+        .hasMessageContaining("--scale contradicts");
+    assertThatThrownBy(() -> preview(policy, o -> o.withType("net_pay", "text"), STAFF))
+        .hasMessageContaining("--type contradicts");
+    assertThatThrownBy(() -> preview(policy, o -> o, "id,netpey\n1,2\n"))
+        .hasMessageContaining("has a column net_pay");
   }
 
   @Test
@@ -76,7 +92,8 @@ class PlanningTest {
 
   @Test
   void should_reject_rows_whose_key_cassandra_would_refuse() {
-    Parsed parsed = Parsed.of("a,b\n,1\n\"\",2\n" + "k".repeat(70_000) + ",3\nk,4\n", o -> o.withKey("a"));
+    Parsed parsed =
+        Parsed.of("a,b\n,1\n\"\",2\n" + "k".repeat(70_000) + ",3\nk,4\n", o -> o.withKey("a"));
     assertThat(parsed.rows()).containsExactly("k|4");
     assertThat(parsed.rejects()).hasSize(3).allMatch(reason -> reason.contains("column a: a key"));
   }

@@ -53,8 +53,13 @@ class ReadingTest {
 
   @ParameterizedTest
   @CsvSource({
-    "UTF-8,true", "UTF-16LE,true", "UTF-16BE,true", "UTF-32LE,true", "UTF-16LE,false",
-    "UTF-16BE,false", "windows-1252,false"
+    "UTF-8,true",
+    "UTF-16LE,true",
+    "UTF-16BE,true",
+    "UTF-32LE,true",
+    "UTF-16LE,false",
+    "UTF-16BE,false",
+    "windows-1252,false"
   })
   void should_detect_the_encoding(String charset, boolean mark) {
     byte[] bytes = ((mark ? "\ufeff" : "") + CLEAN).getBytes(Charset.forName(charset));
@@ -102,7 +107,8 @@ class ReadingTest {
 
   @Test
   void should_reject_bad_rows_and_go_on() {
-    Parsed parsed = Parsed.of("a,b\n1,x\n2\n3,y,z\n4,\"5\" pipe\"\n5,\"two\nlines\"\n6,x,\n7,5\" nail\n");
+    Parsed parsed =
+        Parsed.of("a,b\n1,x\n2\n3,y,z\n4,\"5\" pipe\"\n5,\"two\nlines\"\n6,x,\n7,5\" nail\n");
     assertThat(parsed.rows()).containsExactly("1|x", "5|two\nlines", "7|5\" nail");
     assertThat(parsed.rejects())
         .containsExactly(
@@ -122,7 +128,8 @@ class ReadingTest {
 
   @Test
   void should_reject_units_repeated_headers_and_totals() {
-    String text = "item,mass,cost\n,kg,EUR\n" + "a,1,2\n".repeat(6) + "item,mass,cost\nTotal,6,12\n";
+    String text =
+        "item,mass,cost\n,kg,EUR\n" + "a,1,2\n".repeat(6) + "item,mass,cost\nTotal,6,12\n";
     Parsed parsed = Parsed.of(text);
     assertThat(parsed.schema()).isEqualTo("item text, mass bigint, cost bigint");
     assertThat(parsed.rejects()).hasSize(3).allMatch(reason -> reason.contains("--keep-all-rows"));
@@ -131,7 +138,8 @@ class ReadingTest {
 
   @Test
   void should_keep_a_total_that_is_not_last() {
-    assertThat(Parsed.of("firm,n\nTotal,1\nShell,2\n").rows()).containsExactly("Total|1", "Shell|2");
+    assertThat(Parsed.of("firm,n\nTotal,1\nShell,2\n").rows())
+        .containsExactly("Total|1", "Shell|2");
   }
 
   @Test
@@ -139,7 +147,8 @@ class ReadingTest {
     for (String text : List.of("8\n9\n", "1,Ann,2.5\n2,Bo,3.5\n", "1|a|\n2|b|\n")) {
       assertThatThrownBy(() -> Parsed.of(text)).hasMessageContainingAll("line 1", "--columns");
     }
-    assertThat(Parsed.of("8\n9\n", new FileFormat().withSkipLines(0)).schema()).isEqualTo("8 bigint");
+    assertThat(Parsed.of("8\n9\n", new FileFormat().withSkipLines(0)).schema())
+        .isEqualTo("8 bigint");
     assertThat(Parsed.of("land,2019,2020\nfr,1,2\n").rows()).containsExactly("fr|1|2");
   }
 
@@ -148,14 +157,16 @@ class ReadingTest {
     FileFormat format = new FileFormat().withColumns(List.of("n", "note"));
     assertThat(Parsed.of("1|a, b|\n2|c, d|\n", format).rows()).containsExactly("1|a, b", "2|c, d");
     assertThat(Parsed.of("N,Note\n1,a\n", format).rows()).containsExactly("1|a");
-    assertThatThrownBy(() -> Parsed.of("1,2,3\n", format)).hasMessageContainingAll("2 columns", "3 fields");
+    assertThatThrownBy(() -> Parsed.of("1,2,3\n", format))
+        .hasMessageContainingAll("2 columns", "3 fields");
     assertThat(Parsed.of("1,5\n2,25\n", new FileFormat().withColumns(List.of("x"))).rows())
         .containsExactly("1.5", "2.25");
   }
 
   @Test
   void should_make_column_names_of_any_header() {
-    Parsed parsed = Parsed.of("Größe (m²),Select,a,A,a_2,,Год,x); DROP TABLE t; --\n1,2,3,4,5,6,7,8\n");
+    Parsed parsed =
+        Parsed.of("Größe (m²),Select,a,A,a_2,,Год,x); DROP TABLE t; --\n1,2,3,4,5,6,7,8\n");
     assertThat(parsed.schema().replace(" bigint", ""))
         .isEqualTo("große_m2, select, a, a_3, a_2, column_6, год, x_drop_table_t");
     assertThat(parsed.plan().insertCql()).contains("\"select\"", "\"год\"");
@@ -166,21 +177,29 @@ class ReadingTest {
     assertThat(Parsed.of("a,b\n1," + "x".repeat(2_000_000)).rows().get(0)).hasSize(2_000_002);
     assertThatThrownBy(() -> Parsed.of("a,b\n1,\"" + "x\n".repeat(8 << 20) + "\"\n"))
         .hasMessageContainingAll("line 2", "16 MiB");
-    assertThatThrownBy(() -> Parsed.of("a,b\n1,2\n" + ",".repeat(20_000) + "x\n", new FileFormat().withSeparator(',')))
+    assertThatThrownBy(
+            () ->
+                Parsed.of(
+                    "a,b\n1,2\n" + ",".repeat(20_000) + "x\n", new FileFormat().withSeparator(',')))
         .hasMessageContainingAll("line 3", "too many fields");
   }
 
   @Test
   void should_name_what_a_file_is_if_it_is_no_table() {
-    assertThatThrownBy(() -> Parsed.of("")).isInstanceOf(BlindsumException.class).hasMessageContaining("empty");
+    assertThatThrownBy(() -> Parsed.of(""))
+        .isInstanceOf(BlindsumException.class)
+        .hasMessageContaining("empty");
     assertThatThrownBy(() -> Parsed.of("a,b\n")).hasMessageContaining("no rows");
     assertThatThrownBy(() -> Parsed.of("PK\3\4rest")).hasMessageContaining("save it as CSV");
-    assertThatThrownBy(() -> Parsed.of("[\n{\"a\": 1}\n]")).hasMessageContaining("one object a line");
+    assertThatThrownBy(() -> Parsed.of("[\n{\"a\": 1}\n]"))
+        .hasMessageContaining("one object a line");
   }
 
   @Test
   void should_keep_json_strings_as_text_and_reject_broken_lines() {
-    Parsed parsed = Parsed.of("{\"a\":\"12\",\"b\":[1, {}]}\n{\"a\":\n{\"a\":\"NULL\",\"b\":null}\n{\"a\":1,\"a\":2}\n");
+    Parsed parsed =
+        Parsed.of(
+            "{\"a\":\"12\",\"b\":[1, {}]}\n{\"a\":\n{\"a\":\"NULL\",\"b\":null}\n{\"a\":1,\"a\":2}\n");
     assertThat(parsed.schema()).isEqualTo("a text, b text");
     assertThat(parsed.rows()).containsExactly("12|[1, {}]", "NULL|~");
     assertThat(parsed.rejects()).hasSize(2);

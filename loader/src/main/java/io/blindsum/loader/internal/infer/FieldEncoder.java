@@ -139,11 +139,15 @@ public final class FieldEncoder {
     BigDecimal value = number.toBigDecimal();
     value = value.scale() < 0 ? value.setScale(0) : value;
     byte[] digits = value.unscaledValue().toByteArray();
-    return ByteBuffer.allocate(Integer.BYTES + digits.length).putInt(value.scale()).put(digits).flip();
+    return ByteBuffer.allocate(Integer.BYTES + digits.length)
+        .putInt(value.scale())
+        .put(digits)
+        .flip();
   }
 
   private @Nullable ByteBuffer floating(char[] text, int from, int to, char mark) {
-    String word = from < to && !Numeral.isDigit(text[to - 1]) ? new String(text, from, to - from) : "";
+    String word =
+        from < to && !Numeral.isDigit(text[to - 1]) ? new String(text, from, to - from) : "";
     double value;
     if (word.equals("NaN") || word.equals("Infinity") || word.equals("-Infinity")) {
       value = Double.parseDouble(word);
@@ -151,7 +155,8 @@ public final class FieldEncoder {
       return null;
     } else {
       BigDecimal size = read(text, from, to, mark).toBigDecimal().abs();
-      value = code == FLOAT ? Float.parseFloat(size.toString()) : Double.parseDouble(size.toString());
+      value =
+          code == FLOAT ? Float.parseFloat(size.toString()) : Double.parseDouble(size.toString());
       requireInRange(Double.isFinite(value) && (value != 0 || size.signum() == 0));
       value = number.isNegative() ? -value : value;
     }
@@ -218,7 +223,8 @@ public final class FieldEncoder {
 
   private void requireInRange(boolean inRange) {
     if (!inRange) {
-      throw new InvalidValueException("the value is out of range for " + CqlTypes.canonicalName(type));
+      throw new InvalidValueException(
+          "the value is out of range for " + CqlTypes.canonicalName(type));
     }
   }
 }

@@ -106,8 +106,10 @@ public final class Inference {
                 .formatted(like, marks.firstDoubtLine()),
             settle);
       } else if (!usualPoint) {
-        note(column, "is read with a decimal %s, as other columns are; --decimal-mark overrides that"
-            .formatted(comma ? "comma" : "point"));
+        note(
+            column,
+            "is read with a decimal %s, as other columns are; --decimal-mark overrides that"
+                .formatted(comma ? "comma" : "point"));
       }
       return comma;
     }
@@ -140,7 +142,10 @@ public final class Inference {
     boolean text = type.equals(DataTypes.TEXT) || type.equals(DataTypes.ASCII);
     long nulls = text ? column.nullTexts : column.nullWords;
     if (nulls > 0 && options.nulls() == null) {
-      note(column, "has %,d words such as NULL that are read as null; --null sets those words".formatted(nulls));
+      note(
+          column,
+          "has %,d words such as NULL that are read as null; --null sets those words"
+              .formatted(nulls));
     }
     if (text && column.escapedFormulas > 0 && options.unescapeFormulas()) {
       note(
@@ -153,8 +158,10 @@ public final class Inference {
         note(column, "has times with no zone, which are read as UTC; --time-zone names another");
       }
       if (column.times.finerThanMillis() > 0) {
-        note(column, "has %,d times that are cut to milliseconds, as Cassandra keeps no more"
-            .formatted(column.times.finerThanMillis()));
+        note(
+            column,
+            "has %,d times that are cut to milliseconds, as Cassandra keeps no more"
+                .formatted(column.times.finerThanMillis()));
       }
     }
     if (column.declared == null && column.values > 0) {
@@ -168,7 +175,9 @@ public final class Inference {
     DataType number = column.numbers.extent(marks.provesSecond()).type();
     if (!type.equals(DataTypes.TEXT)) {
       if (CqlTypes.isNumeric(type) && column.name.matches("(.*_)?date")) {
-        note(column, "holds numbers, and stays numbers. If they are a spreadsheet's dates, save them as dates");
+        note(
+            column,
+            "holds numbers, and stays numbers. If they are a spreadsheet's dates, save them as dates");
       }
     } else if (marks.takesMost() && !column.numbers.sawCode()) {
       staysText(column, marks, "a number", number);
@@ -180,7 +189,9 @@ public final class Inference {
   private void staysText(ColumnSurvey column, Rivals readings, String what, DataType type) {
     String option = "--type " + column.name + "=" + CqlTypes.canonicalName(type);
     if (readings.misfits() == 0) {
-      note(column, "stays text, so that each value stays as it is spelt; " + option + " overrides that");
+      note(
+          column,
+          "stays text, so that each value stays as it is spelt; " + option + " overrides that");
       return;
     }
     String more = readings.misfits() == 1 ? "" : " and %,d more".formatted(readings.misfits() - 1);

@@ -145,7 +145,8 @@ final class Moment {
       }
     }
     int beforeHalf = position;
-    String half = position < end && (skip(' ') || skip('\u202f') || text[position] >= 'A') ? word() : "";
+    String half =
+        position < end && (skip(' ') || skip('\u202f') || text[position] >= 'A') ? word() : "";
     if (half.equals("am") || half.equals("pm")) {
       valid &= hour >= 1 && hour <= 12;
       hour = hour % 12 + (half.equals("pm") ? 12 : 0);
@@ -186,7 +187,8 @@ final class Moment {
   private void skipWeekday() {
     int start = position;
     String word = word();
-    if (word.length() >= 3 && WEEKDAYS.contains(word.substring(0, 3))
+    if (word.length() >= 3
+        && WEEKDAYS.contains(word.substring(0, 3))
         && (word.length() == 3 || word.endsWith("day"))) {
       skip(',');
       skip(' ');

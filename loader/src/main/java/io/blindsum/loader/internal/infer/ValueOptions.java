@@ -22,7 +22,12 @@ public record ValueOptions(
   /** The same options, with their columns under other names. */
   public ValueOptions renamed(UnaryOperator<String> names) {
     return new ValueOptions(
-        decimalComma.renamed(names), dayFirst.renamed(names), nulls, firstYear, zone, unescapeFormulas);
+        decimalComma.renamed(names),
+        dayFirst.renamed(names),
+        nulls,
+        firstYear,
+        zone,
+        unescapeFormulas);
   }
 
   Moment newMoment() {

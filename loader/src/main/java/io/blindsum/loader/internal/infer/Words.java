@@ -48,7 +48,9 @@ public final class Words {
     } else if (nulls != null) {
       return nulls.contains(new String(text, from, to - from));
     }
-    return to - from <= 4 && !Numeral.isDigit(text[to - 1]) && find(VALUE_NULLS, text, from, to) >= 0;
+    return to - from <= 4
+        && !Numeral.isDigit(text[to - 1])
+        && find(VALUE_NULLS, text, from, to) >= 0;
   }
 
   /** Whether this text would be read as null if it were written without quotes. */

@@ -79,7 +79,10 @@ record Layout(
   static boolean repeats(Fields record, List<String> names) {
     for (int field = 0; field < names.size(); field++) {
       if (field >= record.size()
-          || !record.trimmedText(field).replace("\ufeff", "").equalsIgnoreCase(names.get(field).strip())) {
+          || !record
+              .trimmedText(field)
+              .replace("\ufeff", "")
+              .equalsIgnoreCase(names.get(field).strip())) {
         return false;
       }
     }

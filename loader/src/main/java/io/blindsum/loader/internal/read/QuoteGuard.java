@@ -55,7 +55,8 @@ final class QuoteGuard extends Reader {
 
   static BlindsumException tooLong(String where) {
     return new BlindsumException(
-        where + " is too long: the limit for a field or a record is 16 MiB (16,777,216 characters)");
+        where
+            + " is too long: the limit for a field or a record is 16 MiB (16,777,216 characters)");
   }
 
   @Override

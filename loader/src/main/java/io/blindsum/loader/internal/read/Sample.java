@@ -13,7 +13,7 @@ record Sample(Dialect dialect, List<Fields> records, @Nullable BlindsumException
   private static final int MAX_CHARACTERS = 1 << 20;
 
   /** On a tie the earlier wins: a comma is the likeliest to be part of a value. */
-  private static final String SEPARATORS = "\t|;,";
+  private static final List<Character> SEPARATORS = List.of('\t', '|', ';', ',');
 
   static Sample detect(Source source, ReadOptions options) {
     long skip = options.skipLines() == null ? 0 : options.skipLines();
@@ -30,7 +30,7 @@ record Sample(Dialect dialect, List<Fields> records, @Nullable BlindsumException
       return take(source, separator, options.quote(), skip).orFail();
     }
     Sample best = null;
-    for (char candidate : SEPARATORS.toCharArray()) {
+    for (char candidate : SEPARATORS) {
       Sample sample = take(source, candidate, options.quote(), skip);
       if (sample.isTable() && (best == null || sample.score() > best.score())) {
         best = sample;

@@ -49,7 +49,9 @@ final class ColumnNames {
     return List.copyOf(names);
   }
 
-  /** The one column that a name stands for, whatever its case and spacing; null if there is none. */
+  /**
+   * The one column that a name stands for, whatever its case and spacing; null if there is none.
+   */
   static @Nullable String find(String name, Collection<String> columns) {
     String normal = normalize(name);
     if (columns.contains(name)) {
@@ -59,7 +61,9 @@ final class ColumnNames {
     }
     String loose = normal.replace("_", "");
     List<String> matches =
-        columns.stream().filter(column -> normalize(column).replace("_", "").equals(loose)).toList();
+        columns.stream()
+            .filter(column -> normalize(column).replace("_", "").equals(loose))
+            .toList();
     return matches.size() == 1 && !loose.isEmpty() ? matches.get(0) : null;
   }
 

@@ -33,7 +33,8 @@ final class NewPolicies {
       }
       return policy.build();
     } catch (BlindsumException e) {
-      throw new BlindsumException("Column " + name + " cannot be encrypted so: " + e.getMessage(), e);
+      throw new BlindsumException(
+          "Column " + name + " cannot be encrypted so: " + e.getMessage(), e);
     }
   }
 

@@ -117,7 +117,8 @@ public final class Planner {
     Map<String, Spelling> spellings = decide(surveys);
     if (generatesKey) {
       spellings.put(Key.ROW_ID, new Spelling(DataTypes.UUID, false, false, 0, 0, rows, 0));
-    } else if (stated == null && !requireNonNull(spellings.get(Key.ROW_ID)).type().equals(DataTypes.UUID)) {
+    } else if (stated == null
+        && !requireNonNull(spellings.get(Key.ROW_ID)).type().equals(DataTypes.UUID)) {
       throw new BlindsumException(
           "The file has a column row_id, which is the name of a generated key. Choose a key, as in --key row_id");
     }
@@ -130,7 +131,8 @@ public final class Planner {
 
   private void requireColumns(Key key, boolean generatesKey) {
     boolean canGenerate =
-        generatesKey && target.types().getOrDefault(Key.ROW_ID, DataTypes.UUID).equals(DataTypes.UUID);
+        generatesKey
+            && target.types().getOrDefault(Key.ROW_ID, DataTypes.UUID).equals(DataTypes.UUID);
     for (String name : key.columns()) {
       if (!names.contains(name) && !canGenerate) {
         throw new BlindsumException("The file has no column " + name + ", which the key needs");
@@ -141,7 +143,8 @@ public final class Planner {
         continue;
       } else if (target.table() == null) {
         throw new BlindsumException(
-            "The policy for %s has a column %s, but the file has none".formatted(options.name(), name));
+            "The policy for %s has a column %s, but the file has none"
+                .formatted(options.name(), name));
       }
       notes.accept("Column " + name + " is not in the file, and is left as it is.");
     }
@@ -175,7 +178,8 @@ public final class Planner {
 
   private Map<String, Spelling> decide(Map<String, ColumnSurvey> surveys) {
     boolean commaCountry = inputs.stream().anyMatch(input -> input.file().suggestsDecimalComma());
-    List<Spelling> decided = Inference.decide(List.copyOf(surveys.values()), values, commaCountry, notes);
+    List<Spelling> decided =
+        Inference.decide(List.copyOf(surveys.values()), values, commaCountry, notes);
     Map<String, Spelling> spellings = new LinkedHashMap<>();
     surveys.keySet().forEach(name -> spellings.put(name, decided.get(spellings.size())));
     return spellings;
@@ -188,6 +192,9 @@ public final class Planner {
             : NewPolicies.choose(name, spelling, key, options, notes);
     CqlIdentifier id = CqlIdentifier.fromInternal(name);
     return new Column(
-        name, spelling, policy, policy == null ? null : policy.spec(options.keyspace(), options.table(), id));
+        name,
+        spelling,
+        policy,
+        policy == null ? null : policy.spec(options.keyspace(), options.table(), id));
   }
 }

@@ -22,8 +22,8 @@ public final class TableCreator {
   private TableCreator() {}
 
   /**
-   * Returns the table that holds the rows. The policy comes before it: a load that is killed in between
-   * can go on from a policy with no table, but not from a table with no policy.
+   * Returns the table that holds the rows. The policy comes before it: a load that is killed in
+   * between can go on from a policy with no table, but not from a table with no policy.
    */
   public static TableMetadata create(TablePlan plan, CqlSession plain, Path config) {
     Target target = plan.target();
@@ -70,7 +70,8 @@ public final class TableCreator {
               Objects.requireNonNullElse(options.replication(), Math.min(count, USUAL_REPLICATION));
           if (replicas > count) {
             throw new BlindsumException(
-                "--replication %d needs that many nodes, but %s has %d".formatted(replicas, centre, count));
+                "--replication %d needs that many nodes, but %s has %d"
+                    .formatted(replicas, centre, count));
           }
           map.add("'" + centre.replace("'", "''") + "': " + replicas);
         });

@@ -65,7 +65,9 @@ public record TablePlan(
     return "SELECT count(*) FROM %s WHERE %s"
         .formatted(
             options.name(),
-            key.columns().stream().map(name -> ColumnNames.toCql(name) + " = ?").collect(joining(" AND ")));
+            key.columns().stream()
+                .map(name -> ColumnNames.toCql(name) + " = ?")
+                .collect(joining(" AND ")));
   }
 
   /** The table as the server holds it, or else as the application sees it. */
@@ -75,7 +77,11 @@ public record TablePlan(
     cql.append(Names.cql(options.keyspace(), name)).append(" (\n");
     for (Column column : columns) {
       String type = stored && column.policy() != null ? "blob" : column.type().asCql(true, true);
-      cql.append("  ").append(ColumnNames.toCql(column.name())).append(' ').append(type).append(",\n");
+      cql.append("  ")
+          .append(ColumnNames.toCql(column.name()))
+          .append(' ')
+          .append(type)
+          .append(",\n");
     }
     return cql.append("  PRIMARY KEY ").append(key.toCql()).append("\n)").toString();
   }
@@ -99,7 +105,9 @@ public record TablePlan(
     text.append(isEncrypted() ? ". The server holds each encrypted column as a blob.\n" : ".\n");
     text.append(createCql(false)).append(";\n\n");
     if (isEncrypted()) {
-      text.append("blindsum.tables.\"").append(options.name().replace("\"", "\\\"")).append("\" {\n");
+      text.append("blindsum.tables.\"")
+          .append(options.name().replace("\"", "\\\""))
+          .append("\" {\n");
       policies().forEach((id, policy) -> text.append("  " + id.asInternal() + " " + policy + "\n"));
       text.append("}\n\n");
     } else {

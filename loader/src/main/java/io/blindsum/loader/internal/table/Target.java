@@ -61,7 +61,8 @@ public final class Target {
               types.put(
                   id.asInternal(),
                   CqlTypes.resolve(
-                      column.dataType(), type -> keyspace.flatMap(k -> k.getUserDefinedType(type))));
+                      column.dataType(),
+                      type -> keyspace.flatMap(k -> k.getUserDefinedType(type))));
             });
   }
 
@@ -97,7 +98,10 @@ public final class Target {
       return null;
     }
     List<String> columns =
-        table.getPrimaryKey().stream().map(ColumnMetadata::getName).map(CqlIdentifier::asInternal).toList();
+        table.getPrimaryKey().stream()
+            .map(ColumnMetadata::getName)
+            .map(CqlIdentifier::asInternal)
+            .toList();
     return new Key(columns, table.getPartitionKey().size());
   }
 
@@ -111,7 +115,8 @@ public final class Target {
         && !Set.copyOf(options.encrypted()).equals(encrypted.keySet())) {
       Set<String> names = new TreeSet<>(encrypted.keySet());
       throw contradiction(
-          "--encrypt", "its policy encrypts " + (names.isEmpty() ? "nothing" : String.join(", ", names)));
+          "--encrypt",
+          "its policy encrypts " + (names.isEmpty() ? "nothing" : String.join(", ", names)));
     }
     types.forEach(
         (column, type) -> {

@@ -7,13 +7,17 @@ import org.jspecify.annotations.Nullable;
 final class EncodedRow {
   final @Nullable ByteBuffer[] values;
 
-  /** What the row counts for in the server's limit on batches, at most unless it has collections. */
+  /**
+   * What the row counts for in the server's limit on batches, at most unless it has collections.
+   */
   int weight;
 
   long partitionHash;
   long keyHash;
 
-  /** Whether its nulls may have a value to erase. If not, they are left out and make no tombstone. */
+  /**
+   * Whether its nulls may have a value to erase. If not, they are left out and make no tombstone.
+   */
   boolean overwrites = true;
 
   EncodedRow(int columns) {

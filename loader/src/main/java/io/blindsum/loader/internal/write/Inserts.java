@@ -70,7 +70,10 @@ final class Inserts {
       statement = builder.build();
     }
     return session.executeAsync(
-        statement.setQueryTimestamp(batch.timestamp).setIdempotent(true).setExecutionProfile(profile));
+        statement
+            .setQueryTimestamp(batch.timestamp)
+            .setIdempotent(true)
+            .setExecutionProfile(profile));
   }
 
   boolean isStored(EncodedRow row) {

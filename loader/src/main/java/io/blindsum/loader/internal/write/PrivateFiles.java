@@ -39,6 +39,7 @@ public final class PrivateFiles {
             : new FileAttribute<?>[0];
     return new BufferedWriter(
         new OutputStreamWriter(
-            Channels.newOutputStream(Files.newByteChannel(file, Set.of(CREATE_NEW, WRITE), mode)), UTF_8));
+            Channels.newOutputStream(Files.newByteChannel(file, Set.of(CREATE_NEW, WRITE), mode)),
+            UTF_8));
   }
 }

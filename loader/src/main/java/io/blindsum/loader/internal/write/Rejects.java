@@ -67,6 +67,8 @@ final class Rejects implements AutoCloseable {
 
   private BlindsumException unwritable(Exception cause) {
     return new BlindsumException(
-        "Cannot write rejected rows to %s (%s). Name another file with --rejects".formatted(path, cause), cause);
+        "Cannot write rejected rows to %s (%s). Name another file with --rejects"
+            .formatted(path, cause),
+        cause);
   }
 }

@@ -106,7 +106,8 @@ final class RowEncoder {
       throw refusal(index, "a key cannot be longer than 65,000 bytes");
     }
     // As clustering values 1.0 and 1.00 are one key, but as partitions they are two.
-    ByteBuffer bytes = index < partitionSize ? value : Values.forEquality(columns[index].type(), value);
+    ByteBuffer bytes =
+        index < partitionSize ? value : Values.forEquality(columns[index].type(), value);
     long hash = mix(row.keyHash + bytes.remaining() + 1);
     for (int i = bytes.position(); i < bytes.limit(); i++) {
       hash = mix(hash + bytes.get(i));

@@ -119,7 +119,9 @@ final class Sender {
 
   private void close(Object group) {
     // The batch stays in the map meanwhile, so that a checkpoint does not pass it.
-    while (!events.isEmpty() || inFlight.size() >= concurrency || weightInFlight > MAX_WEIGHT_IN_FLIGHT) {
+    while (!events.isEmpty()
+        || inFlight.size() >= concurrency
+        || weightInFlight > MAX_WEIGHT_IN_FLIGHT) {
       handleEvent();
     }
     Batch batch = open.remove(group);
@@ -139,7 +141,9 @@ final class Sender {
 
   private void send(Batch batch) {
     batch.attempts++;
-    transport.apply(batch).whenComplete((result, failure) -> events.add(() -> done(batch, failure)));
+    transport
+        .apply(batch)
+        .whenComplete((result, failure) -> events.add(() -> done(batch, failure)));
   }
 
   private void done(Batch batch, @Nullable Throwable failure) {

@@ -92,7 +92,8 @@ public final class Transfer {
         if (item.number() < resumeAt) {
           resumed++;
         } else {
-          sender.add(row, position, inserts.replicasOf(row), statics ? row.partitionHash : row.keyHash);
+          sender.add(
+              row, position, inserts.replicasOf(row), statics ? row.partitionHash : row.keyHash);
         }
       }
       position = plan.rows();

@@ -40,7 +40,8 @@ class SourceTest {
     try (Source source = Source.of(file, null)) {
       Files.writeString(file, "a\n2\n");
       try (Reader text = source.openText()) {
-        assertThatThrownBy(() -> text.transferTo(Writer.nullWriter())).hasMessageContaining("changed");
+        assertThatThrownBy(() -> text.transferTo(Writer.nullWriter()))
+            .hasMessageContaining("changed");
       }
     }
   }
@@ -53,6 +54,7 @@ class SourceTest {
     }
     byte[] whole = Files.readAllBytes(file);
     Files.write(file, Arrays.copyOf(whole, whole.length - 3));
-    assertThatThrownBy(() -> Source.of(file, null)).hasMessageContainingAll("in.csv.gz", "ends too soon");
+    assertThatThrownBy(() -> Source.of(file, null))
+        .hasMessageContainingAll("in.csv.gz", "ends too soon");
   }
 }

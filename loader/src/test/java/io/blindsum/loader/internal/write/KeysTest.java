@@ -18,7 +18,11 @@ class KeysTest {
   private static byte[] file() {
     StringBuilder text = new StringBuilder("a,b,c\nbad\n");
     for (int i = 0; i < 3000; i++) {
-      text.append(i % 2500 / 5).append(',').append(i % 5).append(i < 2500 ? ".5" : ".50").append(",x\n");
+      text.append(i % 2500 / 5)
+          .append(',')
+          .append(i % 5)
+          .append(i < 2500 ? ".5" : ".50")
+          .append(",x\n");
     }
     return text.toString().getBytes(UTF_8);
   }

@@ -49,10 +49,13 @@ class SenderTest {
     sender.add(row(1 << 20), 200, 0, 200);
     sender.finish();
     assertThat(sender.written()).isEqualTo(201);
-    assertThat(sent).hasSize(7).allSatisfy(batch -> {
-      assertThat(batch.rows.stream().map(row -> row.weight).distinct()).hasSize(1);
-      assertThat(batch.rows.size() == 1 || batch.weight < 50 << 10).isTrue();
-    });
+    assertThat(sent)
+        .hasSize(7)
+        .allSatisfy(
+            batch -> {
+              assertThat(batch.rows.stream().map(row -> row.weight).distinct()).hasSize(1);
+              assertThat(batch.rows.size() == 1 || batch.weight < 50 << 10).isTrue();
+            });
   }
 
   @Test
@@ -86,7 +89,10 @@ class SenderTest {
 
   @Test
   void should_not_retry_a_refusal() {
-    Sender sender = sender(batch -> CompletableFuture.failedFuture(new IllegalStateException("no permission")), () -> {});
+    Sender sender =
+        sender(
+            batch -> CompletableFuture.failedFuture(new IllegalStateException("no permission")),
+            () -> {});
     sender.add(row(10), 0, "group", 0);
     assertThatThrownBy(sender::finish).hasMessageContaining("no permission");
     assertThat(sent).hasSize(1);
@@ -94,7 +100,8 @@ class SenderTest {
 
   @Test
   void should_split_batches_for_a_server_with_a_lower_limit() {
-    CompletionStage<?> tooLarge = CompletableFuture.failedFuture(new IllegalStateException("Batch too large"));
+    CompletionStage<?> tooLarge =
+        CompletableFuture.failedFuture(new IllegalStateException("Batch too large"));
     Sender sender = sender(batch -> batch.weight > 5000 ? tooLarge : STORED, () -> {});
     for (int i = 0; i < 500; i++) {
       sender.add(row(1000), i, "group", i);
