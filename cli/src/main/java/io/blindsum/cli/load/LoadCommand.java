@@ -27,7 +27,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** {@code blindsum load}. */
+/** {@code blindsum load}. A subclass can run the same options in another way. */
 @Command(
     name = "load",
     description = {
@@ -37,7 +37,7 @@ import picocli.CommandLine.Parameters;
     sortOptions = false,
     abbreviateSynopsis = true,
     footer = {"%nExample:", "  blindsum load staff.csv --table hr.staff --key id --encrypt salary,bonus"})
-public final class LoadCommand implements Subcommand {
+public class LoadCommand implements Subcommand {
   private static final List<String> PLAIN = List.of("none");
 
   @Parameters(paramLabel = "FILE", arity = "1..*", description = "Files with the same columns, gzipped or not; - is standard input.")
@@ -91,18 +91,32 @@ public final class LoadCommand implements Subcommand {
   @Override
   public Integer call() {
     LoadOptions options = options();
-    LoadSummary summary;
     try (Progress progress = new Progress(streams.err(), streams.isErrorTerminal(), System::nanoTime)) {
-      Loader loader = new Loader(options, progress);
       if (dryRun) {
         Policy policy = Files.exists(connection.configFile()) ? connection.policy() : Policy.builder().build();
-        streams.out().print(loader.preview(policy, schemaIfReachable(progress)));
+        streams.out().print(new Loader(options, progress).preview(policy, schemaIfReachable(progress)));
         return ExitStatus.DONE;
       }
-      summary = loader.load(connection::openPlain, connection.configFile(), keyring());
+      return load(options, connection, progress);
     }
+  }
+
+  /** Runs the load, and returns the exit status. */
+  protected int load(LoadOptions options, ConnectionOptions connection, LoadListener progress) {
+    return report(new Loader(options, progress).load(connection::openPlain, connection.configFile(), keyring()));
+  }
+
+  /** Prints a summary, and returns the exit status that it calls for. */
+  protected final int report(LoadSummary summary) {
     streams.out().println(summary.describe());
     return summary.rejected() > 0 ? ExitStatus.REJECTED_ROWS : ExitStatus.DONE;
+  }
+
+  /** Ends the command as wrong usage if it was given standard input. */
+  protected final void requireFiles(String complaint) {
+    if (files.contains("-")) {
+      throw streams.usageError(complaint);
+    }
   }
 
   /** Unless it needs a prompt, the keyring is unsealed while the files are being read. */

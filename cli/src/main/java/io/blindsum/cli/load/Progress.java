@@ -37,6 +37,8 @@ final class Progress implements LoadListener, AutoCloseable {
       doneAtStart = done;
       start = now;
       lastLine = now;
+    } else if (terminal && done >= total) {
+      close();
     } else if (terminal) {
       int filled = (int) (BAR_WIDTH * done / Math.max(1, total));
       String bar = "=".repeat(filled) + " ".repeat(BAR_WIDTH - filled);
