@@ -33,13 +33,16 @@ class LoadIT {
   @Test
   void should_create_the_keyspace_the_table_and_the_policy() throws IOException {
     String table = SharedNode.newKeyspaceName() + ".staff";
-    String file = "ID;Full Name;Pay;From;True\n1;\"x'); DROP TABLE staff --\";1.234,50;31.01.2024;yes\n2;;-0,25;;no\n";
+    String file =
+        "ID;Full Name;Pay;From;True\n1;\"x'); DROP TABLE staff --\";1.234,50;31.01.2024;yes\n2;;-0,25;;no\n";
     Outcome outcome = tables.load(file, table, "--key=id").succeeded();
 
     assertThat(outcome.out()).contains("Loaded 2 rows");
     assertThat(tables.export(table))
         .containsExactlyInAnyOrder(
-            "id,from,full_name,pay,true", "1,2024-01-31,\"x'); DROP TABLE staff --\",1234.50,true", "2,,,-0.25,false");
+            "id,from,full_name,pay,true",
+            "1,2024-01-31,\"x'); DROP TABLE staff --\",1234.50,true",
+            "2,,,-0.25,false");
     assertThat(Files.readString(tables.workspace.config())).contains(table, "scale = 2");
     Row stored = SharedNode.session().execute("SELECT * FROM " + table + " WHERE id = 1").one();
     assertThat(UTF_8.decode(stored.getByteBuffer("full_name")).toString()).doesNotContain("DROP");
@@ -55,15 +58,18 @@ class LoadIT {
     assertThat(outcome.out()).contains("Loaded 2 rows", "Rejected 4 rows");
     assertThat(outcome.out() + outcome.err()).doesNotContain("secret");
     Path rejects = tables.workspace.config().resolveSibling(table + ".rejects.csv");
-    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(rejects))).isEqualTo("rw-------");
+    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(rejects)))
+        .isEqualTo("rw-------");
     assertThat(Files.readAllLines(rejects)).hasSize(5).startsWith("file,line,reason,id,pay");
-    assertThat(Files.readAllLines(rejects).get(1)).endsWith(",3,column pay: the value is not a valid decimal,3,secret");
+    assertThat(Files.readAllLines(rejects).get(1))
+        .endsWith(",3,column pay: the value is not a valid decimal,3,secret");
     assertThat(tables.export(table)).containsExactlyInAnyOrder("id,pay", "1,1.50", "2,2.25", "7,7");
 
     assertThat(tables.load("id,pay\n8,8\n9,x\n10,x\n11,1\n", table, "--max-errors=1").failure())
         .contains("line 4", "--max-errors", ".rejects.2.csv");
     assertThat(tables.export(table)).contains("8,8").doesNotContain("11,1");
-    assertThat(tables.load("id,pay\n1,1\n", table, "--key=pay").failure()).contains("--key contradicts");
+    assertThat(tables.load("id,pay\n1,1\n", table, "--key=pay").failure())
+        .contains("--key contradicts");
     assertThat(tables.load("id,wage\n1,1\n", table).failure()).contains("no column wage");
   }
 
@@ -86,7 +92,9 @@ class LoadIT {
     String file = "v\n5\n5\n";
     tables.load(file, table).succeeded();
     List<UUID> ids = rowIds(table);
-    Commands.runWithInput(file.getBytes(UTF_8), tables.workspace.arguments("load", "-", "--table", table)).succeeded();
+    Commands.runWithInput(
+            file.getBytes(UTF_8), tables.workspace.arguments("load", "-", "--table", table))
+        .succeeded();
     assertThat(rowIds(table)).hasSize(2).isEqualTo(ids);
     tables.load(file + "5\n", table).succeeded();
     assertThat(rowIds(table)).hasSize(5);
@@ -94,7 +102,9 @@ class LoadIT {
     // Whoever guesses the file but lacks the keyring gets other ids.
     Workspace stranger = Workspace.create(other);
     stranger.configure("blindsum.tables.\"" + table + "\".v { type = bigint }");
-    stranger.run("load", stranger.write("guess.csv", file).toString(), "--table", table).succeeded();
+    stranger
+        .run("load", stranger.write("guess.csv", file).toString(), "--table", table)
+        .succeeded();
     assertThat(rowIds(table)).hasSize(7);
   }
 
@@ -110,8 +120,13 @@ class LoadIT {
   void should_change_nothing_in_a_dry_run() throws IOException {
     String keyspace = SharedNode.newKeyspaceName();
     String config = Files.readString(tables.workspace.config());
-    Outcome outcome = tables.load("v\n" + "1.5\n".repeat(5600), keyspace + ".t", "--dry-run", "--scheme=ckks").succeeded();
-    assertThat(outcome.out()).contains("v decimal", "scheme = ckks").containsPattern("5,600 rows, about 7\\d\\d.\\d MB");
+    Outcome outcome =
+        tables
+            .load("v\n" + "1.5\n".repeat(5600), keyspace + ".t", "--dry-run", "--scheme=ckks")
+            .succeeded();
+    assertThat(outcome.out())
+        .contains("v decimal", "scheme = ckks")
+        .containsPattern("5,600 rows, about 7\\d\\d.\\d MB");
     assertThat(tables.workspace.config()).hasContent(config);
     assertThat(SharedNode.session().refreshSchema().getKeyspace(keyspace)).isEmpty();
   }
@@ -119,7 +134,8 @@ class LoadIT {
   @Test
   void should_load_a_thousand_paillier_rows_in_batches_that_the_server_takes() {
     String table = tables.newName();
-    Outcome outcome = tables.load("v\n" + "7\n".repeat(1000), table, "--scheme=paillier").succeeded();
+    Outcome outcome =
+        tables.load("v\n" + "7\n".repeat(1000), table, "--scheme=paillier").succeeded();
     assertThat(outcome.err()).contains("Expected size");
     assertThat(tables.export(table)).filteredOn(line -> line.endsWith(",7")).hasSize(1000);
   }
@@ -133,7 +149,10 @@ class LoadIT {
     }
     Path config = tables.workspace.config();
     LoadOptions options =
-        new LoadOptions(table).withFile(tables.workspace.write("shares.csv", text.toString())).withKey("k").withEncrypted(List.of());
+        new LoadOptions(table)
+            .withFile(tables.workspace.write("shares.csv", text.toString()))
+            .withKey("k")
+            .withEncrypted(List.of());
     Loader loader = new Loader(options, LoadListener.SILENT);
     loader.createTable(SharedNode.session(), config);
     options.withShare(0, 2);
@@ -142,8 +161,10 @@ class LoadIT {
     LoadSummary both = first.plus(loader.load(SharedNode::newSession, config, () -> null));
 
     assertThat(first.written()).isBetween(1L, 299L);
-    assertThat(List.of(both.written(), both.repeatedKeys(), both.rejected())).containsExactly(300L, 100L, 1L);
-    assertThat(SharedNode.session().execute("SELECT sum(v) FROM " + table).one().getLong(0)).isEqualTo((100 + 299) * 100);
+    assertThat(List.of(both.written(), both.repeatedKeys(), both.rejected()))
+        .containsExactly(300L, 100L, 1L);
+    assertThat(SharedNode.session().execute("SELECT sum(v) FROM " + table).one().getLong(0))
+        .isEqualTo((100 + 299) * 100);
   }
 
   @Test
@@ -157,11 +178,15 @@ class LoadIT {
   }
 
   private static Outcome inSmallHeap(Path file, String table) throws Exception {
-    String[] arguments = tables.workspace.arguments("load", file.toString(), "--table", table, "--key=k");
+    String[] arguments =
+        tables.workspace.arguments("load", file.toString(), "--table", table, "--key=k");
     return Commands.finish(Commands.process(List.of("-Xmx256m"), arguments));
   }
 
   private static List<UUID> rowIds(String table) {
-    return SharedNode.session().execute("SELECT row_id FROM " + table).map(row -> row.getUuid(0)).all();
+    return SharedNode.session()
+        .execute("SELECT row_id FROM " + table)
+        .map(row -> row.getUuid(0))
+        .all();
   }
 }

@@ -2,12 +2,17 @@ package io.blindsum.load;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.datastax.oss.driver.api.core.CqlSession;
+import com.datastax.oss.driver.api.core.cql.Row;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.blindsum.EncryptedSession;
+import io.blindsum.core.keys.Keyring;
 import io.blindsum.loader.LoadListener;
 import io.blindsum.loader.LoadOptions;
 import io.blindsum.loader.Loader;
 import io.blindsum.loader.ValueText;
+import io.blindsum.policy.Policy;
 import io.blindsum.testing.SharedNode;
 import io.blindsum.testing.TestData;
 import java.io.IOException;
@@ -18,11 +23,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import com.datastax.oss.driver.api.core.CqlSession;
-import com.datastax.oss.driver.api.core.cql.Row;
-import io.blindsum.EncryptedSession;
-import io.blindsum.core.keys.Keyring;
-import io.blindsum.policy.Policy;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -42,18 +42,22 @@ class PublicFilesIT {
     for (Path file : files) {
       String name = file.getFileName().toString().replace(".csv", "");
       List<Map<String, String>> expected = new ArrayList<>();
-      for (JsonNode object : new ObjectMapper().readTree(file.resolveSibling(name + ".json").toFile())) {
+      for (JsonNode object :
+          new ObjectMapper().readTree(file.resolveSibling(name + ".json").toFile())) {
         Map<String, String> row = new HashMap<>();
         object.fieldNames().forEachRemaining(key -> row.put(key, object.get(key).asText()));
         expected.add(row);
       }
-      assertThat(loadAndRead(file, keyspace + ".t_" + name)).as(name).containsExactlyInAnyOrderElementsOf(expected);
+      assertThat(loadAndRead(file, keyspace + ".t_" + name))
+          .as(name)
+          .containsExactlyInAnyOrderElementsOf(expected);
     }
   }
 
   @Test
   void should_load_the_national_history_to_its_known_sums() throws IOException {
-    List<Map<String, String>> rows = loadAndRead(TestData.file("national-history.csv"), SharedNode.newKeyspace() + ".t");
+    List<Map<String, String>> rows =
+        loadAndRead(TestData.file("national-history.csv"), SharedNode.newKeyspace() + ".t");
     assertThat(rows).hasSize(420);
     assertThat(sum(rows, "deathincrease")).isEqualTo(515_148);
     assertThat(sum(rows, "totaltestresults")).isEqualTo(45_081_188_818L);
@@ -65,9 +69,11 @@ class PublicFilesIT {
 
   private List<Map<String, String>> loadAndRead(Path file, String table) throws IOException {
     Path config = Files.writeString(folder.resolve("blindsum.conf"), "blindsum {}\n");
-    new Loader(new LoadOptions(table).withFile(file), LoadListener.SILENT).load(SharedNode::newSession, config, () -> keyring);
+    new Loader(new LoadOptions(table).withFile(file), LoadListener.SILENT)
+        .load(SharedNode::newSession, config, () -> keyring);
     List<Map<String, String>> rows = new ArrayList<>();
-    try (CqlSession session = EncryptedSession.wrap(SharedNode.newSession(), Policy.load(config), keyring)) {
+    try (CqlSession session =
+        EncryptedSession.wrap(SharedNode.newSession(), Policy.load(config), keyring)) {
       for (Row row : session.execute("SELECT * FROM " + table)) {
         Map<String, String> values = new HashMap<>();
         for (int i = 1; i < row.size(); i++) {

@@ -59,11 +59,16 @@ class ResumeIT {
   }
 
   private Outcome finish() {
-    Outcome outcome = tables.workspace.run("load", file.toString(), "--table", table, "--encrypt=amount");
+    Outcome outcome =
+        tables.workspace.run("load", file.toString(), "--table", table, "--encrypt=amount");
     assertThat(outcome.status()).as(outcome.err()).isEqualTo(3);
     List<String> lines = tables.export(table);
     assertThat(lines.size()).isEqualTo(1 + ROWS);
-    assertThat(lines.stream().skip(1).map(line -> new BigDecimal(line.split(",", -1)[1])).reduce(BigDecimal::add))
+    assertThat(
+            lines.stream()
+                .skip(1)
+                .map(line -> new BigDecimal(line.split(",", -1)[1]))
+                .reduce(BigDecimal::add))
         .contains(new BigDecimal("200015000.00"));
     return outcome;
   }
@@ -73,12 +78,25 @@ class ResumeIT {
     Path log = folder.resolve("load.log");
     try (StallingProxy proxy = new StallingProxy(ALLOWANCE)) {
       String[] arguments = {
-        "load", file.toString(), "--table", table, "--encrypt=amount",
-        "--config", tables.workspace.config().toString(), "--contact", proxy.contact()
+        "load",
+        file.toString(),
+        "--table",
+        table,
+        "--encrypt=amount",
+        "--config",
+        tables.workspace.config().toString(),
+        "--contact",
+        proxy.contact()
       };
-      Process load = Commands.process(List.of(), arguments).redirectErrorStream(true).redirectOutput(log.toFile()).start();
+      Process load =
+          Commands.process(List.of(), arguments)
+              .redirectErrorStream(true)
+              .redirectOutput(log.toFile())
+              .start();
       try {
-        await().atMost(Duration.ofMinutes(3)).until(() -> !load.isAlive() || (proxy.isStalled() && checkpoint() > record + 1));
+        await()
+            .atMost(Duration.ofMinutes(3))
+            .until(() -> !load.isAlive() || (proxy.isStalled() && checkpoint() > record + 1));
       } finally {
         load.destroyForcibly();
       }
@@ -89,7 +107,8 @@ class ResumeIT {
 
   private long checkpoint() throws IOException {
     try (Stream<Path> files = Files.list(folder)) {
-      Path found = files.filter(path -> path.toString().endsWith(".checkpoint")).findAny().orElse(null);
+      Path found =
+          files.filter(path -> path.toString().endsWith(".checkpoint")).findAny().orElse(null);
       return found == null ? 0 : Long.parseLong(Files.readString(found).strip());
     }
   }

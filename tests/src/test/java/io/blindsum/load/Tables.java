@@ -22,7 +22,8 @@ final class Tables {
   }
 
   Outcome load(String content, String table, String... options) {
-    return run(List.of("load", workspace.write("in.csv", content).toString(), "--table", table), options);
+    return run(
+        List.of("load", workspace.write("in.csv", content).toString(), "--table", table), options);
   }
 
   List<String> export(String table, String... options) {

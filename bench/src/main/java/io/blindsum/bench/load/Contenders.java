@@ -65,10 +65,18 @@ final class Contenders {
 
   double copy(LineItems items, String cqlsh) throws Exception {
     String table = "bench.t" + tables++;
-    admin.execute("CREATE TABLE %s (%s, PRIMARY KEY (%s))".formatted(table, LineItems.SCHEMA, LineItems.KEY));
-    String copy = "COPY %s (%s) FROM '%s' WITH DELIMITER='|'".formatted(table, LineItems.COLUMNS, items.file());
+    admin.execute(
+        "CREATE TABLE %s (%s, PRIMARY KEY (%s))".formatted(table, LineItems.SCHEMA, LineItems.KEY));
+    String copy =
+        "COPY %s (%s) FROM '%s' WITH DELIMITER='|'"
+            .formatted(table, LineItems.COLUMNS, items.file());
     List<String> command =
-        List.of(cqlsh, node.address().getHostString(), Integer.toString(node.address().getPort()), "-e", copy);
+        List.of(
+            cqlsh,
+            node.address().getHostString(),
+            Integer.toString(node.address().getPort()),
+            "-e",
+            copy);
     double seconds = Race.seconds(() -> run(command));
     checkAndDrop(admin, table, items);
     report.progress("%,d rows with cqlsh COPY: %.1f s".formatted(items.rows(), seconds));
@@ -110,7 +118,11 @@ final class Contenders {
   private void run(List<String> command) throws IOException, InterruptedException {
     Path log = folder.resolve("command.log");
     Process process =
-        new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true).redirectOutput(log.toFile()).start();
+        new ProcessBuilder(command)
+            .directory(folder.toFile())
+            .redirectErrorStream(true)
+            .redirectOutput(log.toFile())
+            .start();
     try {
       if (process.waitFor() != 0) {
         throw new BlindsumException(command.get(0) + " failed:\n" + Files.readString(log));

@@ -24,13 +24,21 @@ public final class ExportCommand implements Subcommand {
   @Option(names = "--table", paramLabel = "KS.T", required = true, description = "The table.")
   private String table = "";
 
-  @Option(names = "--output", paramLabel = "FILE", description = "A file, which only you can read. Default: standard output.")
+  @Option(
+      names = "--output",
+      paramLabel = "FILE",
+      description = "A file, which only you can read. Default: standard output.")
   private @Nullable Path output;
 
-  @Option(names = "--format", paramLabel = "csv|json", description = "json is one object a line. Default: csv, or json for a .jsonl file.")
+  @Option(
+      names = "--format",
+      paramLabel = "csv|json",
+      description = "json is one object a line. Default: csv, or json for a .jsonl file.")
   private @Nullable String format;
 
-  @Option(names = "--no-escape-formulas", description = "Put no apostrophe before text that a spreadsheet would run.")
+  @Option(
+      names = "--no-escape-formulas",
+      description = "Put no apostrophe before text that a spreadsheet would run.")
   private boolean keepFormulas;
 
   @Mixin private ConnectionOptions connection = new ConnectionOptions();
@@ -40,9 +48,13 @@ public final class ExportCommand implements Subcommand {
   public Integer call() throws IOException {
     Exporter exporter = exporter();
     try (CqlSession session = connection.openEncrypted()) {
-      long rows = output == null ? exporter.export(session, streams.out()) : exporter.export(session, output);
+      long rows =
+          output == null
+              ? exporter.export(session, streams.out())
+              : exporter.export(session, output);
       if (streams.out().checkError()) {
-        throw new BlindsumException("The export is incomplete: standard output could not be written.");
+        throw new BlindsumException(
+            "The export is incomplete: standard output could not be written.");
       }
       streams.err().printf("Exported %,d %s.%n", rows, rows == 1 ? "row" : "rows");
     }

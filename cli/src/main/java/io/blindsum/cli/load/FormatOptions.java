@@ -13,43 +13,81 @@ import picocli.CommandLine.Option;
 
 /** The options of {@code load} that override what is detected in a file. */
 final class FormatOptions {
-  @Option(names = "--columns", paramLabel = "NAMES", split = ",", description = "The column names of a file with no header.")
+  @Option(
+      names = "--columns",
+      paramLabel = "NAMES",
+      split = ",",
+      description = "The column names of a file with no header.")
   private List<String> columns = new ArrayList<>();
 
-  @Option(names = "--skip-lines", paramLabel = "N", description = "The number of lines above the header, or above the rows with --columns.")
+  @Option(
+      names = "--skip-lines",
+      paramLabel = "N",
+      description = "The number of lines above the header, or above the rows with --columns.")
   private @Nullable Integer skipLines;
 
-  @Option(names = "--format", paramLabel = "csv|json", description = "Delimited text, or one JSON object a line.")
+  @Option(
+      names = "--format",
+      paramLabel = "csv|json",
+      description = "Delimited text, or one JSON object a line.")
   private @Nullable String format;
 
   @Option(names = "--encoding", paramLabel = "NAME", description = "As in UTF-8 or Shift_JIS.")
   private @Nullable Charset encoding;
 
-  @Option(names = "--separator", paramLabel = "CHAR", description = "One character, 'tab', or 'none' for a single column.")
+  @Option(
+      names = "--separator",
+      paramLabel = "CHAR",
+      description = "One character, 'tab', or 'none' for a single column.")
   private @Nullable String separator;
 
-  @Option(names = "--quote", paramLabel = "CHAR", description = "One character, or 'none'. Default: the double quote.")
+  @Option(
+      names = "--quote",
+      paramLabel = "CHAR",
+      description = "One character, or 'none'. Default: the double quote.")
   private String quote = "\"";
 
-  @Option(names = "--decimal-mark", paramLabel = "[COL=]point|comma", split = ",", description = "Settles whether 1,234 is a fraction.")
+  @Option(
+      names = "--decimal-mark",
+      paramLabel = "[COL=]point|comma",
+      split = ",",
+      description = "Settles whether 1,234 is a fraction.")
   private List<String> decimalMarks = new ArrayList<>();
 
-  @Option(names = "--date-order", paramLabel = "[COL=]dmy|mdy", split = ",", description = "Settles whether 03/04/2021 is in April or in March.")
+  @Option(
+      names = "--date-order",
+      paramLabel = "[COL=]dmy|mdy",
+      split = ",",
+      description = "Settles whether 03/04/2021 is in April or in March.")
   private List<String> dateOrders = new ArrayList<>();
 
-  @Option(names = "--first-year", paramLabel = "YEAR", description = "Two-digit years lie in the hundred years from this one.")
+  @Option(
+      names = "--first-year",
+      paramLabel = "YEAR",
+      description = "Two-digit years lie in the hundred years from this one.")
   private @Nullable Integer firstYear;
 
-  @Option(names = "--time-zone", paramLabel = "ZONE", description = "The zone of times that have no offset, as in Europe/Paris. Default: UTC.")
+  @Option(
+      names = "--time-zone",
+      paramLabel = "ZONE",
+      description = "The zone of times that have no offset, as in Europe/Paris. Default: UTC.")
   private @Nullable ZoneId timeZone;
 
-  @Option(names = "--null", paramLabel = "WORDS", split = ",", description = "The only words that mean null; '' for no word.")
+  @Option(
+      names = "--null",
+      paramLabel = "WORDS",
+      split = ",",
+      description = "The only words that mean null; '' for no word.")
   private @Nullable List<String> nulls;
 
-  @Option(names = "--keep-all-rows", description = "Load rows that look like totals, units or a repeated header.")
+  @Option(
+      names = "--keep-all-rows",
+      description = "Load rows that look like totals, units or a repeated header.")
   private boolean keepAllRows;
 
-  @Option(names = "--no-unescape-formulas", description = "Keep the apostrophe that export puts before a formula.")
+  @Option(
+      names = "--no-unescape-formulas",
+      description = "Keep the apostrophe that export puts before a formula.")
   private boolean keepApostrophes;
 
   FileFormat toFormat() {
@@ -68,10 +106,12 @@ final class FormatOptions {
             .withUnescapeFormulas(!keepApostrophes);
     forEachColumn(
         decimalMarks,
-        (column, mark) -> result.withDecimalComma(column, isFirst("--decimal-mark", mark, "comma", "point")));
+        (column, mark) ->
+            result.withDecimalComma(column, isFirst("--decimal-mark", mark, "comma", "point")));
     forEachColumn(
         dateOrders,
-        (column, order) -> result.withDayFirst(column, isFirst("--date-order", order, "dmy", "mdy")));
+        (column, order) ->
+            result.withDayFirst(column, isFirst("--date-order", order, "dmy", "mdy")));
     return result;
   }
 
@@ -89,7 +129,8 @@ final class FormatOptions {
 
   private static boolean isFirst(String option, String value, String first, String second) {
     if (!value.equalsIgnoreCase(first) && !value.equalsIgnoreCase(second)) {
-      throw new BlindsumException("%s takes %s or %s, not '%s'".formatted(option, first, second, value));
+      throw new BlindsumException(
+          "%s takes %s or %s, not '%s'".formatted(option, first, second, value));
     }
     return value.equalsIgnoreCase(first);
   }

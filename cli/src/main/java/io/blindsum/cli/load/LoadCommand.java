@@ -36,50 +36,92 @@ import picocli.CommandLine.Parameters;
     },
     sortOptions = false,
     abbreviateSynopsis = true,
-    footer = {"%nExample:", "  blindsum load staff.csv --table hr.staff --key id --encrypt salary,bonus"})
+    footer = {
+      "%nExample:",
+      "  blindsum load staff.csv --table hr.staff --key id --encrypt salary,bonus"
+    })
 public class LoadCommand implements Subcommand {
   private static final List<String> PLAIN = List.of("none");
 
-  @Parameters(paramLabel = "FILE", arity = "1..*", description = "Files with the same columns, gzipped or not; - is standard input.")
+  @Parameters(
+      paramLabel = "FILE",
+      arity = "1..*",
+      description = "Files with the same columns, gzipped or not; - is standard input.")
   private List<String> files = new ArrayList<>();
 
   @Option(names = "--table", paramLabel = "KS.T", required = true, description = "The table.")
   private String table = "";
 
-  @Option(names = "--key", paramLabel = "COLS", description = "The primary key, as a,b or (a,b),c. Default: a generated row_id.")
+  @Option(
+      names = "--key",
+      paramLabel = "COLS",
+      description = "The primary key, as a,b or (a,b),c. Default: a generated row_id.")
   private @Nullable String key;
 
-  @Option(names = "--encrypt", paramLabel = "COLS", split = ",", description = "The columns to encrypt, or 'none'. Default: all but the key.")
+  @Option(
+      names = "--encrypt",
+      paramLabel = "COLS",
+      split = ",",
+      description = "The columns to encrypt, or 'none'. Default: all but the key.")
   private @Nullable List<String> encrypt;
 
-  @Option(names = "--scheme", paramLabel = "S", description = "The scheme of encrypted numbers. Default: symmetria.")
+  @Option(
+      names = "--scheme",
+      paramLabel = "S",
+      description = "The scheme of encrypted numbers. Default: symmetria.")
   private @Nullable String scheme;
 
-  @Option(names = "--encoder", paramLabel = "E", description = "The encoder of encrypted numbers. Default: direct.")
+  @Option(
+      names = "--encoder",
+      paramLabel = "E",
+      description = "The encoder of encrypted numbers. Default: direct.")
   private @Nullable String encoder;
 
-  @Option(names = "--type", paramLabel = "[COL=]TYPE", split = ",(?![^<]*>)", splitSynopsisLabel = ",", description = "CQL types in place of the inferred ones.")
+  @Option(
+      names = "--type",
+      paramLabel = "[COL=]TYPE",
+      split = ",(?![^<]*>)",
+      splitSynopsisLabel = ",",
+      description = "CQL types in place of the inferred ones.")
   private List<String> types = new ArrayList<>();
 
-  @Option(names = "--scale", paramLabel = "[COL=]N", split = ",", description = "The decimal places that are summed. Default: the most in the files.")
+  @Option(
+      names = "--scale",
+      paramLabel = "[COL=]N",
+      split = ",",
+      description = "The decimal places that are summed. Default: the most in the files.")
   private List<String> scales = new ArrayList<>();
 
-  @Option(names = "--replication", paramLabel = "N", description = "Replicas of a new keyspace. Default: 3, or fewer on fewer nodes.")
+  @Option(
+      names = "--replication",
+      paramLabel = "N",
+      description = "Replicas of a new keyspace. Default: 3, or fewer on fewer nodes.")
   private @Nullable Integer replication;
 
-  @Option(names = "--dry-run", description = "Show the schema, the policy and the expected size, and change nothing.")
+  @Option(
+      names = "--dry-run",
+      description = "Show the schema, the policy and the expected size, and change nothing.")
   private boolean dryRun;
 
-  @Option(names = "--rejects", paramLabel = "FILE", description = "Where bad rows go. Default: KS.T.rejects.csv beside the config.")
+  @Option(
+      names = "--rejects",
+      paramLabel = "FILE",
+      description = "Where bad rows go. Default: KS.T.rejects.csv beside the config.")
   private @Nullable Path rejects;
 
-  @Option(names = "--max-errors", paramLabel = "N", description = "Stop once more than N rows are rejected.")
+  @Option(
+      names = "--max-errors",
+      paramLabel = "N",
+      description = "Stop once more than N rows are rejected.")
   private long maxErrors = Long.MAX_VALUE;
 
   @Option(names = "--restart", description = "Ignore the checkpoint and write every row.")
   private boolean restart;
 
-  @Option(names = "--concurrency", paramLabel = "N", description = "The most batches in flight. Default: 8 for each node, up to 64.")
+  @Option(
+      names = "--concurrency",
+      paramLabel = "N",
+      description = "The most batches in flight. Default: 8 for each node, up to 64.")
   private @Nullable Integer concurrency;
 
   @Mixin private ConnectionOptions connection = new ConnectionOptions();
@@ -91,10 +133,14 @@ public class LoadCommand implements Subcommand {
   @Override
   public Integer call() {
     LoadOptions options = options();
-    try (Progress progress = new Progress(streams.err(), streams.isErrorTerminal(), System::nanoTime)) {
+    try (Progress progress =
+        new Progress(streams.err(), streams.isErrorTerminal(), System::nanoTime)) {
       if (dryRun) {
-        Policy policy = Files.exists(connection.configFile()) ? connection.policy() : Policy.builder().build();
-        streams.out().print(new Loader(options, progress).preview(policy, schemaIfReachable(progress)));
+        Policy policy =
+            Files.exists(connection.configFile()) ? connection.policy() : Policy.builder().build();
+        streams
+            .out()
+            .print(new Loader(options, progress).preview(policy, schemaIfReachable(progress)));
         return ExitStatus.DONE;
       }
       return load(options, connection, progress);
@@ -103,7 +149,9 @@ public class LoadCommand implements Subcommand {
 
   /** Runs the load, and returns the exit status. */
   protected int load(LoadOptions options, ConnectionOptions connection, LoadListener progress) {
-    return report(new Loader(options, progress).load(connection::openPlain, connection.configFile(), keyring()));
+    return report(
+        new Loader(options, progress)
+            .load(connection::openPlain, connection.configFile(), keyring()));
   }
 
   /** Prints a summary, and returns the exit status that it calls for. */
@@ -125,7 +173,8 @@ public class LoadCommand implements Subcommand {
     if (PLAIN.equals(encrypt) || !hasPassphrase(policy)) {
       return connection::keyring;
     }
-    return CompletableFuture.supplyAsync(connection::keyring, task -> new Thread(task).start())::join;
+    return CompletableFuture.supplyAsync(connection::keyring, task -> new Thread(task).start())
+        ::join;
   }
 
   private static boolean hasPassphrase(Policy policy) {
@@ -163,7 +212,8 @@ public class LoadCommand implements Subcommand {
         throw new BlindsumException("--encrypt takes column names, or 'none'");
       }
       FormatOptions.forEachColumn(types, options::withType);
-      FormatOptions.forEachColumn(scales, (column, scale) -> options.withScale(column, Integer.parseInt(scale)));
+      FormatOptions.forEachColumn(
+          scales, (column, scale) -> options.withScale(column, Integer.parseInt(scale)));
       for (String file : files) {
         if (file.equals("-")) {
           options.withStream("standard input", streams.in());

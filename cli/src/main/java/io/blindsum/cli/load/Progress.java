@@ -53,7 +53,8 @@ final class Progress implements LoadListener, AutoCloseable {
 
   private String status(long done, long total, long now) {
     double rate = (double) (done - doneAtStart) * 1e9 / (double) Math.max(1, now - start);
-    String status = "%d%% of %,d rows, %,.0f rows/s".formatted(100 * done / Math.max(1, total), total, rate);
+    String status =
+        "%d%% of %,d rows, %,.0f rows/s".formatted(100 * done / Math.max(1, total), total, rate);
     if (rate <= 0) {
       return status;
     }

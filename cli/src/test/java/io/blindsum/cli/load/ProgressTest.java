@@ -24,11 +24,13 @@ class ProgressTest {
   @Test
   void should_draw_a_bar_on_a_terminal_and_clear_it_for_a_note() {
     assertThat(show(true))
-        .contains("\r\033[K[=====               ] 25% of 999 rows, 10 rows/s, 1:15 left\r\033[KA note.");
+        .contains(
+            "\r\033[K[=====               ] 25% of 999 rows, 10 rows/s, 1:15 left\r\033[KA note.");
   }
 
   @Test
   void should_print_an_occasional_plain_line_elsewhere() {
-    assertThat(show(false).lines()).containsExactly("25% of 999 rows, 10 rows/s, 1:15 left", "A note.");
+    assertThat(show(false).lines())
+        .containsExactly("25% of 999 rows, 10 rows/s, 1:15 left", "A note.");
   }
 }
