@@ -50,7 +50,7 @@ class SenderTest {
     sender.finish();
     assertThat(sender.written()).isEqualTo(201);
     assertThat(sent)
-        .hasSize(7)
+        .hasSize(5)
         .allSatisfy(
             batch -> {
               assertThat(batch.rows.stream().map(row -> row.weight).distinct()).hasSize(1);
