@@ -1,0 +1,17 @@
+package io.blindsum.seal.internal.bfv;
+
+/**
+ * Public slots in NTT form, ready to multiply ciphertexts of one level under any key. Immutable.
+ */
+public final class Plaintext {
+  final long[] residues;
+
+  Plaintext(long[] residues) {
+    this.residues = residues;
+  }
+
+  /** The memory that it takes. */
+  public int bytes() {
+    return residues.length * Long.BYTES;
+  }
+}
