@@ -24,6 +24,7 @@
     <module>local-cluster/cassandra</module>
     <module>local-cluster</module>
     <module>cli</module>
+    <module>private-query</module>
     <module>bench</module>
     <module>examples</module>
     <module>tests</module>
@@ -70,6 +71,11 @@
       <dependency>
         <groupId>io.blindsum</groupId>
         <artifactId>blindsum-cli</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.blindsum</groupId>
+        <artifactId>blindsum-private-query</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -19,6 +19,11 @@
     </dependency>
     <dependency>
       <groupId>io.blindsum</groupId>
+      <artifactId>blindsum-private-query</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.blindsum</groupId>
       <artifactId>blindsum-jni-seal</artifactId>
       <scope>test</scope>
     </dependency>

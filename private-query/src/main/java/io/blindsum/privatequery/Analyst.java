@@ -1,0 +1,104 @@
+package io.blindsum.privatequery;
+
+import io.blindsum.core.BlindsumException;
+import io.blindsum.privatequery.internal.http.HttpChannel;
+import io.blindsum.privatequery.internal.http.Tokens;
+import io.blindsum.privatequery.internal.party.Notebook;
+import io.blindsum.privatequery.internal.party.QueryClient;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Asks a {@link Provider} for aggregates without showing it the constants of the WHERE clause. The
+ * provider does see the query's shape: its columns, its operators and its formulas.
+ *
+ * <p>The first query fetches the table's metadata and uploads evaluation keys. After that a query
+ * is one request and one response, until the table changes or the provider drops the keys. Every
+ * failure is a {@link io.blindsum.core.BlindsumException} that quotes no constant.
+ *
+ * <p>Thread-safe: queries take turns.
+ */
+public final class Analyst implements AutoCloseable {
+  private final QueryClient client;
+
+  private Analyst(QueryClient client) {
+    this.client = client;
+  }
+
+  /** Starts to describe an analyst of a provider. Only one on loopback may use plain HTTP. */
+  public static Builder builder(URI provider) {
+    return new Builder(provider);
+  }
+
+  /** Answers a query by the cheapest route. */
+  public Answer ask(String sql) {
+    return ask(sql, Route.AUTO);
+  }
+
+  /** Answers a query, or refuses it beforehand if the route cannot answer it exactly. */
+  public Answer ask(String sql, Route route) {
+    return client.ask(sql, route);
+  }
+
+  /** Describes for people how a query would be answered, and what the provider would see. */
+  public String explain(String sql, Route route) {
+    return client.explain(sql, route);
+  }
+
+  /** Frees the secret keys. */
+  @Override
+  public void close() {
+    client.close();
+  }
+
+  /** Not thread-safe. */
+  public static final class Builder {
+    private final URI provider;
+    private @Nullable String token;
+    private @Nullable SSLContext tls;
+    private Notebook notebook = Notebook.NONE;
+    private Duration timeout = Duration.ofHours(3);
+
+    private Builder(URI provider) {
+      this.provider = provider;
+    }
+
+    /** Sets the token that the provider demands. */
+    public Builder withToken(String token) {
+      this.token = Tokens.checked(token);
+      return this;
+    }
+
+    /** Sets whose certificates to trust, in place of the JVM's defaults. */
+    public Builder withTls(SSLContext tls) {
+      this.tls = tls;
+      return this;
+    }
+
+    /**
+     * Keeps keys and metadata in a directory, so that later analysts skip their exchange. Whoever
+     * can read it can decrypt the filters of recorded requests. By default nothing is kept.
+     */
+    public Builder withStateDirectory(Path directory) {
+      this.notebook = Notebook.in(directory, provider);
+      return this;
+    }
+
+    /** Sets how long to wait for a response to begin. The default is three hours. */
+    public Builder withTimeout(Duration timeout) {
+      if (timeout.isNegative() || timeout.isZero()) {
+        throw new BlindsumException("The time-out must be positive.");
+      }
+      this.timeout = timeout;
+      return this;
+    }
+
+    /** Returns the analyst, which connects when it is first asked. */
+    public Analyst build() {
+      return new Analyst(new QueryClient(new HttpChannel(provider, token, tls, timeout), notebook));
+    }
+  }
+}

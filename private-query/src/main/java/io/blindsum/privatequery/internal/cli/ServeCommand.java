@@ -1,0 +1,148 @@
+package io.blindsum.privatequery.internal.cli;
+
+import com.datastax.oss.driver.api.core.CqlSession;
+import io.blindsum.cli.ConnectionOptions;
+import io.blindsum.cli.ExitStatus;
+import io.blindsum.cli.Failures;
+import io.blindsum.cli.Streams;
+import io.blindsum.cli.Subcommand;
+import io.blindsum.privatequery.Provider;
+import io.blindsum.privatequery.PublicTable;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code blindsum serve}: the provider of private queries. It runs until it is stopped. */
+@Command(
+    name = "serve",
+    description = "Answer private queries on plain tables. All that they hold becomes public.",
+    footer = {"%nExample:", "  blindsum serve --table tpch.lineitem"})
+public final class ServeCommand implements Subcommand {
+  @Mixin private Streams streams = new Streams();
+  @Mixin private ConnectionOptions connection = new ConnectionOptions();
+
+  @Option(
+      names = "--table",
+      paramLabel = "KS.T",
+      required = true,
+      split = ",",
+      description = "The tables to serve.")
+  private List<String> tables = new ArrayList<>();
+
+  @Option(names = "--port", paramLabel = "P", description = "Default: 8642. 0 takes a free one.")
+  private int port = 8642;
+
+  @Option(
+      names = "--bind",
+      paramLabel = "ADDRESS",
+      description = "Default: 127.0.0.1. Any but loopback needs TLS and a token.")
+  private String bind = "127.0.0.1";
+
+  @Option(
+      names = "--tls-keystore",
+      paramLabel = "FILE",
+      description = "Serve HTTPS with the key and certificate of this PKCS #12 file.")
+  private @Nullable Path keyStore;
+
+  @Option(
+      names = "--tls-password-file",
+      paramLabel = "FILE",
+      description = "That file's password. Default: BLINDSUM_TLS_PASSWORD.")
+  private @Nullable Path passwordFile;
+
+  @Option(
+      names = "--token-file",
+      paramLabel = "FILE",
+      description = "The token that analysts must present. Default: BLINDSUM_TOKEN, or none.")
+  private @Nullable Path tokenFile;
+
+  @Option(
+      names = "--refresh",
+      paramLabel = "SECONDS",
+      description = "The pause before the tables are read again; 0 for never. Default: 60.")
+  private int refreshSeconds = 60;
+
+  @Option(
+      names = "--queue",
+      paramLabel = "N",
+      description = "Requests that may wait or run. Default: 16.")
+  private @Nullable Integer queueLength;
+
+  @Option(
+      names = "--key-store",
+      paramLabel = "MB",
+      description = "Memory for analysts' evaluation keys. Default: 512.")
+  private @Nullable Integer keyStoreMegabytes;
+
+  @Override
+  public Integer call() throws IOException {
+    if (port < 0 || port > 65_535 || refreshSeconds < 0) {
+      throw streams.usageError("--port must be 0 to 65535, and --refresh must not be negative.");
+    }
+    Provider.Builder builder = builder();
+    // The address is checked now, since reading the tables may take minutes.
+    builder.start().close();
+    try (CqlSession session = connection.openPlain()) {
+      tables.forEach(name -> builder.withTable(readAloud(session, name)));
+      try (Provider provider = builder.start()) {
+        streams.out().println("Serving on " + provider.uri());
+        streams.out().flush();
+        keepFresh(session, provider);
+      }
+    }
+    return ExitStatus.DONE;
+  }
+
+  private Provider.Builder builder() throws IOException {
+    Provider.Builder builder = Provider.builder().withAddress(new InetSocketAddress(bind, port));
+    Credentials.token(tokenFile).ifPresent(builder::withToken);
+    if (keyStore != null) {
+      builder.withTls(Credentials.presenting(keyStore, passwordFile));
+    }
+    if (queueLength != null) {
+      builder.withQueueLength(queueLength);
+    }
+    if (keyStoreMegabytes != null) {
+      builder.withKeyStoreMegabytes(keyStoreMegabytes);
+    }
+    return builder;
+  }
+
+  private PublicTable readAloud(CqlSession session, String name) {
+    PublicTable table = PublicTable.read(session, name);
+    streams.err().println("Read " + table.rows() + " rows of " + table.name() + ".");
+    table
+        .omittedColumns()
+        .forEach(
+            (column, reason) ->
+                streams.err().printf("warning: %s is not served, because %s.%n", column, reason));
+    return table;
+  }
+
+  /** Returns when the thread is interrupted. */
+  private void keepFresh(CqlSession session, Provider provider) {
+    try {
+      while (true) {
+        TimeUnit.SECONDS.sleep(refreshSeconds == 0 ? Long.MAX_VALUE : refreshSeconds);
+        for (String name : tables) {
+          try {
+            provider.publish(PublicTable.read(session, name));
+          } catch (RuntimeException e) {
+            streams
+                .err()
+                .printf("warning: %s is served as last read. %s%n", name, Failures.describe(e));
+          }
+        }
+      }
+    } catch (InterruptedException stopped) {
+      streams.err().println("Stopping.");
+    }
+  }
+}

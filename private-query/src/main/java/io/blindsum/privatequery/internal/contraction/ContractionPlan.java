@@ -1,0 +1,250 @@
+package io.blindsum.privatequery.internal.contraction;
+
+import io.blindsum.core.BlindsumException;
+import io.blindsum.privatequery.Route;
+import io.blindsum.privatequery.internal.plan.BoundedStore;
+import io.blindsum.privatequery.internal.plan.Digits;
+import io.blindsum.privatequery.internal.plan.Noise;
+import io.blindsum.privatequery.internal.plan.Plan;
+import io.blindsum.privatequery.internal.plan.Reply;
+import io.blindsum.privatequery.internal.plan.Sizes;
+import io.blindsum.privatequery.internal.plan.Tally;
+import io.blindsum.privatequery.internal.query.Cut;
+import io.blindsum.privatequery.internal.query.Filter;
+import io.blindsum.privatequery.internal.query.Shape;
+import io.blindsum.privatequery.internal.table.Group;
+import io.blindsum.privatequery.internal.table.TableData;
+import io.blindsum.privatequery.internal.table.TableInfo;
+import io.blindsum.privatequery.internal.wire.Decoder;
+import io.blindsum.seal.internal.bfv.BfvEvaluator;
+import io.blindsum.seal.internal.bfv.BfvParameters;
+import io.blindsum.seal.internal.bfv.Ciphertext;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** One choice of inner columns and of a tile size. The package's comment gives the method. */
+public final class ContractionPlan implements Plan {
+  /** Degree 8192 allows 218 bits at 128-bit security; this takes 180. Slots hold 40 bits. */
+  public static final BfvParameters PARAMETERS =
+      new BfvParameters(8192, 1_099_511_922_689L, List.of(60, 60, 60), List.of(16, 256), false);
+
+  private static final int LEVEL = 2;
+  private static final Noise NOISE = new Noise(PARAMETERS);
+  private static final int PLAINTEXT_BYTES = LEVEL * PARAMETERS.slots() * Long.BYTES;
+  private static final int MOST_PLAINTEXTS = 4096;
+  private static final int MOST_COLUMNS = 10;
+  private static final int MOST_PARTS = 6;
+
+  // Milliseconds. A ciphertext that is sent is charged for a link of 100 Mbit/s.
+  private static final double QUESTION_COST = 24;
+  private static final double ANSWER_COST = 13;
+  private static final double ROTATION_COST = 1.2;
+  private static final double PRODUCT_COST = 0.15;
+
+  private record MatrixKey(
+      String table, List<Integer> inner, List<Integer> outer, Tiling tiling, Shape unfiltered) {}
+
+  private final Shape shape;
+  private final Grid inner;
+  private final Grid outer;
+  private final Split split;
+  private final List<Integer> cases;
+  private final Tiling tiling;
+  private final int digitBits;
+  private final int mostChannels;
+  private final int mostAnswers;
+
+  private ContractionPlan(
+      Shape shape, Grid inner, Grid outer, Split split, int side, List<Integer> mostBits) {
+    this.shape = shape;
+    this.inner = inner;
+    this.outer = outer;
+    this.split = split;
+    cases = split.cases();
+    tiling = new Tiling(PARAMETERS.slots(), side, inner.size());
+    digitBits = Sizes.log2(PARAMETERS.plainModulus()) - 2 - Sizes.log2(tiling.terms());
+    mostChannels = Digits.covering(digitBits, mostBits).channels();
+    long lines = Math.min((long) outer.size() * shape.mostGroups(inner.table()), Integer.MAX_VALUE);
+    mostAnswers = tiling.answers(lines * Math.max(1, mostChannels));
+  }
+
+  /**
+   * Returns the cheapest plan.
+   *
+   * @throws BlindsumException if the dictionaries are too large, or a column has none
+   */
+  public static Plan of(TableInfo table, Shape shape) {
+    List<Integer> columns = List.copyOf(shape.filter().columns());
+    for (int column : columns) {
+      if (!table.column(column).hasDictionary()) {
+        throw new BlindsumException(
+            "column " + table.column(column).name() + " has too many values for a dictionary");
+      }
+    }
+    List<Integer> mostBits = shape.mostBits(table, table.rows());
+    List<ContractionPlan> plans = new ArrayList<>();
+    // Among plans of one cost the first wins, which leaves least to the analyst.
+    int all = columns.size() > MOST_COLUMNS ? -1 : (1 << columns.size()) - 1;
+    for (int chosen = all; chosen >= (columns.isEmpty() ? 0 : 1); chosen--) {
+      Grid inner = new Grid(table, select(columns, chosen));
+      Grid outer = new Grid(table, select(columns, ~chosen));
+      Split split = Split.of(shape.filter(), inner.columns());
+      if (split.parts().size() <= MOST_PARTS
+          && inner.size() <= MOST_QUESTIONS * PARAMETERS.slots()) {
+        for (int side : Tiling.SIDES) {
+          plans.add(new ContractionPlan(shape, inner, outer, split, side, mostBits));
+        }
+      }
+    }
+    return plans.stream()
+        .filter(ContractionPlan::isWithinLimits)
+        .min(Comparator.comparingDouble(Plan::cost))
+        .orElseThrow(
+            () ->
+                new BlindsumException(
+                    "the filtered columns, groups and sums have too many combinations"));
+  }
+
+  private static List<Integer> select(List<Integer> columns, int bits) {
+    return IntStream.range(0, columns.size())
+        .filter(index -> ((bits >> index) & 1) == 1)
+        .mapToObj(columns::get)
+        .toList();
+  }
+
+  private boolean isWithinLimits() {
+    return questionCount() <= MOST_QUESTIONS
+        && mostChannels <= Digits.MOST_CHANNELS
+        && (long) cases.size() * mostAnswers <= MOST_ANSWERS
+        && mostPlaintexts() <= MOST_PLAINTEXTS
+        && NOISE.fits(noise(), LEVEL);
+  }
+
+  private long mostPlaintexts() {
+    return (long) mostAnswers * tiling.terms();
+  }
+
+  private double noise() {
+    return Noise.ROTATED + NOISE.ofProducts(tiling.terms());
+  }
+
+  @Override
+  public Route route() {
+    return Route.CONTRACTION;
+  }
+
+  @Override
+  public BfvParameters parameters() {
+    return PARAMETERS;
+  }
+
+  @Override
+  public int level() {
+    return LEVEL;
+  }
+
+  @Override
+  public int questionCount() {
+    return cases.size() * tiling.pieces();
+  }
+
+  @Override
+  public double cost() {
+    double perPiece = QUESTION_COST + (tiling.babySteps() - 1) * ROTATION_COST;
+    double perAnswer =
+        ANSWER_COST + (tiling.giantSteps() - 1) * ROTATION_COST + tiling.terms() * PRODUCT_COST;
+    return cases.size() * (tiling.pieces() * perPiece + mostAnswers * perAnswer);
+  }
+
+  @Override
+  public double expectedBudget() {
+    return NOISE.budget(noise(), LEVEL);
+  }
+
+  @Override
+  public String describe() {
+    return "contraction over %s, leaving %s to the analyst, in tiles of %d"
+        .formatted(names(inner), names(outer), tiling.side());
+  }
+
+  private static List<String> names(Grid grid) {
+    return grid.columns().stream().map(column -> grid.table().column(column).name()).toList();
+  }
+
+  @Override
+  public List<long[]> questions(List<Cut> cuts) {
+    int[] caseOfEntry = new int[tiling.entries()];
+    Arrays.setAll(caseOfEntry, entry -> split.caseOf(leaf -> inner.holds(leaf, cuts, entry)));
+    List<long[]> questions = new ArrayList<>();
+    for (int truths : cases) {
+      for (int piece = 0; piece < tiling.pieces(); piece++) {
+        long[] slots = new long[tiling.slots()];
+        for (int ring = 0; ring < tiling.rings(); ring++) {
+          for (int place = 0; place < tiling.side(); place++) {
+            int entry = tiling.entry(piece, ring, place);
+            boolean inCase = entry < caseOfEntry.length && caseOfEntry[entry] == truths;
+            slots[tiling.slot(ring, place)] = inCase ? 1 : 0;
+          }
+        }
+        questions.add(slots);
+      }
+    }
+    return questions;
+  }
+
+  @Override
+  public Reply answer(
+      TableData table,
+      List<Ciphertext> questions,
+      BfvEvaluator evaluator,
+      BoundedStore<Object, Object> prepared) {
+    Shape unfiltered = new Shape(Filter.EVERYTHING, shape.groupBy(), shape.measures());
+    Object matrix =
+        prepared.getOrMake(
+            new MatrixKey(table.hash(), inner.columns(), outer.columns(), tiling, unfiltered),
+            mostPlaintexts() * PLAINTEXT_BYTES,
+            () ->
+                new Matrix(
+                    new Cube(table, shape, inner, outer, digitBits), tiling, evaluator, LEVEL));
+    return ((Matrix) matrix).multiply(questions, evaluator);
+  }
+
+  @Override
+  public BigInteger[][] sums(
+      List<Cut> cuts, List<Group> groups, Digits digits, List<long[]> answers) {
+    int points = outer.size();
+    long lines = (long) digits.channels() * groups.size() * points;
+    int perCase = tiling.answers(lines);
+    Decoder.require(answers.size() == (long) cases.size() * perCase, "it lacks some sums");
+    Tally tally = new Tally(groups.size(), digits);
+    for (int index = 0; index < cases.size(); index++) {
+      boolean[] passes = passingPoints(cases.get(index), cuts);
+      for (int answer = 0; answer < perCase; answer++) {
+        long[] slots = answers.get(index * perCase + answer);
+        for (int ring = 0; ring < tiling.rings(); ring++) {
+          for (int place = 0; place < tiling.side(); place++) {
+            int line = tiling.line(answer, ring, place);
+            if (line < lines && passes[line % points]) {
+              int series = line / points;
+              tally.add(
+                  series % groups.size(), series / groups.size(), slots[tiling.slot(ring, place)]);
+            }
+          }
+        }
+      }
+    }
+    return tally.sums();
+  }
+
+  private boolean[] passingPoints(int truths, List<Cut> cuts) {
+    boolean[] passes = new boolean[outer.size()];
+    IntStream.range(0, passes.length)
+        .forEach(
+            point -> passes[point] = split.passes(truths, leaf -> outer.holds(leaf, cuts, point)));
+    return passes;
+  }
+}

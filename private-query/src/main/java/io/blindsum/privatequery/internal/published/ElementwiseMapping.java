@@ -1,0 +1,113 @@
+package io.blindsum.privatequery.internal.published;
+
+import io.blindsum.privatequery.internal.plan.Sizes;
+import io.blindsum.seal.internal.bfv.BfvEvaluator;
+import io.blindsum.seal.internal.bfv.Ciphertext;
+import io.blindsum.seal.internal.bfv.Plaintext;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * The paper's Algorithm 1, for one mapping and several chunks. The mapping repeats through its
+ * ciphertext, so one of its rotations has the right truth in any given slot: a public mask picks
+ * those slots from each rotation, and the masked rotations add up to the indicators. Each rotation
+ * is made once and serves every chunk.
+ *
+ * <p>The rotations are divided into segments. Thread-safe: segments may run at the same time.
+ */
+final class ElementwiseMapping {
+  private static final int SEGMENT = 64;
+
+  /** So many rotations are held at once, and meet their masks in one call. */
+  private static final int WINDOW = 8;
+
+  private final Ciphertext mapping;
+  private final int period;
+  private final int level;
+  private final BfvEvaluator evaluator;
+
+  /** For each chunk and slot, the rotation that has the slot's truth, or -1. */
+  private final List<short[]> shifts = new ArrayList<>();
+
+  private final BitSet needed = new BitSet();
+  private final Ciphertext[] indicators;
+
+  /** Takes the index that each slot of each chunk looks up. */
+  ElementwiseMapping(
+      Ciphertext mapping, int period, List<int[]> indices, int level, BfvEvaluator evaluator) {
+    this.mapping = mapping;
+    this.period = period;
+    this.level = level;
+    this.evaluator = evaluator;
+    for (int[] chunk : indices) {
+      short[] shift = new short[chunk.length];
+      for (int slot = 0; slot < chunk.length; slot++) {
+        shift[slot] = -1;
+        if (chunk[slot] != Mapping.NONE) {
+          shift[slot] = (short) ((chunk[slot] - slot) & (period - 1));
+          needed.set(shift[slot]);
+        }
+      }
+      shifts.add(shift);
+    }
+    indicators = new Ciphertext[indices.size()];
+    Arrays.fill(indicators, evaluator.zero(level));
+  }
+
+  int segments() {
+    return Sizes.parts(period, SEGMENT);
+  }
+
+  /** Makes only the rotations that some slot needs, which public data alone decides. */
+  void runSegment(int segment) {
+    int[] wanted = needed.stream().filter(shift -> shift / SEGMENT == segment).toArray();
+    Ciphertext rotated = mapping;
+    int reached = 0;
+    for (int first = 0; first < wanted.length; first += WINDOW) {
+      Map<Integer, Ciphertext> window = new TreeMap<>();
+      for (int index = first; index < Math.min(wanted.length, first + WINDOW); index++) {
+        rotated = evaluator.rotate(rotated, wanted[index] - reached);
+        reached = wanted[index];
+        window.put(reached, evaluator.toNtt(rotated));
+      }
+      for (int chunk = 0; chunk < shifts.size(); chunk++) {
+        select(chunk, window);
+      }
+    }
+  }
+
+  /** The chunk's indicators, once every segment has run. */
+  synchronized Ciphertext indicators(int chunk) {
+    return indicators[chunk];
+  }
+
+  private void select(int chunk, Map<Integer, Ciphertext> window) {
+    short[] wanted = shifts.get(chunk);
+    List<Ciphertext> rotations = new ArrayList<>();
+    List<Plaintext> masks = new ArrayList<>();
+    for (Map.Entry<Integer, Ciphertext> rotation : window.entrySet()) {
+      int shift = rotation.getKey();
+      long[] mask = new long[wanted.length];
+      long selected = 0;
+      for (int slot = 0; slot < mask.length; slot++) {
+        mask[slot] = wanted[slot] == shift ? 1 : 0;
+        selected += mask[slot];
+      }
+      if (selected > 0) {
+        rotations.add(rotation.getValue());
+        masks.add(evaluator.encode(mask, level));
+      }
+    }
+    if (!masks.isEmpty()) {
+      add(chunk, evaluator.dot(rotations, masks));
+    }
+  }
+
+  private synchronized void add(int chunk, Ciphertext part) {
+    indicators[chunk] = evaluator.add(indicators[chunk], part);
+  }
+}

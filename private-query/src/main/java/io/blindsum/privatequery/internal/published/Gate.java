@@ -1,0 +1,18 @@
+package io.blindsum.privatequery.internal.published;
+
+/** A node of the boolean circuit over indicators. Immutable. */
+sealed interface Gate {
+  /** The indicators of a mapping, by its place in the request. */
+  record Input(int mapping) implements Gate {}
+
+  enum Operator {
+    /** a b */
+    AND,
+    /** a + b - a b */
+    OR,
+    /** a + b, where the two cannot both hold */
+    EITHER
+  }
+
+  record Pair(Operator operator, Gate left, Gate right) implements Gate {}
+}

@@ -1,0 +1,242 @@
+package io.blindsum.privatequery.internal.published;
+
+import io.blindsum.core.BlindsumException;
+import io.blindsum.privatequery.Route;
+import io.blindsum.privatequery.internal.plan.BoundedStore;
+import io.blindsum.privatequery.internal.plan.Digits;
+import io.blindsum.privatequery.internal.plan.Noise;
+import io.blindsum.privatequery.internal.plan.Plan;
+import io.blindsum.privatequery.internal.plan.Reply;
+import io.blindsum.privatequery.internal.plan.Sizes;
+import io.blindsum.privatequery.internal.plan.Tally;
+import io.blindsum.privatequery.internal.query.Cut;
+import io.blindsum.privatequery.internal.query.Shape;
+import io.blindsum.privatequery.internal.table.Group;
+import io.blindsum.privatequery.internal.table.Grouping;
+import io.blindsum.privatequery.internal.table.TableData;
+import io.blindsum.privatequery.internal.table.TableInfo;
+import io.blindsum.privatequery.internal.wire.Decoder;
+import io.blindsum.seal.internal.bfv.BfvEvaluator;
+import io.blindsum.seal.internal.bfv.BfvParameters;
+import io.blindsum.seal.internal.bfv.Ciphertext;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Iterator;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** The paper's protocol, at the lowest level that its noise allows. */
+public final class PublishedPlan implements Plan {
+  /** The paper's: degree 16384 with all the 438 bits that 128-bit security allows. */
+  public static final BfvParameters PARAMETERS =
+      new BfvParameters(
+          16384, 163841, List.of(48, 48, 48, 49, 49, 49, 49, 49, 49), List.of(1, 4, 32, 256), true);
+
+  private static final Noise NOISE = new Noise(PARAMETERS);
+  private static final int DIGIT_BITS = 3;
+
+  /** These two bound the memory of a batch: its indicators take up to 2 MiB each. */
+  private static final int MOST_INDICATORS = 256;
+
+  private static final int MOST_CHUNKS = 32;
+
+  // Milliseconds at the top level.
+  private static final double ROTATION_COST = 25;
+  private static final double PRODUCT_COST = 4;
+  private static final double MULTIPLICATION_COST = 80;
+
+  private final TableInfo table;
+  private final Shape shape;
+  private final Circuit circuit;
+  private final Digits digits;
+  private final int merges;
+  private final int level;
+
+  private PublishedPlan(TableInfo table, Shape shape, Circuit circuit, int merges, int level) {
+    this.table = table;
+    this.shape = shape;
+    this.circuit = circuit;
+    this.digits = Digits.covering(DIGIT_BITS, shape.mostBits(table, 1));
+    this.merges = merges;
+    this.level = level;
+  }
+
+  /**
+   * Returns the cheapest plan.
+   *
+   * @throws BlindsumException if the noise budget or the size of a message does not allow any
+   */
+  public static Plan of(TableInfo table, Shape shape) {
+    Circuit circuit = new Circuit(table, shape.filter(), NOISE);
+    PublishedPlan quietest = new PublishedPlan(table, shape, circuit, 0, PARAMETERS.topLevel());
+    if (quietest.digits.channels() > Digits.MOST_CHANNELS
+        || quietest.mostItems() / HybridReduction.MOST_ITEMS + quietest.batches() > MOST_ANSWERS) {
+      throw new BlindsumException("the response would be too large for so many groups and sums");
+    }
+    List<Plan> plans = new ArrayList<>();
+    for (int merges = 0; merges <= quietest.steps(); merges++) {
+      for (int level = 2; level <= PARAMETERS.topLevel(); level++) {
+        PublishedPlan plan = new PublishedPlan(table, shape, circuit, merges, level);
+        if (NOISE.fits(plan.noise(), level)) {
+          plans.add(plan);
+          break;
+        }
+      }
+    }
+    return plans.stream()
+        .min(Comparator.comparingDouble(Plan::cost))
+        .orElseThrow(
+            () ->
+                new BlindsumException(
+                    "the filter is so deep that it would exhaust the noise budget"));
+  }
+
+  Shape shape() {
+    return shape;
+  }
+
+  Circuit circuit() {
+    return circuit;
+  }
+
+  Digits digits() {
+    return digits;
+  }
+
+  /** The steps of the reduction that merge ciphertexts in pairs. */
+  int merges() {
+    return merges;
+  }
+
+  private int chunks() {
+    return Sizes.parts(table.rows(), PARAMETERS.slots());
+  }
+
+  private int chunksPerBatch() {
+    return Math.min(MOST_CHUNKS, MOST_INDICATORS / questionCount());
+  }
+
+  private int batches() {
+    return Sizes.parts(chunks(), chunksPerBatch());
+  }
+
+  private long mostItems() {
+    return (chunks() + shape.mostGroups(table) - 1L) * digits.channels();
+  }
+
+  /** The most steps that the reduction of a batch can have. */
+  private int steps() {
+    long runs = Math.min(chunks(), chunksPerBatch()) + shape.mostGroups(table) - 1L;
+    return Sizes.log2(HybridReduction.span(runs * digits.channels()));
+  }
+
+  private double noise() {
+    int folds = steps() - merges;
+    return circuit.noise()
+        + NOISE.ofProducts(1)
+        + merges * NOISE.ofProducts(4)
+        + (folds == 0 ? 0 : folds + NOISE.ofProducts(1L << folds));
+  }
+
+  @Override
+  public Route route() {
+    return Route.PUBLISHED;
+  }
+
+  @Override
+  public BfvParameters parameters() {
+    return PARAMETERS;
+  }
+
+  @Override
+  public int level() {
+    return level;
+  }
+
+  @Override
+  public int questionCount() {
+    return circuit.mappings().size();
+  }
+
+  @Override
+  public double cost() {
+    double size = (double) level / PARAMETERS.topLevel();
+    double rotation = ROTATION_COST * size * (level + 1) / (PARAMETERS.topLevel() + 1);
+    double product = PRODUCT_COST * size;
+    double shifts = IntStream.range(0, questionCount()).map(circuit::period).sum();
+    double merged = (double) mostItems() / (1 << merges);
+    // A fold's stride takes two keyed rotations on average.
+    double rotations = batches() * shifts + mostItems() - merged + 2 * merged * (steps() - merges);
+    return rotations * rotation
+        + (chunks() * shifts + 2.0 * mostItems()) * product
+        + (chunks() + 1.0) * questionCount() * MULTIPLICATION_COST * size;
+  }
+
+  @Override
+  public double expectedBudget() {
+    return NOISE.budget(noise(), level);
+  }
+
+  @Override
+  public String describe() {
+    return "published protocol with %d mappings, %d primes, and %d of %d reduction steps merging"
+        .formatted(questionCount(), level, merges, steps());
+  }
+
+  @Override
+  public List<long[]> questions(List<Cut> cuts) {
+    List<long[]> questions = new ArrayList<>();
+    for (Mapping mapping : circuit.mappings()) {
+      int period = circuit.period(questions.size());
+      long[] slots = new long[PARAMETERS.slots()];
+      for (int index = 0; index < mapping.size(table); index++) {
+        slots[index] = mapping.truth(table, cuts, index) ? 1 : 0;
+      }
+      for (int slot = period; slot < slots.length; slot++) {
+        slots[slot] = slots[slot - period];
+      }
+      questions.add(slots);
+    }
+    return questions;
+  }
+
+  @Override
+  public Reply answer(
+      TableData data,
+      List<Ciphertext> questions,
+      BfvEvaluator evaluator,
+      BoundedStore<Object, Object> prepared) {
+    Grouping grouping = new Grouping(data, shape.groupBy());
+    Execution execution = new Execution(this, data, grouping.rowsByGroup(), questions, evaluator);
+    List<Ciphertext> answers = new ArrayList<>();
+    for (Batch batch : Batch.divide(grouping.groups(), PARAMETERS.slots(), chunksPerBatch())) {
+      answers.addAll(execution.run(batch));
+    }
+    return new Reply(grouping.groups(), digits, answers);
+  }
+
+  @Override
+  public BigInteger[][] sums(
+      List<Cut> cuts, List<Group> groups, Digits used, List<long[]> answers) {
+    Decoder.require(used.equals(digits), "its digits are not the plan's");
+    int channels = digits.channels();
+    Tally tally = new Tally(groups.size(), digits);
+    Iterator<long[]> next = answers.iterator();
+    for (Batch batch : Batch.divide(groups, PARAMETERS.slots(), chunksPerBatch())) {
+      int items = batch.runs().size() * channels;
+      int span = HybridReduction.span(items);
+      for (int first = 0; first < items; first += span) {
+        Decoder.require(next.hasNext(), "it lacks some sums");
+        long[] slots = next.next();
+        for (int slot = 0; slot < slots.length; slot++) {
+          int item = first + slot % span;
+          if (item < items) {
+            tally.add(batch.runs().get(item / channels).group(), item % channels, slots[slot]);
+          }
+        }
+      }
+    }
+    return tally.sums();
+  }
+}

@@ -1,0 +1,79 @@
+package io.blindsum.privatequery.internal.table;
+
+import com.datastax.oss.driver.api.core.CqlIdentifier;
+import com.datastax.oss.driver.api.core.CqlSession;
+import com.datastax.oss.driver.api.core.cql.Row;
+import com.datastax.oss.driver.api.core.cql.SimpleStatement;
+import com.datastax.oss.driver.api.core.type.DataType;
+import com.datastax.oss.driver.api.core.type.DataTypes;
+import io.blindsum.core.BlindsumException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a whole Cassandra table into memory. */
+public final class CassandraReader {
+  private static final Pattern NAME = Pattern.compile("(\\w+|\"\\w+\")\\.(\\w+|\"\\w+\")");
+  private static final Duration PAGE_TIMEOUT = Duration.ofSeconds(60);
+  private static final Map<DataType, Kind> KINDS =
+      Map.ofEntries(
+          Map.entry(DataTypes.TINYINT, Kind.NUMBER),
+          Map.entry(DataTypes.SMALLINT, Kind.NUMBER),
+          Map.entry(DataTypes.INT, Kind.NUMBER),
+          Map.entry(DataTypes.BIGINT, Kind.NUMBER),
+          Map.entry(DataTypes.COUNTER, Kind.NUMBER),
+          Map.entry(DataTypes.VARINT, Kind.NUMBER),
+          Map.entry(DataTypes.DECIMAL, Kind.NUMBER),
+          Map.entry(DataTypes.DATE, Kind.DATE),
+          Map.entry(DataTypes.TEXT, Kind.TEXT),
+          Map.entry(DataTypes.ASCII, Kind.TEXT),
+          Map.entry(DataTypes.BOOLEAN, Kind.BOOLEAN));
+
+  private CassandraReader() {}
+
+  /** Reads the table that CQL would call {@code keyspace.table}. */
+  public static TableData read(CqlSession session, String name) {
+    Matcher parts = NAME.matcher(name);
+    if (!parts.matches()) {
+      throw new BlindsumException("Name the table as KEYSPACE.TABLE, not as " + name + ".");
+    }
+    CqlIdentifier keyspace = CqlIdentifier.fromCql(quoted(parts.group(1)));
+    CqlIdentifier table = CqlIdentifier.fromCql(quoted(parts.group(2)));
+    // The result describes the columns as they are now, which the driver's schema may not yet.
+    var result =
+        session.execute(
+            SimpleStatement.newInstance(
+                    "SELECT * FROM " + keyspace.asCql(false) + "." + table.asCql(false))
+                .setIdempotent(true)
+                .setTimeout(PAGE_TIMEOUT));
+    TableBuilder builder = new TableBuilder(keyspace.asInternal() + "." + table.asInternal());
+    List<CqlIdentifier> served = new ArrayList<>();
+    for (var column : result.getColumnDefinitions()) {
+      Kind kind = KINDS.get(column.getType());
+      if (kind == null) {
+        builder.omit(
+            column.getName().asInternal(), "its type is " + column.getType().asCql(false, true));
+      } else {
+        builder.addColumn(column.getName().asInternal(), kind);
+        served.add(column.getName());
+      }
+    }
+    @Nullable Object[] values = new Object[served.size()];
+    for (Row row : result) {
+      for (int index = 0; index < values.length; index++) {
+        values[index] = row.getObject(served.get(index));
+      }
+      builder.addRow(values);
+    }
+    return builder.build();
+  }
+
+  private static String quoted(String name) {
+    return name.startsWith("\"") ? name : '"' + name.toLowerCase(Locale.ROOT) + '"';
+  }
+}
