@@ -18,6 +18,10 @@
     </dependency>
     <dependency>
       <groupId>io.blindsum</groupId>
+      <artifactId>blindsum-private-query</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.blindsum</groupId>
       <artifactId>blindsum-jni-seal</artifactId>
     </dependency>
     <dependency>
