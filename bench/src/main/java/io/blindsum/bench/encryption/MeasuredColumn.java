@@ -38,7 +38,7 @@ final class MeasuredColumn implements AutoCloseable {
       engine = CellEngine.create(asWriter ? full.writerKeyring(List.of(spec)) : keyring);
       cipher = engine.column(spec);
       // A long job reaches the full table within seconds, so that is the state to measure.
-      cipher.cache().ifPresent(cache -> cache.load(cache::buildRow));
+      cipher.caches().forEach(cache -> cache.load(cache::buildRow));
       check(full.column(spec));
     }
   }
@@ -57,7 +57,9 @@ final class MeasuredColumn implements AutoCloseable {
   }
 
   long tableBytes() {
-    return cipher.cache().map(cache -> (long) cache.rowCount() * cache.rowLength()).orElse(0L);
+    return cipher.caches().stream()
+        .mapToLong(cache -> (long) cache.rowCount() * cache.rowLength())
+        .sum();
   }
 
   private void check(ColumnCipher reader) {
