@@ -84,7 +84,7 @@ final class MaskSource implements RowCache, AutoCloseable {
     try {
       buildFullTable();
     } catch (BlindsumException e) {
-      // Closed while building. The garbage collector frees the finished rows.
+      // Closed while building, so the table is no longer wanted.
     }
   }
 

@@ -1,5 +1,6 @@
 package io.blindsum.core.paillier;
 
+import java.util.concurrent.atomic.AtomicReference;
 import io.blindsum.core.internal.Primitives;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -12,14 +13,29 @@ final class MaskTable {
   private final MaskPlan plan;
   private final SquareModulus.Row[][] rows;
 
-  /** Makes the rows on all cores. */
+  /** Makes the rows on all cores. If one fails, it frees the others. */
   MaskTable(MaskPlan plan, IntFunction<SquareModulus.Row[]> rowSource) {
     this.plan = plan;
+    // A stream that throws does not wait for the rows under way, so failures are kept for later.
+    AtomicReference<RuntimeException> failure = new AtomicReference<>();
     this.rows =
         IntStream.range(0, plan.rowCount())
             .parallel()
-            .mapToObj(rowSource)
+            .mapToObj(
+                index -> {
+                  try {
+                    return rowSource.apply(index);
+                  } catch (RuntimeException e) {
+                    failure.set(e);
+                    return new SquareModulus.Row[0];
+                  }
+                })
             .toArray(SquareModulus.Row[][]::new);
+    RuntimeException failed = failure.get();
+    if (failed != null) {
+      free();
+      throw failed;
+    }
   }
 
   MaskPlan plan() {
