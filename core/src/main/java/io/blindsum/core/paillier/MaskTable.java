@@ -1,10 +1,10 @@
 package io.blindsum.core.paillier;
 
-import java.util.concurrent.atomic.AtomicReference;
 import io.blindsum.core.internal.Primitives;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
