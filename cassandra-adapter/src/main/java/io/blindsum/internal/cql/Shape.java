@@ -79,7 +79,8 @@ public final class Shape {
     }
     for (int i = 0; i < UUID_LENGTH; i++) {
       char c = chars[start + i];
-      if (i == 8 || i == 13 || i == 18 || i == 23 ? c != '-' : !isHex(c)) {
+      boolean dash = i == 8 || i == 13 || i == 18 || i == 23;
+      if (dash ? c != '-' : !isHex(c)) {
         return false;
       }
     }

@@ -8,7 +8,6 @@ import java.util.Optional;
 
 /** What to do with one statement's text. Immutable. */
 public sealed interface Plan {
-  Plan PLAIN = new Plain();
 
   /** Whether the statement reads or writes rows that have encrypted columns. */
   default boolean touchesProtectedTable() {
@@ -17,7 +16,9 @@ public sealed interface Plan {
   }
 
   /** Send the statement as it is. */
-  record Plain() implements Plan {}
+  enum Plain implements Plan {
+    INSTANCE
+  }
 
   /**
    * Send another text in the statement's place.

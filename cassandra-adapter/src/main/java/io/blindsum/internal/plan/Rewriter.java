@@ -96,7 +96,7 @@ public final class Rewriter {
   }
 
   Plan plan(Output output, Optional<Mirror> mirror) {
-    return changed ? plan(template().add(cql.span()).build(), output, mirror) : Plan.PLAIN;
+    return changed ? plan(template().add(cql.span()).build(), output, mirror) : Plan.Plain.INSTANCE;
   }
 
   /** The plan for another statement, made of pieces of this one. */

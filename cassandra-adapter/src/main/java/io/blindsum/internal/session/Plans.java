@@ -101,7 +101,7 @@ final class Plans {
       String shape = Shape.of(text);
       Key shapeKey = shape == null ? null : new Key(keyspace, shape);
       if (shapeKey != null && plainShapes.getIfPresent(shapeKey) != null) {
-        return Plan.PLAIN;
+        return Plan.Plain.INSTANCE;
       }
       plan = Planner.plan(text, keyspace, catalog);
       byText.put(key, plan);
@@ -130,7 +130,7 @@ final class Plans {
           || plan(prepared.getQuery(), known != null ? known : keyspace).touchesProtectedTable()) {
         throw preparedElsewhere();
       }
-      plainPrepared.put(prepared, Plan.PLAIN);
+      plainPrepared.put(prepared, Plan.Plain.INSTANCE);
     }
 
     Map<CqlIdentifier, KeyspaceMetadata> applicationKeyspaces() {

@@ -65,7 +65,8 @@ public final class Workers {
   }
 
   /** Notes a job that has more to send than what the driver has in flight for it. */
-  @SuppressWarnings("FutureReturnValueIgnored") // removing cannot fail
+  // Removing cannot fail, and a CompletableFuture equals only itself.
+  @SuppressWarnings({"FutureReturnValueIgnored", "CollectionUndefinedEquality"})
   public void track(CompletableFuture<?> job) {
     if (jobs.add(job)) {
       job.whenComplete((result, error) -> jobs.remove(job));

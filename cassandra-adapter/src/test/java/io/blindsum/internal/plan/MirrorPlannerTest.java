@@ -77,7 +77,7 @@ class MirrorPlannerTest {
   void should_read_the_old_table_until_the_cut_over() {
     String select = "SELECT salary FROM shop.pay";
 
-    assertThat(Planner.plan(select, SHOP, DUAL_WRITE)).isEqualTo(Plan.PLAIN);
+    assertThat(Planner.plan(select, SHOP, DUAL_WRITE)).isEqualTo(Plan.Plain.INSTANCE);
     assertThat(DUAL_WRITE.isProtected(SHOP, CqlIdentifier.fromCql("pay"))).isFalse();
     assertThat(rewrite(select, catalog("")).template().text())
         .isEqualTo("SELECT salary FROM shop.pay2");

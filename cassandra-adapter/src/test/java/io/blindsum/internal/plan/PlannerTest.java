@@ -132,7 +132,7 @@ class PlannerTest {
         "USE other"
       })
   void should_leave_other_statements_alone(String cql) {
-    assertThat(Planner.plan(cql, SHOP, CATALOG)).isEqualTo(Plan.PLAIN);
+    assertThat(Planner.plan(cql, SHOP, CATALOG)).isEqualTo(Plan.Plain.INSTANCE);
   }
 
   @Test
@@ -164,7 +164,8 @@ class PlannerTest {
 
     assertThatThrownBy(() -> Planner.plan("SELECT * FROM system_x.v WHERE a = 1", null, catalog))
         .isInstanceOf(SchemaMismatch.class);
-    assertThat(Planner.plan("SELECT * FROM system.local", null, catalog)).isEqualTo(Plan.PLAIN);
+    assertThat(Planner.plan("SELECT * FROM system.local", null, catalog))
+        .isEqualTo(Plan.Plain.INSTANCE);
   }
 
   @Test
