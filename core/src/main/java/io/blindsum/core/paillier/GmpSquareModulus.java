@@ -101,6 +101,9 @@ final class GmpSquareModulus implements SquareModulus {
 
     @Override
     public BigInteger finish() {
+      if (!registers.block.valid()) {
+        throw new IllegalStateException("The result of this sum has been taken");
+      }
       ByteBuffer b = ByteBuffer.allocate(width + Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
       long carry = 0;
       for (long column : columns) {

@@ -57,6 +57,17 @@ class PaillierTest {
   }
 
   @Test
+  void should_refuse_to_finish_a_sum_twice_rather_than_touch_freed_memory() {
+    try (Paillier scheme = new Paillier(KEY, SMALL)) {
+      AdditiveScheme.Sum<PaillierCiphertext> sum = scheme.newSum();
+      sum.add(scheme.encrypt(BigInteger.TEN));
+
+      assertThat(scheme.decrypt(sum.result())).isEqualTo(10);
+      assertThatThrownBy(sum::result).isInstanceOf(IllegalStateException.class);
+    }
+  }
+
+  @Test
   void should_write_summands_that_javallier_decrypts() {
     Keyring keyring = Keyring.generate();
     byte[] seed = keyring.version(1).orElseThrow().deriveSecret("scheme", new byte[] {4});
