@@ -16,6 +16,7 @@ import org.bouncycastle.crypto.params.Argon2Parameters;
 /** Wraps a keyring's key under a passphrase, with Argon2id and AES-256-GCM. Thread-safe. */
 public final class Passphrase implements KeyWrapper {
   private static final byte MARKER = 'P';
+  private static final int REPLACEMENT_CHARACTER = 0xfffd;
   private static final int MEMORY_KIB = 19 * 1024;
   private static final int PASSES = 2;
   // A file states its own costs, so that they can rise. These bound what a bad file can ask for.
@@ -35,16 +36,27 @@ public final class Passphrase implements KeyWrapper {
   /**
    * Copies the passphrase, so the caller may clear its array.
    *
-   * @throws BlindsumException if the passphrase is empty
+   * @throws BlindsumException if the passphrase is empty, or lost characters when it was decoded
    */
   public static KeyWrapper wrapper(char[] passphrase) {
     if (passphrase.length == 0) {
       throw new BlindsumException("The keyring's passphrase is empty");
     }
+    if (CharBuffer.wrap(passphrase).codePoints().anyMatch(Passphrase::isLost)) {
+      throw new BlindsumException(
+          "The keyring's passphrase has characters that could not be decoded."
+              + " Use a UTF-8 locale, such as LC_ALL=C.UTF-8, or a passphrase-file");
+    }
     ByteBuffer encoded = UTF_8.encode(CharBuffer.wrap(passphrase));
     byte[] bytes = new byte[encoded.remaining()];
     encoded.get(bytes);
     return new Passphrase(bytes);
+  }
+
+  /** Many passphrases decode to the same run of these, which would make a weak key. */
+  private static boolean isLost(int codePoint) {
+    return codePoint == REPLACEMENT_CHARACTER
+        || Character.getType(codePoint) == Character.SURROGATE;
   }
 
   @Override

@@ -1,5 +1,7 @@
 package io.blindsum.core.keys;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -80,6 +82,21 @@ class KeyringFileTest {
     assertThatThrownBy(
             () -> KeyStoreWrapper.of(TestWrappers.pkcs12Store(1), "other", TestWrappers.PASSWORD))
         .hasMessageContaining("no AES key named other");
+  }
+
+  @Test
+  void should_refuse_a_passphrase_whose_characters_were_lost_in_decoding() {
+    // What the JVM makes of the environment under LANG=C.
+    char[] undecoded = new String("пароль".getBytes(UTF_8), US_ASCII).toCharArray();
+    char[] halfOfPair = {'a', Character.MIN_HIGH_SURROGATE};
+    for (char[] passphrase : List.of(undecoded, halfOfPair)) {
+      assertThatThrownBy(() -> Passphrase.wrapper(passphrase))
+          .isInstanceOf(BlindsumException.class)
+          .hasMessageContaining("UTF-8 locale");
+    }
+
+    KeyWrapper whole = Passphrase.wrapper("пароль 🔑".toCharArray());
+    assertThat(whole.unwrap(whole.wrap(new byte[32]))).isEqualTo(new byte[32]);
   }
 
   @Test
