@@ -38,12 +38,12 @@ public final class SessionSuite implements Suite {
 
   @Override
   public Map<String, String> defaults() {
-    return Map.of("rows", "1000", "rounds", "400", "warm-ups", "80", "in-flight", "128");
+    return Map.of("rows", "1000", "rounds", "400", "warm-ups", "200", "in-flight", "128");
   }
 
   @Override
   public void run(Settings settings, Report report) throws Exception {
-    try (BenchNode node = BenchNode.start();
+    try (BenchNode node = BenchNode.start(cluster -> cluster.jvmOption("-XX:+AlwaysPreTouch"));
         CqlSession plain = node.newSession();
         CqlSession encrypted =
             EncryptedSession.wrap(plain, Policy.parse(POLICY), Keyring.generate())) {
@@ -96,7 +96,7 @@ public final class SessionSuite implements Suite {
 
     void run(String name, Pair pair, Workload workload) throws Exception {
       Race.Results seconds =
-          new Race(settings.integer("warm-ups") / 4, settings.integer("rounds"))
+          new Race(settings.integer("warm-ups") / 10, settings.integer("rounds"))
               .timed("plain", () -> workload.runOn(pair.twin()))
               .timed("ours", () -> workload.runOn(pair.ours()))
               .run();

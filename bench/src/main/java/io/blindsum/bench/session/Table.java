@@ -14,6 +14,9 @@ import java.util.function.ObjLongConsumer;
 
 /** A table of one number a row, and one turn of each workload on it. Not thread-safe. */
 final class Table {
+  /** Ids repeat after this many turns, so that the node does the same work early and late. */
+  private static final int TURNS = 20;
+
   private final CqlSession session;
   private final String name;
   private final int rows;
@@ -32,34 +35,31 @@ final class Table {
     this.select = session.prepare("SELECT amount FROM " + name + " WHERE id = ?");
   }
 
-  /** Inserts new rows with a prepared statement. */
+  /** Inserts rows with a prepared statement. */
   void insert() throws InterruptedException {
-    write(id -> insert.bind(id, amountOf(id)));
+    write(n -> insert.bind(idOf(n), amountOf(n)));
   }
 
-  /** Inserts new rows with a text for each, which no cache has seen. */
+  /** Inserts rows with a text for each, which no cache has seen. */
   void insertAsNewTexts() throws InterruptedException {
     write(
-        id ->
-            SimpleStatement.newInstance(
-                "INSERT INTO " + name + " (id, amount) VALUES (" + id + ", " + amountOf(id) + ")"));
+        n -> SimpleStatement.newInstance("INSERT INTO " + name + " (id, amount) VALUES (" + idOf(n) + ", " + amountOf(n) + ")"));
   }
 
   /** Reads the rows that were written last, and checks each. */
   void read() throws InterruptedException {
     run(
         written - rows,
-        select::bind,
-        (result, id) -> {
+        n -> select.bind(idOf(n)), (result, n) -> {
           Row row = result.one();
-          if (row == null || row.getLong(0) != amountOf(id)) {
-            throw new IllegalStateException("Row " + id + " of " + name + " read back wrong");
+          if (row == null || row.getLong(0) != amountOf(n)) {
+            throw new IllegalStateException("Row " + idOf(n) + " of " + name + " read back wrong");
           }
         });
   }
 
   private void write(LongFunction<Statement<?>> statement) throws InterruptedException {
-    run(written, statement, (result, id) -> {});
+    run(written, statement, (result, n) -> {});
     written += rows;
   }
 
@@ -70,11 +70,11 @@ final class Table {
     Semaphore permits = new Semaphore(inFlight);
     AtomicReference<Throwable> failure = new AtomicReference<>();
     for (long next = first; next < first + rows; next++) {
-      long id = next;
+      long n = next;
       permits.acquire();
       session
-          .executeAsync(statement.apply(id))
-          .thenAccept(result -> check.accept(result, id))
+          .executeAsync(statement.apply(n))
+          .thenAccept(result -> check.accept(result, n))
           .whenComplete(
               (ignored, error) -> {
                 if (error != null) {
@@ -89,7 +89,10 @@ final class Table {
     }
   }
 
-  private static long amountOf(long id) {
-    return id * 7919 % 1_000_003 - 500_000;
+  private long idOf(long n) {
+ return n % ((long) TURNS * rows);
+ }
+
+ private static long amountOf(long n) { return n * 7919 % 1_000_003 - 500_000;
   }
 }
