@@ -1,0 +1,2 @@
+CREATE KEYSPACE IF NOT EXISTS blindsum
+  WITH replication = {'class': 'NetworkTopologyStrategy', 'datacenter1': 3};
