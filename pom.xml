@@ -223,6 +223,13 @@
   </build>
 
   <profiles>
+    <!-- Builds and tests mpi-runner, which needs Open MPI. -->
+    <profile>
+      <id>mpi</id>
+      <modules>
+        <module>mpi-runner</module>
+      </modules>
+    </profile>
     <!-- The build of ./blindsum. It has its own directories, as tests call it during a build. -->
     <profile>
       <id>launcher</id>

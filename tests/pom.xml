@@ -11,6 +11,10 @@
   <artifactId>blindsum-tests</artifactId>
   <description>Tests that cross modules, against real nodes</description>
 
+  <properties>
+    <left.out>io/blindsum/mpi/*</left.out>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.blindsum</groupId>
@@ -38,6 +42,12 @@
     <plugins>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <excludes>
+            <exclude>**/*$*</exclude>
+            <exclude>${left.out}</exclude>
+          </excludes>
+        </configuration>
         <executions>
           <execution>
             <goals>
@@ -49,4 +59,21 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>mpi</id>
+      <properties>
+        <left.out>nothing</left.out>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>io.blindsum</groupId>
+          <artifactId>blindsum-mpi-runner</artifactId>
+          <version>${project.version}</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

@@ -1,0 +1,216 @@
+package io.blindsum.mpi;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
+import static org.awaitility.Awaitility.await;
+
+import io.blindsum.core.cell.CellEngine;
+import io.blindsum.core.internal.cache.CacheFile;
+import io.blindsum.internal.session.PolicyCache;
+import io.blindsum.policy.Policy;
+import io.blindsum.testing.Commands;
+import io.blindsum.testing.Outcome;
+import io.blindsum.testing.SharedNode;
+import io.blindsum.testing.TestData;
+import io.blindsum.testing.Workspace;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Real Open MPI jobs. It runs in the Maven profile {@code mpi}. */
+class RanksIT {
+  private static final List<String> ENCODERS =
+      List.of("direct", "rache", "incremental-rache", "asenc", "fsenc");
+  private static final Pattern WORK =
+      Pattern.compile("Rank \\d+ built (\\d+) shares, (\\d+.\\d) MB");
+
+  @TempDir Path folder;
+  private Workspace workspace;
+  private String config;
+  private Path cache;
+
+  @BeforeEach
+  void createKeyring() {
+    workspace = Workspace.create(folder);
+    config = "--config=" + workspace.config();
+    cache = folder.resolve("blindsum.cache");
+  }
+
+  @Test
+  void should_share_a_cache_evenly_among_ten_ranks_and_serve_every_encoder() throws Exception {
+    String keyspace = SharedNode.newKeyspace();
+    for (String encoder : ENCODERS) {
+      addPaillierColumn(table(keyspace, encoder), "memory-budget = 20MB, encoder = " + encoder);
+    }
+
+    Outcome built = Commands.finish(ranks(10, "cache", "build", config)).succeeded();
+
+    List<MatchResult> work = WORK.matcher(built.out()).results().toList();
+    int shares = work.stream().mapToInt(rank -> Integer.parseInt(rank.group(1))).sum();
+    assertThat(work).hasSize(10);
+    for (MatchResult rank : work) {
+      assertThat(Integer.parseInt(rank.group(1))).isBetween(shares / 10, shares / 10 + 1);
+      assertThat(Double.parseDouble(rank.group(2)))
+          .isCloseTo(Files.size(cache) / 1e7, withinPercentage(15));
+    }
+    Policy policy = Policy.load(workspace.config());
+    try (CellEngine engine = CellEngine.create(policy.openKeyring())) {
+      assertThat(new CacheFile(cache).load(PolicyCache.plan(policy, engine))).isTrue();
+    }
+    workspace.run("install", "--keyspace", keyspace).succeeded();
+    String script =
+        """
+        CREATE TABLE @ (id int PRIMARY KEY, amount bigint);
+        INSERT INTO @ (id, amount) VALUES (1, 9000000000000000007);
+        INSERT INTO @ (id, amount) VALUES (2, -1499);
+        INSERT INTO @ (id, amount) VALUES (3, 0);
+        INSERT INTO @ (id, amount) VALUES (4, 25);
+        SELECT sum(amount) FROM @;
+        """;
+    StringBuilder all = new StringBuilder();
+    ENCODERS.forEach(encoder -> all.append(script.replace("@", table(keyspace, encoder))));
+    assertThat(workspace.query(all.toString(), "--aggregation=server"))
+        .filteredOn("8999999999999998533"::equals)
+        .hasSameSizeAs(ENCODERS);
+  }
+
+  @Test
+  void should_load_the_genome_file_on_ten_ranks() throws Exception {
+    String table = SharedNode.newKeyspaceName() + ".genome";
+    String file = TestData.file("hg38.csv").toString();
+    String[] load = workspace.arguments("load", file, "--table", table, "--columns=n");
+
+    Outcome outcome = Commands.finish(ranks(10, load)).succeeded();
+
+    assertThat(outcome.out()).containsOnlyOnce("Loaded").contains("Loaded 34,424 rows");
+    assertThat(workspace.query("SELECT count(*), sum(n) FROM " + table)).endsWith("34424,375765");
+  }
+
+  @Test
+  void should_split_quoted_lines_and_gather_rejects_under_a_plain_mpirun() throws Exception {
+    StringBuilder csv = new StringBuilder("id,note,pay\n");
+    for (int id = 1; id <= 300; id++) {
+      csv.append("%s,\"first\n999,x,7\nlast\",%s\n".formatted(id, id % 100 == 0 ? "bad" : id));
+    }
+    String file = workspace.write("pay.csv", csv.toString()).toString();
+    String table = SharedNode.newKeyspaceName() + ".pay";
+    ProcessBuilder job =
+        Commands.process(
+            List.of("-Xmx256m"),
+            workspace.arguments(
+                "mpi", "load", file, "--table", table, "--key=id", "--type=pay=int"));
+    String mpirun =
+        "mpirun -n 3 --allow-run-as-root --oversubscribe --bind-to none --mca plm isolated"
+            + " --mca oob_tcp_if_include lo --mca pml ob1 --mca btl self,tcp"
+            + " --mca btl_tcp_if_include lo";
+    job.command().addAll(0, List.of(mpirun.split(" ")));
+    job.environment().put("HWLOC_COMPONENTS", "-gl,-opencl");
+
+    Outcome outcome = Commands.finish(job);
+
+    assertThat(outcome.status()).as(outcome.err()).isEqualTo(3);
+    assertThat(outcome.out()).contains("Loaded 297 rows", "Rejected 3 rows", ".rejects.csv");
+    assertThat(workspace.query("SELECT count(*), sum(pay) FROM " + table)).endsWith("297,44550");
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1})
+  void should_fail_and_keep_the_old_cache_when_a_rank_dies(int victim) throws Exception {
+    // These tables come to 8 GB, which takes minutes. The kill comes as the first row is built.
+    addPaillierColumn("shop.a", "memory-budget = 16GB");
+    addPaillierColumn("shop.b", "memory-budget = 16GB, modulus-bits = 3072");
+    addPaillierColumn("shop.c", "memory-budget = 16GB, short-exponent = true");
+    Files.writeString(cache, "the old file");
+    Path log = folder.resolve("job.log");
+    ProcessBuilder builder = ranks(2, "cache", "build", config);
+    builder.environment().put("BLINDSUM_PASSPHRASE", "correct horse");
+    Process job = builder.redirectErrorStream(true).redirectOutput(log.toFile()).start();
+    try {
+      await().atMost(Duration.ofMinutes(3)).until(() -> !job.isAlive() || !drafts().isEmpty());
+      assertThat(job.isAlive()).as(Files.readString(log)).isTrue();
+      List<ProcessHandle> processes = job.descendants().toList();
+      assertThat(processes).noneMatch(each -> procFile(each, "cmdline").contains("horse"));
+      String mark = "\0OMPI_COMM_WORLD_RANK=" + victim + "\0";
+
+      processes.stream()
+          .filter(each -> ("\0" + procFile(each, "environ")).contains(mark))
+          .forEach(ProcessHandle::destroyForcibly);
+
+      assertThat(job.waitFor(90, TimeUnit.SECONDS)).isTrue();
+    } finally {
+      job.descendants().forEach(ProcessHandle::destroyForcibly);
+      job.destroyForcibly();
+    }
+    assertThat(job.exitValue()).as(Files.readString(log)).isEqualTo(1);
+    assertThat(log).content().contains("a rank died");
+    assertThat(cache).hasContent("the old file");
+    assertThat(drafts()).isEmpty();
+  }
+
+  @Test
+  void should_report_a_mistake_that_every_rank_meets_once() throws Exception {
+    ProcessBuilder job = ranks(2, "cache", "build", config);
+    job.environment().put("BLINDSUM_PASSPHRASE", "wrong horse");
+
+    assertThat(Commands.finish(job).failure()).contains("Rank 0", "passphrase");
+    assertThat(cache).doesNotExist();
+  }
+
+  @Test
+  void should_refuse_wrong_usage_before_starting_ranks() {
+    assertThat(Commands.run("mpi", "cache", "build", config).err()).contains("--ranks");
+    assertThat(Commands.run("mpi", "--ranks=2", "query", "x").status()).isEqualTo(2);
+    assertThat(workspace.run("mpi", "--ranks=2", "load", "-", "--table=a.b").err())
+        .contains("standard input");
+    assertThat(Commands.run("mpi", "--ranks=2", "--hostfile=absent", "bench").failure())
+        .contains("hostfile absent");
+  }
+
+  @Test
+  void should_reduce_partial_sums_over_an_odd_number_of_ranks() throws Exception {
+    ProcessBuilder job = ranks(3, "bench", "--values=7", "--rounds=1", "--memory-budget=2MB");
+
+    assertThat(Commands.finish(job).succeeded().out())
+        .contains("sums.init.seconds,", "sums.strong.3.exec.seconds,", "sums.weak.2.efficiency,");
+  }
+
+  private void addPaillierColumn(String table, String options) {
+    workspace.configure(
+        "blindsum.tables.\"%s\".amount { type = bigint, scheme = paillier, modulus-bits = 2048, %s }"
+            .formatted(table, options));
+  }
+
+  private List<String> drafts() {
+    return List.of(folder.toFile().list((directory, name) -> name.endsWith(".draft")));
+  }
+
+  private static String table(String keyspace, String encoder) {
+    return keyspace + "." + encoder.replace('-', '_');
+  }
+
+  private static ProcessBuilder ranks(int count, String... command) {
+    List<String> arguments = new ArrayList<>(List.of("mpi", "--ranks", Integer.toString(count)));
+    arguments.addAll(List.of(command));
+    return Commands.process(List.of("-Xms16m", "-Xmx512m"), arguments.toArray(String[]::new));
+  }
+
+  private static String procFile(ProcessHandle process, String name) {
+    try {
+      return Files.readString(Path.of("/proc", Long.toString(process.pid()), name), ISO_8859_1);
+    } catch (IOException e) {
+      return ""; // It has ended.
+    }
+  }
+}
