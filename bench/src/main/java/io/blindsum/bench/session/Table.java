@@ -6,7 +6,8 @@ import com.datastax.oss.driver.api.core.cql.PreparedStatement;
 import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.datastax.oss.driver.api.core.cql.Statement;
-import io.blindsum.bench.Settings;
+import java.nio.ByteBuffer;
+import java.util.Random;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.LongFunction;
@@ -19,53 +20,77 @@ final class Table {
 
   private final CqlSession session;
   private final String name;
+  private final byte[] blob;
   private final int rows;
-  private final int inFlight;
+
   private final PreparedStatement insert;
   private final PreparedStatement select;
   private long written;
 
-  Table(CqlSession session, String name, Settings settings) {
+  /**
+   * Makes and fills a table whose amounts are numbers or, given a length, random blobs that stand
+   * for cells.
+   */
+  Table(CqlSession session, String name, int blobLength, int rows) throws InterruptedException {
+    this.blob = new byte[blobLength];
+    new Random(1).nextBytes(blob);
     this.session = session;
     this.name = name;
-    this.rows = settings.integer("rows");
-    this.inFlight = settings.integer("in-flight");
-    session.execute("CREATE TABLE " + name + " (id bigint PRIMARY KEY, amount bigint)");
+    this.rows = rows;
+    String type = blobLength == 0 ? "bigint" : "blob";
+    session.execute("CREATE TABLE " + name + " (id bigint PRIMARY KEY, amount " + type + ")");
     this.insert = session.prepare("INSERT INTO " + name + " (id, amount) VALUES (?, ?)");
     this.select = session.prepare("SELECT amount FROM " + name + " WHERE id = ?");
+    insert(1);
   }
 
   /** Inserts rows with a prepared statement. */
-  void insert() throws InterruptedException {
-    write(n -> insert.bind(idOf(n), amountOf(n)));
+  void insert(int inFlight) throws InterruptedException {
+    write(inFlight, n -> insert.bind(idOf(n), storedOf(n)));
   }
 
   /** Inserts rows with a text for each, which no cache has seen. */
-  void insertAsNewTexts() throws InterruptedException {
+  void insertAsNewTexts(int inFlight) throws InterruptedException {
     write(
-        n -> SimpleStatement.newInstance("INSERT INTO " + name + " (id, amount) VALUES (" + idOf(n) + ", " + amountOf(n) + ")"));
+        inFlight,
+        n ->
+            SimpleStatement.newInstance(
+                "INSERT INTO "
+                    + name
+                    + " (id, amount) VALUES ("
+                    + idOf(n)
+                    + ", "
+                    + amountOf(n)
+                    + ")"));
   }
 
   /** Reads the rows that were written last, and checks each. */
-  void read() throws InterruptedException {
+  void read(int inFlight) throws InterruptedException {
     run(
+        inFlight,
         written - rows,
-        n -> select.bind(idOf(n)), (result, n) -> {
+        n -> select.bind(idOf(n)),
+        (result, n) -> {
           Row row = result.one();
-          if (row == null || row.getLong(0) != amountOf(n)) {
+          if (row == null
+              || !storedOf(n).equals(blob.length == 0 ? row.getLong(0) : row.getByteBuffer(0))) {
             throw new IllegalStateException("Row " + idOf(n) + " of " + name + " read back wrong");
           }
         });
   }
 
-  private void write(LongFunction<Statement<?>> statement) throws InterruptedException {
-    run(written, statement, (result, n) -> {});
+  private void write(int inFlight, LongFunction<Statement<?>> statement)
+      throws InterruptedException {
+    run(inFlight, written, statement, (result, n) -> {});
     written += rows;
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // the callback records every failure
   private void run(
-      long first, LongFunction<Statement<?>> statement, ObjLongConsumer<AsyncResultSet> check)
+      int inFlight,
+      long first,
+      LongFunction<Statement<?>> statement,
+      ObjLongConsumer<AsyncResultSet> check)
       throws InterruptedException {
     Semaphore permits = new Semaphore(inFlight);
     AtomicReference<Throwable> failure = new AtomicReference<>();
@@ -89,10 +114,15 @@ final class Table {
     }
   }
 
-  private long idOf(long n) {
- return n % ((long) TURNS * rows);
- }
+  private Object storedOf(long n) {
+    return blob.length == 0 ? amountOf(n) : ByteBuffer.wrap(blob);
+  }
 
- private static long amountOf(long n) { return n * 7919 % 1_000_003 - 500_000;
+  private long idOf(long n) {
+    return n % ((long) TURNS * rows);
+  }
+
+  private static long amountOf(long n) {
+    return n * 7919 % 1_000_003 - 500_000;
   }
 }
