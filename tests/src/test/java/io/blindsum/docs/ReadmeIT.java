@@ -20,7 +20,8 @@ class ReadmeIT {
   @Test
   void should_run_the_example(@TempDir Path directory) throws Exception {
     String keyspace = SharedNode.newKeyspace();
-    String readme = Files.readString(Path.of("../README.md")).replace("hr.staff", keyspace + ".staff");
+    String readme =
+        Files.readString(Path.of("../README.md")).replace("hr.staff", keyspace + ".staff");
     Workspace workspace = Workspace.create(directory);
     workspace.configure(block(readme, "hocon"));
     Path source =
@@ -35,7 +36,10 @@ class ReadmeIT {
             """
                 .formatted(block(readme, "java")));
 
-    assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, "-proc:none", source.toString())).isZero();
+    assertThat(
+            ToolProvider.getSystemJavaCompiler()
+                .run(null, null, null, "-proc:none", source.toString()))
+        .isZero();
     try (URLClassLoader loader = new URLClassLoader(new URL[] {directory.toUri().toURL()})) {
       Object sum =
           loader
@@ -48,7 +52,8 @@ class ReadmeIT {
   }
 
   private static String block(String markdown, String language) {
-    Matcher block = Pattern.compile("```" + language + "\n(.*?)```", Pattern.DOTALL).matcher(markdown);
+    Matcher block =
+        Pattern.compile("```" + language + "\n(.*?)```", Pattern.DOTALL).matcher(markdown);
     assertThat(block.find()).as("a %s block", language).isTrue();
     return block.group(1);
   }

@@ -13,7 +13,6 @@ import java.lang.ref.Reference;
 import java.lang.reflect.Field;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.junit.jupiter.api.Test;
 
 /** Runs in a JVM of its own, where every native block belongs to the one session. */
