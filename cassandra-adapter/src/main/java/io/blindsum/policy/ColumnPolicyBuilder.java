@@ -99,7 +99,7 @@ public final class ColumnPolicyBuilder {
     }
     ColumnPolicy policy = new ColumnPolicy(this, dataType, chosen);
     try {
-      policy.spec(UNNAMED).check();
+      policy.spec(UNNAMED);
     } catch (BlindsumException e) {
       // The caller knows the column's real name, and adds it.
       throw new BlindsumException(
@@ -122,7 +122,7 @@ public final class ColumnPolicyBuilder {
   private void checkSummable(DataType dataType, boolean number, String chosen) {
     require(!equality, "scheme cannot be combined with equality: such a column has no summand");
     require(
-        number || (ColumnTypes.isFloatVector(dataType) && chosen.equals("ckks")),
+        number || (CqlTypes.isFloatVector(dataType) && chosen.equals("ckks")),
         "scheme "
             + chosen
             + " cannot sum "

@@ -6,7 +6,6 @@ import com.datastax.oss.driver.api.core.type.DataTypes;
 import com.datastax.oss.driver.api.core.type.MapType;
 import com.datastax.oss.driver.api.core.type.TupleType;
 import com.datastax.oss.driver.api.core.type.UserDefinedType;
-import com.datastax.oss.driver.api.core.type.VectorType;
 import io.blindsum.internal.value.CqlTypes;
 
 /** What a policy may do with each CQL type. */
@@ -15,10 +14,6 @@ final class ColumnTypes {
 
   static boolean isFraction(DataType type) {
     return CqlTypes.isNumeric(type) && !CqlTypes.isInteger(type);
-  }
-
-  static boolean isFloatVector(DataType type) {
-    return type instanceof VectorType vector && vector.getElementType().equals(DataTypes.FLOAT);
   }
 
   /** Whether equal values always have equal bytes. */

@@ -1,8 +1,6 @@
 package io.blindsum.internal.aggregate;
 
 import com.datastax.oss.driver.api.core.type.DataType;
-import com.datastax.oss.driver.api.core.type.DataTypes;
-import com.datastax.oss.driver.api.core.type.VectorType;
 import io.blindsum.internal.aggregate.Aggregate.Kind;
 import io.blindsum.internal.aggregate.AggregatePlan.Input;
 import io.blindsum.internal.cql.Command;
@@ -119,7 +117,7 @@ public final class AggregatePlanner {
     Aggregate aggregate = new Aggregate(kind, argument, source, label(kind, term));
     if (aggregate.isTotal() && source instanceof Aggregate.Cells cells) {
       DataType type = cells.column().type();
-      if (!CqlTypes.isNumeric(type) && !isFloatVector(type)) {
+      if (!CqlTypes.isNumeric(type) && !CqlTypes.isFloatVector(type)) {
         throw new Refusal(cells.column(), "and a " + CqlTypes.canonicalName(type) + " has no sum");
       }
     }
@@ -225,10 +223,6 @@ public final class AggregatePlanner {
     return CqlTypes.isNumeric(from)
         && CqlTypes.isNumeric(to)
         && NumberType.of(from).widensTo(NumberType.of(to));
-  }
-
-  private static boolean isFloatVector(DataType type) {
-    return type instanceof VectorType vector && vector.getElementType().equals(DataTypes.FLOAT);
   }
 
   private String label(Kind kind, Term term) {

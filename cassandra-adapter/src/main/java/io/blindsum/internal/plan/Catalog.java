@@ -72,7 +72,7 @@ public record Catalog(Policy policy, Schema schema) {
   }
 
   /** The policy whose {@code stored-as} names this table. */
-  public Optional<TablePolicy> storedIn(CqlIdentifier keyspace, CqlIdentifier name) {
+  private Optional<TablePolicy> storedIn(CqlIdentifier keyspace, CqlIdentifier name) {
     return policy.tables().stream()
         .filter(rules -> rules.storedAs().equals(Optional.of(name)))
         .filter(rules -> policy.table(keyspace, rules.table()).equals(Optional.of(rules)))

@@ -115,6 +115,11 @@ public final class CqlTypes {
     };
   }
 
+  /** Whether the type is the one kind of vector that can be summed. */
+  public static boolean isFloatVector(DataType type) {
+    return type instanceof VectorType vector && vector.getElementType().equals(DataTypes.FLOAT);
+  }
+
   /** Whether the type is one of the five integer types, decimal, float or double. */
   public static boolean isNumeric(DataType type) {
     return isInteger(type)

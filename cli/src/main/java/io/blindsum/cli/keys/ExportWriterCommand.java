@@ -11,12 +11,12 @@ import io.blindsum.core.cell.ColumnSpec;
 import io.blindsum.core.keys.KeyWrapper;
 import io.blindsum.core.keys.Keyring;
 import io.blindsum.core.keys.KeyringFile;
+import io.blindsum.internal.cql.Names;
 import io.blindsum.policy.Policy;
 import io.blindsum.policy.TablePolicy;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import picocli.CommandLine.Command;
@@ -124,22 +124,17 @@ final class ExportWriterCommand implements Subcommand {
       if (!parts.matches()) {
         throw streams.usageError("--table takes KEYSPACE.TABLE, not '" + name + "'.");
       }
-      CqlIdentifier keyspace = identifier(parts.group(1));
+      CqlIdentifier keyspace = Names.parse(parts.group(1));
       columns.addAll(
           columnsOf(
               policy
-                  .table(keyspace, identifier(parts.group(2)))
+                  .table(keyspace, Names.parse(parts.group(2)))
                   .orElseThrow(
                       () ->
                           new BlindsumException("The policy has no encrypted table " + name + ".")),
               keyspace));
     }
     return columns;
-  }
-
-  private static CqlIdentifier identifier(String name) {
-    return CqlIdentifier.fromInternal(
-        name.startsWith("\"") ? name.replace("\"", "") : name.toLowerCase(Locale.ROOT));
   }
 
   private static List<ColumnSpec> columnsOf(TablePolicy table, CqlIdentifier keyspace) {

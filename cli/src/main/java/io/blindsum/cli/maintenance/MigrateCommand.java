@@ -34,6 +34,7 @@ public final class MigrateCommand implements Subcommand {
   @Mixin private Streams streams = new Streams();
   @Mixin private TableOptions table = new TableOptions();
   @Mixin private JobOptions options = new JobOptions();
+  @Mixin private CheckpointOption checkpoint = new CheckpointOption();
 
   @Option(names = "--create-only", description = "Only create the stored table.")
   private boolean createOnly;
@@ -65,12 +66,6 @@ public final class MigrateCommand implements Subcommand {
       description = "How long a row may differ while a write is under way. Default: 10.")
   private int settleSeconds = 10;
 
-  @Option(
-      names = "--checkpoint",
-      paramLabel = "FILE",
-      description = "Where progress is kept. Default: beside the config.")
-  private @Nullable Path checkpoint;
-
   @Override
   public Integer call() {
     if (createOnly && compareOnly) {
@@ -78,7 +73,7 @@ public final class MigrateCommand implements Subcommand {
     } else if (settleSeconds < 0) {
       throw streams.usageError("--settle must be 0 or more.");
     }
-    Path file = table.checkpoint(checkpoint, options.connection.configFile(), "migrate");
+    Path file = checkpoint.file(options.connection.configFile(), table, "migrate");
     return options.run(table.consistency(), job -> migrate(job, file));
   }
 

@@ -10,7 +10,6 @@ import io.blindsum.internal.maintenance.Reencryption;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -24,6 +23,7 @@ public final class ReencryptCommand implements Subcommand {
   @Mixin private Streams streams = new Streams();
   @Mixin private TableOptions table = new TableOptions();
   @Mixin private JobOptions options = new JobOptions();
+  @Mixin private CheckpointOption checkpoint = new CheckpointOption();
 
   @Option(
       names = "--columns",
@@ -32,15 +32,9 @@ public final class ReencryptCommand implements Subcommand {
       description = "Default: all encrypted columns but those with equality.")
   private List<String> columns = new ArrayList<>();
 
-  @Option(
-      names = "--checkpoint",
-      paramLabel = "FILE",
-      description = "Where progress is kept. Default: beside the config.")
-  private @Nullable Path checkpoint;
-
   @Override
   public Integer call() {
-    Path file = table.checkpoint(checkpoint, options.connection.configFile(), "reencrypt");
+    Path file = checkpoint.file(options.connection.configFile(), table, "reencrypt");
     List<CqlIdentifier> names = columns.stream().map(Names::parse).toList();
     Reencryption.Result result =
         options.run(

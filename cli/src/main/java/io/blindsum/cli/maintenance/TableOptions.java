@@ -5,8 +5,6 @@ import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.DefaultConsistencyLevel;
 import io.blindsum.cli.Streams;
 import io.blindsum.internal.cql.Names;
-import java.nio.file.Path;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -46,14 +44,6 @@ final class TableOptions {
 
   ConsistencyLevel consistency() {
     return DefaultConsistencyLevel.valueOf(level.name());
-  }
-
-  /** The named checkpoint file, or else one for this command and table beside the config. */
-  Path checkpoint(@Nullable Path named, Path config, String command) {
-    return named != null
-        ? named
-        : config.resolveSibling(
-            "%s.%s.%s.checkpoint".formatted(keyspace().asInternal(), name().asInternal(), command));
   }
 
   private int dot() {

@@ -85,27 +85,12 @@ public final class ColumnSpec {
   }
 
   /** The key version that an equality column stays on, or 0 for other columns. */
-  public int equalityVersion() {
+  int equalityVersion() {
     return equalityVersion;
   }
 
   public Map<String, String> options() {
     return options;
-  }
-
-  /**
-   * Checks all that can be checked without a keyring. {@link Builder#build} has already done so.
-   *
-   * @throws BlindsumException naming the column and the fault
-   */
-  public void check() {
-    try {
-      checkShape();
-      checkOptions();
-      format();
-    } catch (BlindsumException e) {
-      throw failure(e);
-    }
   }
 
   /** The size of the cell for a value of this many bytes. A writer keyring adds 48. */
@@ -168,6 +153,17 @@ public final class ColumnSpec {
 
   BlindsumException failure(BlindsumException cause) {
     return new BlindsumException("Column " + context + ": " + cause.getMessage(), cause);
+  }
+
+  /** Checks all that can be checked without a keyring. */
+  private void check() {
+    try {
+      checkShape();
+      checkOptions();
+      format();
+    } catch (BlindsumException e) {
+      throw failure(e);
+    }
   }
 
   private void checkShape() {
