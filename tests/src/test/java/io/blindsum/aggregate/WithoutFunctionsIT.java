@@ -21,12 +21,7 @@ class WithoutFunctionsIT {
 
   @Test
   void should_give_the_same_answers_where_functions_are_switched_off() {
-    try (LocalCluster cluster =
-            LocalCluster.builder()
-                .withoutUdfs()
-                .setting("write_request_timeout", "60s")
-                .setting("read_request_timeout", "60s")
-                .start();
+    try (LocalCluster cluster = SharedNode.patientNode().withoutUdfs().start();
         CqlSession session =
             wrap(
                 CqlSession.builder()

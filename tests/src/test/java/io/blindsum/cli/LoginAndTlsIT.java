@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import io.blindsum.cluster.LocalCluster;
 import io.blindsum.testing.Commands;
 import io.blindsum.testing.Outcome;
+import io.blindsum.testing.SharedNode;
 import io.blindsum.testing.Workspace;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -37,8 +38,10 @@ class LoginAndTlsIT {
   @BeforeAll
   static void startNode() throws Exception {
     node =
-        LocalCluster.builder()
+        SharedNode.patientNode()
             .setting("authenticator", "PasswordAuthenticator")
+            .setting("authorizer", "CassandraAuthorizer")
+            .setting("permissions_validity", "0ms")
             .setting(
                 "client_encryption_options",
                 "{enabled: true, optional: false, keystore: '%s', keystore_password: store-password}"

@@ -45,6 +45,7 @@ final class Traffic implements AutoCloseable {
   private final Future<?> running;
   private long oldest = FIRST_TIME;
   private CqlSession session;
+  private boolean conditionalWrites = true;
   private volatile boolean stopped;
 
   /**
@@ -79,6 +80,16 @@ final class Traffic implements AutoCloseable {
         .until(() -> running.isDone() || statements.get() > enough);
   }
 
+  /** Returns when no write of the kind that it switches off is under way. */
+  void setConditionalWrites(boolean on) {
+    turn.lock();
+    try {
+      conditionalWrites = on;
+    } finally {
+      turn.unlock();
+    }
+  }
+
   /** Stops writing, and checks values, seconds of expiry and the application's own write times. */
   void assertExpectedRows() throws Exception {
     stopped = true;
@@ -108,7 +119,10 @@ final class Traffic implements AutoCloseable {
     while (!stopped) {
       turn.lock();
       try {
-        change(random.nextInt(ROWS));
+        int id = random.nextInt(ROWS);
+        if (conditionalWrites || !isConditional(id)) {
+          change(id);
+        }
       } finally {
         turn.unlock();
       }

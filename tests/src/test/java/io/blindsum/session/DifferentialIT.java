@@ -85,7 +85,6 @@ class DifferentialIT {
     }
 
     assertThat(disagreements).isEmpty();
-    System.out.println("SEEN " + seen); // TMP
     assertThat(seen.getOrDefault(REJECTED, 0)).isLessThan(STEPS / 26);
     assertThat(seen.keySet())
         .contains(

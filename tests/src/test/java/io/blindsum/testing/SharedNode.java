@@ -6,6 +6,7 @@ import com.datastax.oss.driver.api.core.config.DefaultDriverOption;
 import com.datastax.oss.driver.api.core.config.DriverConfigLoader;
 import com.datastax.oss.driver.api.core.config.ProgrammaticDriverConfigLoaderBuilder;
 import io.blindsum.cluster.LocalCluster;
+import io.blindsum.cluster.LocalClusterBuilder;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
@@ -96,22 +97,28 @@ public final class SharedNode {
     return name;
   }
 
-  /** The deadline of a range read stays at Cassandra's default, which aggregates must live with. */
+  /**
+   * Starts the settings of any test's node, with time-outs that a loaded machine does not reach.
+   * The deadline of a range read stays at Cassandra's default, which aggregates must live with.
+   */
+  public static LocalClusterBuilder patientNode() {
+    return LocalCluster.builder()
+        .setting("cas_contention_timeout", "30s")
+        .setting("counter_write_request_timeout", "60s")
+        .setting("native_transport_timeout", "60s")
+        .setting("read_request_timeout", "30s")
+        .setting("request_timeout", "60s")
+        .setting("write_request_timeout", "60s")
+        .setting("user_defined_functions_warn_timeout", "10s")
+        .setting("user_defined_functions_fail_timeout", "30s");
+  }
+
   private static InetSocketAddress start() {
-    LocalCluster cluster =
-        LocalCluster.builder()
-            .heapMegabytes(2048)
-            .jvmOption("-Dcassandra.test.flush_local_schema_changes=false")
-            .jvmOption("-Dcassandra.unsafesystem=true")
-            .setting("cas_contention_timeout", "30s")
-            .setting("counter_write_request_timeout", "60s")
-            .setting("native_transport_timeout", "60s")
-            .setting("read_request_timeout", "30s")
-            .setting("request_timeout", "60s")
-            .setting("write_request_timeout", "60s")
-            .setting("user_defined_functions_warn_timeout", "10s")
-            .setting("user_defined_functions_fail_timeout", "30s")
-            .start();
-    return cluster.contactPoint();
+    return patientNode()
+        .heapMegabytes(2048)
+        .jvmOption("-Dcassandra.test.flush_local_schema_changes=false")
+        .jvmOption("-Dcassandra.unsafesystem=true")
+        .start()
+        .contactPoint();
   }
 }
