@@ -74,6 +74,29 @@ class LoginAndTlsIT {
   }
 
   @Test
+  void should_name_the_grant_that_install_needs() {
+    Workspace admin = client("admin", LOGIN, TLS);
+    Workspace clerk = client("clerk", LOGIN, TLS, "auth-provider.username = clerk");
+    String grant = "GRANT CREATE ON ALL FUNCTIONS IN KEYSPACE office";
+    run(
+            admin,
+            "query",
+            "--raw",
+            """
+            CREATE KEYSPACE office
+                WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 1};
+            CREATE ROLE clerk WITH LOGIN = true AND PASSWORD = 'cassandra'
+            """)
+        .succeeded();
+
+    assertThat(run(clerk, "install", "--keyspace=office").failure())
+        .contains("lacks permission", grant, "install --print");
+
+    run(admin, "query", "--raw", grant + " TO clerk").succeeded();
+    run(clerk, "install", "--keyspace=office").succeeded();
+  }
+
+  @Test
   void should_say_that_the_login_is_missing() {
     assertThat(run(client("anonymous", TLS), "query", PROBE).failure()).contains("Cannot log in");
   }
