@@ -35,13 +35,21 @@ public final class DemoCommand implements Subcommand {
       throw streams.usageError("--scale must be from 0.0001 to 10.");
     }
     streams.err().println("Starting a Cassandra node on loopback.");
-    try (LocalCluster node =
-        LocalCluster.builder().setting("audit_logging_options", AUDIT).start()) {
+    try (LocalCluster node = startNode()) {
       // Closing the node deletes its temporary directory, and the client's files with it.
       Path directory = Files.createDirectory(node.directory().resolve("client"));
       String contact = node.contactPoint().getHostString() + ":" + node.contactPoint().getPort();
       new DemoTour(directory, contact, node.log(1), streams.out()).run(scale);
     }
     return ExitStatus.DONE;
+  }
+
+  /** By default, a busy machine that holds up one function call for seconds ends the node. */
+  private static LocalCluster startNode() {
+    return LocalCluster.builder()
+        .setting("audit_logging_options", AUDIT)
+        .setting("user_defined_functions_warn_timeout", "10s")
+        .setting("user_defined_functions_fail_timeout", "30s")
+        .start();
   }
 }
