@@ -7,6 +7,8 @@ import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.data.ByteUtils;
 import com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
+import io.blindsum.EncryptedResultException;
+import io.blindsum.RefusedStatementException;
 import io.blindsum.internal.maintenance.Maintenance;
 import io.blindsum.internal.maintenance.Migration;
 import io.blindsum.testing.SharedNode;
@@ -175,6 +177,46 @@ class MigrateIT {
   }
 
   @Test
+  void should_catch_up_when_a_conditional_write_is_retried_after_it_applied() {
+    CqlSession application = dualWriting();
+    String insert = "INSERT INTO $t (id, a) VALUES (1, 1.5) IF NOT EXISTS";
+    jobs.plain(insert); // As if the first call had timed out.
+
+    assertThat(jobs.rows(application, insert).get(0)).startsWith(false);
+
+    assertTablesAgree();
+  }
+
+  @Test
+  void should_refuse_a_conditional_write_that_only_the_old_table_could_hold() {
+    CqlSession application = dualWriting();
+
+    assertThatThrownBy(
+            () -> jobs.run(application, "INSERT INTO $t (id, a) VALUES (1, 0.125) IF NOT EXISTS"))
+        .isInstanceOf(RefusedStatementException.class);
+    assertThat(jobs.rows(server, "SELECT id FROM $t")).isEmpty();
+
+    jobs.plain("INSERT INTO $t (id, a) VALUES (2, 0.125) USING TIMESTAMP 5");
+    assertThatThrownBy(() -> jobs.run(application, "UPDATE $t SET b = 1 WHERE id = 2 IF EXISTS"))
+        .isInstanceOf(EncryptedResultException.class)
+        .hasMessageContainingAll("may have applied", "t.a");
+  }
+
+  @Test
+  void should_mirror_a_column_that_the_old_table_got_last() {
+    CqlSession application = dualWriting();
+    jobs.plain("ALTER TABLE $sealed ADD c int");
+    application.refreshSchema();
+    jobs.run(application, "INSERT INTO $t (id, a) VALUES (1, 1) IF NOT EXISTS");
+    jobs.plain("ALTER TABLE $t ADD c int");
+    application.refreshSchema();
+
+    jobs.run(application, "UPDATE $t SET c = 3 WHERE id = 1 IF EXISTS");
+
+    assertTablesAgree();
+  }
+
+  @Test
   void should_move_an_equality_column_to_a_new_key_version_offline() {
     String rest = "a { type = int }, photo { type = blob }, mail { type = text, equality = true";
     jobs.protect(rest + " }");
@@ -218,6 +260,18 @@ class MigrateIT {
     migrate(false, true);
     assertThat(jobs.problems.get(0)).startsWith("id = 1: the parts of a expire at different times");
     assertThat(jobs.rows(server, "SELECT id FROM $sealed")).isEmpty();
+  }
+
+  private CqlSession dualWriting() {
+    jobs.plain("CREATE TABLE $t (id int PRIMARY KEY, a decimal, b int)");
+    jobs.protect("a { type = decimal, scale = 2 }" + DUAL);
+    jobs.call(job -> prepare(job, false));
+    return jobs.application();
+  }
+
+  private void assertTablesAgree() {
+    assertThat(jobs.call(job -> prepare(job, false).compare(Duration.ZERO, false)).rows()).isOne();
+    assertThat(jobs.problems).isEmpty();
   }
 
   private Migration.Result migrate(boolean offline, boolean inserted) {

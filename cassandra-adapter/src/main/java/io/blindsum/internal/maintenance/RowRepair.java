@@ -18,6 +18,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -38,7 +39,10 @@ public final class RowRepair {
   private final ProtectedTable table;
   private final Map<ConsistencyLevel, TablePair> pairs = new ConcurrentHashMap<>();
 
-  /** Takes the plain session. It sends nothing yet, and should be kept until the schema changes. */
+  /**
+   * Takes the plain session. It sends nothing yet, and should be kept until the stored table
+   * changes.
+   */
   public RowRepair(CqlSession session, Cells cells, ProtectedTable table) {
     this.session = session;
     this.cells = cells;
@@ -49,12 +53,11 @@ public final class RowRepair {
    * Brings a row and its partition's static cells up to date, without blocking the caller.
    *
    * @param plainKey the primary key in the old table, or the partition key for static cells alone
-   * @param consistency that of the write; a repair uses at least a quorum
+   * @param consistency that of the write, which must be a quorum or more
    */
   public CompletionStage<Void> repair(List<ByteBuffer> plainKey, ConsistencyLevel consistency) {
     return CompletableFuture.runAsync(
-        () -> repair(pairs.computeIfAbsent(atLeastQuorum(consistency), this::pair), plainKey),
-        THREADS);
+        () -> repair(pairs.compute(consistency, this::currentPair), plainKey), THREADS);
   }
 
   private void repair(TablePair tables, List<ByteBuffer> plainKey) {
@@ -72,8 +75,13 @@ public final class RowRepair {
     }
   }
 
-  private TablePair pair(ConsistencyLevel consistency) {
-    CellTable source = new CellTable(metadata(table.applicationName()), Map.of(), cells);
+  /** A pair from before the old table was altered would not copy its new columns. */
+  private TablePair currentPair(ConsistencyLevel consistency, @Nullable TablePair known) {
+    TableMetadata old = metadata(table.applicationName());
+    if (known != null && known.source.metadata().equals(old)) {
+      return known;
+    }
+    CellTable source = new CellTable(old, Map.of(), cells);
     CellTable target = new CellTable(metadata(table.name()), table.encrypted(), cells);
     StoredSchema.checkTarget(source.metadata(), target);
     return new TablePair(new Server(session, consistency), source, target, value -> false, false);
@@ -86,13 +94,6 @@ public final class RowRepair {
         .flatMap(keyspace -> keyspace.getTable(name))
         .orElseThrow(
             () -> new BlindsumException(Names.cql(table.keyspace(), name) + " does not exist"));
-  }
-
-  private static ConsistencyLevel atLeastQuorum(ConsistencyLevel level) {
-    if (level.equals(ConsistencyLevel.ALL)) {
-      return level;
-    }
-    return level.isDcLocal() ? ConsistencyLevel.LOCAL_QUORUM : ConsistencyLevel.QUORUM;
   }
 
   private static ThreadPoolExecutor newThreads() {

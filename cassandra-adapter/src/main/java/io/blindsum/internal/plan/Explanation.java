@@ -50,12 +50,12 @@ public final class Explanation {
       lines.add("Then sent to the table that is being migrated to, with the same timestamp:");
       describe(mirror.repeat().get(), lines);
     } else {
-      lines.add("If it applies, its rows are then copied to the table that is being migrated to.");
+      lines.add("Its rows are then copied to the table that is being migrated to.");
     }
   }
 
   /** Adds a template's text, and a line for each of its markers. */
-  public static void describe(Template template, List<String> lines) {
+  private static void describe(Template template, List<String> lines) {
     lines.add("  " + template.text());
     int number = 1;
     for (Parameter parameter : template.parameters()) {

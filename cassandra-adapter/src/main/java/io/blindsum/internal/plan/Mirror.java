@@ -10,9 +10,10 @@ import java.util.Optional;
  * table, which also chooses its timestamp, so its rows are copied over afterwards.
  *
  * @param repeat the same write for the encrypted table, or empty if it is conditional
+ * @param cells the values for encrypted columns, with no text
  * @param rows the rows that it writes, or empty if it does not name each of them by its key
  */
-public record Mirror(Optional<Template> repeat, Optional<List<Row>> rows) {
+public record Mirror(Optional<Template> repeat, Template cells, Optional<List<Row>> rows) {
   /** The refusal of a conditional write whose {@link #rows} are not known. */
   public static Refusal notKeyed() {
     return new Refusal(

@@ -53,11 +53,13 @@ final class MirrorPlanner {
     if (conditional && !allKeyed) {
       throw Mirror.notKeyed();
     }
+    Template whole = repeat.template().add(repeat.source().span()).build();
+    List<Parameter> cells =
+        whole.parameters().stream().filter(each -> !each.columns().isEmpty()).toList();
     return Optional.of(
         new Mirror(
-            conditional
-                ? Optional.empty()
-                : Optional.of(repeat.template().add(repeat.source().span()).build()),
+            conditional ? Optional.empty() : Optional.of(whole),
+            new Template("", cells),
             allKeyed ? Optional.of(List.copyOf(rows)) : Optional.empty()));
   }
 

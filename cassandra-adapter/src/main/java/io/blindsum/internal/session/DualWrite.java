@@ -6,6 +6,8 @@ import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
 import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.cql.Statement;
+import io.blindsum.EncryptedResultException;
+import io.blindsum.core.BlindsumException;
 import io.blindsum.internal.driver.Attributes;
 import io.blindsum.internal.plan.Mirror;
 import io.blindsum.internal.plan.ProtectedTable;
@@ -60,6 +62,7 @@ final class DualWrite {
     for (Part part : job.parts()) {
       Mirror mirror = part.plan().mirror().orElse(null);
       if (mirror != null && conditional) {
+        part.arguments().bind(mirror.cells()); // Refuses what the stored table could not hold.
         mirror.rows().orElseThrow(Mirror::notKeyed).forEach(row -> planCopy(row, part.arguments()));
       } else if (mirror != null) {
         planRepeat(mirror.repeat().orElseThrow(), part);
@@ -71,6 +74,8 @@ final class DualWrite {
   private static ConsistencyLevel atLeastQuorum(ConsistencyLevel level) {
     if (level.equals(ConsistencyLevel.ALL) || level.equals(ConsistencyLevel.EACH_QUORUM)) {
       return level;
+    } else if (level.equals(ConsistencyLevel.THREE)) {
+      return ConsistencyLevel.ALL; // A quorum of three replicas is fewer than was asked for.
     }
     return level.isDcLocal() ? ConsistencyLevel.LOCAL_QUORUM : ConsistencyLevel.QUORUM;
   }
@@ -81,12 +86,7 @@ final class DualWrite {
         job,
         sender.encrypt(job, timestamp, List.of()).setConsistencyLevel(level),
         result,
-        answer -> {
-          if (!answer.wasApplied()) {
-            steps.clear();
-          }
-          proceed(answer, Sender.rowsOf(answer));
-        });
+        answer -> proceed(answer, Sender.rowsOf(answer)));
   }
 
   private void proceed(AsyncResultSet answer, List<Row> rows) {
@@ -94,8 +94,21 @@ final class DualWrite {
     if (step == null) {
       sender.deliver(job, answer, rows, result);
     } else {
-      result.after(step.get(), done -> proceed(answer, rows));
+      result.after(
+          step.get(),
+          done -> proceed(answer, rows),
+          error -> result.completeExceptionally(afterWriting(error)));
     }
+  }
+
+  /** A refusal would tell the application that nothing was sent. */
+  private static Throwable afterWriting(Throwable error) {
+    return error instanceof BlindsumException
+        ? new EncryptedResultException(
+            "The write may have applied, but its row was not copied to the table that is being"
+                + " migrated to. "
+                + error.getMessage())
+        : error;
   }
 
   private void planRepeat(Template repeat, Part part) {
@@ -121,6 +134,7 @@ final class DualWrite {
     }
   }
 
+  /** Copies even after a write that did not apply, which may be the retry of one that did. */
   private void planCopy(Mirror.Row row, Arguments arguments) {
     ProtectedTable table = row.table();
     List<ByteBuffer> key;
