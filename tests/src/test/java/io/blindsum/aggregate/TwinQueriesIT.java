@@ -174,6 +174,8 @@ class TwinQueriesIT {
         "c, d, n, sum(n), avg(n), sum(s), count(*), avg(plain), min(plain), max(cost) FROM $",
         "sum(n), count(*) FROM $ WHERE token(p, q) >= -6000000000000000000 AND token(p, q) < 8000000000000000000",
         "sum(n), count(*) FROM $ WHERE p = 0 ALLOW FILTERING",
+        "sum(s), avg(s), count(*) FROM $",
+        "p, q, sum(s) FROM $ GROUP BY p, q",
         "sum(n), count(*) FROM $ WHERE plain > 20 AND d < 100 ALLOW FILTERING",
         "sum(n), count(*) FROM $ WHERE tag = 't2'",
         "c, d, sum(n) FROM $ WHERE p = 0 AND q = 0 AND c > 2 AND c <= 17",
@@ -221,6 +223,28 @@ class TwinQueriesIT {
         }
       } while (state != null);
       assertThat(rows).isEqualTo(expected);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "sum(n), avg(price), count(*), avg(plain), max(cost), tag FROM facts WHERE tag = 't1'",
+        "c, sum(n) FROM facts WHERE p = 0 AND q = 0 GROUP BY c LIMIT 3",
+        "count(*) FROM facts"
+      })
+  void should_explain_with_the_statement_that_it_sends(String query) {
+    for (Aggregation mode : BOTH_MODES) {
+      StrainedSession watched = new StrainedSession(real);
+      EncryptedSession fixed =
+          EncryptedSession.wrap(
+              watched, Ledger.policy("facts", COLUMNS).withAggregation(mode), Ledger.KEYRING);
+      String explanation = fixed.explain("SELECT " + query);
+      assertThat(watched.sent).isEmpty();
+
+      fixed.execute("SELECT " + query);
+
+      assertThat(explanation).contains("split:\n  " + watched.sent.get(0).getQuery());
     }
   }
 

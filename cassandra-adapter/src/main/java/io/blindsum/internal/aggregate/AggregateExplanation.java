@@ -1,8 +1,12 @@
 package io.blindsum.internal.aggregate;
 
+import com.datastax.oss.driver.api.core.type.DataType;
+import io.blindsum.core.cell.CellHeader;
 import io.blindsum.internal.cql.Names;
+import io.blindsum.internal.plan.ProtectedColumn;
+import io.blindsum.internal.plan.Refusal;
 import io.blindsum.policy.Aggregation;
-import io.blindsum.policy.ColumnPolicy;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -14,7 +18,7 @@ record AggregateExplanation(AggregatePlan plan, Aggregation mode) {
     List<String> lines = new ArrayList<>();
     String refusal = plan.refusal(mode).orElse(null);
     if (refusal != null) {
-      return List.of("Refused: " + refusal + ".");
+      throw new Refusal(refusal);
     }
     lines.add("Aggregates (aggregation = " + mode.name().toLowerCase(Locale.ROOT) + "):");
     boolean onServer = plan.startsOnServer(mode);
@@ -33,6 +37,10 @@ record AggregateExplanation(AggregatePlan plan, Aggregation mode) {
     } else {
       lines.add("One request. If it times out, it is split by partition and clustering range.");
     }
+    if (onServer) {
+      lines.add("Sent for each split:");
+      lines.add("  " + serverQuery(split).text());
+    }
     boolean rowsMayBeRead = mode != Aggregation.SERVER && plan.opaque().isEmpty();
     if (rowsMayBeRead && !plan.encryptedInputs().isEmpty()) {
       lines.add(
@@ -42,20 +50,34 @@ record AggregateExplanation(AggregatePlan plan, Aggregation mode) {
     return lines;
   }
 
-  private String onServer(Aggregate aggregate) {
-    if (!aggregate.isTotal() || !(aggregate.source() instanceof Aggregate.Cells cells)) {
-      return "on the server, with no function of Blindsum's";
-    }
-    ColumnPolicy policy = cells.column().policy();
-    String name = Names.cql(cells.column().name());
-    String keyspace = Names.cql(plan.table().keyspace());
-    String how =
-        switch (policy.scheme()) {
-          case "symmetria" -> keyspace + "." + Functions.ADD + "(" + name + ")";
-          case "paillier" -> keyspace + "." + Functions.MULTIPLY + "(" + name + ", ?)";
-          default -> "sum(blobAsVarint(" + name + "))";
-        };
-    return "on the server, as " + how + " over " + policy.scheme() + " summands";
+  private Query serverQuery(Split split) {
+    return new ServerQuery(plan, new Query(Map.of()), this::sumType, AggregateExplanation::steps)
+        .over(split, plan.clauses.limitsSplits() ? 1 : Integer.MAX_VALUE);
+  }
+
+  /** Only the server knows the type of an expression, and explaining does not ask it. */
+  private String sumType(int index) {
+    Aggregate.Clear source = (Aggregate.Clear) plan.aggregates.get(index).source();
+    String text = plan.inputs.get(source.input()).text().text();
+    DataType type = plan.table().schema().columns().get(Names.parse(text));
+    return type == null ? "<its widest type>" : NumberType.of(type).widest().cql();
+  }
+
+  /** What a {@link Recipe} starts with, found with no key. Values are not shown, so any will do. */
+  private static Recipe.Steps steps(ProtectedColumn column) {
+    return switch (column.policy().scheme()) {
+      case "symmetria" -> new Recipe.Steps(false, true, Map.of());
+      case "paillier" ->
+          new Recipe.Steps(
+              false, false, Map.of(new CellHeader(1, 0, 0, 0), ByteBuffer.allocate(0)));
+      default -> new Recipe.Steps(true, false, Map.of());
+    };
+  }
+
+  private static String onServer(Aggregate aggregate) {
+    return aggregate.isTotal() && aggregate.source() instanceof Aggregate.Cells cells
+        ? "on the server, over " + cells.column().policy().scheme() + " summands"
+        : "on the server, with no function of Blindsum's";
   }
 
   private String onClient(Aggregate aggregate) {

@@ -76,7 +76,11 @@ public final class AggregatePlan {
                     + " statement of its own");
   }
 
-  /** Says where each aggregate runs and why, and what a split sends. */
+  /**
+   * Says where each aggregate runs and why, and what a split sends.
+   *
+   * @throws io.blindsum.internal.plan.Refusal if the statement cannot run in this mode
+   */
   public List<String> explain(Aggregation mode) {
     return new AggregateExplanation(this, mode).lines();
   }

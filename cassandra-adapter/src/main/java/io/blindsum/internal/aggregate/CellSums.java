@@ -6,49 +6,31 @@ import io.blindsum.core.cell.CellHeader;
 import io.blindsum.core.cell.Folding;
 import io.blindsum.core.cell.Summand;
 import io.blindsum.internal.aggregate.Setback.Remedy;
-import io.blindsum.internal.cql.Names;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Asks the server for one column's sums, and decrypts and checks them. Cassandra's own {@code
- * count} runs in the same pass, and a sum stands only if it accounts for every cell counted.
+ * Decrypts and checks the server's sums of one column. Cassandra's own {@code count} runs in the
+ * same pass, and a sum stands only if it accounts for every cell counted.
  */
 final class CellSums {
   private record Subtotal(Summand sum, int scale, long count) {}
 
   private final Recipe recipe;
-  private final int countAt;
-  private final Map<CellHeader, Integer> productsAt = new HashMap<>();
-  private int addedAt = -1;
-  private int nativeAt = -1;
+  private final ServerQuery.CellSum at;
 
   // SUM and AVG of one column share one decryption.
   private @Nullable Row decrypted;
   private List<Subtotal> subtotals = List.of();
 
-  CellSums(Recipe recipe, Selection selection) {
+  CellSums(Recipe recipe, ServerQuery.CellSum at) {
     this.recipe = recipe;
-    String name = Names.cql(recipe.column.name());
-    this.countAt = selection.add("count(" + name + ")");
-    if (recipe.current instanceof Folding.NativeSum) {
-      nativeAt = selection.add("sum(blobAsVarint(" + name + "))");
-      return;
-    }
-    Recipe.Steps steps = recipe.steps();
-    if (steps.adds()) {
-      addedAt = selection.add(recipe.keyspace + "." + Functions.ADD + "(" + name + ")");
-    }
-    String multiply = recipe.keyspace + "." + Functions.MULTIPLY + "(" + name + ", ";
-    steps
-        .products()
-        .forEach((header, key) -> productsAt.put(header, selection.add(multiply, key, ")")));
+    this.at = at;
   }
 
   /** Adds a row's sum to a total. Throws {@link Setback} if it cannot be used. */
@@ -68,7 +50,7 @@ final class CellSums {
   }
 
   private List<Subtotal> decrypt(Row row) {
-    long count = row.getLong(countAt);
+    long count = row.getLong(at.count());
     try {
       if (count == 0) {
         return List.of();
@@ -85,7 +67,7 @@ final class CellSums {
     if (count > lattice.maxCells()) {
       throw new Setback(Remedy.CUT, "it has too many cells for one sum");
     }
-    BigInteger sum = new BigInteger(1, bytes(row, nativeAt));
+    BigInteger sum = new BigInteger(1, bytes(row, at.lanes()));
     CellHeader header = lattice.header(sum, count);
     if (!(recipe.folding(header).orElse(null) instanceof Folding.NativeSum folding)) {
       throw unusable("the sum is damaged");
@@ -95,23 +77,27 @@ final class CellSums {
 
   private List<Subtotal> decryptFolded(Row row, long count) {
     List<Subtotal> parts = new ArrayList<>();
-    if (addedAt >= 0) {
-      decryptAdded(AddedCells.read(ByteBuffer.wrap(bytes(row, addedAt))), parts);
+    if (at.added() != ServerQuery.ABSENT) {
+      decryptAdded(AddedCells.read(ByteBuffer.wrap(bytes(row, at.added()))), parts);
     }
-    productsAt.forEach(
-        (header, index) -> {
-          byte[] state = bytes(row, index);
-          if (state.length > Long.BYTES
-              && recipe.folding(header).orElse(null) instanceof Folding.MultiplyModulo folding) {
-            long cells = ByteBuffer.wrap(state).getLong();
-            BigInteger product = new BigInteger(1, state, Long.BYTES, state.length - Long.BYTES);
-            parts.add(
-                new Subtotal(Summand.of(folding.decrypt(product, cells)), header.scale(), cells));
-          }
-        });
+    at.products()
+        .forEach(
+            (header, index) -> {
+              byte[] state = bytes(row, index);
+              if (state.length > Long.BYTES
+                  && recipe.folding(header).orElse(null)
+                      instanceof Folding.MultiplyModulo folding) {
+                long cells = ByteBuffer.wrap(state).getLong();
+                BigInteger product =
+                    new BigInteger(1, state, Long.BYTES, state.length - Long.BYTES);
+                parts.add(
+                    new Subtotal(
+                        Summand.of(folding.decrypt(product, cells)), header.scale(), cells));
+              }
+            });
     if (parts.stream().mapToLong(Subtotal::count).sum() == count) {
       return parts;
-    } else if (addedAt < 0) {
+    } else if (at.added() == ServerQuery.ABSENT) {
       recipe.addAll();
       throw new Setback(Remedy.REPEAT, "some cells have another header");
     }
@@ -130,7 +116,7 @@ final class CellSums {
         parts.add(new Subtotal(Summand.of(sum), header.scale(), count));
       } else if (!(folding instanceof Folding.MultiplyModulo paillier)) {
         throw unusable("some cells are from when it was sealed only or had a lattice scheme");
-      } else if (!productsAt.containsKey(header)) {
+      } else if (!at.products().containsKey(header)) {
         if (!recipe.multiply(header, paillier)) {
           throw unusable("its cells have too many different keys and scales");
         }

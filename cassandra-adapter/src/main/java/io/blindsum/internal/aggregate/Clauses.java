@@ -105,6 +105,11 @@ record Clauses(
     return stored.contains(clusteringKey().get(position)) != reversed;
   }
 
+  /** Whether no split needs to give more groups than the statement's LIMIT. */
+  boolean limitsSplits() {
+    return !keys.isEmpty() && select.limit() != null && select.perPartitionLimit() == null;
+  }
+
   boolean has(Predicate<Restriction> test) {
     return where.stream().anyMatch(test);
   }
@@ -119,6 +124,18 @@ record Clauses(
 
   private String token() {
     return "token(" + partitionColumns() + ")";
+  }
+
+  /**
+   * Ends the selectors for a split. Cassandra refuses to restrict clustering columns where only
+   * static ones are selected, so such a slice also selects a clustering column.
+   */
+  Query endSelectors(Query query, Split split) {
+    boolean mayBeRefused =
+        split instanceof Split.Slice slice
+            && slice.restrictsClustering()
+            && !table.schema().statics().isEmpty();
+    return mayBeRefused ? query.add(", " + Names.cql(clusteringKey().get(0))) : query;
   }
 
   /** Ends a statement that reads a split's rows, in the application's order. */

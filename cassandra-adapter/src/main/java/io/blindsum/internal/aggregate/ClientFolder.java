@@ -45,7 +45,7 @@ final class ClientFolder {
     if (plan.inputs.isEmpty()) {
       query.add(plan.clauses.partitionColumns()); // Only rows are counted.
     }
-    return plan.clauses.rows(query, split);
+    return plan.clauses.rows(plan.clauses.endSelectors(query, split), split);
   }
 
   void fold(Row row, Group group) {

@@ -172,7 +172,7 @@ sealed interface Fold {
         throw new BlindsumException(
             aggregate.label()
                 + " overflows "
-                + type.dataType.asCql(false, true)
+                + type.cql()
                 + ". Write sum(cast(x as varint)) in place of sum(x)");
       }
       return whole;

@@ -26,7 +26,7 @@ enum NumberType {
 
   private static final NumberType[] ALL = values();
 
-  final DataType dataType;
+  private final DataType dataType;
   private final int bytes;
   private final TypeCodec<Number> codec;
 
@@ -54,6 +54,15 @@ enum NumberType {
 
   boolean isBinaryFraction() {
     return this == FLOAT || this == DOUBLE;
+  }
+
+  String cql() {
+    return dataType.asCql(false, true);
+  }
+
+  /** The type in which a split's sum neither wraps nor rounds early. */
+  NumberType widest() {
+    return isInteger() ? VARINT : isBinaryFraction() ? DOUBLE : this;
   }
 
   /** The type of an operation between this type and another. */

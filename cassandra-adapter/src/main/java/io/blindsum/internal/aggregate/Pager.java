@@ -78,7 +78,7 @@ public final class Pager {
             asked > 0 ? Math.max(asked, LEAST_SPLIT_PAGE) : USUAL_SPLIT_PAGE,
             Output.pageSize(plan.encryptedInputs()));
     Pace pace = new Pace();
-    int groupLimit = isGrouped() && partitionLimit == Integer.MAX_VALUE ? limit : Integer.MAX_VALUE;
+    int groupLimit = call.clauses().limitsSplits() ? limit : Integer.MAX_VALUE;
     this.scan = new Scan(new SplitReader(call, requests, pace, groupLimit)::read, pace);
     boolean onServer = plan.startsOnServer(call.mode());
     Ring.splits(call, after == null ? null : after.get(0))

@@ -3,9 +3,11 @@ package io.blindsum.internal.aggregate;
 import io.blindsum.core.cell.CellHeader;
 import io.blindsum.core.cell.ColumnCipher;
 import io.blindsum.core.cell.Folding;
+import io.blindsum.core.internal.Primitives;
 import io.blindsum.internal.plan.ProtectedColumn;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -21,10 +23,12 @@ import java.util.concurrent.ConcurrentHashMap;
 final class Recipe {
   private static final int MOST_PRODUCTS = 8;
 
-  /** The aggregates to ask for: the adding one or not, and one product for each header. */
-  record Steps(boolean adds, Map<CellHeader, ByteBuffer> products) {}
+  /**
+   * The aggregates to ask for: Cassandra's own sum over lanes, or else the adding one or not, and
+   * one product for each header.
+   */
+  record Steps(boolean lanes, boolean adds, Map<CellHeader, ByteBuffer> products) {}
 
-  final String keyspace;
   final ProtectedColumn column;
   final Folding current;
   private final ColumnCipher cipher;
@@ -32,8 +36,7 @@ final class Recipe {
   private final Map<CellHeader, ByteBuffer> products = new HashMap<>();
   private boolean adds;
 
-  Recipe(String keyspace, ProtectedColumn column, ColumnCipher cipher) {
-    this.keyspace = keyspace;
+  Recipe(ProtectedColumn column, ColumnCipher cipher) {
     this.column = column;
     this.cipher = cipher;
     CellHeader header = cipher.currentHeader();
@@ -49,7 +52,7 @@ final class Recipe {
   }
 
   synchronized Steps steps() {
-    return new Steps(adds, Map.copyOf(products));
+    return new Steps(current instanceof Folding.NativeSum, adds, Map.copyOf(products));
   }
 
   /** Notes that some cells are under a header that no product covers. */
@@ -72,18 +75,10 @@ final class Recipe {
 
   /** The multiplying aggregate's argument. All of it is public. */
   static ByteBuffer key(CellHeader header, BigInteger modulus, int length) {
-    return ByteBuffer.allocate(CellHeader.LENGTH + 2 * length + 2)
-        .put(header.toBytes())
-        .put(unsigned(modulus, length))
-        .put(unsigned(BigInteger.ONE.shiftLeft(16 * length).divide(modulus), length + 2))
-        .flip();
-  }
-
-  private static byte[] unsigned(BigInteger value, int length) {
-    byte[] signed = value.toByteArray();
-    byte[] bytes = new byte[length];
-    int used = Math.min(length, signed.length);
-    System.arraycopy(signed, signed.length - used, bytes, length - used, used);
-    return bytes;
+    byte[] key = Arrays.copyOf(header.toBytes(), CellHeader.LENGTH + 2 * length + 2);
+    BigInteger inverse = BigInteger.ONE.shiftLeft(16 * length).divide(modulus);
+    Primitives.putUnsigned(modulus, key, CellHeader.LENGTH, length);
+    Primitives.putUnsigned(inverse, key, CellHeader.LENGTH + length, length + 2);
+    return ByteBuffer.wrap(key);
   }
 }

@@ -2,42 +2,39 @@ package io.blindsum.internal.aggregate;
 
 import com.datastax.oss.driver.api.core.cql.Row;
 import io.blindsum.internal.plan.ProtectedColumn;
-import io.blindsum.internal.plan.Template;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 
-/**
- * Has the server fold a split, and turns its rows into groups. Each aggregate is asked for in a
- * form that can be merged, such as a sum and a count for a mean. One instance reads one page.
- */
+/** Has the server fold a split, and turns its rows into groups. One instance reads one page. */
 final class ServerFolder {
   private final AggregateCall call;
-  private final Selection selection;
-  private final int rowCount;
+  private final ServerQuery query;
   private final List<BiConsumer<Row, Fold>> readers = new ArrayList<>();
   private final Map<ProtectedColumn, CellSums> sums = new HashMap<>();
 
   ServerFolder(AggregateCall call, Function<ProtectedColumn, Recipe> recipes) {
     this.call = call;
-    this.selection = new Selection(call.query().add(call.clauses().selectWord()));
-    call.clauses().keys().forEach(selection::addKey);
-    this.rowCount = selection.add("count(*)");
-    for (int i = 0; i < call.plan().aggregates.size(); i++) {
+    this.query =
+        new ServerQuery(
+            call.plan(),
+            call.query(),
+            index -> sumType(call, index).cql(),
+            recipes.andThen(Recipe::steps));
+    for (int i = 0; i < query.places.size(); i++) {
       readers.add(reader(i, recipes));
     }
   }
 
   Query query(Split split, int limit) {
-    return call.clauses().groups(selection.query(), split, limit);
+    return query.over(split, limit);
   }
 
   long rows(Row row) {
-    return row.getLong(rowCount);
+    return row.getLong(query.rowCount);
   }
 
   /** Decrypts and checks a group's sums, which may take milliseconds. */
@@ -48,56 +45,33 @@ final class ServerFolder {
   }
 
   private BiConsumer<Row, Fold> reader(int index, Function<ProtectedColumn, Recipe> recipes) {
+    ServerQuery.Place place = query.places.get(index);
+    if (place instanceof ServerQuery.CellSum cells) {
+      return sums.computeIfAbsent(cells.column(), key -> new CellSums(recipes.apply(key), cells))
+          ::fold;
+    } else if (place instanceof ServerQuery.PlainSum plain) {
+      return totalReader(plain, sumType(call, index));
+    }
+    int at = ((ServerQuery.Single) place).index();
     Aggregate aggregate = call.plan().aggregates.get(index);
-    if (aggregate.source() instanceof Aggregate.Cells cells) {
-      return cellReader(aggregate, cells, recipes);
-    }
-    if (!(aggregate.source() instanceof Aggregate.Clear clear)) {
-      return counter(rowCount);
-    }
-    Template text = call.plan().inputs.get(clear.input()).text();
-    String function = aggregate.kind().name().toLowerCase(Locale.ROOT);
-    return switch (aggregate.kind()) {
-      case COUNT -> counter(selection.add("count(", text, ")"));
-      case SUM, AVG -> totalReader(text, NumberType.of(call.typed().argumentTypes.get(index)));
-      case MIN, MAX -> picker(selection.add(function + "(", text, ")"));
-      case FIRST, OPAQUE -> picker(selection.add("", text, ""));
-    };
-  }
-
-  private BiConsumer<Row, Fold> cellReader(
-      Aggregate aggregate, Aggregate.Cells cells, Function<ProtectedColumn, Recipe> recipes) {
-    Template name = call.plan().inputs.get(cells.input()).text();
-    ProtectedColumn column = cells.column();
     if (aggregate.kind() == Aggregate.Kind.COUNT) {
-      return counter(selection.add("count(", name, ")"));
-    } else if (aggregate.isTotal()) {
-      return sums.computeIfAbsent(column, key -> new CellSums(recipes.apply(key), selection))::fold;
+      return (row, fold) -> ((Fold.Count) fold).add(row.getLong(at));
+    } else if (aggregate.source() instanceof Aggregate.Cells cells) {
+      return (row, fold) -> fold.add(call.keys().open(cells.column(), row.getBytesUnsafe(at)));
     }
-    int first = selection.add("", name, "");
-    return (row, fold) -> fold.add(call.keys().open(column, row.getBytesUnsafe(first)));
+    return (row, fold) -> fold.add(row.getBytesUnsafe(at));
   }
 
-  /** Sums in the widest type, so that a split neither wraps nor rounds early. */
-  private BiConsumer<Row, Fold> totalReader(Template text, NumberType type) {
-    NumberType wide =
-        type.isInteger() ? NumberType.VARINT : type.isBinaryFraction() ? NumberType.DOUBLE : type;
-    String cast = " AS " + wide.dataType.asCql(false, true) + "))";
-    int sum = selection.add("sum(CAST(", text, cast);
-    int count = selection.add("count(CAST(", text, cast);
+  private static BiConsumer<Row, Fold> totalReader(ServerQuery.PlainSum place, NumberType type) {
     return (row, fold) -> {
-      Number subtotal = wide.read(row.getBytesUnsafe(sum));
+      Number subtotal = type.read(row.getBytesUnsafe(place.sum()));
       if (subtotal != null) {
-        ((Fold.Total) fold).add(subtotal, row.getLong(count));
+        ((Fold.Total) fold).add(subtotal, row.getLong(place.count()));
       }
     };
   }
 
-  private static BiConsumer<Row, Fold> counter(int index) {
-    return (row, fold) -> ((Fold.Count) fold).add(row.getLong(index));
-  }
-
-  private static BiConsumer<Row, Fold> picker(int index) {
-    return (row, fold) -> fold.add(row.getBytesUnsafe(index));
+  private static NumberType sumType(AggregateCall call, int index) {
+    return NumberType.of(call.typed().argumentTypes.get(index)).widest();
   }
 }

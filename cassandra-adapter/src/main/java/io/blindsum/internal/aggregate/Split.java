@@ -39,5 +39,9 @@ sealed interface Split {
       List<ByteBuffer> prefix,
       @Nullable ByteBuffer after,
       @Nullable ByteBuffer through)
-      implements Split {}
+      implements Split {
+    boolean restrictsClustering() {
+      return !prefix.isEmpty() || after != null || through != null;
+    }
+  }
 }

@@ -74,9 +74,7 @@ final class SplitReader {
   }
 
   private Recipe recipe(ProtectedColumn column) {
-    String keyspace = Names.cql(call.plan().table().keyspace());
-    return recipes.computeIfAbsent(
-        column, key -> new Recipe(keyspace, column, call.keys().cipher(column)));
+    return recipes.computeIfAbsent(column, key -> new Recipe(column, call.keys().cipher(column)));
   }
 
   private CompletionStage<Step> page(

@@ -12,10 +12,6 @@ import java.util.stream.Collectors;
 public final class Explanation {
   private Explanation() {}
 
-  public static String of(Plan plan) {
-    return of(plan, Aggregation.AUTO);
-  }
-
   /** Describes a plan whose aggregates, if it has any, run in this mode. */
   public static String of(Plan plan, Aggregation mode) {
     if (!(plan instanceof Plan.Rewritten rewritten)) {

@@ -1,6 +1,7 @@
 package io.blindsum.internal.aggregate;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.blindsum.internal.plan.Catalog;
 import io.blindsum.internal.plan.Explanation;
@@ -8,6 +9,7 @@ import io.blindsum.internal.plan.FakeSchema;
 import io.blindsum.internal.plan.Parameter;
 import io.blindsum.internal.plan.Plan;
 import io.blindsum.internal.plan.Planner;
+import io.blindsum.internal.plan.Refusal;
 import io.blindsum.policy.Aggregation;
 import io.blindsum.policy.Policy;
 import org.junit.jupiter.api.Test;
@@ -39,7 +41,7 @@ class AggregatePlannerTest {
       delimiter = '|',
       textBlock =
           """
-          sum(n)                     | on the server, as shop.blindsum_add_v1(n)
+          sum(n)                     | SELECT count(*), count(n), shop.blindsum_add_v1(n) FROM
           sum(cast(n AS varint))     | on the server
           avg(cast(n AS double))     | on the server
           count(pin)                 | on the server, with no function
@@ -54,6 +56,15 @@ class AggregatePlannerTest {
     Plan plan = plan("SELECT " + selectors + " FROM orders");
 
     assertThat(Explanation.of(plan, Aggregation.AUTO)).contains(place);
+  }
+
+  @Test
+  void should_refuse_to_explain_what_the_mode_cannot_run() {
+    Plan plan = plan("SELECT max(n) FROM orders");
+
+    assertThatThrownBy(() -> Explanation.of(plan, Aggregation.SERVER))
+        .isInstanceOf(Refusal.class)
+        .hasMessageContaining("cannot compare cells");
   }
 
   @Test

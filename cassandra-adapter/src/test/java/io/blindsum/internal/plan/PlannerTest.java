@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
+import io.blindsum.policy.Aggregation;
 import io.blindsum.policy.Policy;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -74,7 +75,7 @@ class PlannerTest {
     Plan.Rewritten plan = rewrite(cql);
 
     assertThat(plan.template().text()).isEqualTo(sent);
-    assertThat(Explanation.of(plan)).contains(sent).doesNotContain("777");
+    assertThat(Explanation.of(plan, Aggregation.AUTO)).contains(sent).doesNotContain("777");
   }
 
   @ParameterizedTest

@@ -1,0 +1,134 @@
+package io.blindsum.internal.aggregate;
+
+import io.blindsum.core.cell.CellHeader;
+import io.blindsum.internal.cql.Names;
+import io.blindsum.internal.plan.ProtectedColumn;
+import io.blindsum.internal.plan.Template;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+
+/**
+ * The statement with which the server folds a split, and where each result stands in its rows. Each
+ * aggregate is asked for in a form that can be merged, such as a sum and a count for a mean. One
+ * instance makes one statement.
+ */
+final class ServerQuery {
+  static final int ABSENT = -1;
+
+  /** The results behind one aggregate. */
+  sealed interface Place {}
+
+  /** A count, or a value that the server picked. */
+  record Single(int index) implements Place {}
+
+  /** The sum of some plain numbers, and how many they are. */
+  record PlainSum(int sum, int count) implements Place {}
+
+  /** The sums of one column's cells, of which some are {@link #ABSENT}. */
+  record CellSum(
+      ProtectedColumn column, int count, int lanes, int added, Map<CellHeader, Integer> products)
+      implements Place {}
+
+  final int rowCount;
+  final List<Place> places = new ArrayList<>();
+
+  private final AggregatePlan plan;
+  private final Query query;
+  private final IntFunction<String> sumTypes;
+  private final Function<ProtectedColumn, Recipe.Steps> steps;
+  private final Map<ProtectedColumn, CellSum> cellSums = new HashMap<>();
+  private final Map<Template, Integer> selected = new HashMap<>();
+  private int size;
+
+  /**
+   * Makes the selectors.
+   *
+   * @param sumTypes the type in which the plain aggregate of an index is summed
+   */
+  ServerQuery(
+      AggregatePlan plan,
+      Query query,
+      IntFunction<String> sumTypes,
+      Function<ProtectedColumn, Recipe.Steps> steps) {
+    this.plan = plan;
+    this.query = query.add(plan.clauses.selectWord());
+    this.sumTypes = sumTypes;
+    this.steps = steps;
+    plan.clauses.keys().forEach(key -> next().add(key));
+    this.rowCount = select("count(*)");
+    for (int i = 0; i < plan.aggregates.size(); i++) {
+      places.add(placeOf(i));
+    }
+  }
+
+  /** Ends the statement, which reads the first {@code limit} groups of a split. */
+  Query over(Split split, int limit) {
+    return plan.clauses.groups(plan.clauses.endSelectors(query, split), split, limit);
+  }
+
+  private Place placeOf(int index) {
+    Aggregate aggregate = plan.aggregates.get(index);
+    Template text;
+    if (aggregate.source() instanceof Aggregate.Cells cells) {
+      if (aggregate.isTotal()) {
+        return cellSums.computeIfAbsent(cells.column(), this::cellSum);
+      }
+      text = plan.inputs.get(cells.input()).text();
+    } else if (aggregate.source() instanceof Aggregate.Clear clear) {
+      text = plan.inputs.get(clear.input()).text();
+    } else {
+      return new Single(rowCount);
+    }
+    return switch (aggregate.kind()) {
+      case SUM, AVG -> {
+        String cast = " AS " + sumTypes.apply(index) + "))";
+        yield new PlainSum(select("sum(CAST(", text, cast), select("count(CAST(", text, cast));
+      }
+      case COUNT, MIN, MAX ->
+          new Single(select(aggregate.kind().name().toLowerCase(Locale.ROOT) + "(", text, ")"));
+      case FIRST, OPAQUE -> new Single(select("", text, ""));
+    };
+  }
+
+  private CellSum cellSum(ProtectedColumn column) {
+    Recipe.Steps wanted = steps.apply(column);
+    String name = Names.cql(column.name());
+    String keyspace = Names.cql(plan.table().keyspace()) + ".";
+    int count = select("count(" + name + ")");
+    int lanes = wanted.lanes() ? select("sum(blobAsVarint(" + name + "))") : ABSENT;
+    int added = wanted.adds() ? select(keyspace + Functions.ADD + "(" + name + ")") : ABSENT;
+    Map<CellHeader, Integer> products = new HashMap<>();
+    for (Map.Entry<CellHeader, ByteBuffer> product : wanted.products().entrySet()) {
+      products.put(product.getKey(), size);
+      next()
+          .add(keyspace + Functions.MULTIPLY + "(" + name + ", ")
+          .value(product.getValue())
+          .add(")");
+    }
+    return new CellSum(column, count, lanes, added, products);
+  }
+
+  private int select(String selector) {
+    return select("", new Template(selector, List.of()), "");
+  }
+
+  /** Adds a selector unless it is there already, and returns its place. */
+  private int select(String before, Template inner, String after) {
+    return selected.computeIfAbsent(
+        new Template(before + inner.text() + after, inner.parameters()),
+        selector -> {
+          next().add(selector);
+          return size - 1;
+        });
+  }
+
+  private Query next() {
+    return query.add(size++ == 0 ? "" : ", ");
+  }
+}
