@@ -191,6 +191,22 @@ class ExactSumsIT {
   }
 
   @Test
+  void should_not_drop_the_fraction_of_cells_whose_column_became_an_integer() {
+    try (CqlSession before =
+            Ledger.open("retyped", "v { type = decimal, scale = 2, " + PAILLIER + " }");
+        CqlSession after = Ledger.open("retyped", "v { type = int, " + PAILLIER + " }")) {
+      before.execute("CREATE TABLE retyped (k int PRIMARY KEY, v decimal)");
+      before.execute("INSERT INTO retyped (k, v) VALUES (1, 1.75)");
+
+      for (Aggregation mode : Aggregation.values()) {
+        assertThatThrownBy(() -> one(mode, after, "SELECT sum(v) FROM retyped"), "%s mode", mode)
+            .isInstanceOf(EncryptedResultException.class)
+            .hasMessageContaining("retyped.v");
+      }
+    }
+  }
+
+  @Test
   void should_add_two_hundred_thousand_ones() {
     try (CqlSession session = Ledger.open("ones", "v { type = int }")) {
       session.execute("CREATE TABLE ones (p int, c int, v int, PRIMARY KEY (p, c))");

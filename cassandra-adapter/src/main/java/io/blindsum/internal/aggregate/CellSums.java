@@ -6,6 +6,7 @@ import io.blindsum.core.cell.CellHeader;
 import io.blindsum.core.cell.Folding;
 import io.blindsum.core.cell.Summand;
 import io.blindsum.internal.aggregate.Setback.Remedy;
+import io.blindsum.internal.value.CqlTypes;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -41,7 +42,10 @@ final class CellSums {
       decrypted = row;
     }
     for (Subtotal part : subtotals) {
-      if (fold instanceof Fold.VectorTotal vectors) {
+      if (part.scale() != 0 && CqlTypes.isInteger(recipe.column.type())) {
+        // Only a cell's sealed copy is bound to its type, and the result would lose the fraction.
+        throw unusable("some cells are from when it had another type");
+      } else if (fold instanceof Fold.VectorTotal vectors) {
         vectors.add(part.sum().vector(), part.count());
       } else {
         ((Fold.Total) fold).add(new BigDecimal(part.sum().integer(), part.scale()), part.count());
