@@ -8,7 +8,6 @@ import io.blindsum.testing.SharedNode;
 import io.blindsum.testing.Workspace;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -85,8 +84,6 @@ class CacheIT {
   }
 
   private Outcome run(String... command) {
-    String[] arguments = Arrays.copyOf(command, command.length + 1);
-    arguments[command.length] = "--config=" + workspace.config();
-    return Commands.run(arguments).succeeded();
+    return workspace.runWithoutContact(command).succeeded();
   }
 }

@@ -12,7 +12,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -52,7 +51,7 @@ class LoginAndTlsIT {
     Workspace client = client("first", LOGIN, TLS);
     await()
         .atMost(Duration.ofMinutes(2))
-        .untilAsserted(() -> run(client, "query", PROBE).succeeded());
+        .untilAsserted(() -> client.runWithoutContact("query", PROBE).succeeded());
   }
 
   @AfterAll
@@ -67,9 +66,10 @@ class LoginAndTlsIT {
     Workspace client = client("right", LOGIN, TLS);
     Path file = client.write("pay.csv", "id,pay\n1,40\n2,2\n");
 
-    run(client, "load", file.toString(), "--table=secure.pay", "--key=id").succeeded();
+    client.runWithoutContact("load", file.toString(), "--table=secure.pay", "--key=id").succeeded();
 
-    Outcome sum = run(client, "query", "SELECT sum(pay) FROM secure.pay", "--format=csv");
+    Outcome sum =
+        client.runWithoutContact("query", "SELECT sum(pay) FROM secure.pay", "--format=csv");
     assertThat(sum.succeeded().lines()).endsWith("42");
   }
 
@@ -78,8 +78,8 @@ class LoginAndTlsIT {
     Workspace admin = client("admin", LOGIN, TLS);
     Workspace clerk = client("clerk", LOGIN, TLS, "auth-provider.username = clerk");
     String grant = "GRANT CREATE ON ALL FUNCTIONS IN KEYSPACE office";
-    run(
-            admin,
+    admin
+        .runWithoutContact(
             "query",
             "--raw",
             """
@@ -89,37 +89,38 @@ class LoginAndTlsIT {
             """)
         .succeeded();
 
-    assertThat(run(clerk, "install", "--keyspace=office").failure())
+    assertThat(clerk.runWithoutContact("install", "--keyspace=office").failure())
         .contains("lacks permission", grant, "install --print");
 
-    run(admin, "query", "--raw", grant + " TO clerk").succeeded();
-    run(clerk, "install", "--keyspace=office").succeeded();
+    admin.runWithoutContact("query", "--raw", grant + " TO clerk").succeeded();
+    clerk.runWithoutContact("install", "--keyspace=office").succeeded();
   }
 
   @Test
   void should_say_that_the_login_is_missing() {
-    assertThat(run(client("anonymous", TLS), "query", PROBE).failure()).contains("Cannot log in");
+    assertThat(client("anonymous", TLS).runWithoutContact("query", PROBE).failure())
+        .contains("Cannot log in");
   }
 
   @Test
   void should_say_that_the_password_is_wrong_without_showing_it() {
     Workspace client = client("mistyped", LOGIN, TLS, "auth-provider.password = mistake");
 
-    assertThat(run(client, "query", PROBE).failure())
+    assertThat(client.runWithoutContact("query", PROBE).failure())
         .contains("Cannot log in")
         .doesNotContain("mistake");
   }
 
   @Test
   void should_point_to_tls_if_it_is_not_set_up() {
-    assertThat(run(client("clear", LOGIN), "query", PROBE).failure()).contains("TLS");
+    assertThat(client("clear", LOGIN).runWithoutContact("query", PROBE).failure()).contains("TLS");
   }
 
   @Test
   void should_refuse_a_node_that_it_does_not_trust() throws Exception {
     String otherStore = "ssl-engine-factory.truststore-path = \"" + selfSigned("other.p12") + "\"";
 
-    assertThat(run(client("wary", LOGIN, TLS, otherStore), "query", PROBE).failure())
+    assertThat(client("wary", LOGIN, TLS, otherStore).runWithoutContact("query", PROBE).failure())
         .contains("TLS");
   }
 
@@ -127,7 +128,7 @@ class LoginAndTlsIT {
   void should_name_a_missing_truststore() {
     Workspace client = client("lost", TLS, "ssl-engine-factory.truststore-path = lost.p12");
 
-    assertThat(run(client, "query", PROBE).failure()).contains("lost.p12");
+    assertThat(client.runWithoutContact("query", PROBE).failure()).contains("lost.p12");
   }
 
   private static Workspace client(String name, String... settings) {
@@ -141,12 +142,6 @@ class LoginAndTlsIT {
         """
             .formatted(node.contactPoint().getPort(), String.join("\n", settings)));
     return workspace;
-  }
-
-  private static Outcome run(Workspace client, String... command) {
-    return Commands.run(
-        Stream.concat(Stream.of(command), Stream.of("--config=" + client.config()))
-            .toArray(String[]::new));
   }
 
   private static Path selfSigned(String name) throws Exception {

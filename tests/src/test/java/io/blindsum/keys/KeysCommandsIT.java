@@ -11,7 +11,6 @@ import io.blindsum.core.cell.ColumnSpec;
 import io.blindsum.core.keys.KeyringFile;
 import io.blindsum.core.keys.Passphrase;
 import io.blindsum.policy.Policy;
-import io.blindsum.testing.Commands;
 import io.blindsum.testing.Outcome;
 import io.blindsum.testing.Workspace;
 import java.nio.ByteBuffer;
@@ -36,10 +35,8 @@ class KeysCommandsIT {
   }
 
   private Outcome keys(String... arguments) {
-    return Commands.run(
-        Stream.of(List.of("keys"), List.of(arguments), List.of("--config=" + workspace.config()))
-            .flatMap(List::stream)
-            .toArray(String[]::new));
+    return workspace.runWithoutContact(
+        Stream.concat(Stream.of("keys"), Stream.of(arguments)).toArray(String[]::new));
   }
 
   private List<String> states() {

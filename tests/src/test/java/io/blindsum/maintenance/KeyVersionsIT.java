@@ -10,7 +10,6 @@ import io.blindsum.core.cell.CellEngine;
 import io.blindsum.core.keys.Keyring;
 import io.blindsum.policy.Aggregation;
 import io.blindsum.policy.Policy;
-import io.blindsum.testing.Commands;
 import io.blindsum.testing.SharedNode;
 import io.blindsum.testing.Workspace;
 import java.nio.file.Path;
@@ -44,8 +43,8 @@ class KeyVersionsIT {
     ServerFunctions.install(SharedNode.session(), jobs.keyspaceId);
     try (CqlSession running = EncryptedSession.wrap(SharedNode.newSession(), workspace.config())) {
       jobs.run(running, TABLE, insert(1, "a, b, c, d"), insert(2, "a, b, c, d"));
-      Commands.run("keys", "rotate", "--config=" + workspace.config()).succeeded();
-      Commands.run("keys", "activate", "--config=" + workspace.config()).succeeded();
+      workspace.runWithoutContact("keys", "rotate").succeeded();
+      workspace.runWithoutContact("keys", "activate").succeeded();
       Policy policy = Policy.load(workspace.config());
       jobs.keyring = policy.openKeyring();
       jobs.policy = policy.withAggregation(Aggregation.SERVER);

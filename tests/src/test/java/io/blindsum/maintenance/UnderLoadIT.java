@@ -42,8 +42,8 @@ class UnderLoadIT {
     CqlSession first = encrypted(workspace.config());
     first.execute("CREATE TABLE " + table + " " + Traffic.COLUMNS);
     try (Traffic traffic = new Traffic(keyspace, first, true)) {
-      Commands.run("keys", "rotate", "--config=" + workspace.config()).succeeded();
-      Commands.run("keys", "activate", "--config=" + workspace.config()).succeeded();
+      workspace.runWithoutContact("keys", "rotate").succeeded();
+      workspace.runWithoutContact("keys", "activate").succeeded();
       // These cells stay on version 1 for certain, since the traffic does not know their rows.
       for (int id = -1; id >= -40; id--) {
         String insert = "INSERT INTO %s.%s (id, balance) VALUES (%d, 5) USING TIMESTAMP 7";

@@ -65,6 +65,13 @@ public final class Workspace {
     return Commands.run(arguments(command));
   }
 
+  /** Runs a command in this JVM, with this config and no {@code --contact}. */
+  public Outcome runWithoutContact(String... command) {
+    List<String> all = new ArrayList<>(List.of(command));
+    all.add("--config=" + config());
+    return Commands.run(all.toArray(String[]::new));
+  }
+
   /** Runs statements that must succeed, and returns their results as lines of CSV. */
   public List<String> query(String cql, String... options) {
     List<String> command = new ArrayList<>(List.of("query", cql, "--format=csv"));

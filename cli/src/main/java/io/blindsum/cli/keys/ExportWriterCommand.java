@@ -11,14 +11,12 @@ import io.blindsum.core.cell.ColumnSpec;
 import io.blindsum.core.keys.KeyWrapper;
 import io.blindsum.core.keys.Keyring;
 import io.blindsum.core.keys.KeyringFile;
-import io.blindsum.internal.cql.Names;
+import io.blindsum.internal.cql.QualifiedName;
 import io.blindsum.policy.Policy;
 import io.blindsum.policy.TablePolicy;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -32,8 +30,6 @@ import picocli.CommandLine.Parameters;
     },
     footer = {"%nExample:", "  blindsum keys export-writer sensor.keys --table plant.readings"})
 final class ExportWriterCommand implements Subcommand {
-  private static final Pattern TABLE_NAME = Pattern.compile("(\\w+|\"\\w+\")\\.(\\w+|\"\\w+\")");
-
   @Mixin private Streams streams = new Streams();
   @Mixin private ConfigOptions config = new ConfigOptions();
   @Mixin private NewPassphrase newPassphrase = new NewPassphrase();
@@ -120,19 +116,16 @@ final class ExportWriterCommand implements Subcommand {
   private List<ColumnSpec> namedColumns(Policy policy) {
     List<ColumnSpec> columns = new ArrayList<>();
     for (String name : tables) {
-      Matcher parts = TABLE_NAME.matcher(name);
-      if (!parts.matches()) {
-        throw streams.usageError("--table takes KEYSPACE.TABLE, not '" + name + "'.");
-      }
-      CqlIdentifier keyspace = Names.parse(parts.group(1));
-      columns.addAll(
-          columnsOf(
-              policy
-                  .table(keyspace, Names.parse(parts.group(2)))
-                  .orElseThrow(
-                      () ->
-                          new BlindsumException("The policy has no encrypted table " + name + ".")),
-              keyspace));
+      QualifiedName named =
+          QualifiedName.parse(name)
+              .orElseThrow(
+                  () -> streams.usageError("--table takes KEYSPACE.TABLE, not '" + name + "'."));
+      TablePolicy table =
+          policy
+              .table(named.keyspace(), named.table())
+              .orElseThrow(
+                  () -> new BlindsumException("The policy has no encrypted table " + name + "."));
+      columns.addAll(columnsOf(table, named.keyspace()));
     }
     return columns;
   }

@@ -4,14 +4,12 @@ import com.datastax.oss.driver.api.core.ConsistencyLevel;
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.DefaultConsistencyLevel;
 import io.blindsum.cli.Streams;
-import io.blindsum.internal.cql.Names;
+import io.blindsum.internal.cql.QualifiedName;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** A mixin with the table that a job works on, and the consistency at which it does. */
 final class TableOptions {
-  private static final String NAME = "(\\w+|\"\\w+\")";
-
   /** Weaker levels could miss an acknowledged write. */
   private enum Level {
     QUORUM,
@@ -35,21 +33,20 @@ final class TableOptions {
   private Level level = Level.QUORUM;
 
   CqlIdentifier keyspace() {
-    return Names.parse(table.substring(0, dot()));
+    return parsed().keyspace();
   }
 
   CqlIdentifier name() {
-    return Names.parse(table.substring(dot() + 1));
+    return parsed().table();
   }
 
   ConsistencyLevel consistency() {
     return DefaultConsistencyLevel.valueOf(level.name());
   }
 
-  private int dot() {
-    if (!table.matches(NAME + "\\." + NAME)) {
-      throw streams.usageError("--table must be KEYSPACE.TABLE, not '" + table + "'.");
-    }
-    return table.indexOf('.');
+  private QualifiedName parsed() {
+    return QualifiedName.parse(table)
+        .orElseThrow(
+            () -> streams.usageError("--table must be KEYSPACE.TABLE, not '" + table + "'."));
   }
 }

@@ -49,11 +49,6 @@ public final class CachePlan {
     return shares.size();
   }
 
-  /** The length of a sealed share. */
-  public int shareLength(int index) {
-    return shares.get(index).table().rowLength() + ShareSeal.OVERHEAD;
-  }
-
   /** Builds and seals a share. Nobody without the keyring can read or alter the result. */
   public byte[] buildShare(int index) {
     Share share = shares.get(index);
