@@ -1,19 +1,25 @@
 package io.blindsum.loader.internal.write;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.blindsum.internal.value.InvalidValueException;
+import io.blindsum.loader.internal.read.Digests;
 import io.blindsum.loader.internal.read.Fields;
 import io.blindsum.loader.internal.read.Records;
 import io.blindsum.loader.internal.read.Source;
 import io.blindsum.loader.internal.read.TableFile;
 import io.blindsum.loader.internal.table.Input;
 import io.blindsum.loader.internal.table.TablePlan;
+import java.security.MessageDigest;
 import java.util.Iterator;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One pass over the records of all files that belong to one share. Rows are shared out by
- * partition, so that those with one key stay together and in order. Not thread-safe.
+ * partition, so that those with one key stay together and in order. The server sees which share
+ * wrote a row, so the choice is keyed: a public one would let it test guesses at an encrypted key.
+ * Not thread-safe.
  */
 final class RowPass implements AutoCloseable {
   private final TablePlan plan;
@@ -21,6 +27,7 @@ final class RowPass implements AutoCloseable {
   private final int share;
   private final int shares;
   private final Iterator<Input> inputs;
+  private final @Nullable RowIds lots;
   private @Nullable Reading reading;
   private long position;
 
@@ -43,6 +50,17 @@ final class RowPass implements AutoCloseable {
     this.share = share;
     this.shares = shares;
     inputs = plan.inputs().iterator();
+    lots =
+        shares > 1 && inputs.hasNext()
+            ? lots(idSecrets.apply(plan.inputs().get(0).file().source()))
+            : null;
+  }
+
+  /** One pseudorandom function for all files, under another key than any file's ids. */
+  private static RowIds lots(byte[] idSecret) {
+    MessageDigest hash = Digests.sha256();
+    hash.update("shares".getBytes(UTF_8));
+    return new RowIds(hash.digest(idSecret));
   }
 
   /** The next item, whose fields are valid until the next call, or null at the end. */
@@ -57,12 +75,20 @@ final class RowPass implements AutoCloseable {
         continue;
       }
       Item item = encode(reading, fields, position++);
-      long lot = item.row() == null ? item.number() : item.row().partitionHash;
-      if (shares == 1 || Math.floorMod(lot, shares) == share) {
+      if (isInShare(item)) {
         return item;
       }
     }
     return null;
+  }
+
+  private boolean isInShare(Item item) {
+    if (lots == null) {
+      return true;
+    }
+    EncodedRow row = item.row();
+    long lot = row == null ? item.number() : lots.of(row.partitionHash).getLong(Long.BYTES);
+    return Math.floorMod(lot, shares) == share;
   }
 
   private Reading open(Input input) {

@@ -56,6 +56,26 @@ class KeysTest {
   }
 
   @Test
+  void should_deal_rows_to_shares_by_the_secret() {
+    List<Long> dealt = firstOfTwoShares(new byte[] {1});
+    assertThat(dealt).hasSizeBetween(1000, 2000).isEqualTo(firstOfTwoShares(new byte[] {1}));
+    assertThat(dealt).isNotEqualTo(firstOfTwoShares(new byte[] {2}));
+  }
+
+  private static List<Long> firstOfTwoShares(byte[] secret) {
+    LoadOptions options = new LoadOptions("ks.t").withKey("a,b");
+    List<Long> numbers = new ArrayList<>();
+    try (Source source = Parsed.open(file(), options);
+        RowPass pass =
+            new RowPass(Parsed.plan(source, options, new ArrayList<>()), any -> secret, 0, 2)) {
+      for (RowPass.Item item; (item = pass.next()) != null; ) {
+        numbers.add(item.number());
+      }
+    }
+    return numbers;
+  }
+
+  @Test
   void should_derive_row_ids_from_the_secret_and_the_line() {
     byte[] other = new byte[32];
     other[31] = 1;
