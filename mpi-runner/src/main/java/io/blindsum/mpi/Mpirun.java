@@ -8,6 +8,8 @@ import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Starts ranks that each run this JVM's program again, through Open MPI's {@code mpirun}. */
@@ -68,7 +70,10 @@ record Mpirun(int ranks, @Nullable Path hostfile) {
 
   /** Options from the environment stay there, since they may hold passwords. */
   private static List<String> jvmOptions() {
-    String inherited = System.getenv("JAVA_TOOL_OPTIONS") + " " + System.getenv("JDK_JAVA_OPTIONS");
+    String inherited =
+        Stream.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS")
+            .map(System::getenv)
+            .collect(Collectors.joining(" "));
     String unquoted = inherited.replaceAll("[\"']", "");
     return ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
         .filter(option -> option.startsWith("-X") || option.startsWith("-D"))

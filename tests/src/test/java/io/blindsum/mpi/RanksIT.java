@@ -136,6 +136,7 @@ class RanksIT {
     Path log = folder.resolve("job.log");
     ProcessBuilder builder = ranks(2, "cache", "build", config);
     builder.environment().put("BLINDSUM_PASSPHRASE", "correct horse");
+    builder.environment().put("_JAVA_OPTIONS", "-Dexample.password=horse");
     Process job = builder.redirectErrorStream(true).redirectOutput(log.toFile()).start();
     try {
       await().atMost(Duration.ofMinutes(3)).until(() -> !job.isAlive() || !drafts().isEmpty());
