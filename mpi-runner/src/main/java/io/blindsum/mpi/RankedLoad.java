@@ -5,12 +5,18 @@ import io.blindsum.cli.ConnectionOptions;
 import io.blindsum.cli.ExitStatus;
 import io.blindsum.cli.load.LoadCommand;
 import io.blindsum.core.BlindsumException;
+import io.blindsum.core.keys.Keyring;
 import io.blindsum.loader.LoadListener;
 import io.blindsum.loader.LoadOptions;
 import io.blindsum.loader.LoadSummary;
 import io.blindsum.loader.Loader;
+import java.util.List;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Spec;
 
 /** {@code blindsum mpi load}: the root creates the table, and then each rank writes its share. */
 @Command(
@@ -19,6 +25,10 @@ import picocli.CommandLine.Mixin;
     footer = {"%nExample:", "  blindsum mpi --ranks 10 load staff.csv --table hr.staff --key id"})
 final class RankedLoad extends LoadCommand {
   @Mixin private Job job = new Job();
+  @Spec private CommandSpec spec = CommandSpec.create();
+
+  /** Stays null if the table is plain. */
+  private @Nullable Keyring keyring;
 
   @Override
   protected int load(LoadOptions options, ConnectionOptions connection, LoadListener progress) {
@@ -29,17 +39,30 @@ final class RankedLoad extends LoadCommand {
   private int loadShare(
       World world, LoadOptions options, ConnectionOptions connection, LoadListener progress) {
     world.together(() -> !world.isRoot() || createTable(options, connection));
-    Listener listener = new Listener(world.isRoot() ? progress : LoadListener.SILENT);
+    Listener listener =
+        new Listener(
+            world.isRoot() ? progress : LoadListener.SILENT, rows -> requireSameInput(world, rows));
     LoadSummary own =
         new Loader(options.withShare(world.rank(), world.size()), listener)
-            .load(connection::openPlain, connection.configFile(), connection::keyring);
-    world.requireSame(
-        Long.toString(listener.rows), "Its files have other rows than those of rank 0.");
+            .load(connection::openPlain, connection.configFile(), () -> openKeyring(connection));
     return world.gather(Summaries.encode(own)).stream()
         .map(Summaries::decode)
         .reduce(LoadSummary::plus)
         .map(all -> report(requireComplete(all, listener.rows)))
         .orElse(ExitStatus.DONE);
+  }
+
+  private Keyring openKeyring(ConnectionOptions connection) {
+    keyring = connection.keyring();
+    return keyring;
+  }
+
+  /** Ranks that differ in these would deal the rows differently, even if their counts added up. */
+  private void requireSameInput(World world, long rows) {
+    List<String> files = spec.positionalParameters().get(0).getValue();
+    world.requireSame(
+        rows + " " + Inputs.fingerprint(files, keyring),
+        "Its files or its keyring differ from those of rank 0.");
   }
 
   private static boolean createTable(LoadOptions options, ConnectionOptions connection) {
@@ -58,13 +81,15 @@ final class RankedLoad extends LoadCommand {
     return all;
   }
 
-  /** Learns how many rows the files have. */
+  /** Learns how many rows the files have from the first report, which precedes the first write. */
   private static final class Listener implements LoadListener {
     private final LoadListener shown;
-    private long rows;
+    private final LongConsumer beforeWriting;
+    private long rows = -1;
 
-    Listener(LoadListener shown) {
+    Listener(LoadListener shown, LongConsumer beforeWriting) {
       this.shown = shown;
+      this.beforeWriting = beforeWriting;
     }
 
     @Override
@@ -74,7 +99,10 @@ final class RankedLoad extends LoadCommand {
 
     @Override
     public void progress(long done, long total) {
-      rows = total;
+      if (rows < 0) {
+        rows = total;
+        beforeWriting.accept(total);
+      }
       shown.progress(done, total);
     }
   }

@@ -106,23 +106,24 @@ class RanksIT {
     }
     String file = workspace.write("pay.csv", csv.toString()).toString();
     String table = SharedNode.newKeyspaceName() + ".pay";
-    ProcessBuilder job =
-        Commands.process(
-            List.of("-Xmx256m"),
-            workspace.arguments(
-                "mpi", "load", file, "--table", table, "--key=id", "--type=pay=int"));
-    String mpirun =
-        "mpirun -n 3 --allow-run-as-root --oversubscribe --bind-to none --mca plm isolated"
-            + " --mca oob_tcp_if_include lo --mca pml ob1 --mca btl self,tcp"
-            + " --mca btl_tcp_if_include lo";
-    job.command().addAll(0, List.of(mpirun.split(" ")));
-    job.environment().put("HWLOC_COMPONENTS", "-gl,-opencl");
 
-    Outcome outcome = Commands.finish(job);
+    Outcome outcome = loadUnderMpirun(table, file, file, file);
 
     assertThat(outcome.status()).as(outcome.err()).isEqualTo(3);
     assertThat(outcome.out()).contains("Loaded 297 rows", "Rejected 3 rows", ".rejects.csv");
     assertThat(workspace.query("SELECT count(*), sum(pay) FROM " + table)).endsWith("297,44550");
+  }
+
+  @Test
+  void should_write_nothing_if_the_ranks_read_different_files_of_one_length() throws Exception {
+    String first = workspace.write("first.csv", "id,pay\n1,10\n2,20\n").toString();
+    String second = workspace.write("second.csv", "id,pay\n1,11\n2,21\n").toString();
+    String table = SharedNode.newKeyspace() + ".pay";
+
+    Outcome outcome = loadUnderMpirun(table, first, second);
+
+    assertThat(outcome.failure()).contains("Rank 1", "differ from those of rank 0");
+    assertThat(workspace.query("SELECT count(*) FROM " + table)).endsWith("0");
   }
 
   @ParameterizedTest
@@ -185,6 +186,26 @@ class RanksIT {
 
     assertThat(Commands.finish(job).succeeded().out())
         .contains("sums.init.seconds,", "sums.strong.3.exec.seconds,", "sums.weak.2.efficiency,");
+  }
+
+  /** Starts a rank for each file. They talk over loopback TCP. */
+  private Outcome loadUnderMpirun(String table, String... files) throws Exception {
+    String mpirun =
+        "mpirun --allow-run-as-root --oversubscribe --bind-to none --mca plm isolated"
+            + " --mca oob_tcp_if_include lo --mca pml ob1 --mca btl self,tcp"
+            + " --mca btl_tcp_if_include lo";
+    List<String> command = new ArrayList<>(List.of(mpirun.split(" ")));
+    for (String file : files) {
+      String[] load =
+          workspace.arguments("mpi", "load", file, "--table", table, "--key=id", "--type=pay=int");
+      command.addAll(List.of("-n", "1"));
+      command.addAll(Commands.process(List.of("-Xmx256m"), load).command());
+      command.add(":");
+    }
+    ProcessBuilder job =
+        Commands.process(List.of()).command(command.subList(0, command.size() - 1));
+    job.environment().put("HWLOC_COMPONENTS", "-gl,-opencl");
+    return Commands.finish(job);
   }
 
   private void addPaillierColumn(String table, String options) {
