@@ -10,6 +10,8 @@ import io.blindsum.core.cell.CellEngine;
 import io.blindsum.core.internal.cache.CacheFile;
 import io.blindsum.core.internal.cache.CachePlan;
 import io.blindsum.internal.session.PolicyCache;
+import java.time.Duration;
+import java.util.concurrent.locks.LockSupport;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -34,6 +36,9 @@ final class RankedCache implements Subcommand {
       description = "Build the sealed cache file across ranks, unless it is up to date.",
       footer = {"%nExample:", "  blindsum mpi --ranks 10 cache build"})
   static final class Build implements Subcommand {
+    private static final Duration PATIENCE = Duration.ofSeconds(20);
+    private static final Duration PAUSE = Duration.ofMillis(50);
+
     @Mixin private Job job = new Job();
     @Mixin private CacheOptions cache = new CacheOptions();
     @Mixin private Streams streams = new Streams();
@@ -44,10 +49,22 @@ final class RankedCache implements Subcommand {
         return job.run(this::build);
       }
       CacheFile file = cache.file();
+      int status = ExitStatus.FAILED;
       try {
-        return job.run(this::build);
+        status = job.run(this::build);
+        return status;
       } finally {
-        file.removeDrafts(); // A root that is killed cannot remove its own.
+        if (status != ExitStatus.DONE) {
+          removeDraftOfKilledRoot(file);
+        }
+      }
+    }
+
+    /** mpirun can end before the ranks that it has killed, while the root still locks its draft. */
+    private static void removeDraftOfKilledRoot(CacheFile file) {
+      long start = System.nanoTime();
+      while (!file.removeDrafts() && System.nanoTime() - start < PATIENCE.toNanos()) {
+        LockSupport.parkNanos(PAUSE.toNanos());
       }
     }
 

@@ -73,26 +73,30 @@ public record CacheFile(Path path) {
                 .forEach(row -> contents.row(table, row)));
   }
 
-  /** Deletes what writers that were killed have left, as far as it can. */
-  public void removeDrafts() {
+  /**
+   * Deletes what writers that were killed have left, as far as it can.
+   *
+   * @return false if some draft is still in use
+   */
+  public boolean removeDrafts() {
+    boolean allRemoved = true;
     try (DirectoryStream<Path> drafts = Files.newDirectoryStream(directory(), "*" + DRAFT)) {
       for (Path draft : drafts) {
         if (draft.getFileName().toString().startsWith(draftPrefix())) {
-          removeIfAbandoned(draft);
+          allRemoved &= removeIfAbandoned(draft);
         }
       }
     } catch (IOException ignored) {
       // A draft is sealed and never read, so one that stays only takes up space.
     }
+    return allRemoved;
   }
 
-  private static void removeIfAbandoned(Path draft) throws IOException {
+  private static boolean removeIfAbandoned(Path draft) throws IOException {
     try (FileChannel channel = FileChannel.open(draft, WRITE)) {
-      if (channel.tryLock() != null) {
-        Files.delete(draft);
-      }
-    } catch (OverlappingFileLockException ignored) {
-      // Another thread is writing it.
+      return channel.tryLock() != null && Files.deleteIfExists(draft);
+    } catch (OverlappingFileLockException anotherThreadIsWriting) {
+      return false;
     }
   }
 

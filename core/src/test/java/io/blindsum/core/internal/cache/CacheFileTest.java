@@ -135,11 +135,12 @@ class CacheFileTest {
     file.write(
         plan,
         index -> {
-          file.removeDrafts();
+          assertThat(file.removeDrafts()).isFalse();
           return plan.buildShare(index);
         });
 
     assertThat(folder.toFile().list()).containsExactlyInAnyOrder("test.cache", "letter.draft");
+    assertThat(file.removeDrafts()).isTrue();
   }
 
   @Test
