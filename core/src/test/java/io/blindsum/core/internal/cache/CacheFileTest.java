@@ -9,15 +9,20 @@ import io.blindsum.core.Mutations;
 import io.blindsum.core.keys.Keyring;
 import io.blindsum.core.scheme.RowCache;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.security.GeneralSecurityException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import javax.crypto.Cipher;
+import javax.crypto.spec.GCMParameterSpec;
+import javax.crypto.spec.SecretKeySpec;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -86,6 +91,25 @@ class CacheFileTest {
         .doesNotContain(new String(second.buildRow(1), ISO_8859_1), "second");
     assertThat(Files.getPosixFilePermissions(file.path()))
         .isEqualTo(PosixFilePermissions.fromString("rw-------"));
+  }
+
+  @Test
+  void should_have_the_layout_that_the_docs_give() throws Exception {
+    ByteBuffer bytes = ByteBuffer.wrap(Files.readAllBytes(file.path()));
+    assertThat(take(bytes, 8)).asString(ISO_8859_1).isEqualTo("BSCACHE1");
+    byte[] owner = take(bytes, 8);
+    assertThat(owner).asHexString().isEqualToIgnoringCase(keyring.id() + "00000001");
+
+    assertThat(openByHand(take(bytes, bytes.getInt()), owner, 0, ""))
+        .asString(ISO_8859_1)
+        .isEqualTo("\0\5first\0\0\0\3\0\0\0\30" + "\0\6second\0\0\0\3\0\0\0\30");
+    for (Table table : List.of(first, second)) {
+      for (int row = 0; row < 3; row++) {
+        assertThat(openByHand(take(bytes, 12 + 24 + 16), owner, row, table.name()))
+            .isEqualTo(table.buildRow(row));
+      }
+    }
+    assertThat(bytes.remaining()).isZero();
   }
 
   @Test
@@ -168,6 +192,23 @@ class CacheFileTest {
       assertThat(Mutations.isAccepted(() -> file.load(plan)))
           .isEqualTo(Arrays.equals(mutant, sound));
     }
+  }
+
+  private byte[] openByHand(byte[] part, byte[] owner, int row, String table)
+      throws GeneralSecurityException {
+    byte[] key = keyring.version(1).orElseThrow().deriveSecret("cache", new byte[] {0, 0, 0, 1});
+    Cipher cipher = Cipher.getInstance("AES/GCM/NoPadding");
+    cipher.init(
+        Cipher.DECRYPT_MODE, new SecretKeySpec(key, "AES"), new GCMParameterSpec(128, part, 0, 12));
+    cipher.updateAAD(ByteBuffer.allocate(12).put(owner).putInt(row).array());
+    cipher.updateAAD(table.getBytes(ISO_8859_1));
+    return cipher.doFinal(part, 12, part.length - 12);
+  }
+
+  private static byte[] take(ByteBuffer source, int length) {
+    byte[] bytes = new byte[length];
+    source.get(bytes);
+    return bytes;
   }
 
   private static CachePlan plan(Keyring keyring, RowCache... tables) {

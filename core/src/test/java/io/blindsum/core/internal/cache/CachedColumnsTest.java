@@ -1,6 +1,7 @@
 package io.blindsum.core.internal.cache;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.blindsum.core.Cells;
 import io.blindsum.core.cell.CellEngine;
@@ -73,6 +74,24 @@ class CachedColumnsTest {
 
       ByteBuffer cell = Cells.seal(writer.column(column), -42);
 
+      assertThat(Cells.sum(reader.column(column), List.of(cell))).isEqualTo(-42);
+    }
+  }
+
+  @Test
+  void should_refuse_the_cache_of_a_writer_whose_version_has_the_same_number_and_another_key() {
+    ColumnSpec column = column("fsenc");
+    List<ColumnSpec> policy = List.of(column);
+    // As when a keyring is restored from a backup and rotated again.
+    try (CellEngine lost = CellEngine.create(keyring.rotate().activate());
+        CellEngine reader = CellEngine.create(keyring.rotate().activate());
+        CellEngine writer = CellEngine.create(reader.writerKeyring(policy))) {
+      CacheFile file = build(lost.writerKeyring(policy), policy);
+
+      assertThatThrownBy(() -> file.load(CachePlan.of(writer, policy)))
+          .hasMessageContaining("another key");
+
+      ByteBuffer cell = Cells.seal(writer.column(column), -42);
       assertThat(Cells.sum(reader.column(column), List.of(cell))).isEqualTo(-42);
     }
   }
