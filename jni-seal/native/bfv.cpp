@@ -6,8 +6,11 @@
 #include <seal/seal.h>
 #include <seal/util/polyarithsmallmod.h>
 
+#include <map>
 #include <memory>
+#include <mutex>
 #include <optional>
+#include <tuple>
 
 #include "jni_support.h"
 
@@ -27,20 +30,31 @@ std::size_t degree_of(const Level& level) { return level.parms().poly_modulus_de
 std::size_t primes_of(const Level& level) { return level.parms().coeff_modulus().size(); }
 std::size_t words_of(const Level& level) { return degree_of(level) * primes_of(level); }
 
-seal::SEALContext make_context(jint degree, const Words& primes, std::uint64_t plain_modulus) {
+// A context's tables take up to 60 MB and its copies share them, so each parameter set has one.
+seal::SEALContext shared_context(jint degree, const Words& primes, std::uint64_t plain_modulus) {
+  static std::mutex mutex;
+  // Never destroyed, since Java's threads go on while the process exits.
+  static auto& contexts = *new std::map<std::tuple<jint, Words, std::uint64_t>, seal::SEALContext>;
+  const std::lock_guard lock(mutex);
+  const std::tuple key(degree, primes, plain_modulus);
+  if (auto known = contexts.find(key); known != contexts.end()) return known->second;
+
   seal::EncryptionParameters parameters(seal::scheme_type::bfv);
   parameters.set_poly_modulus_degree(degree);
   parameters.set_coeff_modulus(std::vector<seal::Modulus>(primes.begin(), primes.end()));
   parameters.set_plain_modulus(plain_modulus);
   seal::SEALContext context(parameters, true, seal::sec_level_type::tc128);
   if (!context.parameters_set()) throw std::invalid_argument(context.parameter_error_message());
+  contexts.emplace(key, context);
   return context;
 }
 
 // Thread-safe once it has its keys.
 struct Bfv {
   Bfv(jint degree, const Words& primes, std::uint64_t plain_modulus)
-      : context(make_context(degree, primes, plain_modulus)), evaluator(context), encoder(context) {
+      : context(shared_context(degree, primes, plain_modulus)),
+        evaluator(context),
+        encoder(context) {
     galois_keys.parms_id() = relinearisation_keys.parms_id() = context.key_parms_id();
   }
 

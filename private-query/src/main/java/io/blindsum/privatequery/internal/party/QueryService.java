@@ -30,7 +30,7 @@ import java.util.function.Supplier;
  * Thread-safe: uploads and queries take turns, each using every core.
  */
 public final class QueryService implements Channel, AutoCloseable {
-  /** SEAL's tables for one key set, and the growth of the keys when unpacked, stay below this. */
+  /** What keys grow by when unpacked stays below this. All key sets share SEAL's tables. */
   private static final long KEY_OVERHEAD_BYTES = 32 << 20;
 
   private static final long SMALL_KEY_OVERHEAD_BYTES = 4 << 20;
