@@ -82,6 +82,7 @@ class ProviderTest {
       assertRejected(call, endingIn(sent.get(call), 8, -1), 400, "coefficient is out of range");
     }
     assertRejected(Call.QUERY, endingIn(sent.get(Call.QUERY), 1 << 17, 0), 400, "not encrypted");
+    assertRejected(Call.KEYS, endingIn(sent.get(Call.KEYS), 3 << 16, 0), 400, "key is blank");
   }
 
   @Test

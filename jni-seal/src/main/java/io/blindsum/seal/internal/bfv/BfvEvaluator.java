@@ -27,7 +27,8 @@ public final class BfvEvaluator implements AutoCloseable {
   /**
    * Reads the result of {@link BfvKey#evaluationKeys} from untrusted bytes.
    *
-   * @throws BlindsumException if their length is wrong or a coefficient is out of range
+   * @throws BlindsumException if their length is wrong, a coefficient is out of range or a key is
+   *     blank
    */
   public static BfvEvaluator read(BfvParameters parameters, ByteBuffer keys) {
     if (keys.remaining() != parameters.keyBytes()) {
@@ -41,6 +42,9 @@ public final class BfvEvaluator implements AutoCloseable {
         long[][] parts = new long[parameters.topLevel()][];
         for (int part = 0; part < parts.length; part++) {
           parts[part] = parameters.unpack(keys, parameters.topLevel() + 1);
+          if (new Ciphertext(parts[part], parameters.topLevel() + 1, true).isTransparent()) {
+            throw new BlindsumException("An evaluation key is blank.");
+          }
         }
         handle.use(
             address -> {

@@ -9,9 +9,4 @@ public final class Plaintext {
   Plaintext(long[] residues) {
     this.residues = residues;
   }
-
-  /** The memory that it takes. */
-  public int bytes() {
-    return residues.length * Long.BYTES;
-  }
 }
