@@ -12,6 +12,7 @@ import io.blindsum.privatequery.internal.plan.Tally;
 import io.blindsum.privatequery.internal.query.Cut;
 import io.blindsum.privatequery.internal.query.Filter;
 import io.blindsum.privatequery.internal.query.Shape;
+import io.blindsum.privatequery.internal.query.ShapeCodec;
 import io.blindsum.privatequery.internal.table.Group;
 import io.blindsum.privatequery.internal.table.TableData;
 import io.blindsum.privatequery.internal.table.TableInfo;
@@ -35,6 +36,9 @@ public final class ContractionPlan implements Plan {
   private static final int LEVEL = 2;
   private static final Noise NOISE = new Noise(PARAMETERS);
   private static final int PLAINTEXT_BYTES = LEVEL * PARAMETERS.slots() * Long.BYTES;
+  private static final long GROUP_BYTES = 96;
+  private static final long GROUP_COLUMN_BYTES = 48;
+  private static final long SHAPE_BYTES = 128L * ShapeCodec.MOST_NODES;
   private static final int MOST_PLAINTEXTS = 4096;
   private static final int MOST_COLUMNS = 10;
   private static final int MOST_PARTS = 6;
@@ -128,6 +132,14 @@ public final class ContractionPlan implements Plan {
     return (long) mostAnswers * tiling.terms();
   }
 
+  /** A matrix is kept with its shape and its groups, and many groups outweigh the plaintexts. */
+  private long mostBytesKept() {
+    long groupBytes = GROUP_BYTES + GROUP_COLUMN_BYTES * shape.groupBy().size();
+    return mostPlaintexts() * PLAINTEXT_BYTES
+        + shape.mostGroups(inner.table()) * groupBytes
+        + SHAPE_BYTES;
+  }
+
   private double noise() {
     return Noise.ROTATED + NOISE.ofProducts(tiling.terms());
   }
@@ -206,7 +218,7 @@ public final class ContractionPlan implements Plan {
     Object matrix =
         prepared.getOrMake(
             new MatrixKey(table.hash(), inner.columns(), outer.columns(), tiling, unfiltered),
-            mostPlaintexts() * PLAINTEXT_BYTES,
+            mostBytesKept(),
             () ->
                 new Matrix(
                     new Cube(table, shape, inner, outer, digitBits), tiling, evaluator, LEVEL));
