@@ -6,7 +6,6 @@ import io.blindsum.privatequery.Route;
 import io.blindsum.privatequery.internal.plan.Plan;
 import io.blindsum.privatequery.internal.plan.Reply;
 import io.blindsum.privatequery.internal.plan.Stage;
-import io.blindsum.privatequery.internal.query.Filter;
 import io.blindsum.privatequery.internal.query.Shape;
 import io.blindsum.privatequery.internal.query.ShapeCodec;
 import io.blindsum.privatequery.internal.sql.Query;
@@ -27,7 +26,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 
 /** The analyst's side of the protocol. Thread-safe: queries take turns. */
 public final class QueryClient implements AutoCloseable {
@@ -86,23 +84,8 @@ public final class QueryClient implements AutoCloseable {
     return "Route: %s%nThe provider sees the filter as: %s%nEncrypted request: %d bytes"
         .formatted(
             plan.describe(),
-            describe(planned.query().shape().filter(), planned.metadata().table()),
+            planned.query().shape().filter().describe(planned.metadata().table()),
             bytes);
-  }
-
-  private static String describe(Filter filter, TableInfo table) {
-    if (filter instanceof Filter.Leaf leaf) {
-      return table.column(leaf.column()).name()
-          + switch (leaf.form()) {
-            case EQUAL -> " = ?";
-            case UNEQUAL -> " <|> ?";
-            case NULLNESS -> " IS [NOT] NULL";
-          };
-    }
-    Filter.Junction junction = (Filter.Junction) filter;
-    return junction.parts().stream()
-        .map(part -> describe(part, table))
-        .collect(Collectors.joining(junction.all() ? " AND " : " OR ", "(", ")"));
   }
 
   private Planned plan(SqlText text, Route route) {

@@ -1,11 +1,13 @@
 package io.blindsum.privatequery.internal.query;
 
+import io.blindsum.privatequery.internal.table.TableInfo;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /**
  * The shape of a WHERE clause: AND and OR over comparisons, with no constants. Immutable.
@@ -43,6 +45,16 @@ public sealed interface Filter {
     public SortedSet<Integer> columns() {
       return new TreeSet<>(Set.of(column));
     }
+
+    @Override
+    public String describe(TableInfo table) {
+      return table.column(column).name()
+          + switch (form) {
+            case EQUAL -> " = ?";
+            case UNEQUAL -> " <|> ?";
+            case NULLNESS -> " IS [NOT] NULL";
+          };
+    }
   }
 
   /** An AND if {@code all} is set, and otherwise an OR. */
@@ -63,12 +75,24 @@ public sealed interface Filter {
       parts.forEach(part -> columns.addAll(part.columns()));
       return columns;
     }
+
+    @Override
+    public String describe(TableInfo table) {
+      return parts.isEmpty()
+          ? "TRUE"
+          : parts.stream()
+              .map(part -> part.describe(table))
+              .collect(Collectors.joining(all ? " AND " : " OR ", "(", ")"));
+    }
   }
 
   /** Evaluates the filter, given the truth of each comparison. */
   boolean test(Predicate<Leaf> truth);
 
   SortedSet<Integer> columns();
+
+  /** The filter as the provider sees it, for people to read. */
+  String describe(TableInfo table);
 
   /** Joins filters, flattening those that are joined the same way. */
   static Filter join(boolean all, List<Filter> filters) {

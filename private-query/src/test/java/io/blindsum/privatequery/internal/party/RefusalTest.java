@@ -99,6 +99,8 @@ class RefusalTest {
     assertThat(Parties.CLIENT.explain(query, Route.AUTO))
         .contains("Route: contraction", "(a <|> ? AND b = ?)")
         .doesNotContain("7777");
+    assertThat(Parties.CLIENT.explain("SELECT count(*) FROM sparse", Route.AUTO))
+        .contains("the filter as: TRUE");
     assertThat(Parties.CLIENT.explain(query + " AND c = 1", Route.AUTO))
         .contains("Route: published");
     assertRefused(query + " AND c = 1", Route.CONTRACTION, "too many combinations");
