@@ -19,7 +19,8 @@ enum AnswerFormat {
   CSV,
   JSON;
 
-  private static final Pattern NEEDS_QUOTES = Pattern.compile("^$|^ | $|[,\"\r\n;|\t]");
+  private static final Pattern NEEDS_QUOTES =
+      Pattern.compile("^(NULL|\\\\N)?$|^ | $|[,\"\r\n;|\t]");
 
   void print(Answer answer, PrintWriter out) {
     switch (this) {
