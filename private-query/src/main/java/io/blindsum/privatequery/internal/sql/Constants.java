@@ -77,12 +77,14 @@ final class Constants {
       return null;
     } else if (expression instanceof BooleanValue truth) {
       return truth.getValue();
-    } else if (expression instanceof StringValue text && text.getPrefix() == null) {
+    } else if (expression instanceof StringValue text && text.toString().startsWith("'")) {
       return text.getValue().replace("''", "'");
     } else if (expression instanceof DateTimeLiteralExpression date
         && date.getType() == DateTimeLiteralExpression.DateTime.DATE) {
       return LocalDate.parse(date.getValue().replace("'", ""));
-    } else if (expression instanceof CastExpression cast && cast.isDate()) {
+    } else if (expression instanceof CastExpression cast
+        && cast.isDate()
+        && cast.getFormat() == null) {
       return evaluate(cast.getLeftExpression()) instanceof String text
           ? LocalDate.parse(text)
           : OTHER;

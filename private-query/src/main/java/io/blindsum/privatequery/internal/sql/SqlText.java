@@ -32,6 +32,8 @@ public final class SqlText {
   public static SqlText parse(String sql) {
     if (sql.isBlank() || sql.length() > MOST_CHARACTERS) {
       throw new BlindsumException("The SQL must have 1 to " + MOST_CHARACTERS + " characters.");
+    } else if (sql.indexOf(Lexer.RESERVED) >= 0) {
+      throw new BlindsumException("The SQL must not have a NUL character.");
     }
     try {
       Statements statements = statements(sql, false);
@@ -81,7 +83,7 @@ public final class SqlText {
   @SuppressWarnings("UnusedException") // The parser's exceptions quote the statement.
   private static Statements statements(String sql, boolean backtrack) {
     try {
-      return CCJSqlParserUtil.newParser(sql).withAllowComplexParsing(backtrack).Statements();
+      return Lexer.newParser(sql).withAllowComplexParsing(backtrack).Statements();
     } catch (ParseException | RuntimeException e) {
       if (!backtrack && CCJSqlParserUtil.getNestingDepth(sql) <= MOST_BACKTRACKED_DEPTH) {
         return statements(sql, true);

@@ -78,7 +78,9 @@ final class WhereBinder {
 
   private Filter comparison(ComparisonOperator comparison, boolean negated) {
     IntPredicate operator = OPERATORS.get(comparison.getStringExpression());
-    if (operator == null) {
+    if (operator == null
+        || comparison.getOldOracleJoinSyntax() != ComparisonOperator.NO_ORACLE_JOIN
+        || comparison.getOraclePriorPosition() != ComparisonOperator.NO_ORACLE_PRIOR) {
       throw unsupported();
     }
     Expression left = comparison.getLeftExpression();

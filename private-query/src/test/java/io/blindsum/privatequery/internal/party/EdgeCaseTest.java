@@ -85,6 +85,15 @@ class EdgeCaseTest {
   }
 
   @Test
+  void should_read_backslashes_and_blank_lines_as_standard_sql_does() throws SQLException {
+    Judge judge = column("slashes", "varchar", "a\\", "a\\'b", "\\\\'", "a\n\n\nb", "a", "b");
+    String sql =
+        "SELECT x, count(*) FROM slashes\n\n\n"
+            + "WHERE x IN ('a\\', 'a\\''b', '\\\\''', 'a\n\n\nb')\n\n\n\nGROUP BY x ORDER BY x";
+    assertThat(judge.check(sql, Route.AUTO).rows()).hasSize(4);
+  }
+
+  @Test
   void should_take_one_exchange_until_the_table_changes() throws SQLException {
     String sql = "SELECT sum(x) FROM moving WHERE x > 2";
     Judge before = column("moving", "int", 1, 3);

@@ -40,6 +40,9 @@ class RefusalTest {
           SELECT count(*) FROM t WHERE n = '7777'                        | a constant number
           SELECT count(*) FROM t WHERE n = 7777e999999999                | a constant number
           SELECT count(*) FROM t WHERE s = "7777"                        | in single quotes
+          SELECT count(*) FROM t WHERE s = $$7777''$$                    | in single quotes
+          SELECT count(*) FROM t WHERE PRIOR n = 7777                    | WHERE takes
+          SELECT count(*) FROM t WHERE dated = CAST('7777-01-02' AS DATE FORMAT 'YYYY-DD-MM') | a constant date
           SELECT count(*) FROM t WHERE s < '7777'                        | holds text
           SELECT count(*) FROM t WHERE s LIKE '7777%'                    | WHERE takes
           SELECT count(*) FROM t WHERE dated = DATE '7777-13-01'         | a constant date
@@ -67,6 +70,11 @@ class RefusalTest {
           """)
   void should_refuse_before_sending_and_quote_no_constant(String sql, String reason) {
     assertRefused(sql, Route.AUTO, reason);
+  }
+
+  @Test
+  void should_refuse_a_nul_rather_than_take_it_for_a_backslash() {
+    assertRefused("SELECT count(*) FROM t WHERE s = '7777\0'", Route.AUTO, "NUL character");
   }
 
   @Test
