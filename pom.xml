@@ -37,6 +37,9 @@
     <cassandra.version>5.0.9</cassandra.version>
     <driver.version>4.19.3</driver.version>
     <jmh.version>1.37</jmh.version>
+    <!-- When a library's dependencies are checked, and its sources and Javadoc packed. -->
+    <library.check.phase>validate</library.check.phase>
+    <library.jars.phase>package</library.jars.phase>
     <!-- Tests are short-lived and share their cores with Cassandra, so they skip the slow compiler. -->
     <test.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx2g</test.jvm>
   </properties>
@@ -201,6 +204,74 @@
             <argLine>${test.jvm}</argLine>
           </configuration>
         </plugin>
+        <!-- Each library module uses the next three, and includes what it may depend on. -->
+        <plugin>
+          <artifactId>maven-enforcer-plugin</artifactId>
+          <version>3.5.0</version>
+          <configuration>
+            <rules>
+              <bannedDependencies>
+                <message>A library may bring its users only what docs/architecture.md lists.</message>
+                <excludes>
+                  <exclude>io.blindsum</exclude>
+                  <exclude>org.apache.cassandra:cassandra-all</exclude>
+                  <exclude>info.picocli</exclude>
+                  <exclude>org.jline</exclude>
+                  <exclude>org.openjdk.jmh</exclude>
+                </excludes>
+                <includes>
+                  <include>*:*:*:*:test</include>
+                  <include>org.jspecify</include>
+                </includes>
+              </bannedDependencies>
+            </rules>
+          </configuration>
+          <executions>
+            <execution>
+              <phase>${library.check.phase}</phase>
+              <goals>
+                <goal>enforce</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
+          <artifactId>maven-source-plugin</artifactId>
+          <version>3.3.1</version>
+          <executions>
+            <execution>
+              <phase>${library.jars.phase}</phase>
+              <goals>
+                <goal>jar-no-fork</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <version>3.11.2</version>
+          <configuration>
+            <!-- Debian's Maven leaves JAVA_HOME unset, where the plugin would look. -->
+            <javadocExecutable>${java.home}/bin/javadoc</javadocExecutable>
+            <additionalJOptions>
+              <option>-J-XX:TieredStopAtLevel=1</option>
+              <option>-J-XX:+UseSerialGC</option>
+            </additionalJOptions>
+            <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
+            <doclint>all,-missing</doclint>
+            <detectOfflineLinks>false</detectOfflineLinks>
+            <quiet>true</quiet>
+            <use>false</use>
+          </configuration>
+          <executions>
+            <execution>
+              <phase>${library.jars.phase}</phase>
+              <goals>
+                <goal>jar</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
         <plugin>
           <groupId>org.codehaus.mojo</groupId>
           <artifactId>exec-maven-plugin</artifactId>
@@ -234,6 +305,8 @@
     <profile>
       <id>launcher</id>
       <properties>
+        <library.check.phase>none</library.check.phase>
+        <library.jars.phase>none</library.jars.phase>
         <maven.test.skip>true</maven.test.skip>
       </properties>
       <build>

@@ -48,6 +48,45 @@
           </execution>
         </executions>
       </plugin>
+      <plugin>
+        <artifactId>maven-enforcer-plugin</artifactId>
+        <configuration>
+          <rules>
+            <bannedDependencies>
+              <excludes combine.children="append">
+                <exclude>*</exclude>
+              </excludes>
+              <includes combine.children="append">
+                <include>io.blindsum:blindsum-core</include>
+                <include>org.bouncycastle:bcprov-jdk18on</include>
+                <include>net.java.dev.jna:jna</include>
+                <include>org.antlr:antlr4-runtime</include>
+                <include>com.github.ben-manes.caffeine:caffeine</include>
+                <include>com.google.errorprone:error_prone_annotations</include>
+                <!-- The driver, and what it brings. -->
+                <include>org.apache.cassandra:java-driver-core</include>
+                <include>org.apache.cassandra:java-driver-guava-shaded</include>
+                <include>com.datastax.oss:native-protocol</include>
+                <include>com.fasterxml.jackson.core</include>
+                <include>com.github.jnr</include>
+                <include>com.typesafe:config</include>
+                <include>io.dropwizard.metrics:metrics-core</include>
+                <include>io.netty</include>
+                <include>org.hdrhistogram</include>
+                <include>org.ow2.asm</include>
+                <include>org.reactivestreams</include>
+                <include>org.slf4j:slf4j-api</include>
+              </includes>
+            </bannedDependencies>
+          </rules>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+      </plugin>
     </plugins>
   </build>
 </project>

@@ -11,6 +11,11 @@
   <artifactId>blindsum-jni-seal</artifactId>
   <description>Lattice schemes over Microsoft SEAL</description>
 
+  <properties>
+    <!-- Leaves the native library out. The schemes then fail at start-up, and say why. -->
+    <seal.skip>false</seal.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.blindsum</groupId>
@@ -36,6 +41,7 @@
               <goal>exec</goal>
             </goals>
             <configuration>
+              <skip>${seal.skip}</skip>
               <executable>${project.basedir}/native/build</executable>
               <arguments>
                 <argument>${project.build.outputDirectory}/io/blindsum/seal/internal</argument>
@@ -43,6 +49,24 @@
             </configuration>
           </execution>
         </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-enforcer-plugin</artifactId>
+        <configuration>
+          <rules>
+            <bannedDependencies>
+              <includes combine.children="append">
+                <include>io.blindsum:blindsum-core</include>
+              </includes>
+            </bannedDependencies>
+          </rules>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
       </plugin>
     </plugins>
   </build>

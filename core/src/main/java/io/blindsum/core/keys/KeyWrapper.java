@@ -11,7 +11,8 @@ public interface KeyWrapper {
   /**
    * Reverses {@link #wrap}.
    *
-   * @throws BlindsumException if these bytes were not wrapped by this wrapper's key
+   * @throws io.blindsum.core.BlindsumException if these bytes were not wrapped by this wrapper's
+   *     key
    */
   byte[] unwrap(byte[] wrapped);
 }

@@ -21,7 +21,7 @@ public interface RowCache {
    * Puts the table to use. The caller must authenticate the rows, which are asked for in any order
    * and on any thread.
    *
-   * @throws BlindsumException if they are of another table
+   * @throws io.blindsum.core.BlindsumException if they are of another table
    */
   void load(IntFunction<byte[]> rows);
 }

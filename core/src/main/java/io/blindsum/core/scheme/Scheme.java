@@ -19,7 +19,8 @@ public interface Scheme {
    * The format that a column with these options writes. This is called at start-up.
    *
    * @param vectorLength 0 for a column of single numbers
-   * @throws BlindsumException if the scheme cannot serve such a column, or cannot run here
+   * @throws io.blindsum.core.BlindsumException if the scheme cannot serve such a column, or cannot
+   *     run here
    */
   SummandFormat format(Map<String, String> options, int vectorLength);
 

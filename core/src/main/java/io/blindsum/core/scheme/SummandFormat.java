@@ -34,7 +34,7 @@ public interface SummandFormat {
    * the same bytes that the writer gave {@link CellDraft#seal}. By default, the summand itself.
    *
    * @param cell exactly one whole cell, long enough for its summand and trailer
-   * @throws BlindsumException if the trailer is wrong
+   * @throws io.blindsum.core.BlindsumException if the trailer is wrong
    */
   default byte[] digest(byte[] cell, int summandOffset) {
     return Arrays.copyOfRange(cell, summandOffset, summandOffset + length());
