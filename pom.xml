@@ -26,6 +26,7 @@
     <module>cli</module>
     <module>private-query</module>
     <module>bench</module>
+    <module>distribution</module>
     <module>examples</module>
     <module>tests</module>
   </modules>

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Finds and installs what the build needs from the system. Sourced by ./blindsum and scripts/test.
+# Finds and installs what the build needs from the system. Sourced by ./blindsum and the scripts here.
 
 say() { printf 'blindsum: %s\n' "$*" >&2; }
 

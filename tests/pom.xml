@@ -32,6 +32,13 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>io.blindsum</groupId>
+      <artifactId>blindsum-distribution</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
       <scope>test</scope>
@@ -47,6 +54,10 @@
             <exclude>**/*$*</exclude>
             <exclude>${left.out}</exclude>
           </excludes>
+          <systemPropertyVariables>
+            <blindsum.version>${project.version}</blindsum.version>
+            <blindsum.repository>${settings.localRepository}</blindsum.repository>
+          </systemPropertyVariables>
         </configuration>
         <executions>
           <execution>

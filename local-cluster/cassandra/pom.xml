@@ -10,6 +10,7 @@
 
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <server.copy.phase>package</server.copy.phase>
   </properties>
 
   <dependencies>
@@ -45,6 +46,18 @@
               <outputFile>${project.build.outputDirectory}/io/blindsum/cluster/cassandra.classpath</outputFile>
             </configuration>
           </execution>
+          <execution>
+            <id>jars-for-the-distribution</id>
+            <phase>${server.copy.phase}</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <outputDirectory>${project.build.directory}/server</outputDirectory>
+              <silent>true</silent>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
       <plugin>
@@ -66,12 +79,21 @@
           <skip>true</skip>
         </configuration>
       </plugin>
+      <!-- There is nothing to format, but "mvn spotless:apply" visits every module. -->
+      <plugin>
+        <groupId>com.diffplug.spotless</groupId>
+        <artifactId>spotless-maven-plugin</artifactId>
+        <version>2.46.1</version>
+      </plugin>
     </plugins>
   </build>
 
   <profiles>
     <profile>
       <id>launcher</id>
+      <properties>
+        <server.copy.phase>none</server.copy.phase>
+      </properties>
       <build>
         <directory>${project.basedir}/target/launcher</directory>
       </build>

@@ -38,13 +38,12 @@ final class NodeFiles {
     Files.createDirectories(mainClass.getParent());
     Files.write(mainClass, resource("NodeMain.class"));
 
-    String classpath = new String(resource("cassandra.classpath"), UTF_8).strip();
+    String recorded = new String(resource("cassandra.classpath"), UTF_8);
+    StringJoiner classpath = new StringJoiner(File.pathSeparator).add("boot");
     List<String> options = new ArrayList<>();
-    for (String jar : classpath.split(File.pathSeparator, -1)) {
-      if (!Files.exists(Path.of(jar))) {
-        throw new ClusterException("Cassandra's " + jar + " is gone. Build local-cluster again.");
-      }
-      if (new File(jar).getName().startsWith("jamm-")) {
+    for (Path jar : ServerJars.find(recorded, System.getenv())) {
+      classpath.add(jar.toString());
+      if (jar.getFileName().toString().startsWith("jamm-")) {
         options.add("-javaagent:" + jar);
       }
     }
@@ -54,7 +53,7 @@ final class NodeFiles {
     // Native libraries are unpacked here, where a killed node's leftovers go with the cluster.
     options.add("-Djava.io.tmpdir=" + Files.createDirectories(directory.resolve("tmp")));
     options.add("-cp");
-    options.add("boot" + File.pathSeparator + classpath);
+    options.add(classpath.toString());
     Files.writeString(directory.resolve("launch.options"), argumentFile(options));
     return List.of("@jvm.options", "@launch.options", NodeMain.class.getName());
   }

@@ -34,12 +34,15 @@ class LauncherIT {
     Path link = Files.createSymbolicLink(directory.resolve("a link"), Commands.LAUNCHER);
     ProcessBuilder version =
         new ProcessBuilder(link.toString(), "--version").directory(directory.toFile());
+    version.environment().put("BLINDSUM_JAVA_OPTS", "-XshowSettings:properties");
     Commands.finish(version).succeeded();
 
     Outcome again = Commands.finish(version).succeeded();
 
     assertThat(again.out()).containsPattern("^blindsum [0-9]");
-    assertThat(again.err()).doesNotContain("Building");
+    assertThat(again.err())
+        .doesNotContain("Building")
+        .contains("blindsum.launcher = " + Commands.LAUNCHER.toRealPath());
   }
 
   @Test
