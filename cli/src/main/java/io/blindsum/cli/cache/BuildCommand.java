@@ -3,6 +3,7 @@ package io.blindsum.cli.cache;
 import io.blindsum.cli.ExitStatus;
 import io.blindsum.cli.Streams;
 import io.blindsum.cli.Subcommand;
+import io.blindsum.cli.internal.CacheOptions;
 import io.blindsum.core.cell.CellEngine;
 import io.blindsum.core.internal.cache.CachePlan;
 import io.blindsum.core.internal.cache.ShareThreads;

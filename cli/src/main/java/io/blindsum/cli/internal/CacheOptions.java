@@ -1,4 +1,4 @@
-package io.blindsum.cli.cache;
+package io.blindsum.cli.internal;
 
 import io.blindsum.cli.ConfigOptions;
 import io.blindsum.cli.Streams;
