@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.blindsum.core.BlindsumException;
+import io.blindsum.core.keys.KeyWrapper;
 import io.blindsum.core.keys.Keyring;
 import io.blindsum.core.keys.KeyringFile;
 import io.blindsum.examples.kms.Kms;
@@ -69,11 +70,13 @@ class KmsKeyWrapperTest {
   void should_open_the_keyring_only_with_the_key_that_wrapped_it(@TempDir Path directory) {
     Kms kms = new MemoryKms();
     Path file = directory.resolve("blindsum.keys");
-    Keyring keyring = Keyring.generate();
-    KeyringFile.create(file, keyring, new KmsKeyWrapper(kms, "alias/payroll"));
-    Policy policy = Policy.builder().withKeyringFile(file).build();
 
-    assertThat(policy.openKeyring(new KmsKeyWrapper(kms, "alias/payroll")).id())
+    KeyWrapper wrapper = new KmsKeyWrapper(kms, "alias/payroll");
+    KeyringFile.create(file, Keyring.generate(), wrapper);
+    Policy policy = Policy.builder().withKeyringFile(file).build();
+    Keyring keyring = policy.openKeyring(wrapper);
+
+    assertThat(KeyringFile.open(file, new KmsKeyWrapper(kms, "alias/payroll")).id())
         .isEqualTo(keyring.id());
     assertThatThrownBy(() -> policy.openKeyring(new KmsKeyWrapper(kms, "alias/other")))
         .isInstanceOf(BlindsumException.class)
