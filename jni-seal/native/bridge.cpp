@@ -13,6 +13,12 @@ using namespace blindsum::jni;
 
 static Engine& engine(jlong handle) { return from_handle<Engine>(handle); }
 
+static void copy_out(JNIEnv* env, const seal::Ciphertext& ciphertext, jlongArray result) {
+  jsize size = ciphertext.dyn_array().size();
+  if (length(env, result) != size) throw std::invalid_argument("the result has the wrong length");
+  env->SetLongArrayRegion(result, 0, size, reinterpret_cast<const jlong*>(ciphertext.data()));
+}
+
 NATIVE(jlong, create)(JNIEnv* env, jclass, jint scheme, jint degree, jlongArray primes,
                       jlong plain_modulus, jbyteArray secret_key, jlongArray public_key) {
   return guarded(env, [&] {
@@ -39,14 +45,17 @@ NATIVE(void, encryptZero)(JNIEnv* env, jclass, jlong handle, jbyteArray randomne
     seal::Ciphertext zero =
         randomness == nullptr ? engine(handle).encrypt_zero_publicly()
                               : engine(handle).encrypt_zero_secretly(Secret(env, randomness).bytes);
-    jsize size = zero.dyn_array().size();
-    if (length(env, result) != size) throw std::invalid_argument("the result has the wrong length");
-    env->SetLongArrayRegion(result, 0, size, reinterpret_cast<const jlong*>(zero.data()));
+    copy_out(env, zero, result);
   });
 }
 
-NATIVE(void, encryptBaseline)(JNIEnv* env, jclass, jlong handle) {
-  guarded(env, [&] { engine(handle).encrypt_baseline(); });
+NATIVE(jlong, encryptBaseline)(JNIEnv* env, jclass, jlong handle, jlongArray result) {
+  return guarded(env, [&] {
+    seal::Ciphertext one;
+    const jlong nanoseconds = engine(handle).encrypt_baseline(one).count();
+    copy_out(env, one, result);
+    return nanoseconds;
+  });
 }
 
 NATIVE(jdoubleArray, decrypt)(JNIEnv* env, jclass, jlong handle, jlongArray ciphertext,

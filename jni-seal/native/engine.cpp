@@ -170,10 +170,13 @@ seal::Ciphertext Engine::encrypt_zero_publicly() const {
   return zero;
 }
 
-void Engine::encrypt_baseline() const {
-  seal::Ciphertext ciphertext;
+std::chrono::nanoseconds Engine::encrypt_baseline(seal::Ciphertext& result) const {
   const seal::Encryptor& encryptor = public_encryptor();
-  encryptor.encrypt(one_, ciphertext);
+  const auto start = std::chrono::steady_clock::now();
+  encryptor.encrypt(one_, result);
+  const auto elapsed = std::chrono::steady_clock::now() - start;
+  to_coefficient_form(result, data_level());
+  return elapsed;
 }
 
 std::vector<double> Engine::decrypt(const Words& ciphertext, double scale) const {
@@ -277,7 +280,7 @@ const seal::PublicKey& Engine::own_public_key() const {
 const seal::Encryptor& Engine::public_encryptor() const {
   std::call_once(encryptor_once_, [this] {
     if (slot_encoder_) {
-      slot_encoder_->encode(std::int64_t{1}, one_);
+      slot_encoder_->encode(1.0, 0x1p20, one_);
     } else {
       one_ = seal::Plaintext("1");
     }

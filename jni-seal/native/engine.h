@@ -7,6 +7,7 @@
 
 #include <seal/seal.h>
 
+#include <chrono>
 #include <cstdint>
 #include <mutex>
 #include <optional>
@@ -35,8 +36,9 @@ class Engine {
   // Encrypts under the public key, with SEAL's own generator.
   seal::Ciphertext encrypt_zero_publicly() const;
 
-  // SEAL's own public-key encryption of the constant 1, left in SEAL's form: a speed baseline.
-  void encrypt_baseline() const;
+  // A speed baseline: SEAL's own public-key encryption of the constant 1, at a scale of 2^20 in CKKS.
+  // Returns the time of that call alone, and leaves `result` in coefficient form.
+  std::chrono::nanoseconds encrypt_baseline(seal::Ciphertext& result) const;
 
   // Returns the plaintext's centred coefficients, divided by `scale`.
   std::vector<double> decrypt(const Words& ciphertext, double scale) const;

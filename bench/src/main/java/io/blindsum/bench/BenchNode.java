@@ -1,6 +1,7 @@
 package io.blindsum.bench;
 
 import com.datastax.oss.driver.api.core.CqlSession;
+import com.datastax.oss.driver.api.core.cql.Row;
 import io.blindsum.cli.DriverSessions;
 import io.blindsum.cluster.LocalCluster;
 import io.blindsum.cluster.LocalClusterBuilder;
@@ -9,14 +10,16 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 
 /**
- * A fresh node fit for measuring: a fixed 4 GB heap, the optimising compiler, and Cassandra's own
+ * A node fit for measuring: a fixed 4 GB heap, the optimising compiler, and Cassandra's own
  * time-outs. Closing it deletes its data. Thread-safe.
  */
 public final class BenchNode implements AutoCloseable {
   private final LocalCluster cluster;
+  private final boolean lent;
 
-  private BenchNode(LocalCluster cluster) {
+  private BenchNode(LocalCluster cluster, boolean lent) {
     this.cluster = cluster;
+    this.lent = lent;
   }
 
   /** Starts the node. */
@@ -26,8 +29,18 @@ public final class BenchNode implements AutoCloseable {
 
   /** Starts the node with further settings. */
   public static BenchNode start(UnaryOperator<LocalClusterBuilder> changes) {
-    LocalClusterBuilder builder = LocalCluster.builder().heapMegabytes(4096).jvmOption("-Xms4g");
-    return new BenchNode(changes.apply(builder).start());
+    LocalClusterBuilder builder =
+        LocalCluster.builder()
+            .heapMegabytes(4096)
+            .jvmOption("-Xms4g")
+            .jvmOption("-XX:+AlwaysPreTouch")
+            .setting("auto_snapshot", "false");
+    return new BenchNode(changes.apply(builder).start(), false);
+  }
+
+  /** The same node, except that closing it only drops the keyspaces. */
+  BenchNode lend() {
+    return new BenchNode(cluster, true);
   }
 
   /** Where the node serves CQL. */
@@ -47,6 +60,17 @@ public final class BenchNode implements AutoCloseable {
 
   @Override
   public void close() {
-    cluster.close();
+    if (!lent) {
+      cluster.close();
+      return;
+    }
+    try (CqlSession session = newSession()) {
+      for (Row row : session.execute("SELECT keyspace_name FROM system_schema.keyspaces").all()) {
+        String keyspace = String.valueOf(row.getString(0));
+        if (!keyspace.startsWith("system")) {
+          session.execute("DROP KEYSPACE " + keyspace);
+        }
+      }
+    }
   }
 }

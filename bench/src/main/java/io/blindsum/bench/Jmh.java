@@ -22,8 +22,8 @@ public final class Jmh {
    *
    * @return the scores by method name, followed by {@code .value} for each {@code @Param}
    */
-  public static Map<String, Double> run(Class<?> type, UnaryOperator<ChainedOptionsBuilder> options)
-      throws RunnerException {
+  public static Map<String, Estimate> run(
+      Class<?> type, UnaryOperator<ChainedOptionsBuilder> options) throws RunnerException {
     ChainedOptionsBuilder builder =
         new OptionsBuilder()
             .include("^" + Pattern.quote(type.getCanonicalName() + "."))
@@ -32,9 +32,14 @@ public final class Jmh {
         new Runner(
             options.apply(builder).build(),
             OutputFormatFactory.createFormatInstance(System.err, VerboseMode.NORMAL));
-    Map<String, Double> scores = new LinkedHashMap<>();
+    Map<String, Estimate> scores = new LinkedHashMap<>();
     for (RunResult result : runner.run()) {
-      scores.put(nameOf(result.getParams()), result.getPrimaryResult().getScore());
+      double[] iterations =
+          result.getBenchmarkResults().stream()
+              .flatMap(fork -> fork.getIterationResults().stream())
+              .mapToDouble(iteration -> iteration.getPrimaryResult().getScore())
+              .toArray();
+      scores.put(nameOf(result.getParams()), Estimate.mean(iterations));
     }
     return scores;
   }

@@ -6,6 +6,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import org.apache.commons.math3.stat.descriptive.DescriptiveStatistics;
 
@@ -55,7 +56,7 @@ public final class Race {
 
   /** Runs all the rounds. */
   public Results run() throws Exception {
-    Results results = new Results();
+    Results results = new Results(contenders.keySet());
     List<Map.Entry<String, Callable<Double>>> order = new ArrayList<>(contenders.entrySet());
     for (int round = -warmUps; round < rounds; round++) {
       for (Map.Entry<String, Callable<Double>> contender : order) {
@@ -73,7 +74,9 @@ public final class Race {
   public static final class Results {
     private final Map<String, DescriptiveStatistics> measures = new LinkedHashMap<>();
 
-    private Results() {}
+    private Results(Set<String> names) {
+      names.forEach(name -> measures.put(name, new DescriptiveStatistics()));
+    }
 
     /** A contender's mean measure. */
     public double mean(String name) {
@@ -90,8 +93,28 @@ public final class Race {
       return mean(numerator) / mean(denominator);
     }
 
+    /** The contenders, in the order in which they were added. */
+    public Set<String> names() {
+      return Collections.unmodifiableSet(measures.keySet());
+    }
+
+    /** {@link #mean} with its confidence interval. */
+    public Estimate estimate(String name) {
+      return Estimate.mean(of(name).getValues());
+    }
+
+    /** {@link #ratio} with its confidence interval. */
+    public Estimate ratioEstimate(String numerator, String denominator) {
+      return Estimate.ratio(of(numerator).getValues(), of(denominator).getValues());
+    }
+
+    /** The work of one turn over the mean measure: for times, how much is done in a second. */
+    public Estimate rate(double work, String name) {
+      return estimate(name).inverse().times(work);
+    }
+
     private void add(String name, double measure) {
-      measures.computeIfAbsent(name, absent -> new DescriptiveStatistics()).addValue(measure);
+      of(name).addValue(measure);
     }
 
     private DescriptiveStatistics of(String name) {

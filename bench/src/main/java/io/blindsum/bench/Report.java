@@ -1,45 +1,46 @@
 package io.blindsum.bench;
 
-import io.blindsum.core.BlindsumException;
+import io.blindsum.bench.results.Figure;
 import java.io.PrintWriter;
-import java.math.BigDecimal;
-import java.math.MathContext;
+import java.util.function.Consumer;
 
-/** Where a suite puts its figures, one {@code name,value} line each. Thread-safe. */
+/** Where a suite puts its figures and remarks. Each is passed on at once. Not thread-safe. */
 public final class Report {
-  private static final MathContext DIGITS = new MathContext(4);
-
   private final String suite;
-  private final PrintWriter out;
+  private final Consumer<Figure> figures;
+  private final Consumer<String> notes;
   private final PrintWriter err;
 
-  /** Makes a report whose figures' names begin with the suite's. */
-  public Report(String suite, PrintWriter out, PrintWriter err) {
+  Report(String suite, Consumer<Figure> figures, Consumer<String> notes, PrintWriter err) {
     this.suite = suite;
-    this.out = out;
+    this.figures = figures;
+    this.notes = notes;
     this.err = err;
   }
 
   /** Reports a measure to four digits. The name ends in its unit, as in {@code seal.micros}. */
+  public void figure(String name, Estimate estimate) {
+    figures.accept(Figure.of(suite, name, estimate));
+  }
+
+  /** Reports a measure that was taken once. */
   public void figure(String name, double value) {
-    if (!Double.isFinite(value)) {
-      throw new BlindsumException("The figure " + name + " came out as " + value + ".");
-    }
-    print(name, BigDecimal.valueOf(value).round(DIGITS).stripTrailingZeros().toPlainString());
+    figure(name, Estimate.mean(value));
   }
 
   /** Reports an exact count. */
   public void figure(String name, long value) {
-    print(name, Long.toString(value));
+    figures.accept(Figure.exact(suite, name, value));
+  }
+
+  /** Keeps what a reader of the figures must know, such as that they come from a sample. */
+  public void note(String message) {
+    progress(message);
+    notes.accept(message);
   }
 
   /** Says on standard error what is going on. */
   public void progress(String message) {
     err.println(suite + ": " + message);
-  }
-
-  private void print(String name, String value) {
-    out.println(suite + "." + name + "," + value);
-    out.flush();
   }
 }

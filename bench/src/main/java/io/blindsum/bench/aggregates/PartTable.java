@@ -6,6 +6,7 @@ import com.datastax.oss.driver.api.core.cql.BatchStatementBuilder;
 import com.datastax.oss.driver.api.core.cql.BatchType;
 import com.datastax.oss.driver.api.core.cql.PreparedStatement;
 import io.blindsum.bench.Report;
+import io.blindsum.bench.peers.AesGcm;
 import io.trino.tpch.Distributions;
 import io.trino.tpch.Part;
 import io.trino.tpch.PartGenerator;
@@ -18,11 +19,30 @@ import java.util.concurrent.CompletableFuture;
 
 /** The key and one number of TPC-H {@code part}'s first rows, and their true sum. */
 record PartTable(String name, int rows, Shape shape, BigDecimal sum) {
+  // The short exponent only shortens the load. Cells have the same size and cost the same to sum.
+  static final String POLICY =
+      """
+      blindsum {
+        plain-tables = ["tpch.plain_*", "tpch.aes_*", "tpch.loaded"]
+        tables."tpch.small".p_size.type = int
+        tables."tpch.medium".p_size.type = int
+        tables."tpch.large".p_size.type = int
+        tables."tpch.wide".p_size.type = int
+        tables."tpch.prices".p_retailprice {
+          type = decimal, scale = 2, scheme = paillier, short-exponent = true
+        }
+      }
+      """;
+
+  /** The data is public, and a fixed key lets a later run use the same tables. */
+  static final AesGcm AES_GCM = new AesGcm(new byte[32]);
+
   private static final int ROWS_AT_SCALE_ONE = 200_000;
   private static final int BATCHES_IN_FLIGHT = 8;
 
   enum Shape {
     SIZES("p_size", "int", "p_partkey", 200),
+    SIZES_UNDER_AES("p_size", "blob", "p_partkey", 200),
     SIZES_IN_ONE_PARTITION("p_size", "int", "shelf, p_partkey", 200),
     PRICES("p_retailprice", "decimal", "p_partkey", 20);
 
@@ -43,6 +63,12 @@ record PartTable(String name, int rows, Shape shape, BigDecimal sum) {
           ? BigDecimal.valueOf(part.getRetailPriceInCents(), 2)
           : Integer.valueOf(part.getSize());
     }
+  }
+
+  static void createKeyspace(CqlSession session) {
+    session.execute(
+        "CREATE KEYSPACE IF NOT EXISTS tpch"
+            + " WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 1}");
   }
 
   /** Loads the table, unless an earlier run has finished doing so. */
@@ -84,7 +110,8 @@ record PartTable(String name, int rows, Shape shape, BigDecimal sum) {
       sum =
           sum.add(
               value instanceof BigDecimal price ? price : BigDecimal.valueOf(value.longValue()));
-      batch.addStatement(insert.bind(part.getPartKey(), value));
+      Object cell = shape == Shape.SIZES_UNDER_AES ? AES_GCM.encrypt(value.longValue()) : value;
+      batch.addStatement(insert.bind(part.getPartKey(), cell));
       if (batch.getStatementsCount() == shape.batchRows || part.getPartKey() == rows) {
         inFlight.add(session.executeAsync(batch.build()).toCompletableFuture());
         batch = BatchStatement.builder(BatchType.UNLOGGED);

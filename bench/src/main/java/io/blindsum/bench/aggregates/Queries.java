@@ -16,6 +16,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
 
 /** The queries that the suite times. Each throws unless its answer is right. */
 record Queries(CqlSession plain, CqlSession encrypted) {
@@ -43,26 +45,52 @@ record Queries(CqlSession plain, CqlSession encrypted) {
 
   /** Runs Cassandra's own sum of a plain table. */
   void nativeSum(PartTable twin, int atOnce) {
-    expect(twin, overRanges("sum(p_size)", twin, atOnce), twin.sum());
+    expect(twin, overRanges("sum(p_size)", twin, atOnce, Queries::firstNumber), twin.sum());
+  }
+
+  /** Fetches every AES-GCM cell, four ranges at a time, and decrypts while the next page comes. */
+  void aesSum(PartTable table) {
+    expect(table, overRanges("p_size", table, 4, Queries::decryptAndAdd), table.sum());
+  }
+
+  private static CompletionStage<BigDecimal> decryptAndAdd(AsyncResultSet page) {
+    CompletionStage<BigDecimal> rest =
+        page.hasMorePages()
+            ? page.fetchNextPage().thenComposeAsync(Queries::decryptAndAdd)
+            : CompletableFuture.completedFuture(BigDecimal.ZERO);
+    long sum = 0;
+    for (Row row : page.currentPage()) {
+      sum += PartTable.AES_GCM.decrypt(Objects.requireNonNull(row.getBytesUnsafe(0)));
+    }
+    return rest.thenApply(BigDecimal.valueOf(sum)::add);
+  }
+
+  private static CompletionStage<BigDecimal> firstNumber(AsyncResultSet result) {
+    return CompletableFuture.completedFuture(number(Objects.requireNonNull(result.one()), 0));
   }
 
   /** Runs the aggregate that does nothing over the cells. */
   void nothing(PartTable table, int atOnce) {
-    BigDecimal rows = overRanges("count(*), tpch.nothing(p_size)", table, atOnce);
+    BigDecimal rows =
+        overRanges("count(*), tpch.nothing(p_size)", table, atOnce, Queries::firstNumber);
     expect(table, rows, BigDecimal.valueOf(table.rows()));
   }
 
   /**
-   * Adds up the first selector over equal token ranges, since Cassandra may not finish a whole
-   * large table before its deadline.
+   * Adds up the totals of equal token ranges, since Cassandra may not finish a whole large table
+   * before its deadline.
    */
-  private BigDecimal overRanges(String selectors, PartTable table, int atOnce) {
+  private BigDecimal overRanges(
+      String selectors,
+      PartTable table,
+      int atOnce,
+      Function<AsyncResultSet, CompletionStage<BigDecimal>> total) {
     String query =
         "SELECT "
             + selectors
             + table.from()
             + " WHERE token(p_partkey) > ? AND token(p_partkey) <= ?";
-    List<CompletableFuture<AsyncResultSet>> results = new ArrayList<>();
+    List<CompletableFuture<BigDecimal>> results = new ArrayList<>();
     long width = Long.divideUnsigned(-1L, RANGES);
     for (int i = 0; i < RANGES; i++) {
       if (i >= atOnce) {
@@ -72,11 +100,9 @@ record Queries(CqlSession plain, CqlSession encrypted) {
       long through = i == RANGES - 1 ? Long.MAX_VALUE : after + width;
       SimpleStatement range =
           SimpleStatement.newInstance(query, after, through).setTimeout(PATIENCE);
-      results.add(plain.executeAsync(range).toCompletableFuture());
+      results.add(plain.executeAsync(range).thenComposeAsync(total).toCompletableFuture());
     }
-    return results.stream()
-        .map(each -> number(Objects.requireNonNull(each.join().one()), 0))
-        .reduce(BigDecimal.ZERO, BigDecimal::add);
+    return results.stream().map(CompletableFuture::join).reduce(BigDecimal.ZERO, BigDecimal::add);
   }
 
   /** The session's total of a driver metric. */

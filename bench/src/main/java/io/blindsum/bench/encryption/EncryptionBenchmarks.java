@@ -1,15 +1,20 @@
 package io.blindsum.bench.encryption;
 
-import com.n1analytics.paillier.EncryptedNumber;
-import com.n1analytics.paillier.PaillierContext;
-import com.n1analytics.paillier.PaillierPrivateKey;
-import com.n1analytics.paillier.util.BigIntegerUtil;
+import io.blindsum.bench.cells.BareScheme;
+import io.blindsum.bench.cells.Column;
+import io.blindsum.bench.cells.Columns;
+import io.blindsum.bench.cells.Encrypter;
+import io.blindsum.bench.cells.Sampler;
+import io.blindsum.bench.peers.AesGcm;
 import io.blindsum.core.internal.Primitives;
+import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
-import java.util.Map;
-import java.util.Random;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import javax.crypto.Cipher;
 import javax.crypto.SecretKey;
 import javax.crypto.spec.GCMParameterSpec;
@@ -17,112 +22,97 @@ import javax.crypto.spec.SecretKeySpec;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
 import org.openjdk.jmh.annotations.Fork;
+import org.openjdk.jmh.annotations.Level;
 import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.annotations.OperationsPerInvocation;
 import org.openjdk.jmh.annotations.OutputTimeUnit;
-import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
-import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
 import org.openjdk.jmh.annotations.Warmup;
 
-/** Sustained speed on one thread. Rings are switched off, so every mask's cost is counted. */
+/**
+ * Operations of less than a microsecond, on one thread. A call takes a batch of values, so that all
+ * its results can be checked off the clock.
+ */
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.MICROSECONDS)
-@Warmup(iterations = 3)
+@OperationsPerInvocation(EncryptionBenchmarks.VALUES)
+@Warmup(iterations = 4)
 @Fork(value = 1, jvmArgs = "-Xmx1g")
+@State(Scope.Thread)
 public class EncryptionBenchmarks {
+  static final int VALUES = 1024;
+
+  private final long[] values = Sampler.randomValues(VALUES, 1L << 32);
+  private final byte[] seed = BareScheme.newSeed();
+  private final SecretKey key = new SecretKeySpec(seed, "AES");
+  private final Cipher cipher = Primitives.newGcm();
+  private final ByteBuffer nonce = ByteBuffer.allocate(Primitives.NONCE_LENGTH);
+  private final ByteBuffer plain = ByteBuffer.allocate(Long.BYTES);
+  private final AesGcm aesGcm = new AesGcm(seed);
+  private final Column column = new Columns().sustained("symmetria", "direct");
+  private final List<ByteBuffer> stored = Arrays.stream(values).mapToObj(column::encrypt).toList();
+  private long counter;
+
+  /** Adds up what the last call made. */
+  private Supplier<BigInteger> total = () -> BigInteger.ZERO;
+
+  /** The least that any authenticated cell costs: a reused cipher and a counter for its nonce. */
   @Benchmark
-  public byte[] aesGcm(BareGcm state) throws GeneralSecurityException {
-    state.nonce.putLong(0, state.counter++);
-    state.cipher.init(
-        Cipher.ENCRYPT_MODE, state.key, new GCMParameterSpec(128, state.nonce.array()));
-    return state.cipher.doFinal(state.value);
-  }
-
-  @Benchmark
-  public ByteBuffer symmetriaSeal(SymmetriaColumn state) {
-    return state.column.sealNext();
-  }
-
-  @Benchmark
-  public ByteBuffer symmetriaOpen(SymmetriaColumn state) {
-    return state.column.open(state.cell);
-  }
-
-  @Benchmark
-  public EncryptedNumber javallier(Javallier state) {
-    return state.context.encrypt(state.random.nextLong(1L << 32)).obfuscate();
-  }
-
-  @Benchmark
-  public ByteBuffer paillier(PaillierColumn state) {
-    return state.column.sealNext();
-  }
-
-  /** The least that any authenticated cell costs: a reused cipher sealing 8 bytes. */
-  @State(Scope.Thread)
-  public static class BareGcm {
-    final Cipher cipher = Primitives.newGcm();
-    final SecretKey key = new SecretKeySpec(Primitives.randomBytes(Primitives.KEY_LENGTH), "AES");
-    final ByteBuffer nonce = ByteBuffer.allocate(Primitives.NONCE_LENGTH);
-    final byte[] value = new byte[Long.BYTES];
-    long counter;
-  }
-
-  @State(Scope.Thread)
-  public static class SymmetriaColumn {
-    final MeasuredColumn column = new MeasuredColumn("symmetria", "direct", Map.of());
-    final ByteBuffer cell = column.sealNext();
-  }
-
-  @State(Scope.Thread)
-  public static class Javallier {
-    final PaillierContext context =
-        PaillierPrivateKey.create(3072).getPublicKey().createSignedContext();
-    final Random random = new Random(1);
-
-    @Setup
-    public void requireGmp() {
-      if (!BigIntegerUtil.USE_GMP) {
-        throw new IllegalStateException(
-            "javallier did not load GMP, so the comparison would be unfair");
-      }
+  public void aesGcm() throws GeneralSecurityException {
+    long first = counter;
+    List<byte[]> sealed = new ArrayList<>(VALUES);
+    for (long value : values) {
+      cipher.init(Cipher.ENCRYPT_MODE, key, new GCMParameterSpec(128, nonceOf(counter++)));
+      sealed.add(cipher.doFinal(plain.putLong(0, value).array()));
     }
+    total = () -> aesGcm.total(withNonces(sealed, first));
   }
 
-  @State(Scope.Thread)
-  @SuppressWarnings("NullAway.Init") // JMH sets the fields.
-  public static class PaillierColumn {
-    /** An encoder, or a variant of {@code direct}. */
-    @Param({
-      "direct",
-      "rache",
-      "incremental-rache",
-      "asenc",
-      "fsenc",
-      "short-exponent",
-      "public-key"
-    })
-    public String variant;
+  /** The same with a random nonce, which needs no agreement between writers. */
+  @Benchmark
+  public void aesGcmRandomNonce() {
+    seal(aesGcm);
+  }
 
-    MeasuredColumn column;
+  @Benchmark
+  public void symmetriaSeal() {
+    seal(column);
+  }
 
-    @Setup
-    public void open() {
-      boolean shortExponent = variant.equals("short-exponent");
-      boolean asWriter = variant.equals("public-key");
-      column =
-          new MeasuredColumn(
-              "paillier",
-              shortExponent || asWriter ? "direct" : variant,
-              Map.of("ring-length", "0", "short-exponent", String.valueOf(shortExponent)),
-              asWriter);
+  @Benchmark
+  public void symmetriaOpen() {
+    long sum = 0;
+    for (ByteBuffer cell : stored) {
+      sum += column.open(cell);
     }
+    BigInteger opened = BigInteger.valueOf(sum);
+    total = () -> opened;
+  }
 
-    @TearDown
-    public void close() {
-      column.close();
+  @TearDown(Level.Invocation)
+  public void check() {
+    Encrypter.requireTotal(total.get(), values);
+  }
+
+  private void seal(Encrypter<ByteBuffer> encrypter) {
+    List<ByteBuffer> cells = new ArrayList<>(VALUES);
+    for (long value : values) {
+      cells.add(encrypter.encrypt(value));
     }
+    total = () -> encrypter.total(cells);
+  }
+
+  private List<ByteBuffer> withNonces(List<byte[]> sealed, long first) {
+    List<ByteBuffer> cells = new ArrayList<>();
+    for (byte[] each : sealed) {
+      cells.add(ByteBuffer.wrap(Primitives.concatenate(nonceOf(first + cells.size()), each)));
+    }
+    return cells;
+  }
+
+  private byte[] nonceOf(long count) {
+    return nonce.putLong(0, count).array();
   }
 }

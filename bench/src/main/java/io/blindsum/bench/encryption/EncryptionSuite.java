@@ -1,17 +1,19 @@
 package io.blindsum.bench.encryption;
 
+import io.blindsum.bench.Estimate;
 import io.blindsum.bench.Jmh;
 import io.blindsum.bench.Report;
 import io.blindsum.bench.Settings;
 import io.blindsum.bench.Suite;
+import io.blindsum.bench.results.Plot;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
 import org.openjdk.jmh.runner.RunnerException;
 import org.openjdk.jmh.runner.options.TimeValue;
 
-/** Runs {@link EncryptionBenchmarks} and {@link BurstBenchmark}, and reports times and ratios. */
+/** Runs {@link EncryptionBenchmarks}, and reports times and ratios. */
 public final class EncryptionSuite implements Suite {
   @Override
   public String name() {
@@ -20,45 +22,52 @@ public final class EncryptionSuite implements Suite {
 
   @Override
   public String description() {
-    return "Symmetria and Paillier cells on one thread, against bare AES-GCM and javallier";
+    return "Symmetria cells on one thread, against bare AES-GCM";
   }
 
   @Override
   public Map<String, String> defaults() {
-    return Map.of("iterations", "5", "iteration-millis", "1000");
+    return Map.of("iterations", "20", "iteration-millis", "1000");
+  }
+
+  @Override
+  public Map<String, String> quickDefaults() {
+    return Map.of("iterations", "5", "iteration-millis", "350");
+  }
+
+  @Override
+  public List<Plot> plots() {
+    return List.of(
+        Plot.bars(
+                "symmetria",
+                "Symmetria against AES-GCM",
+                "Microseconds a value",
+                "(?<x>.+)\\.micros")
+            .labelled(
+                Map.of(
+                    "aes-gcm", "AES-GCM seal, counter nonce",
+                    "aes-gcm-random-nonce", "AES-GCM seal, random nonce",
+                    "symmetria-seal", "Blindsum, seal a cell",
+                    "symmetria-open", "Blindsum, open a cell")));
   }
 
   @Override
   public void run(Settings settings, Report report) throws RunnerException {
-    int iterations = settings.integer("iterations");
-    TimeValue time = TimeValue.milliseconds(settings.integer("iteration-millis"));
-    Map<String, Double> micros =
-        new TreeMap<>(
-            Jmh.run(
-                EncryptionBenchmarks.class,
-                options ->
-                    options
-                        .warmupTime(time)
-                        .measurementTime(time)
-                        .measurementIterations(iterations)));
-    micros.putAll(Jmh.run(BurstBenchmark.class, options -> options));
-    double javallier = Objects.requireNonNull(micros.get("javallier"));
-    double aesGcm = Objects.requireNonNull(micros.get("aesGcm"));
+    int iterations = settings.positive("iterations");
+    TimeValue time = TimeValue.milliseconds(settings.positive("iteration-millis"));
+    Map<String, Estimate> micros =
+        Jmh.run(
+            EncryptionBenchmarks.class,
+            options ->
+                options.warmupTime(time).measurementTime(time).measurementIterations(iterations));
+    double aesGcm = Objects.requireNonNull(micros.get("aesGcm")).value();
     micros.forEach(
         (method, score) -> {
           String name = method.replaceAll("([A-Z])", "-$1").toLowerCase(Locale.ROOT);
           report.figure(name + ".micros", score);
-          if (name.startsWith("paillier")) {
-            report.figure(name + ".speed-over-javallier", javallier / score);
-          } else if (name.startsWith("symmetria")) {
-            report.figure(name + ".time-over-aes-gcm", score / aesGcm);
+          if (name.startsWith("symmetria")) {
+            report.figure(name + ".time-over-aes-gcm", score.value() / aesGcm);
           }
         });
-    try (MeasuredColumn symmetria = new MeasuredColumn("symmetria", "direct", Map.of());
-        MeasuredColumn paillier = new MeasuredColumn("paillier", "direct", Map.of())) {
-      report.figure("symmetria.cell.bytes", symmetria.sealNext().remaining());
-      report.figure("paillier.cell.bytes", paillier.sealNext().remaining());
-      report.figure("paillier.table.bytes", paillier.tableBytes());
-    }
   }
 }

@@ -1,4 +1,4 @@
-/** The suite {@code encryption}: what one Symmetria or Paillier cell costs. */
+/** The suite {@code encryption}: what one Symmetria cell costs. */
 @NullMarked
 package io.blindsum.bench.encryption;
 

@@ -2,50 +2,73 @@ package io.blindsum.bench.lattice;
 
 import io.blindsum.bench.Race;
 import io.blindsum.bench.Report;
+import io.blindsum.bench.cells.Column;
+import io.blindsum.bench.cells.Columns;
+import io.blindsum.bench.cells.Encrypter;
+import io.blindsum.bench.cells.Sampler;
 import io.blindsum.seal.internal.SealParameters;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.LongSupplier;
 
 /** Times the whole cells that the product stores: mask, lanes, digest and sealed copy. */
-final class CellSpeed {
+public final class CellSpeed {
+  /** Values have up to nine digits, like the papers' trade volumes. */
+  static final long VALUE_BOUND = 1_000_000_000;
+
   private static final int RING = 256;
   private static final int WARM_UPS = 5;
+  private static final long VALUE = 7;
 
   private CellSpeed() {}
 
-  /** A burst empties a full ring. Sustained speed has no ring, so one thread does all the work. */
-  static void againstSeal(int rounds, Report report) throws Exception {
-    for (SealParameters.Type type : List.of(SealParameters.Type.CKKS, SealParameters.Type.BGV)) {
-      String scheme = type.name().toLowerCase(Locale.ROOT);
-      try (SealBaseline seal = new SealBaseline(type);
-          TimedColumn burst = new TimedColumn(scheme, "direct", RING);
-          TimedColumn sustained = new TimedColumn(scheme, "direct", 0)) {
-        Race.Results micros =
-            new Race(WARM_UPS, rounds)
-                .measured("seal", () -> seal.microsToEncrypt(100))
-                .measured("burst", () -> burst.microsToSeal(RING))
-                .measured("sustained", () -> sustained.microsToSeal(200))
-                .measured("open", () -> sustained.microsToOpen(100))
-                .measured("decrypt_sum", () -> sustained.microsToDecryptSum(20))
-                .run();
-        for (String name : List.of("seal", "burst", "sustained", "open", "decrypt_sum")) {
-          report.figure(scheme + "." + name + ".micros", micros.mean(name));
-        }
-        report.figure(scheme + ".burst.speedup", micros.ratio("seal", "burst"));
-        report.figure(scheme + ".sustained.speedup", micros.ratio("seal", "sustained"));
-        report.figure(scheme + ".cell.bytes", sustained.cellBytes());
+  /**
+   * Returns microseconds a value for {@code seal}, {@code burst}, {@code sustained}, {@code
+   * sustained-public-key}, {@code open} and {@code decrypt-sum}.
+   */
+  public static Race.Results race(String scheme, int rounds) throws Exception {
+    long[] values = Sampler.randomValues(100, VALUE_BOUND);
+    try (SealBaseline seal =
+            new SealBaseline(SealParameters.Type.valueOf(scheme.toUpperCase(Locale.ROOT)));
+        Columns columns = new Columns()) {
+      Column column = columns.sustained(scheme, "direct");
+      ByteBuffer cell = column.encrypt(VALUE);
+      return new Race(WARM_UPS, rounds)
+          .measured("seal", () -> seal.microsToEncrypt(values.length))
+          .measured("burst", columns.burst(scheme, RING))
+          .measured("sustained", new Sampler(column, values, 0))
+          .measured(
+              "sustained-public-key", new Sampler(columns.sustainedAsWriter(scheme), values, 0))
+          .measured("open", () -> microsToRead(100, () -> column.open(cell)))
+          .measured(
+              "decrypt-sum",
+              () -> microsToRead(20, () -> column.foldAndDecrypt(List.of(cell)).longValue()))
+          .run();
+    }
+  }
+
+  static void run(int rounds, Report report) throws Exception {
+    for (String scheme : List.of("ckks", "bgv")) {
+      Race.Results micros = race(scheme, rounds);
+      for (String name : micros.names()) {
+        report.figure(scheme + "." + name + ".micros", micros.estimate(name));
+      }
+      for (String name : List.of("burst", "sustained", "sustained-public-key")) {
+        report.figure(scheme + "." + name + ".speedup", micros.ratioEstimate("seal", name));
       }
     }
   }
 
-  static void ofEncoders(int rounds, Report report) throws Exception {
-    for (String scheme : List.of("ckks", "bgv")) {
-      for (String encoder : List.of("direct", "rache", "incremental-rache", "asenc", "fsenc")) {
-        try (TimedColumn column = new TimedColumn(scheme, encoder, 0)) {
-          Race race = new Race(WARM_UPS, rounds).measured(encoder, () -> column.microsToSeal(50));
-          report.figure(scheme + "." + encoder + ".micros", race.run().mean(encoder));
-        }
-      }
+  private static double microsToRead(int times, LongSupplier read) {
+    long total = 0;
+    long start = System.nanoTime();
+    for (int i = 0; i < times; i++) {
+      total += read.getAsLong();
     }
+    double micros = (System.nanoTime() - start) / 1e3 / times;
+    Encrypter.requireTotal(BigInteger.valueOf(total), new long[] {VALUE * times});
+    return micros;
   }
 }

@@ -3,11 +3,14 @@ package io.blindsum.bench.lattice;
 import io.blindsum.bench.Report;
 import io.blindsum.bench.Settings;
 import io.blindsum.bench.Suite;
-import io.blindsum.core.BlindsumException;
+import io.blindsum.bench.results.Plot;
+import java.util.List;
 import java.util.Map;
 
 /** Measures CKKS and BGV. It needs no node. */
 public final class LatticeSuite implements Suite {
+  private static final List<String> PARTS = List.of("cells", "published", "memory");
+
   @Override
   public String name() {
     return "lattice";
@@ -15,31 +18,52 @@ public final class LatticeSuite implements Suite {
 
   @Override
   public String description() {
-    return "CKKS and BGV cells against SEAL's encryption, the papers' encoders, native memory";
+    return "CKKS and BGV cells against SEAL's encryption, ASEnc and FSEnc as published, leaks";
   }
 
   @Override
   public Map<String, String> defaults() {
-    return Map.of(
-        "parts", "cells,encoders,published,memory",
-        "rounds", "10",
-        "operations", "100000");
+    return Map.of("parts", String.join(",", PARTS), "rounds", "30", "operations", "100000");
+  }
+
+  @Override
+  public Map<String, String> quickDefaults() {
+    return Map.of("rounds", "6", "operations", "4000");
+  }
+
+  @Override
+  public List<Plot> plots() {
+    return List.of(
+        Plot.bars(
+                "ckks",
+                "Writing a CKKS value on one thread",
+                "Microseconds a value",
+                "ckks\\.(?<x>seal|burst|sustained.*)\\.micros")
+            .labelled(
+                Map.of(
+                    "seal", "SEAL's public-key encryption",
+                    "burst", "Blindsum, burst",
+                    "sustained", "Blindsum, sustained",
+                    "sustained-public-key", "Blindsum, sustained, public key only")),
+        Plot.dots(
+            "published",
+            "The encoders as published, over CKKS",
+            "Microseconds a value",
+            "published\\.(?<x>[a-z]+)\\.(?<series>[a-z]+)\\.micros"));
   }
 
   @Override
   public void run(Settings settings, Report report) throws Exception {
-    int rounds = settings.integer("rounds");
-    for (String part : settings.list("parts")) {
-      report.progress(part);
-      switch (part) {
-        case "cells" -> CellSpeed.againstSeal(rounds, report);
-        case "encoders" -> CellSpeed.ofEncoders(rounds, report);
-        case "published" -> PublishedSpeed.run(rounds, report);
-        case "memory" -> NativeMemory.run(settings.integer("operations"), report);
-        default ->
-            throw new BlindsumException(
-                "parts must be among " + defaults().get("parts") + ", not '" + part + "'.");
-      }
+    int rounds = settings.positive("rounds");
+    List<String> parts = settings.choices("parts", PARTS);
+    if (parts.contains("cells")) {
+      CellSpeed.run(rounds, report);
+    }
+    if (parts.contains("published")) {
+      PublishedSpeed.run(rounds, report);
+    }
+    if (parts.contains("memory")) {
+      NativeMemory.run(settings.positive("operations"), report);
     }
   }
 }

@@ -1,16 +1,13 @@
 package io.blindsum.bench.lattice;
 
-import com.sun.jna.NativeLibrary;
-import com.sun.jna.Structure;
 import io.blindsum.bench.Report;
+import io.blindsum.bench.cells.BareScheme;
+import io.blindsum.bench.memory.Malloc;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.seal.internal.SealEngine;
 import io.blindsum.seal.internal.SealParameters;
 
-/**
- * Shows that native calls leak nothing, by asking glibc how much the process has allocated. That
- * includes what the JVM allocates for itself, but not the Java heap.
- */
+/** Shows that native calls leak nothing, by asking glibc how much the process has allocated. */
 final class NativeMemory {
   private static final SealParameters PARAMETERS = SealParameters.forSums(SealParameters.Type.CKKS);
   private static final double SCALE = 0x1p40;
@@ -25,19 +22,19 @@ final class NativeMemory {
       useOneKey();
       allocatedKibibytes();
     }
-    report.figure("memory.after_0.kibibytes", allocatedKibibytes());
+    report.figure("memory.after-0.kibibytes", allocatedKibibytes());
     for (int key = 1; key <= SAMPLES * keysPerSample; key++) {
       useOneKey();
       if (key % keysPerSample == 0) {
         report.figure(
-            "memory.after_" + key * OPERATIONS_PER_KEY + ".kibibytes", allocatedKibibytes());
+            "memory.after-" + key * OPERATIONS_PER_KEY + ".kibibytes", allocatedKibibytes());
       }
     }
   }
 
   /** Takes a key through its whole life, with calls of each kind, failing ones included. */
   private static void useOneKey() {
-    try (SealEngine engine = SealEngine.fromSeed(PARAMETERS, SealBaseline.randomSeed());
+    try (SealEngine engine = SealEngine.fromSeed(PARAMETERS, BareScheme.newSeed());
         SealEngine writer = SealEngine.fromPublicKey(PARAMETERS, engine.publicKey())) {
       engine.multiply(writer.encryptZero(), engine.encryptZero());
       for (int done = 0; done < OPERATIONS_PER_KEY; done += 5) {
@@ -63,20 +60,6 @@ final class NativeMemory {
   }
 
   private static long allocatedKibibytes() {
-    Usage usage =
-        (Usage)
-            NativeLibrary.getInstance("c")
-                .getFunction("mallinfo2")
-                .invoke(Usage.class, new Object[0]);
-    return (usage.counters[Usage.MAPPED_BYTES] + usage.counters[Usage.HEAP_BYTES]) / 1024;
-  }
-
-  /** The {@code struct mallinfo2} of glibc. It is public for JNA. */
-  @Structure.FieldOrder("counters")
-  public static final class Usage extends Structure implements Structure.ByValue {
-    private static final int MAPPED_BYTES = 4;
-    private static final int HEAP_BYTES = 7;
-
-    public long[] counters = new long[10];
+    return Malloc.bytes() / 1024;
   }
 }

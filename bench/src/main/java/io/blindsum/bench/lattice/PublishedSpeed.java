@@ -2,28 +2,26 @@ package io.blindsum.bench.lattice;
 
 import io.blindsum.bench.Race;
 import io.blindsum.bench.Report;
-import io.blindsum.core.BlindsumException;
-import io.blindsum.core.encoder.insecure.InsecureASEnc;
-import io.blindsum.core.encoder.insecure.InsecureEncryptor;
+import io.blindsum.bench.cells.BareScheme;
+import io.blindsum.bench.cells.Encrypter;
+import io.blindsum.bench.cells.Sampler;
 import io.blindsum.core.encoder.insecure.InsecureFSEnc;
-import io.blindsum.core.encoder.insecure.InsecureRache;
 import io.blindsum.seal.LatticeCiphertext;
 import io.blindsum.seal.LatticeParameters;
-import io.blindsum.seal.LatticeScheme;
 import io.blindsum.seal.internal.SealParameters;
 import java.lang.management.ManagementFactory;
-import java.math.BigInteger;
+import java.lang.management.ThreadMXBean;
+import java.util.Arrays;
 import java.util.List;
-import java.util.SplittableRandom;
-import java.util.function.LongSupplier;
-import java.util.function.Supplier;
+import java.util.concurrent.Callable;
 
 /**
- * The papers' two comparisons, with their encoders as published over public-key CKKS. A burst
- * leaves the offline work out, as the papers do, and sustained speed counts it.
+ * The paper's two comparisons, with its encoders as published over public-key CKKS. A burst leaves
+ * the offline work out, as the paper does, and sustained speed counts it.
  */
 final class PublishedSpeed {
-  private static final int BITS = Long.SIZE - Long.numberOfLeadingZeros(TimedColumn.VALUE_BOUND);
+  private static final long LARGEST = CellSpeed.VALUE_BOUND;
+  private static final List<String> MODES = List.of("burst", "sustained");
 
   /** The size of the papers' COVID data, over which the cost of a cache is spread. */
   private static final int VALUES = 341;
@@ -33,103 +31,78 @@ final class PublishedSpeed {
 
   private static final int FSENC_RING = 80;
 
-  private final LatticeScheme reader;
-  private final LatticeScheme writer;
-  private final SplittableRandom values = new SplittableRandom(1);
+  private final BareScheme<LatticeCiphertext> ckks;
 
-  private PublishedSpeed(LatticeScheme reader, LatticeScheme writer) {
-    this.reader = reader;
-    this.writer = writer;
+  private PublishedSpeed(BareScheme<LatticeCiphertext> ckks) {
+    this.ckks = ckks;
   }
 
   static void run(int rounds, Report report) throws Exception {
-    LatticeParameters ckks = LatticeParameters.CKKS;
-    try (LatticeScheme reader = LatticeScheme.withSecretKey(ckks, SealBaseline.randomSeed());
-        LatticeScheme writer = LatticeScheme.withPublicKey(ckks, reader.publicKey())) {
-      PublishedSpeed speed = new PublishedSpeed(reader, writer);
+    try (BareScheme<LatticeCiphertext> ckks = BareScheme.lattice(LatticeParameters.CKKS)) {
+      PublishedSpeed speed = new PublishedSpeed(ckks);
       speed.asencAgainstRache(rounds, report);
       speed.fsencAgainstCkks(rounds, report);
     }
   }
 
   private void asencAgainstRache(int rounds, Report report) throws Exception {
-    InsecureEncryptor<LatticeCiphertext> rache = newRache();
-    InsecureEncryptor<LatticeCiphertext> asenc = newAsenc();
-    Race.Results micros =
-        new Race(2, rounds)
-            .measured("rache.burst", () -> micros(() -> rache, VALUES))
-            .measured("asenc.burst", () -> micros(() -> asenc, VALUES))
-            .measured("rache.sustained", () -> micros(this::newRache, VALUES))
-            .measured("asenc.sustained", () -> micros(this::newAsenc, VALUES))
-            .run();
-    for (String mode : List.of("burst", "sustained")) {
-      report.figure("published.rache." + mode + ".micros", micros.mean("rache." + mode));
-      report.figure("published.asenc." + mode + ".micros", micros.mean("asenc." + mode));
-      report.figure(
-          "published.asenc_over_rache." + mode + ".speedup",
-          micros.ratio("rache." + mode, "asenc." + mode));
+    long[] values = Sampler.randomValues(VALUES, LARGEST);
+    Race race = new Race(2, rounds);
+    for (String encoder : List.of("rache", "asenc")) {
+      race.measured(encoder + ".burst", new Sampler(ckks.published(encoder, LARGEST), values, 0));
+      race.measured(encoder + ".sustained", () -> microsWithNewCache(encoder, values));
     }
-    report.progress("the paper gives 2.3 to 3.3 for ASEnc over Rache");
+    Race.Results micros = race.run();
+    for (String name : micros.names()) {
+      report.figure("published." + name + ".micros", micros.estimate(name));
+    }
+    for (String mode : MODES) {
+      report.figure(
+          "published.asenc-over-rache." + mode + ".speedup",
+          micros.ratioEstimate("rache." + mode, "asenc." + mode));
+    }
+  }
+
+  private double microsWithNewCache(String encoder, long[] values) throws Exception {
+    long start = System.nanoTime();
+    Callable<Double> turn = new Sampler(ckks.published(encoder, LARGEST), values, 0);
+    double cacheMicros = (System.nanoTime() - start) / 1e3;
+    return cacheMicros / values.length + turn.call();
   }
 
   private void fsencAgainstCkks(int rounds, Report report) throws Exception {
+    long[] values = Sampler.randomValues(FSENC_VALUES, LARGEST);
     try (SealBaseline seal = new SealBaseline(SealParameters.Type.CKKS);
-        InsecureFSEnc<LatticeCiphertext> stocked = new InsecureFSEnc<>(writer, 10, FSENC_RING);
-        InsecureFSEnc<LatticeCiphertext> bare = new InsecureFSEnc<>(writer, 10, 0)) {
+        InsecureFSEnc<LatticeCiphertext> stocked =
+            new InsecureFSEnc<>(ckks.writer(), 10, FSENC_RING)) {
       stocked.fillRings();
       Race.Results micros =
           new Race(2, rounds)
-              .measured("ckks", () -> seal.microsToEncrypt(50))
-              .measured("sustained", () -> micros(() -> bare, FSENC_VALUES))
-              .measured("burst", () -> burstMicros(stocked))
+              .measured("ckks.sustained", () -> seal.microsToEncrypt(50))
+              .measured("fsenc.burst", () -> burstMicros(stocked, values))
+              .measured("fsenc.sustained", new Sampler(ckks.published("fsenc", LARGEST), values, 0))
               .run();
-      report.figure("published.ckks.micros", micros.mean("ckks"));
-      for (String mode : List.of("burst", "sustained")) {
-        report.figure("published.fsenc." + mode + ".micros", micros.mean(mode));
-        report.figure("published.fsenc_over_ckks." + mode + ".speedup", micros.ratio("ckks", mode));
+      for (String name : micros.names()) {
+        report.figure("published." + name + ".micros", micros.estimate(name));
+      }
+      for (String mode : MODES) {
+        report.figure(
+            "published.fsenc-over-ckks." + mode + ".speedup",
+            micros.ratioEstimate("ckks.sustained", "fsenc." + mode));
       }
     }
-    report.progress("the paper gives 1.8 to 5.6 for FSEnc over CKKS");
   }
 
   /** Reads the caller's own clock, since ten refill daemons may crowd it off a small machine. */
-  private double burstMicros(InsecureFSEnc<LatticeCiphertext> fsenc) {
-    LongSupplier clock = ManagementFactory.getThreadMXBean()::getCurrentThreadCpuTime;
-    double micros = micros(() -> fsenc, FSENC_VALUES, clock);
+  private double burstMicros(InsecureFSEnc<LatticeCiphertext> fsenc, long[] values) {
+    Encrypter<LatticeCiphertext> encrypter = ckks.checked(fsenc);
+    ThreadMXBean clock = ManagementFactory.getThreadMXBean();
+    long start = clock.getCurrentThreadCpuTime();
+    List<LatticeCiphertext> ciphertexts =
+        Arrays.stream(values).mapToObj(encrypter::encrypt).toList();
+    double micros = (clock.getCurrentThreadCpuTime() - start) / 1e3 / values.length;
+    Encrypter.requireTotal(encrypter.total(ciphertexts), values);
     fsenc.fillRings();
     return micros;
-  }
-
-  private InsecureEncryptor<LatticeCiphertext> newRache() {
-    return new InsecureRache<>(writer, 2, BITS);
-  }
-
-  private InsecureEncryptor<LatticeCiphertext> newAsenc() {
-    return new InsecureASEnc<>(writer, 2, BITS);
-  }
-
-  private double micros(Supplier<InsecureEncryptor<LatticeCiphertext>> source, int count) {
-    return micros(source, count, System::nanoTime);
-  }
-
-  /** Returns the microseconds a value, with whatever it takes to get the encryptor. */
-  private double micros(
-      Supplier<InsecureEncryptor<LatticeCiphertext>> source, int count, LongSupplier nanos) {
-    long start = nanos.getAsLong();
-    InsecureEncryptor<LatticeCiphertext> encryptor = source.get();
-    for (int i = 1; i < count; i++) {
-      encryptor.encrypt(nextValue());
-    }
-    BigInteger last = nextValue();
-    LatticeCiphertext ciphertext = encryptor.encrypt(last);
-    double micros = (nanos.getAsLong() - start) / 1e3 / count;
-    if (!reader.decrypt(ciphertext).equals(last)) {
-      throw new BlindsumException(encryptor.getClass().getSimpleName() + " gave a wrong value.");
-    }
-    return micros;
-  }
-
-  private BigInteger nextValue() {
-    return BigInteger.valueOf(values.nextLong(TimedColumn.VALUE_BOUND));
   }
 }

@@ -1,32 +1,33 @@
 package io.blindsum.bench.lattice;
 
+import io.blindsum.bench.cells.BareScheme;
+import io.blindsum.core.BlindsumException;
 import io.blindsum.seal.internal.SealEngine;
 import io.blindsum.seal.internal.SealParameters;
-import java.security.SecureRandom;
 
 /**
  * SEAL's public-key encryption at the parameters of a cell. Its plaintext is encoded in advance and
- * its result stays in native memory, so neither step counts against it.
+ * the clock is read in native code, so neither encoding nor copying counts against it.
  */
 final class SealBaseline implements AutoCloseable {
+  private static final double SCALE = 0x1p20;
+
   private final SealEngine engine;
 
   SealBaseline(SealParameters.Type type) {
-    engine = SealEngine.fromSeed(SealParameters.forSums(type), randomSeed());
-  }
-
-  static byte[] randomSeed() {
-    byte[] seed = new byte[32];
-    new SecureRandom().nextBytes(seed);
-    return seed;
+    engine = SealEngine.fromSeed(SealParameters.forSums(type), BareScheme.newSeed());
   }
 
   double microsToEncrypt(int times) {
-    long start = System.nanoTime();
+    long[] ciphertext = engine.encryptZero();
+    long nanos = 0;
     for (int i = 0; i < times; i++) {
-      engine.encryptBaseline();
+      nanos += engine.encryptBaseline(ciphertext);
+      if (Math.round(engine.decrypt(ciphertext, SCALE)[0]) != 1) {
+        throw new BlindsumException("SEAL's encryption of 1 decrypts to something else.");
+      }
     }
-    return (System.nanoTime() - start) / 1e3 / times;
+    return nanos / 1e3 / times;
   }
 
   @Override

@@ -1,23 +1,22 @@
 package io.blindsum.bench.privatequery;
 
+import io.blindsum.bench.Estimate;
 import io.blindsum.bench.Report;
 import io.blindsum.bench.Settings;
 import io.blindsum.bench.Suite;
-import io.blindsum.core.BlindsumException;
-import io.blindsum.privatequery.Analyst;
+import io.blindsum.bench.results.Plot;
 import io.blindsum.privatequery.Answer;
-import io.blindsum.privatequery.Provider;
 import io.blindsum.privatequery.Route;
 import io.blindsum.privatequery.internal.party.Planner;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.apache.commons.math3.stat.StatUtils;
 
 /**
  * Times Q1 and Q6 from SQL text to decrypted rows, across HTTP on loopback, with both parties in
@@ -47,15 +46,26 @@ public final class PrivateQuerySuite implements Suite {
   }
 
   @Override
+  public Map<String, String> quickDefaults() {
+    return Map.of("published-repeats", "2");
+  }
+
+  @Override
+  public List<Plot> plots() {
+    return List.of(
+        Plot.dots(
+            "speed",
+            "Private TPC-H queries",
+            "Rows a second",
+            "(?<x>q\\d)\\.(?<series>\\w+)\\.rows_per_second"));
+  }
+
+  @Override
   public void run(Settings settings, Report report) throws IOException {
-    if (settings.integer("rows") < 1
-        || settings.integer("repeats") < 1
-        || settings.integer("published-repeats") < 1) {
-      throw new BlindsumException("rows, repeats and published-repeats must be at least 1.");
-    }
+    int publishedRepeats = settings.positive("published-repeats");
     Map<String, Timing> planner =
         measure(
-            "planner", Route.AUTO, settings.integer("rows"), settings.integer("repeats"), report);
+            "planner", Route.AUTO, settings.positive("rows"), settings.positive("repeats"), report);
     reportPeakMemory(report);
     if (settings.integer("published-rows") < 1) {
       return;
@@ -65,7 +75,7 @@ public final class PrivateQuerySuite implements Suite {
             "published",
             Route.PUBLISHED,
             settings.integer("published-rows"),
-            settings.integer("published-repeats"),
+            publishedRepeats,
             report);
     planner.forEach(
         (query, ours) -> {
@@ -85,38 +95,32 @@ public final class PrivateQuerySuite implements Suite {
     report.figure(side + ".table.rows", items.table().rows());
     report.figure(side + ".table.seconds", secondsSince(start));
     Map<String, Timing> timings = new TreeMap<>();
-    try (Provider provider = Provider.builder().withTable(items.table()).start();
-        Analyst analyst = Analyst.builder(provider.uri()).build()) {
+    try (Parties parties = new Parties(items, route)) {
       start = System.nanoTime();
-      Route taken = analyst.ask("SELECT count(*) FROM lineitem", route).route();
+      Route taken = parties.meet();
       report.figure(side + ".first_contact.seconds", secondsSince(start));
       report.figure(side + ".keys.bytes", Planner.parameters(taken).keyBytes());
       QUERIES.forEach(
           (name, sql) -> {
-            report.progress(name + ": " + analyst.explain(sql, route).lines().toList().get(0));
-            // Only the planner prepares a table for a shape, and does so on its first query.
-            int preparing = route == Route.AUTO ? 1 : 0;
-            double[] seconds = new double[preparing + repeats];
-            List<Answer> answers = new ArrayList<>();
-            for (int run = 0; run < seconds.length; run++) {
-              long asked = System.nanoTime();
-              answers.add(analyst.ask(sql, route));
-              seconds[run] = secondsSince(asked);
-            }
-            if (!answers.stream().allMatch(one -> one.rows().equals(items.plainAnswer(sql)))) {
-              throw new BlindsumException(name + " by the " + side + " route is wrong.");
-            }
-            report.progress(name + " begins with " + answers.get(0).rows().get(0));
+            report.progress(name + ": " + parties.plan(sql));
             String prefix = name + "." + side;
-            if (preparing > 0) {
-              report.figure(prefix + ".preparing_query.seconds", seconds[0]);
+            // Only the planner prepares a table for a shape, and does so on its first query.
+            if (route == Route.AUTO) {
+              report.figure(prefix + ".preparing_query.seconds", parties.ask(sql).seconds());
             }
-            Arrays.sort(seconds, preparing, seconds.length);
-            Timing timing = new Timing(items.table().rows(), seconds[preparing + repeats / 2]);
+            List<Parties.Timed> runs =
+                Stream.generate(() -> parties.ask(sql)).limit(repeats).toList();
+            double[] seconds = runs.stream().mapToDouble(Parties.Timed::seconds).toArray();
+            Answer answer = runs.get(0).answer();
+            report.progress(name + " begins with " + answer.rows().get(0));
+            Timing timing = new Timing(items.table().rows(), StatUtils.percentile(seconds, 50));
             timings.put(name, timing);
-            report.figure(prefix + ".seconds", timing.seconds());
-            report.figure(prefix + ".request.bytes", answers.get(0).requestBytes());
-            report.figure(prefix + ".response.bytes", answers.get(0).responseBytes());
+            report.figure(prefix + ".seconds", Estimate.mean(seconds));
+            report.figure(prefix + ".median.seconds", timing.seconds());
+            report.figure(
+                prefix + ".rows_per_second", Estimate.mean(seconds).inverse().times(timing.rows()));
+            report.figure(prefix + ".request.bytes", answer.requestBytes());
+            report.figure(prefix + ".response.bytes", answer.responseBytes());
           });
     }
     return timings;

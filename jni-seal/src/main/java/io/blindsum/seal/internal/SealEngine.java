@@ -80,13 +80,13 @@ public final class SealEngine implements AutoCloseable {
     }
   }
 
-  /** Runs SEAL's own public-key encryption and drops the result: the baseline of benchmarks. */
-  public void encryptBaseline() {
-    handle.use(
-        address -> {
-          SealNative.encryptBaseline(address);
-          return this;
-        });
+  /**
+   * The baseline of benchmarks: SEAL's own public-key encryption of 1, at a scale of 2^20 in CKKS.
+   *
+   * @return the nanoseconds that SEAL took, which leave out filling {@code result}
+   */
+  public long encryptBaseline(long[] result) {
+    return handle.use(address -> SealNative.encryptBaseline(address, result));
   }
 
   /** Returns the plaintext's signed coefficients. Those of CKKS are divided by the scale. */

@@ -20,7 +20,7 @@ final class SealNative {
 
   static native void encryptZero(long handle, byte @Nullable [] randomness, long[] result);
 
-  static native void encryptBaseline(long handle);
+  static native long encryptBaseline(long handle, long[] result);
 
   static native double[] decrypt(long handle, long[] ciphertext, double scale);
 

@@ -1,0 +1,34 @@
+package io.blindsum.bench.cells;
+
+import io.blindsum.core.cell.CellEngine;
+import java.util.concurrent.Callable;
+
+/** See {@link Columns#burst}. Not thread-safe. */
+public final class Burst implements Callable<Double> {
+  private final Column column;
+  private final CellEngine engine;
+  private final long[] values;
+
+  Burst(Column column, CellEngine engine, int ringLength) {
+    this.column = column;
+    this.engine = engine;
+    this.values = Sampler.randomValues(ringLength, 1L << 32);
+  }
+
+  @Override
+  public Double call() throws InterruptedException {
+    if (engine.ringDepth() == 0) {
+      column.encrypt(0); // The first cell starts the refill threads.
+    }
+    awaitFullRing();
+    double micros = column.seconds(values) * 1e6 / values.length;
+    awaitFullRing();
+    return micros;
+  }
+
+  private void awaitFullRing() throws InterruptedException {
+    while (engine.ringDepth() < values.length) {
+      Thread.sleep(2);
+    }
+  }
+}
