@@ -1,0 +1,27 @@
+package io.blindsum.bench.privatequery;
+
+import io.blindsum.bench.Estimate;
+import io.blindsum.bench.Race;
+import io.blindsum.privatequery.Route;
+
+/** TPC-H Q6 by the planner and by the published protocol, in turns. */
+public final class Q6Race {
+  private Q6Race() {}
+
+  /** The ratio of rows a second, once keys are exchanged and the planner's table is prepared. */
+  public static Estimate speedOverPublished(int rows, int publishedRows, int rounds)
+      throws Exception {
+    LineItems many = new LineItems(rows);
+    LineItems few = new LineItems(publishedRows);
+    try (Parties planner = new Parties(many, Route.AUTO);
+        Parties published = new Parties(few, Route.PUBLISHED)) {
+      planner.ask(LineItems.Q6);
+      published.meet();
+      return new Race(0, rounds)
+          .measured("planner", () -> planner.ask(LineItems.Q6).seconds() / many.table().rows())
+          .measured("published", () -> published.ask(LineItems.Q6).seconds() / few.table().rows())
+          .run()
+          .ratioEstimate("published", "planner");
+    }
+  }
+}
