@@ -20,7 +20,23 @@ public record ProtectedTable(
     CqlIdentifier name,
     CqlIdentifier applicationName,
     Schema.Table schema,
-    Map<CqlIdentifier, ProtectedColumn> encrypted) {
+    Map<CqlIdentifier, ProtectedColumn> encrypted,
+    boolean hasEncryptedPartitionKey) {
+
+  ProtectedTable(
+      CqlIdentifier keyspace,
+      CqlIdentifier name,
+      CqlIdentifier applicationName,
+      Schema.Table schema,
+      Map<CqlIdentifier, ProtectedColumn> encrypted) {
+    this(
+        keyspace,
+        name,
+        applicationName,
+        schema,
+        encrypted,
+        schema.partitionKey().stream().anyMatch(encrypted::containsKey));
+  }
 
   /** The qualified name that the application uses. */
   public String label() {
@@ -57,9 +73,5 @@ public record ProtectedTable(
         .map(column -> encrypted.get(column.name()))
         .filter(Objects::nonNull)
         .toList();
-  }
-
-  public boolean hasEncryptedPartitionKey() {
-    return schema.partitionKey().stream().anyMatch(encrypted::containsKey);
   }
 }

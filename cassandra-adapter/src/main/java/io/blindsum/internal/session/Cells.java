@@ -5,7 +5,6 @@ import com.datastax.oss.driver.api.core.type.DataType;
 import io.blindsum.EncryptedResultException;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.core.cell.CellEngine;
-import io.blindsum.core.cell.CellHeader;
 import io.blindsum.core.cell.ColumnCipher;
 import io.blindsum.core.cell.Summand;
 import io.blindsum.internal.aggregate.AggregateCall;
@@ -24,16 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class Cells implements AggregateCall.Keys {
   private final CellEngine engine;
   private final SessionMetrics metrics;
-  private final Map<String, Column> columns = new ConcurrentHashMap<>();
-
-  private static final class Column {
-    final ColumnCipher cipher;
-    volatile @Nullable ByteBuffer lastOpenedHeader;
-
-    Column(ColumnCipher cipher) {
-      this.cipher = cipher;
-    }
-  }
+  private final Map<String, ColumnCipher> ciphers = new ConcurrentHashMap<>();
 
   Cells(CellEngine engine, SessionMetrics metrics) {
     this.engine = engine;
@@ -47,7 +37,10 @@ public final class Cells implements AggregateCall.Keys {
 
   @Override
   public ColumnCipher cipher(ProtectedColumn column) {
-    return state(column).cipher;
+    ColumnCipher found = ciphers.get(column.label());
+    return found != null
+        ? found
+        : ciphers.computeIfAbsent(column.label(), label -> engine.column(column.spec()));
   }
 
   /**
@@ -92,37 +85,14 @@ public final class Cells implements AggregateCall.Keys {
       return null;
     }
     long start = metrics.start();
-    Column state = state(column);
+    ColumnCipher cipher = cipher(column);
     ByteBuffer value;
     try {
-      value = state.cipher.open(cell);
+      value = cipher.open(cell);
     } catch (BlindsumException e) {
       throw new EncryptedResultException(String.valueOf(e.getMessage()));
     }
-    if (!hasLastHeader(state, cell)) {
-      byte[] header = new byte[CellHeader.LENGTH];
-      cell.get(cell.position(), header);
-      state.lastOpenedHeader = ByteBuffer.wrap(header);
-    }
     metrics.opened(start);
     return value;
-  }
-
-  /** Whether opening a cell is sure not to load a keyring, which takes a good part of a second. */
-  boolean hasKeyAtHand(ProtectedColumn column, ByteBuffer cell) {
-    return hasLastHeader(state(column), cell);
-  }
-
-  private static boolean hasLastHeader(Column state, ByteBuffer cell) {
-    return cell.remaining() >= CellHeader.LENGTH
-        && cell.slice(cell.position(), CellHeader.LENGTH).equals(state.lastOpenedHeader);
-  }
-
-  private Column state(ProtectedColumn column) {
-    Column found = columns.get(column.label());
-    return found != null
-        ? found
-        : columns.computeIfAbsent(
-            column.label(), label -> new Column(engine.column(column.spec())));
   }
 }

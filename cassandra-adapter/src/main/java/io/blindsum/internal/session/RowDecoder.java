@@ -81,7 +81,7 @@ final class RowDecoder {
           bytes += cell.remaining();
           if (count > QUICK_CELLS
               || bytes > QUICK_BYTES
-              || !cells.hasKeyAtHand(field.column(), cell)) {
+              || !cells.cipher(field.column()).hasKeyAtHand(cell)) {
             return false;
           }
         }

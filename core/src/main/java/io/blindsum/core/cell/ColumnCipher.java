@@ -26,16 +26,27 @@ public final class ColumnCipher {
   private final ColumnSpec spec;
   private final KeyStock stock;
   private final @Nullable SummandFormat format;
+  private final boolean slow;
   private final Map<CellHeader, CellReader> readers = new ConcurrentHashMap<>();
   private final List<CellWriter> writers = new ArrayList<>();
   private volatile @Nullable Writing writing;
+  private volatile @Nullable Reading reading;
 
   private record Writing(int keyVersion, CellWriter writer) {}
+
+  /** The reader that was used last, which most cells find without a look-up. */
+  private record Reading(ByteBuffer header, CellReader reader) {
+    boolean fits(ByteBuffer cell) {
+      return cell.remaining() >= CellHeader.LENGTH
+          && cell.slice(cell.position(), CellHeader.LENGTH).equals(header);
+    }
+  }
 
   ColumnCipher(ColumnSpec spec, KeyStock stock) {
     this.spec = spec;
     this.stock = stock;
     this.format = spec.format();
+    this.slow = format != null && (format.isSlow() || !spec.encoder().equals(DirectProvider.NAME));
   }
 
   public ColumnSpec spec() {
@@ -44,7 +55,7 @@ public final class ColumnCipher {
 
   /** Whether {@link #seal} may take milliseconds, and so must stay off I/O threads. */
   public boolean isSlow() {
-    return format != null && (format.isSlow() || !spec.encoder().equals(DirectProvider.NAME));
+    return slow;
   }
 
   /** The header that {@link #seal} writes now. */
@@ -82,17 +93,18 @@ public final class ColumnCipher {
   /** Authenticates a whole cell of any kind, scale and key version, and returns its value. */
   public ByteBuffer open(ByteBuffer cell) {
     try {
-      CellHeader header = CellHeader.of(cell);
-      CellReader reader = readers.get(header);
-      if (reader == null) {
-        reader = startReading(header);
-      }
       byte[] bytes = new byte[cell.remaining()];
       cell.get(cell.position(), bytes);
-      return Padding.unpad(reader.read(bytes));
+      return Padding.unpad(readerOf(ByteBuffer.wrap(bytes)).read(bytes));
     } catch (BlindsumException e) {
       throw spec.failure(e);
     }
+  }
+
+  /** Whether {@link #open} is sure not to load a keyring, which takes a good part of a second. */
+  public boolean hasKeyAtHand(ByteBuffer cell) {
+    Reading last = reading;
+    return last != null && last.fits(cell);
   }
 
   /** Reads a cell's header, without authenticating it. */
@@ -147,6 +159,20 @@ public final class ColumnCipher {
       writing = current;
     }
     return current;
+  }
+
+  private CellReader readerOf(ByteBuffer cell) {
+    Reading last = reading;
+    if (last != null && last.fits(cell)) {
+      return last.reader();
+    }
+    CellHeader header = CellHeader.of(cell);
+    CellReader reader = readers.get(header);
+    if (reader == null) {
+      reader = startReading(header);
+    }
+    reading = new Reading(ByteBuffer.wrap(header.toBytes()), reader);
+    return reader;
   }
 
   private CellReader startReading(CellHeader header) {
