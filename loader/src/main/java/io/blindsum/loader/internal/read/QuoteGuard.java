@@ -86,19 +86,43 @@ final class QuoteGuard extends Reader {
       if (c == '\n' || c == '\r') {
         endLine(c);
         target[end++] = c;
-      } else if (c != quote && (state == State.BARE || state == State.QUOTED)) {
-        recordLength++;
-        if (c == separator && state == State.BARE) {
-          state = State.FIELD_START;
+      } else if (c != quote && passesText()) {
+        int run = endOfText(i, count) - i;
+        System.arraycopy(input, i, target, end, run);
+        end += run;
+        recordLength += run;
+        i += run - 1;
+        if (state != State.QUOTED) {
+          state = input[i] == separator ? State.FIELD_START : State.BARE;
         }
-        target[end++] = c;
       } else {
         recordLength++;
         end = step(c, target, end);
       }
-      previous = c;
+      previous = input[i];
     }
     return end;
+  }
+
+  /** Whether all but quotes and line ends pass unchanged. */
+  private boolean passesText() {
+    return state == State.BARE
+        || state == State.QUOTED
+        || (state == State.FIELD_START && !dialect.padded());
+  }
+
+  /** Where a run of such text ends. Padding is dropped, so there a separator ends it too. */
+  private int endOfText(int from, int count) {
+    int last = dialect.padded() ? separator : -1;
+    for (int i = from; i < count; i++) {
+      char c = input[i];
+      if (c == quote || c == '\n' || c == '\r') {
+        return i;
+      } else if (c == last) {
+        return i + 1;
+      }
+    }
+    return count;
   }
 
   private void endLine(char c) {
