@@ -5,6 +5,8 @@ import io.blindsum.bench.Race;
 import io.blindsum.bench.Report;
 import io.blindsum.bench.Settings;
 import io.blindsum.bench.Suite;
+import io.blindsum.bench.results.Plot;
+import io.blindsum.core.BlindsumException;
 import java.util.List;
 import java.util.Map;
 
@@ -22,25 +24,43 @@ public final class SessionSuite implements Suite {
 
   @Override
   public Map<String, String> defaults() {
-    return Map.of("rows", "1000", "rounds", "200", "warm-ups", "150", "in-flight", "128,8");
+    return Map.of("rows", "1000", "rounds", "500", "warm-ups", "200", "in-flight", "128");
+  }
+
+  @Override
+  public Map<String, String> quickDefaults() {
+    return Map.of("rounds", "60", "warm-ups", "80");
+  }
+
+  @Override
+  public List<Plot> plots() {
+    return List.of(
+        Plot.bars(
+            "ratios",
+            "The encrypted session, with 128 requests in flight",
+            "Its rate over the plain session's",
+            "in-flight-128\\.(?<x>.+)\\.ratio"));
   }
 
   @Override
   public void run(Settings settings, Report report) throws Exception {
-    int rows = settings.integer("rows");
+    int rows = settings.positive("rows");
     List<Integer> levels = settings.list("in-flight").stream().map(Integer::valueOf).toList();
-    try (BenchNode node = BenchNode.start(cluster -> cluster.jvmOption("-XX:+AlwaysPreTouch"));
+    if (levels.stream().anyMatch(level -> level < 1)) {
+      throw new BlindsumException("in-flight takes numbers from 1 up, such as 128,8.");
+    }
+    try (BenchNode node = settings.equipment().node();
         SessionRaces races = new SessionRaces(node, rows)) {
       report.progress("Warming up the client and the node");
       races.warmUp(settings.integer("warm-ups"));
       for (int inFlight : levels) {
         for (String contest : races.contests()) {
-          Race.Results seconds = races.run(contest, inFlight, settings.integer("rounds"));
+          Race.Results seconds = races.run(contest, inFlight, settings.positive("rounds"));
           String name = "in-flight-" + inFlight + "." + contest;
-          report.figure(name + ".plain.per-second", rows / seconds.mean("plain"));
-          report.figure(name + ".ratio", seconds.ratio("plain", "ours"));
+          report.figure(name + ".plain.per-second", seconds.rate(rows, "plain"));
+          report.figure(name + ".ratio", seconds.ratioEstimate("plain", "ours"));
           if (races.hasBlobs(contest)) {
-            report.figure(name + ".blobs-ratio", seconds.ratio("plain", "blobs"));
+            report.figure(name + ".blobs-ratio", seconds.ratioEstimate("plain", "blobs"));
           }
         }
       }

@@ -8,8 +8,6 @@ import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.datastax.oss.driver.api.core.cql.Statement;
 import java.nio.ByteBuffer;
 import java.util.Random;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.LongFunction;
 import java.util.function.ObjLongConsumer;
 
@@ -85,33 +83,13 @@ final class Table {
     written += rows;
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // the callback records every failure
   private void run(
       int inFlight,
       long first,
       LongFunction<Statement<?>> statement,
       ObjLongConsumer<AsyncResultSet> check)
       throws InterruptedException {
-    Semaphore permits = new Semaphore(inFlight);
-    AtomicReference<Throwable> failure = new AtomicReference<>();
-    for (long next = first; next < first + rows; next++) {
-      long n = next;
-      permits.acquire();
-      session
-          .executeAsync(statement.apply(n))
-          .thenAccept(result -> check.accept(result, n))
-          .whenComplete(
-              (ignored, error) -> {
-                if (error != null) {
-                  failure.set(error);
-                }
-                permits.release();
-              });
-    }
-    permits.acquire(inFlight);
-    if (failure.get() != null) {
-      throw new IllegalStateException("A statement on " + name + " failed", failure.get());
-    }
+    new Callers(session, statement, check, first, first + rows).run(inFlight);
   }
 
   private Object storedOf(long n) {
