@@ -4,6 +4,7 @@ import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.cql.Row;
 import io.blindsum.EncryptedSession;
 import io.blindsum.bench.BenchNode;
+import io.blindsum.bench.Programs;
 import io.blindsum.bench.Race;
 import io.blindsum.bench.Report;
 import io.blindsum.cli.Blindsum;
@@ -11,7 +12,6 @@ import io.blindsum.core.BlindsumException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 
@@ -63,7 +63,7 @@ final class Contenders {
     return seconds;
   }
 
-  double copy(LineItems items, String cqlsh) throws Exception {
+  double copy(LineItems items, Path cqlsh) throws Exception {
     String table = "bench.t" + tables++;
     admin.execute(
         "CREATE TABLE %s (%s, PRIMARY KEY (%s))".formatted(table, LineItems.SCHEMA, LineItems.KEY));
@@ -72,7 +72,7 @@ final class Contenders {
             .formatted(table, LineItems.COLUMNS, items.file());
     List<String> command =
         List.of(
-            cqlsh,
+            cqlsh.toString(),
             node.address().getHostString(),
             Integer.toString(node.address().getPort()),
             "-e",
@@ -106,10 +106,7 @@ final class Contenders {
   }
 
   private List<String> blindsum(String... arguments) {
-    List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(jvmOptions);
-    command.addAll(List.of("-cp", System.getProperty("java.class.path"), Blindsum.class.getName()));
+    List<String> command = Programs.java(Blindsum.class, jvmOptions.toArray(String[]::new));
     command.addAll(List.of(arguments));
     command.add("--config=" + config);
     return command;

@@ -6,18 +6,21 @@ import io.blindsum.bench.Race;
 import io.blindsum.bench.Report;
 import io.blindsum.bench.Settings;
 import io.blindsum.bench.Suite;
-import io.blindsum.core.BlindsumException;
+import io.blindsum.bench.results.Plot;
 import java.io.File;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Loads TPC-H {@code lineitem} encrypted, plain and with cqlsh, and then ten times as much. */
 public final class LoadSuite implements Suite {
   private static final String PLAIN = "none";
+  private static final double FULL_SCALE = 0.1;
 
   /** What {@code ./blindsum load} gives its JVM. */
   private static final String LAUNCHER_OPTIONS =
@@ -38,38 +41,55 @@ public final class LoadSuite implements Suite {
     return Map.of(
         "scale", "0.1",
         "rounds", "3",
-        "cqlsh", "cqlsh",
         "growth", "10",
         "jvm", "-Xmx256m," + LAUNCHER_OPTIONS);
   }
 
   @Override
+  public Map<String, String> quickDefaults() {
+    return Map.of("scale", "0.02", "rounds", "2", "growth", "0");
+  }
+
+  @Override
+  public List<Plot> plots() {
+    return List.of(
+        Plot.bars("speed", "Loading TPC-H lineitem", "Rows a second", "(?<x>\\w+)\\.per-second")
+            .labelled(
+                Map.of(
+                    "encrypted", "Blindsum, four Symmetria columns",
+                    "plain", "Blindsum, plain table",
+                    "cqlsh", "cqlsh COPY, plain table")));
+  }
+
+  @Override
   public void run(Settings settings, Report report) throws Exception {
-    String cqlsh = settings.text("cqlsh").isEmpty() ? "" : locate(settings.text("cqlsh"));
+    Optional<Path> cqlsh = cqlsh(settings, report);
     Path folder = Files.createTempDirectory("blindsum-bench");
-    try (BenchNode node = BenchNode.start();
+    try (BenchNode node = settings.equipment().node();
         CqlSession admin = node.newSession()) {
       Contenders contenders = new Contenders(node, admin, folder, settings.list("jvm"), report);
       double scale = settings.number("scale");
       LineItems items = LineItems.write(folder.resolve("lineitem.tbl"), scale);
       report.figure("rows", items.rows());
-      report.progress("warming the node up");
+      if (scale < FULL_SCALE) {
+        report.note("This is a sample of scale 0.1, in which each command's start weighs more.");
+      }
+      report.progress("Warming the node up");
       contenders.load(items, LineItems.AMOUNTS);
       contenders.load(items, PLAIN);
 
       Race race =
-          new Race(0, settings.integer("rounds"))
+          new Race(0, settings.positive("rounds"))
               .measured("encrypted", () -> contenders.load(items, LineItems.AMOUNTS))
               .measured("plain", () -> contenders.load(items, PLAIN));
-      List<String> rivals = cqlsh.isEmpty() ? List.of("plain") : List.of("plain", "cqlsh");
-      if (!cqlsh.isEmpty()) {
-        race.measured("cqlsh", () -> contenders.copy(items, cqlsh));
-      }
+      cqlsh.ifPresent(program -> race.measured("cqlsh", () -> contenders.copy(items, program)));
       Race.Results results = race.run();
-      report.figure("encrypted.rows_per_second", (double) items.rows() / results.mean("encrypted"));
-      for (String rival : rivals) {
-        report.figure(rival + ".rows_per_second", (double) items.rows() / results.mean(rival));
-        report.figure("encrypted_over_" + rival + ".ratio", results.ratio(rival, "encrypted"));
+      for (String name : results.names()) {
+        report.figure(name + ".per-second", results.rate((double) items.rows(), name));
+        if (!name.equals("encrypted")) {
+          report.figure(
+              "encrypted-over-" + name + ".ratio", results.ratioEstimate(name, "encrypted"));
+        }
       }
 
       if (settings.number("growth") > 1) {
@@ -85,20 +105,13 @@ public final class LoadSuite implements Suite {
     }
   }
 
-  private static String locate(String program) {
-    Stream<Path> candidates =
-        program.contains("/")
-            ? Stream.of(Path.of(program))
-            : Stream.of(System.getenv().getOrDefault("PATH", "").split(File.pathSeparator, -1))
-                .map(directory -> Path.of(directory, program));
-    return candidates
-        .filter(Files::isExecutable)
-        .findFirst()
-        .map(path -> path.toAbsolutePath().toString())
-        .orElseThrow(
-            () ->
-                new BlindsumException(
-                    "There is no %s. Run 'pip install cqlsh', name it with --set cqlsh=PATH, or leave it out with --set cqlsh="
-                        .formatted(program)));
+  private static Optional<Path> cqlsh(Settings settings, Report report)
+      throws InterruptedException {
+    try {
+      return Optional.of(settings.equipment().python("cqlsh").resolve("cqlsh"));
+    } catch (IOException e) {
+      report.note("cqlsh was not measured, since it cannot be installed. " + e.getMessage());
+      return Optional.empty();
+    }
   }
 }
