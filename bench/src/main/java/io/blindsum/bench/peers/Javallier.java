@@ -1,6 +1,5 @@
 package io.blindsum.bench.peers;
 
-import com.n1analytics.paillier.PaillierContext;
 import com.n1analytics.paillier.PaillierPrivateKey;
 import com.n1analytics.paillier.PaillierPublicKey;
 import com.n1analytics.paillier.util.BigIntegerUtil;
@@ -17,7 +16,6 @@ public final class Javallier implements Encrypter<BigInteger> {
       new Lazy<>(() -> PaillierPrivateKey.create(3072));
 
   private final PaillierPublicKey publicKey = KEY.get().getPublicKey();
-  private final PaillierContext context = publicKey.createSignedContext();
 
   public Javallier() {
     if (!BigIntegerUtil.USE_GMP) {
@@ -25,10 +23,10 @@ public final class Javallier implements Encrypter<BigInteger> {
     }
   }
 
-  /** Its {@code encrypt} alone leaves the mask out, and hides nothing. */
+  /** With the mask, which a context's {@code encrypt} leaves out, and with no encoding step. */
   @Override
   public BigInteger encrypt(long value) {
-    return context.encrypt(value).obfuscate().calculateCiphertext();
+    return publicKey.raw_encrypt(BigInteger.valueOf(value).mod(publicKey.getModulus()));
   }
 
   public BigInteger add(BigInteger left, BigInteger right) {
