@@ -56,6 +56,8 @@ final class Gmp {
   /** The left operand must not be the shorter. */
   static native long mpnMul(long product, long left, long leftLimbs, long right, long rightLimbs);
 
+  static native void mpnSqr(long square, long number, long limbs);
+
   static native long mpnAdd(long sum, long left, long leftLimbs, long right, long rightLimbs);
 
   static native void mpnTdivQr(

@@ -7,13 +7,16 @@ import java.lang.ref.Reference;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.List;
 import java.util.Objects;
 
 /**
- * {@link SquareModulus} on GMP's limbs. A native call costs about as much as a product of these
- * sizes, so a step makes only two: its operands stay native, and the b's are added in Java.
+ * {@link SquareModulus} on GMP's limbs. Native calls are costly beside products of these sizes, so
+ * a step makes only two: its operands stay native, and the b's are added in Java.
  */
 final class GmpSquareModulus implements SquareModulus {
+  private static final int CACHE_LINE = 64;
+
   private final int limbs;
   private final int width;
   private final byte[] moduli;
@@ -30,12 +33,12 @@ final class GmpSquareModulus implements SquareModulus {
   }
 
   @Override
-  public Row powers(Factor base, int count) {
-    Memory row = new Memory(2L * width * count);
-    row.write(0, LittleEndian.write(base.a(), width), 0, width);
-    row.write(width, LittleEndian.write(base.b(), width), 0, width);
-    if (count > 1) {
-      new Registers().fillPowers(Pointer.nativeValue(row), count, base.inverseOfA());
+  public Row subsets(Factor first, List<Factor> others) {
+    Memory row = new Memory((2L * width) << others.size());
+    row.write(0, LittleEndian.write(first.a(), width), 0, width);
+    row.write(width, LittleEndian.write(first.b(), width), 0, width);
+    if (!others.isEmpty()) {
+      new Registers().fillSubsets(Pointer.nativeValue(row), first.inverseOfA(), others);
     }
     return new NativeRow(row);
   }
@@ -80,13 +83,29 @@ final class GmpSquareModulus implements SquareModulus {
     /** The sum of the b's in 32-bit columns, whose carries wait until the end. */
     private final long[] columns = new long[2 * limbs];
 
+    /** Written only so that the compiler keeps the reads of {@link #prefetch}. */
+    @SuppressWarnings("UnusedVariable")
+    private int touched;
+
+    @Override
+    public void prefetch(Row row, int index) {
+      NativeRow factors = (NativeRow) row;
+      int offset = offsetOf(factors, index);
+      try {
+        touched += factors.view().get(offset + 2 * width - 1);
+        for (int line = 0; line < 2 * width; line += CACHE_LINE) {
+          touched += factors.view().get(offset + line);
+        }
+      } finally {
+        Reference.reachabilityFence(factors);
+      }
+    }
+
     @Override
     public void multiply(Row row, int index) {
+      requireUnfinished();
       NativeRow factors = (NativeRow) row;
-      if (!registers.block.valid() || !factors.memory().valid()) {
-        throw new IllegalStateException("The product is finished, or its factors are freed");
-      }
-      int offset = 2 * width * Objects.checkIndex(index, factors.view().capacity() / (2 * width));
+      int offset = offsetOf(factors, index);
       try {
         for (int i = 0; i < columns.length; i++) {
           columns[i] +=
@@ -100,10 +119,21 @@ final class GmpSquareModulus implements SquareModulus {
     }
 
     @Override
-    public BigInteger finish() {
-      if (!registers.block.valid()) {
-        throw new IllegalStateException("The result of this sum has been taken");
+    public void square() {
+      requireUnfinished();
+      for (int i = 0; i < columns.length; i++) {
+        columns[i] <<= 1;
       }
+      try {
+        registers.square();
+      } finally {
+        Reference.reachabilityFence(registers);
+      }
+    }
+
+    @Override
+    public BigInteger finish() {
+      requireUnfinished();
       ByteBuffer b = ByteBuffer.allocate(width + Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
       long carry = 0;
       for (long column : columns) {
@@ -113,14 +143,27 @@ final class GmpSquareModulus implements SquareModulus {
       }
       return registers.finish(b.putLong(carry).array());
     }
+
+    private int offsetOf(NativeRow factors, int index) {
+      if (!factors.memory().valid()) {
+        throw new IllegalStateException("The factors are freed");
+      }
+      return 2 * width * Objects.checkIndex(index, factors.view().capacity() / (2 * width));
+    }
+
+    private void requireUnfinished() {
+      if (!registers.block.valid()) {
+        throw new IllegalStateException("The result of this sum has been taken");
+      }
+    }
   }
 
   /** The running product of the a's, and room to work on it, in one native block. */
   private final class Registers {
-    private static final int COUNT = 8;
+    private static final int COUNT = 7;
 
-    /** Holds the widest value, a product of m² and m, or one of m and a sum of b's. */
-    private final long stride = 3L * width;
+    /** Holds the widest value, which is the square of a number below m². */
+    private final long stride = 4L * width;
 
     private final Memory block = new Memory(COUNT * stride);
     private final long modulus = Pointer.nativeValue(block);
@@ -130,8 +173,7 @@ final class GmpSquareModulus implements SquareModulus {
     private final long quotient = wide + stride;
     private final long low = quotient + stride;
     private final long b = low + stride;
-    private final long inverse = b + stride;
-    private final long inverseStep = inverse + stride;
+    private final long other = b + stride;
 
     Registers() {
       block.clear();
@@ -142,6 +184,11 @@ final class GmpSquareModulus implements SquareModulus {
     void multiply(long a) {
       Gmp.mpnMul(wide, product, 2L * limbs, a, limbs);
       Gmp.mpnTdivQr(quotient, product, 0, wide, 3L * limbs, square, 2L * limbs);
+    }
+
+    void square() {
+      Gmp.mpnSqr(wide, product, 2L * limbs);
+      Gmp.mpnTdivQr(quotient, product, 0, wide, 4L * limbs, square, 2L * limbs);
     }
 
     /** x·(1 + b·m) is x + (x·b mod m)·m. */
@@ -159,21 +206,35 @@ final class GmpSquareModulus implements SquareModulus {
       return LittleEndian.read(result, 0, result.length);
     }
 
-    /** Extends a row from its first factor. u + v·m is u·(1 + (v/u)·m), so 1/u is carried along. */
-    void fillPowers(long row, int count, BigInteger inverseOfA) {
-      block.setLong(inverse - modulus, 1);
-      write(inverseStep, LittleEndian.write(inverseOfA, width));
-      for (long factor = row; factor < row + 2L * width * count; factor += 2L * width) {
-        multiply(row);
-        Gmp.mpnAdd(b, b, limbs + 1L, row + width, limbs);
-        Gmp.mpnMul(wide, inverse, limbs, inverseStep, limbs);
-        reduce(inverse, wide, 2L * limbs);
-        reduce(factor, product, 2L * limbs); // Leaves v in the quotient, and its top limb zero.
-        Gmp.mpnMul(wide, quotient, limbs + 1L, inverse, limbs);
-        Gmp.mpnAdd(wide, wide, 2L * limbs + 1, b, limbs + 1L);
-        reduce(factor + width, wide, 2L * limbs + 1);
+    /** Doubles a row with each factor, as {@link Factor#times} would. */
+    void fillSubsets(long row, BigInteger firstInverse, List<Factor> factors) {
+      try (Memory scratch = new Memory((long) width << factors.size())) {
+        scratch.write(0, LittleEndian.write(firstInverse, width), 0, width);
+        long inverses = Pointer.nativeValue(scratch);
+        long count = 1;
+        for (Factor factor : factors) {
+          write(other, LittleEndian.write(factor.a(), width));
+          write(other + width, LittleEndian.write(factor.b(), width));
+          write(other + 2L * width, LittleEndian.write(factor.inverseOfA(), width));
+          for (long from = 0; from < count; from++) {
+            long to = count + from;
+            Gmp.mpnMul(wide, inverses + from * width, limbs, other + 2L * width, limbs);
+            reduce(inverses + to * width, wide, 2L * limbs);
+            timesOther(row + 2 * to * width, row + 2 * from * width, inverses + to * width);
+          }
+          count *= 2;
+        }
       }
       block.close();
+    }
+
+    private void timesOther(long result, long entry, long inverseOfResult) {
+      Gmp.mpnMul(wide, entry, limbs, other, limbs);
+      reduce(result, wide, 2L * limbs); // Leaves v in the quotient, and its top limb zero.
+      Gmp.mpnMul(wide, quotient, limbs + 1L, inverseOfResult, limbs);
+      Gmp.mpnAdd(wide, wide, 2L * limbs + 1, entry + width, limbs);
+      Gmp.mpnAdd(wide, wide, 2L * limbs + 1, other + width, limbs);
+      reduce(result + width, wide, 2L * limbs + 1);
     }
 
     private void reduce(long remainder, long number, long numberLimbs) {

@@ -2,6 +2,8 @@ package io.blindsum.core.paillier;
 
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
 
 /** The fallback for machines without GMP. */
 final class JavaArithmetic implements Arithmetic {
@@ -34,18 +36,14 @@ final class JavaArithmetic implements Arithmetic {
 
   private record Square(BigInteger root, BigInteger square, int width) implements SquareModulus {
     @Override
-    public Row powers(Factor base, int count) {
-      ByteBuffer row = ByteBuffer.allocate(2 * width * count);
-      BigInteger power = BigInteger.ONE;
-      BigInteger inverse = BigInteger.ONE;
-      BigInteger b = BigInteger.ZERO;
-      for (int i = 0; i < count; i++) {
-        power = power.multiply(base.a()).mod(square);
-        inverse = inverse.multiply(base.inverseOfA()).mod(root);
-        b = b.add(base.b());
-        BigInteger[] digits = power.divideAndRemainder(root);
-        row.put(LittleEndian.write(digits[1], width));
-        row.put(LittleEndian.write(digits[0].multiply(inverse).add(b).mod(root), width));
+    public Row subsets(Factor first, List<Factor> others) {
+      List<Factor> entries = new ArrayList<>(List.of(first));
+      for (Factor other : others) {
+        entries.addAll(entries.stream().map(entry -> entry.times(other, root)).toList());
+      }
+      ByteBuffer row = ByteBuffer.allocate(2 * width * entries.size());
+      for (Factor entry : entries) {
+        row.put(LittleEndian.write(entry.a(), width)).put(LittleEndian.write(entry.b(), width));
       }
       return load(row.array());
     }
@@ -66,6 +64,12 @@ final class JavaArithmetic implements Arithmetic {
           int offset = 2 * width * index;
           product = product.multiply(LittleEndian.read(row.toBytes(), offset, width)).mod(square);
           b = b.add(LittleEndian.read(row.toBytes(), offset + width, width));
+        }
+
+        @Override
+        public void square() {
+          product = product.multiply(product).mod(square);
+          b = b.shiftLeft(1);
         }
 
         @Override

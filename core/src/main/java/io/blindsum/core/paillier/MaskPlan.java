@@ -9,30 +9,56 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * The shape of a mask table: row j holds hs^(d·2^(w·j)) for each digit d from 1 to 2^w - 1, so that
- * a mask takes one product a row and no squaring. Thread-safe.
+ * The shape of a mask table, which is a comb after Lim and Lee. Thread-safe.
+ *
+ * <p>The exponent is cut into teeth of {@code passes} bits, and tooth t stands for
+ * hs^(2^(passes·t)). For each group of {@code window} teeth, the table holds the product of every
+ * subset. A pass takes one bit from each tooth, and so one entry from each group. Passes are joined
+ * by a squaring.
+ *
+ * <p>A few passes let the same memory hold wider groups, which saves more products than the
+ * squarings cost. A group is stored as small rows, so that many builders can share the table
+ * evenly.
  */
 final class MaskPlan {
   private static final int WIDEST = 16;
+  private static final int MOST_PASSES = SquareModulus.Product.MOST_SQUARINGS + 1;
+  private static final int MOST_ROW_BITS = 8;
+
+  /** What a squaring costs, in products. */
+  private static final double SQUARING = 1.3;
 
   private final PaillierKey key;
   private final int exponentBits;
   private final int window;
-  private final Lazy<List<BigInteger[]>> rowBases = new Lazy<>(this::findRowBases);
+  private final int passes;
 
-  MaskPlan(PaillierKey key, int exponentBits, int window) {
+  /** For each of the key's parts, what each tooth stands for. */
+  private final Lazy<List<List<SquareModulus.Factor>>> teeth = new Lazy<>(this::findTeeth);
+
+  MaskPlan(PaillierKey key, int exponentBits, int window, int passes) {
     this.key = key;
     this.exponentBits = exponentBits;
     this.window = window;
+    this.passes = passes;
   }
 
-  /** The widest plan within a number of bytes, or the narrowest of all. */
+  /** The fastest plan within a number of bytes, or else the slowest and smallest. */
   static MaskPlan within(long budget, PaillierKey key, int exponentBits) {
-    MaskPlan plan = new MaskPlan(key, exponentBits, WIDEST);
-    while (plan.window > 1 && plan.bytes() > budget) {
-      plan = new MaskPlan(key, exponentBits, plan.window - 1);
+    MaskPlan best = new MaskPlan(key, exponentBits, 1, MOST_PASSES);
+    for (int window = 1; window <= WIDEST; window++) {
+      for (int passes = 1; passes <= MOST_PASSES; passes++) {
+        MaskPlan plan = new MaskPlan(key, exponentBits, window, passes);
+        if (plan.bytes() <= budget && plan.isFasterThan(best)) {
+          best = plan;
+        }
+      }
     }
-    return plan;
+    return best;
+  }
+
+  boolean isFasterThan(MaskPlan other) {
+    return cost() < other.cost();
   }
 
   PaillierKey key() {
@@ -47,31 +73,63 @@ final class MaskPlan {
     return window;
   }
 
-  int rowCount() {
-    return (exponentBits + window - 1) / window;
+  int passes() {
+    return passes;
   }
 
-  int rowEntries() {
-    return (1 << window) - 1;
+  int groups() {
+    return (exponentBits + window * passes - 1) / (window * passes);
+  }
+
+  /** A row has 2 to this power entries. */
+  int rowBits() {
+    return Math.min(window, MOST_ROW_BITS);
+  }
+
+  int rowCount() {
+    return groups() << (window - rowBits());
   }
 
   int rowLength() {
-    return rowEntries() * (key.n().bitLength() / 4);
+    return (key.n().bitLength() / 4) << rowBits();
   }
 
   long bytes() {
     return (long) rowCount() * rowLength();
   }
 
+  /** The entries to multiply, by their place in the table: one from each group, pass after pass. */
+  int[] entriesFor(BigInteger exponent) {
+    int groups = groups();
+    int[] entries = new int[passes * groups];
+    for (int step = 0; step < entries.length; step++) {
+      int group = step % groups;
+      int bit = passes - 1 - step / groups;
+      entries[step] = group << window;
+      for (int tooth = 0; tooth < window; tooth++) {
+        entries[step] |=
+            (exponent.testBit((group * window + tooth) * passes + bit) ? 1 : 0) << tooth;
+      }
+    }
+    return entries;
+  }
+
   /** A row in each of the key's parts. Rows do not depend on one another. */
   SquareModulus.Row[] buildRow(int index) {
+    int firstEntry = index << rowBits();
+    int firstTooth = (firstEntry >> window) * window;
     SquareModulus.Row[] row = new SquareModulus.Row[key.parts().size()];
     for (int i = 0; i < row.length; i++) {
       PaillierKey.Part part = key.parts().get(i);
-      BigInteger base = rowBases.get().get(i)[index];
-      row[i] =
-          part.products()
-              .powers(SquareModulus.Factor.of(base, part.root(), key.arithmetic()), rowEntries());
+      List<SquareModulus.Factor> group =
+          teeth.get().get(i).subList(firstTooth, firstTooth + window);
+      SquareModulus.Factor first = SquareModulus.Factor.ONE;
+      for (int tooth = rowBits(); tooth < window; tooth++) {
+        if (((firstEntry >> tooth) & 1) == 1) {
+          first = first.times(group.get(tooth), part.root());
+        }
+      }
+      row[i] = part.products().subsets(first, group.subList(0, rowBits()));
     }
     return row;
   }
@@ -101,17 +159,21 @@ final class MaskPlan {
     return row;
   }
 
-  private List<BigInteger[]> findRowBases() {
-    BigInteger radix = BigInteger.ONE.shiftLeft(window);
-    List<BigInteger[]> all = new ArrayList<>();
-    for (PaillierKey.Part part : key.parts()) {
-      BigInteger[] bases = new BigInteger[rowCount()];
-      bases[0] = key.maskBase().mod(part.square());
-      for (int j = 1; j < bases.length; j++) {
-        bases[j] = key.arithmetic().power(bases[j - 1], radix, part.square());
-      }
-      all.add(bases);
+  private double cost() {
+    return groups() * passes + SQUARING * (passes - 1);
+  }
+
+  private List<List<SquareModulus.Factor>> findTeeth() {
+    return key.parts().stream().map(this::teethOf).toList();
+  }
+
+  private List<SquareModulus.Factor> teethOf(PaillierKey.Part part) {
+    List<SquareModulus.Factor> factors = new ArrayList<>();
+    BigInteger power = key.maskBase().mod(part.square());
+    while (factors.size() < groups() * window) {
+      factors.add(SquareModulus.Factor.of(power, part.root(), key.arithmetic()));
+      power = key.arithmetic().power(power, BigInteger.ONE.shiftLeft(passes), part.square());
     }
-    return all;
+    return factors;
   }
 }

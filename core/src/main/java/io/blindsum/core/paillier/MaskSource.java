@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * One-time masks hs^a, from a ring that spare cores refill. Thread-safe.
  *
- * <p>It starts with a table that takes milliseconds to build. Once a job has lost about as much
- * time to that table as the full one takes to build, the full one is built in the background.
+ * <p>It starts with a table that takes milliseconds to build. Once a job has proved long, the full
+ * one is built in the background.
  */
 final class MaskSource implements RowCache, AutoCloseable {
   private static final long STARTER_BYTES = 4_500_000;
@@ -21,7 +21,7 @@ final class MaskSource implements RowCache, AutoCloseable {
 
   private final MaskPlan starter;
   private final MaskPlan full;
-  private final Ring<BigInteger> ring;
+  private final Ring<Mask> ring;
   private final AtomicLong taken = new AtomicLong();
   private final Thread grower = new Thread(this::grow, "blindsum-paillier-table");
 
@@ -34,13 +34,14 @@ final class MaskSource implements RowCache, AutoCloseable {
     int exponentBits = settings.exponentBits(key.n().bitLength());
     starter = MaskPlan.within(Math.min(STARTER_BYTES, settings.memoryBudget()), key, exponentBits);
     // Both tables are held while the full one is built.
-    MaskPlan widest = MaskPlan.within(settings.memoryBudget() - starter.bytes(), key, exponentBits);
-    full = widest.window() > starter.window() ? widest : starter;
+    MaskPlan fastest =
+        MaskPlan.within(settings.memoryBudget() - starter.bytes(), key, exponentBits);
+    full = fastest.isFasterThan(starter) ? fastest : starter;
     ring = new Ring<>("paillier", settings.ringLength(), Ring.spareCores(), this::compute);
     grower.setDaemon(true);
   }
 
-  BigInteger take() {
+  Mask take() {
     if (table == null) {
       start();
     }
@@ -51,7 +52,7 @@ final class MaskSource implements RowCache, AutoCloseable {
   }
 
   /** A mask that leaves the ring alone, and does not count towards building the full table. */
-  BigInteger takeAside() {
+  Mask takeAside() {
     if (table == null) {
       start();
     }
@@ -99,14 +100,14 @@ final class MaskSource implements RowCache, AutoCloseable {
         });
   }
 
-  private BigInteger compute() {
+  private Mask compute() {
     lock.readLock().lock();
     try {
       MaskTable current = table;
       if (current == null) {
         throw closedFailure();
       }
-      return current.power(current.randomExponent());
+      return new Mask(full.key(), current.power(current.randomExponent()));
     } finally {
       lock.readLock().unlock();
     }
@@ -136,7 +137,9 @@ final class MaskSource implements RowCache, AutoCloseable {
         + "-a"
         + full.exponentBits()
         + "-w"
-        + full.window();
+        + full.window()
+        + "-p"
+        + full.passes();
   }
 
   @Override

@@ -2,8 +2,6 @@ package io.blindsum.core.paillier;
 
 import io.blindsum.core.internal.Primitives;
 import java.math.BigInteger;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -48,25 +46,27 @@ final class MaskTable {
 
   /** hs^exponent modulo n². */
   BigInteger power(BigInteger exponent) {
-    // Each digit is read as part of a whole int, so the last one needs room after it.
-    ByteBuffer digits =
-        ByteBuffer.wrap(
-                LittleEndian.write(exponent, plan.exponentBits() / Byte.SIZE + Integer.BYTES))
-            .order(ByteOrder.LITTLE_ENDIAN);
-    return plan.key()
-        .join(
-            part -> {
-              SquareModulus.Product product = plan.key().parts().get(part).products().newProduct();
-              for (int j = 0; j < rows.length; j++) {
-                int bit = j * plan.window();
-                int digit =
-                    (digits.getInt(bit / Byte.SIZE) >>> (bit % Byte.SIZE)) & plan.rowEntries();
-                if (digit != 0) {
-                  product.multiply(rows[j][part], digit - 1);
-                }
-              }
-              return product.finish();
-            });
+    int[] entries = plan.entriesFor(exponent);
+    return plan.key().join(part -> product(entries, part));
+  }
+
+  private BigInteger product(int[] entries, int part) {
+    int rowBits = plan.rowBits();
+    int inRow = (1 << rowBits) - 1;
+    int groups = plan.groups();
+    SquareModulus.Product product = plan.key().parts().get(part).products().newProduct();
+    // The table is larger than any cache. Misses overlap here, which they cannot across native
+    // calls.
+    for (int entry : entries) {
+      product.prefetch(rows[entry >> rowBits][part], entry & inRow);
+    }
+    for (int step = 0; step < entries.length; step++) {
+      if (step > 0 && step % groups == 0) {
+        product.square();
+      }
+      product.multiply(rows[entries[step] >> rowBits][part], entries[step] & inRow);
+    }
+    return product.finish();
   }
 
   void free() {

@@ -60,7 +60,7 @@ public final class Paillier implements AdditiveScheme<PaillierCiphertext>, AutoC
 
   @Override
   public PaillierCiphertext encrypt(BigInteger value) {
-    return new PaillierCiphertext(key.addPlain(masks.take(), value));
+    return new PaillierCiphertext(masks.take().encrypt(value));
   }
 
   @Override
@@ -70,7 +70,8 @@ public final class Paillier implements AdditiveScheme<PaillierCiphertext>, AutoC
 
   @Override
   public PaillierCiphertext refresh(PaillierCiphertext ciphertext) {
-    return new PaillierCiphertext(ciphertext.value().multiply(masks.take()).mod(key.nSquared()));
+    return new PaillierCiphertext(
+        ciphertext.value().multiply(masks.take().zero()).mod(key.nSquared()));
   }
 
   @Override

@@ -34,8 +34,9 @@ public final class PaillierCiphertext {
                   .map(
                       part ->
                           part.products()
-                              .powers(
-                                  SquareModulus.Factor.of(value, part.root(), key.arithmetic()), 1))
+                              .subsets(
+                                  SquareModulus.Factor.of(value, part.root(), key.arithmetic()),
+                                  List.of()))
                   .toList());
       prepared = known;
     }

@@ -127,12 +127,6 @@ final class PaillierKey {
         .add(second);
   }
 
-  /** Multiplies by 1 + value·n, which takes only products of n's size. */
-  BigInteger addPlain(BigInteger ciphertext, BigInteger value) {
-    BigInteger sum = ciphertext.mod(n).multiply(value).mod(n).multiply(n).add(ciphertext);
-    return sum.compareTo(nSquared) < 0 ? sum : sum.subtract(nSquared);
-  }
-
   /** The plaintext, between -n/2 and n/2. */
   BigInteger decrypt(BigInteger ciphertext) {
     if (!isPrivate()) {

@@ -54,16 +54,13 @@ final class PaillierSum implements AdditiveScheme.Sum<PaillierCiphertext> {
 
   @Override
   public PaillierCiphertext result() {
-    return new PaillierCiphertext(under(BigInteger.ONE));
+    return new PaillierCiphertext(under(new Mask(key, BigInteger.ONE)));
   }
 
   /** The total times a mask. */
-  BigInteger under(BigInteger mask) {
-    BigInteger total = times(mask, multiples);
-    if (!terms.isEmpty()) {
-      total = times(total, key.join(part -> terms.get(part).finish()));
-    }
-    return plain.signum() == 0 ? total : key.addPlain(total, plain);
+  BigInteger under(Mask mask) {
+    BigInteger total = times(mask.encrypt(plain), multiples);
+    return terms.isEmpty() ? total : times(total, key.join(part -> terms.get(part).finish()));
   }
 
   private BigInteger times(BigInteger left, BigInteger right) {

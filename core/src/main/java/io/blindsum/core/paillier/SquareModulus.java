@@ -1,6 +1,7 @@
 package io.blindsum.core.paillier;
 
 import java.math.BigInteger;
+import java.util.List;
 
 /**
  * Products modulo m², where m is p, q or n, of factors that are known in advance.
@@ -10,8 +11,8 @@ import java.math.BigInteger;
  * half the work.
  */
 interface SquareModulus {
-  /** The factors base^1 to base^count. */
-  Row powers(Factor base, int count);
+  /** Entry d is the first factor, times each of the others whose bit is set in d. */
+  Row subsets(Factor first, List<Factor> others);
 
   /** Takes what {@link Row#toBytes} gave. */
   Row load(byte[] bytes);
@@ -21,10 +22,20 @@ interface SquareModulus {
 
   /** The number a·(1 + b·m), with the inverse of a modulo m. */
   record Factor(BigInteger a, BigInteger b, BigInteger inverseOfA) {
+    static final Factor ONE = new Factor(BigInteger.ONE, BigInteger.ZERO, BigInteger.ONE);
+
     static Factor of(BigInteger number, BigInteger root, Arithmetic arithmetic) {
       BigInteger[] digits = number.divideAndRemainder(root);
       BigInteger inverse = arithmetic.inverse(digits[1], root);
       return new Factor(digits[1], digits[0].multiply(inverse).mod(root), inverse);
+    }
+
+    /** The a's multiply to u + v·m, which is u·(1 + (v/u)·m). */
+    Factor times(Factor other, BigInteger root) {
+      BigInteger[] digits = a.multiply(other.a).divideAndRemainder(root);
+      BigInteger inverse = inverseOfA.multiply(other.inverseOfA).mod(root);
+      return new Factor(
+          digits[1], digits[0].multiply(inverse).add(b).add(other.b).mod(root), inverse);
     }
 
     @Override
@@ -44,7 +55,15 @@ interface SquareModulus {
 
   /** Not thread-safe. */
   interface Product {
+    /** How often one product may be squared, since its sum of b's is reduced only at the end. */
+    int MOST_SQUARINGS = 15;
+
     void multiply(Row row, int index);
+
+    void square();
+
+    /** Draws an entry into the processor's cache, ahead of {@link #multiply}. */
+    default void prefetch(Row row, int index) {}
 
     /** The product modulo m². Call it once, last. */
     BigInteger finish();

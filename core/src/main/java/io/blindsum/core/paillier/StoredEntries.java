@@ -55,7 +55,7 @@ final class StoredEntries implements RowCache {
   @Override
   public byte[] buildRow(int index) {
     byte[] row = new byte[rowLength()];
-    BigInteger entry = key.addPlain(scheme.masks().takeAside(), plaintexts.get(index));
+    BigInteger entry = scheme.masks().takeAside().encrypt(plaintexts.get(index));
     Primitives.putUnsigned(entry, row, 0, row.length);
     return row;
   }

@@ -12,12 +12,14 @@ import io.blindsum.core.cell.ColumnCipher;
 import io.blindsum.core.keys.Keyring;
 import io.blindsum.core.scheme.AdditiveScheme;
 import java.math.BigInteger;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class PaillierTest {
   private static final PaillierSettings SMALL = new PaillierSettings(2_000_000, 0, false);
@@ -40,11 +42,11 @@ class PaillierTest {
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {1, 4, 7})
-  void should_match_plain_exponentiation_with_either_key(int window) {
+  @CsvSource({"1, 16", "4, 1", "7, 3", "10, 7"})
+  void should_match_plain_exponentiation_with_either_key(int window, int passes) {
     PaillierKey publicKey = PaillierKey.fromPublicBytes(KEY.publicBytes(), 2048, KEY.arithmetic());
     for (PaillierKey key : List.of(KEY, publicKey)) {
-      MaskPlan plan = new MaskPlan(key, 512, window);
+      MaskPlan plan = new MaskPlan(key, 512, window, passes);
       MaskTable table = new MaskTable(plan, plan::buildRow);
       BigInteger largest = BigInteger.ONE.shiftLeft(512).subtract(BigInteger.ONE);
       for (BigInteger exponent :
@@ -54,6 +56,29 @@ class PaillierTest {
       }
       table.free();
     }
+  }
+
+  @Test
+  void should_square_without_gmp_too() {
+    PaillierKey javaKey = PaillierKey.fromSeed(Cells.seed(1), 2048, new JavaArithmetic());
+    MaskPlan plan = new MaskPlan(javaKey, 512, 3, 16);
+    BigInteger exponent = new BigInteger(512, new Random(1));
+
+    assertThat(new MaskTable(plan, plan::buildRow).power(exponent))
+        .isEqualTo(KEY.maskBase().modPow(exponent, KEY.nSquared()));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"512, 2000000", "1024, 4500000", "1536, 123500000", "1536, 16000000000"})
+  void should_let_every_bit_of_the_exponent_choose_another_entry(int bits, long budget) {
+    MaskPlan plan = MaskPlan.within(budget, KEY, bits);
+
+    assertThat(plan.bytes()).isLessThanOrEqualTo(budget);
+    assertThat(
+            IntStream.rangeClosed(0, bits)
+                .mapToObj(bit -> BigInteger.ONE.shiftLeft(bit).clearBit(bits))
+                .map(exponent -> Arrays.toString(plan.entriesFor(exponent))))
+        .doesNotHaveDuplicates();
   }
 
   @Test
@@ -94,8 +119,8 @@ class PaillierTest {
   void should_give_the_same_key_tables_and_values_without_gmp() {
     PaillierKey javaKey = PaillierKey.fromSeed(Cells.seed(1), 2048, new JavaArithmetic());
     assertThat(javaKey.publicBytes()).isEqualTo(KEY.publicBytes());
-    assertThat(new MaskPlan(javaKey, 512, 5).buildRowBytes(9))
-        .isEqualTo(new MaskPlan(KEY, 512, 5).buildRowBytes(9));
+    assertThat(new MaskPlan(javaKey, 512, 10, 5).buildRowBytes(11))
+        .isEqualTo(new MaskPlan(KEY, 512, 10, 5).buildRowBytes(11));
     try (Paillier java = new Paillier(javaKey, SMALL);
         Paillier gmp = new Paillier(KEY, SMALL)) {
       AdditiveScheme.Sum<PaillierCiphertext> sum = java.newSum();
@@ -116,7 +141,7 @@ class PaillierTest {
       assertThat(masks.tableBytes())
           .isGreaterThan(starter)
           .isLessThanOrEqualTo(12_000_000 - starter);
-      assertThat(KEY.decrypt(masks.take())).isZero();
+      assertThat(KEY.decrypt(masks.take().zero())).isZero();
     }
   }
 
@@ -128,7 +153,7 @@ class PaillierTest {
         MaskSource other = new MaskSource(otherKey, SMALL)) {
       user.load(builder::buildRow);
       assertThat(user.tableBytes()).isEqualTo((long) builder.rowCount() * builder.rowLength());
-      assertThat(KEY.decrypt(user.take())).isZero();
+      assertThat(KEY.decrypt(user.take().zero())).isZero();
       assertThatThrownBy(() -> other.load(builder::buildRow)).hasMessageContaining("another key");
       assertThatThrownBy(() -> other.load(index -> new byte[3]))
           .hasMessageContaining("wrong length");
