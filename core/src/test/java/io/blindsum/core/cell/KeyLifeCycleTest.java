@@ -43,6 +43,21 @@ class KeyLifeCycleTest {
   }
 
   @Test
+  void should_have_a_key_at_hand_only_for_a_header_that_it_can_read() {
+    ColumnCipher cipher = CellEngine.create(first).column(spec);
+    ByteBuffer known = seal(first, spec, 7);
+    ByteBuffer newer = seal(second, spec, 8);
+    assertThat(cipher.hasKeyAtHand(known)).isFalse();
+
+    cipher.open(known);
+    assertThatThrownBy(() -> cipher.open(newer)).hasMessageContaining("no key version 2");
+
+    assertThat(cipher.hasKeyAtHand(seal(first, spec, 9))).isTrue();
+    assertThat(cipher.hasKeyAtHand(newer)).isFalse();
+    assertThat(cipher.hasKeyAtHand(known.slice(0, CellHeader.LENGTH - 1))).isFalse();
+  }
+
+  @Test
   void should_order_cells_by_key_version_before_all_else() {
     byte[] older = new CellHeader(255, -1, 255, 255).toBytes();
     assertThat(Arrays.compareUnsigned(new CellHeader(256, 0, 1, 0).toBytes(), older)).isPositive();
