@@ -57,7 +57,7 @@ public final class AggregatesSuite implements Suite {
   @Override
   public Map<String, String> quickDefaults() {
     return Map.of(
-        "rows", "200000", "partition-rows", "20000", "paillier-rows", "10000", "rounds", "4");
+        "rows", "200000", "partition-rows", "20000", "paillier-rows", "10000", "rounds", "5");
   }
 
   @Override
@@ -94,6 +94,9 @@ public final class AggregatesSuite implements Suite {
       throw new BlindsumException(
           "rows must be at least 100, since the smallest table has a hundredth.");
     }
+    report.note(
+        "The tables hold the first %,d, %,d and %,d rows of TPC-H part, where the papers sum 2,000,000."
+            .formatted(rows / 100, rows / 10, rows));
     String directory = settings.text("directory");
     Path kept = Path.of(directory);
     try (BenchNode node =

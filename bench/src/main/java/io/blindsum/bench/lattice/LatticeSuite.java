@@ -28,7 +28,7 @@ public final class LatticeSuite implements Suite {
 
   @Override
   public Map<String, String> quickDefaults() {
-    return Map.of("rounds", "6", "operations", "4000");
+    return Map.of("rounds", "10", "operations", "4000");
   }
 
   @Override

@@ -7,6 +7,7 @@ import io.blindsum.bench.Suite;
 import io.blindsum.bench.cells.BareScheme;
 import io.blindsum.bench.cells.Column;
 import io.blindsum.bench.cells.Columns;
+import io.blindsum.bench.cells.Encrypter;
 import io.blindsum.bench.cells.Workload;
 import io.blindsum.bench.peers.Javallier;
 import io.blindsum.bench.results.Plot;
@@ -21,6 +22,7 @@ import java.util.Map;
  */
 public final class EncodersSuite implements Suite {
   private static final String BASE = "published.base";
+  private static final int PRIMING_VALUES = 48;
 
   @Override
   public String name() {
@@ -44,7 +46,7 @@ public final class EncodersSuite implements Suite {
 
   @Override
   public Map<String, String> quickDefaults() {
-    return Map.of("tpch-rows", "200000", "rounds", "4", "turn-millis", "20");
+    return Map.of("tpch-rows", "200000", "rounds", "6", "turn-millis", "20");
   }
 
   @Override
@@ -91,7 +93,7 @@ public final class EncodersSuite implements Suite {
         // The first data set also pays for the compiler, and Symmetria's code needs the longest.
         int warmUps = scheme.equals("symmetria") ? 10 : 3;
         for (DataSet set : sets) {
-          Map<String, Workload> workloads = workloads(scheme, columns, bare, set.largest());
+          Map<String, Workload> workloads = workloads(scheme, columns, bare, set);
           report(
               scheme + "." + set.name(),
               SampledRace.run(workloads, set.values(), warmUps, settings),
@@ -106,18 +108,30 @@ public final class EncodersSuite implements Suite {
   }
 
   private static Map<String, Workload> workloads(
-      String scheme, Columns columns, BareScheme<?> bare, long largest) {
+      String scheme, Columns columns, BareScheme<?> bare, DataSet set) {
     Map<String, Workload> workloads = new LinkedHashMap<>();
     for (String encoder : Columns.ENCODERS) {
       Column column = columns.sustained(scheme, encoder);
-      column.encrypt(largest);
-      workloads.put("stored." + encoder, column);
+      column.encrypt(set.largest());
+      workloads.put("stored." + encoder, encoder.equals("direct") ? column : primed(column, set));
     }
     workloads.put(BASE, scheme.equals("paillier") ? new Javallier() : bare.base());
     for (String encoder : BareScheme.PUBLISHED) {
-      workloads.put("published." + encoder, bare.published(encoder, largest));
+      Encrypter<?> published = bare.published(encoder, set.largest());
+      workloads.put(
+          "published." + encoder, encoder.equals("fsenc") ? published : primed(published, set));
     }
     return workloads;
+  }
+
+  /**
+   * An entry is negated and prepared when it is first used, which a short turn must not pay for.
+   */
+  private static Workload primed(Encrypter<?> encrypter, DataSet set) {
+    for (int i = 0; i < PRIMING_VALUES; i++) {
+      encrypter.encrypt(set.values()[i % set.values().length]);
+    }
+    return encrypter;
   }
 
   private static void report(String prefix, SampledRace race, Report report) {

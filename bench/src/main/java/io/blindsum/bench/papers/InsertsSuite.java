@@ -65,7 +65,7 @@ public final class InsertsSuite implements Suite {
 
   @Override
   public Map<String, String> quickDefaults() {
-    return Map.of("rounds", "4", "turn-millis", "130", "warm-up-millis", "250");
+    return Map.of("rounds", "6", "turn-millis", "130", "warm-up-millis", "250");
   }
 
   @Override

@@ -35,7 +35,7 @@ public final class PeersSuite implements Suite {
 
   @Override
   public Map<String, String> quickDefaults() {
-    return Map.of("rounds", "10", "turn-millis", "150");
+    return Map.of("rounds", "20", "turn-millis", "150");
   }
 
   @Override

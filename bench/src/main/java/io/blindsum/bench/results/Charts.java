@@ -128,7 +128,7 @@ final class Charts {
             .summaryStatistics();
     CategoryAxis places = new CategoryAxis();
     places.setMaximumCategoryLabelLines(2);
-    places.setMaximumCategoryLabelWidthRatio(1.6f);
+    places.setMaximumCategoryLabelWidthRatio(1.35f);
     places.setCategoryMargin(0.35);
     places.setLowerMargin(0.03);
     places.setUpperMargin(0.03);

@@ -12,6 +12,7 @@ import io.blindsum.bench.peers.PaillierRace;
 import io.blindsum.bench.privatequery.Q6Race;
 import io.blindsum.bench.session.SessionRaces;
 import io.blindsum.core.BlindsumException;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
 
@@ -38,7 +39,7 @@ public final class TargetsSuite implements Suite {
     return Map.of(
         "rounds", "40",
         "turn-millis", "300",
-        "session-warm-ups", "150",
+        "session-warm-ups", "200",
         "session-rounds", "1000",
         "sum-rows", "2000000",
         "query-rows", "1000000",
@@ -49,12 +50,12 @@ public final class TargetsSuite implements Suite {
   @Override
   public Map<String, String> quickDefaults() {
     return Map.of(
-        "rounds", "12",
+        "rounds", "20",
         "turn-millis", "120",
-        "session-warm-ups", "50",
-        "session-rounds", "200",
+        "session-warm-ups", "120",
+        "session-rounds", "400",
         "sum-rows", "200000",
-        "published-rounds", "2");
+        "published-rounds", "3");
   }
 
   @Override
@@ -123,12 +124,13 @@ public final class TargetsSuite implements Suite {
   private static void target(Report report, String name, double least, Estimate ratio) {
     report.figure(name, ratio);
     report.note(
-        "%s %s its target of %s, at %.2f ± %.2f."
+        "%s %s its target of %s%s."
             .formatted(
                 name,
                 ratio.value() >= least ? "meets" : "MISSES",
-                least,
-                ratio.value(),
-                ratio.margin()));
+                BigDecimal.valueOf(least).stripTrailingZeros().toPlainString(),
+                Math.abs(ratio.value() - least) < ratio.margin()
+                    ? ", by less than its confidence interval"
+                    : ""));
   }
 }
