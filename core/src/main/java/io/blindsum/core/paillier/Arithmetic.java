@@ -13,6 +13,9 @@ interface Arithmetic {
   /** Throws {@link ArithmeticException} if there is none. */
   BigInteger inverse(BigInteger number, BigInteger modulus);
 
+  /** {@link BigInteger#mod}, for numbers about twice as long as the modulus. */
+  BigInteger remainder(BigInteger number, BigInteger modulus);
+
   boolean isPrime(BigInteger number);
 
   /** The root's length in bits is a multiple of 64. */

@@ -69,6 +69,15 @@ final class Gmp {
       long divisor,
       long divisorLimbs);
 
+  static native void mpnTdivQr(
+      byte[] quotient,
+      byte[] remainder,
+      long zero,
+      byte[] dividend,
+      long dividendLimbs,
+      byte[] divisor,
+      long divisorLimbs);
+
   static native void mpzInit(Pointer number);
 
   static native void mpzClear(Pointer number);

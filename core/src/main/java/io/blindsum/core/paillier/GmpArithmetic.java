@@ -40,6 +40,26 @@ final class GmpArithmetic implements Arithmetic {
   }
 
   @Override
+  public BigInteger remainder(BigInteger number, BigInteger modulus) {
+    int numberLimbs = (number.abs().bitLength() + Long.SIZE - 1) / Long.SIZE;
+    int limbs = (modulus.bitLength() + Long.SIZE - 1) / Long.SIZE;
+    if (modulus.signum() <= 0 || numberLimbs <= limbs) {
+      return number.mod(modulus);
+    }
+    byte[] rest = new byte[limbs * Long.BYTES];
+    Gmp.mpnTdivQr(
+        new byte[(numberLimbs - limbs + 1) * Long.BYTES],
+        rest,
+        0,
+        LittleEndian.write(number.abs(), numberLimbs * Long.BYTES),
+        numberLimbs,
+        LittleEndian.write(modulus, rest.length),
+        limbs);
+    BigInteger result = LittleEndian.read(rest, 0, rest.length);
+    return number.signum() < 0 && result.signum() > 0 ? modulus.subtract(result) : result;
+  }
+
+  @Override
   public boolean isPrime(BigInteger number) {
     try (Numbers numbers = new Numbers(number)) {
       return Gmp.mpzProbabPrimeP(numbers.get(0), PRIME_ROUNDS) != 0;

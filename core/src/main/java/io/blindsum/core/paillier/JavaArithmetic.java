@@ -25,6 +25,11 @@ final class JavaArithmetic implements Arithmetic {
   }
 
   @Override
+  public BigInteger remainder(BigInteger number, BigInteger modulus) {
+    return number.mod(modulus);
+  }
+
+  @Override
   public boolean isPrime(BigInteger number) {
     return number.isProbablePrime(CERTAINTY);
   }

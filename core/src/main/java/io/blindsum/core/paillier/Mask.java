@@ -13,7 +13,7 @@ final class Mask {
 
   Mask(PaillierKey key, BigInteger zero) {
     this.zero = zero;
-    this.unit = zero.mod(key.n()).multiply(key.n());
+    this.unit = key.arithmetic().remainder(zero, key.n()).multiply(key.n());
     this.nSquared = key.nSquared();
   }
 

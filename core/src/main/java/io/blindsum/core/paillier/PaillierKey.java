@@ -119,10 +119,8 @@ final class PaillierKey {
       return first;
     }
     BigInteger second = residues.apply(1);
-    return first
-        .subtract(second)
-        .multiply(joinFactor)
-        .mod(parts.get(0).square())
+    return arithmetic
+        .remainder(first.subtract(second).multiply(joinFactor), parts.get(0).square())
         .multiply(parts.get(1).square())
         .add(second);
   }

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -29,6 +30,23 @@ class PaillierTest {
   @Test
   void should_run_on_gmp_here() {
     assertThat(Gmp.bestArithmetic()).isInstanceOf(GmpArithmetic.class);
+  }
+
+  @Test
+  void should_give_the_remainders_of_the_jdk_at_the_edges_of_limbs() {
+    List<BigInteger> edges =
+        IntStream.of(1, 63, 64, 65, 128, 2048, 4096)
+            .mapToObj(BigInteger.ONE::shiftLeft)
+            .flatMap(
+                power -> Stream.of(power.subtract(BigInteger.ONE), power, power.multiply(KEY.n())))
+            .toList();
+    for (BigInteger modulus : edges) {
+      for (BigInteger edge : edges) {
+        for (BigInteger number : List.of(edge, edge.negate(), BigInteger.ZERO)) {
+          assertThat(KEY.arithmetic().remainder(number, modulus)).isEqualTo(number.mod(modulus));
+        }
+      }
+    }
   }
 
   @Test
