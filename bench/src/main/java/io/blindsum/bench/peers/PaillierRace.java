@@ -21,7 +21,7 @@ public final class PaillierRace {
   public static final String JAVALLIER = "javallier";
 
   private static final int DEFAULT_RING = 512;
-  private static final int WARM_UPS = 4;
+  private static final int WARM_UPS = 10;
 
   private PaillierRace() {}
 

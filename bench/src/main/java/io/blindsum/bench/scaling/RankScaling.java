@@ -15,8 +15,8 @@ import org.apache.commons.math3.stat.descriptive.DescriptiveStatistics;
 final class RankScaling {
   private static final String PREFIX = "sums.";
 
-  /** A job prints its times in whole milliseconds, so it gets more values than a thread. */
-  private static final int VALUES_FACTOR = 3;
+  /** A job starts with a cold JVM, so it gets more values than a thread. */
+  private static final int VALUES_FACTOR = 8;
 
   private RankScaling() {}
 

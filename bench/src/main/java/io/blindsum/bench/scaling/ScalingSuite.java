@@ -47,7 +47,7 @@ public final class ScalingSuite implements Suite {
         "threads", Integer.toString(Math.min(8, 2 * PROCESSORS)),
         "ranks", Integer.toString(Math.max(2, Math.min(4, PROCESSORS))),
         "values", "96",
-        "rounds", "5",
+        "rounds", "8",
         "jobs", "3");
   }
 

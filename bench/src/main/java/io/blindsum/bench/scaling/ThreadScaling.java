@@ -32,7 +32,7 @@ final class ThreadScaling implements AutoCloseable {
   }
 
   void run(String name, Encrypter<?> encrypter, int values) throws Exception {
-    Race race = new Race(2, rounds);
+    Race race = new Race(3, rounds);
     for (int threads : counts) {
       race.measured("strong." + threads, () -> seconds(encrypter, threads, values));
       race.measured("weak." + threads, () -> seconds(encrypter, threads, values * threads));
