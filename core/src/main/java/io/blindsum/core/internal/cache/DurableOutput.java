@@ -1,0 +1,66 @@
+package io.blindsum.core.internal.cache;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.WritableByteChannel;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+
+/**
+ * Writes a large file while another thread syncs it, so that the disk works while the caller does
+ * and little is left to wait for at the end. Not thread-safe.
+ */
+final class DurableOutput {
+  static final int BYTES_BETWEEN_SYNCS = 16 << 20;
+
+  private final WritableByteChannel channel;
+  private final Sync sync;
+  private CompletableFuture<?> background = CompletableFuture.completedFuture(true);
+  private long unsynced;
+
+  /** Returns once all that was written is on the disk. */
+  @FunctionalInterface
+  interface Sync {
+    void run() throws IOException;
+  }
+
+  DurableOutput(WritableByteChannel channel, Sync sync) {
+    this.channel = channel;
+    this.sync = sync;
+  }
+
+  void write(byte[] bytes) throws IOException {
+    ByteBuffer rest = ByteBuffer.wrap(bytes);
+    while (rest.hasRemaining()) {
+      unsynced += channel.write(rest);
+    }
+    if (unsynced >= BYTES_BETWEEN_SYNCS && background.isDone()) {
+      awaitBackground();
+      unsynced = 0;
+      background = CompletableFuture.runAsync(this::syncInBackground);
+    }
+  }
+
+  /** Returns once all is on the disk. */
+  void finish() throws IOException {
+    awaitBackground();
+    sync.run();
+  }
+
+  private void syncInBackground() {
+    try {
+      sync.run();
+    } catch (IOException e) {
+      throw new CompletionException(e);
+    }
+  }
+
+  /** Linux reports lost data to one sync only, so a later success must not hide a failure. */
+  private void awaitBackground() throws IOException {
+    try {
+      background.join();
+    } catch (CompletionException e) {
+      throw e.getCause() instanceof IOException failure ? failure : new IOException(e);
+    }
+  }
+}
