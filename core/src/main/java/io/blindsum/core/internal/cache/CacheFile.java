@@ -5,6 +5,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.core.scheme.RowCache;
 import java.io.IOException;
+import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.DirectoryStream;
@@ -36,7 +37,8 @@ public record CacheFile(Path path) {
       draft.toFile().deleteOnExit();
       try (FileChannel channel = FileChannel.open(draft, WRITE)) {
         channel.lock(); // Tells removeDrafts that this one is in use.
-        DurableOutput out = new DurableOutput(channel, () -> channel.force(true));
+        DurableOutput out =
+            new DurableOutput(Channels.newOutputStream(channel), () -> channel.force(true));
         out.write(Contents.preamble(plan));
         for (int index = 0; index < plan.shareCount(); index++) {
           out.write(authenticated(plan, index, shares.apply(index)));

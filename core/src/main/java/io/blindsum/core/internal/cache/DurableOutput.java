@@ -1,8 +1,7 @@
 package io.blindsum.core.internal.cache;
 
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.channels.WritableByteChannel;
+import java.io.OutputStream;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 
@@ -13,7 +12,7 @@ import java.util.concurrent.CompletionException;
 final class DurableOutput {
   static final int BYTES_BETWEEN_SYNCS = 16 << 20;
 
-  private final WritableByteChannel channel;
+  private final OutputStream out;
   private final Sync sync;
   private CompletableFuture<?> background = CompletableFuture.completedFuture(true);
   private long unsynced;
@@ -24,16 +23,14 @@ final class DurableOutput {
     void run() throws IOException;
   }
 
-  DurableOutput(WritableByteChannel channel, Sync sync) {
-    this.channel = channel;
+  DurableOutput(OutputStream out, Sync sync) {
+    this.out = out;
     this.sync = sync;
   }
 
   void write(byte[] bytes) throws IOException {
-    ByteBuffer rest = ByteBuffer.wrap(bytes);
-    while (rest.hasRemaining()) {
-      unsynced += channel.write(rest);
-    }
+    out.write(bytes);
+    unsynced += bytes.length;
     if (unsynced >= BYTES_BETWEEN_SYNCS && background.isDone()) {
       awaitBackground();
       unsynced = 0;

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.nio.channels.Channels;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -19,8 +18,7 @@ class DurableOutputTest {
   @Test
   void should_sync_on_the_way_and_after_the_last_byte() throws IOException {
     List<Integer> syncedSizes = new CopyOnWriteArrayList<>();
-    DurableOutput out =
-        new DurableOutput(Channels.newChannel(file), () -> syncedSizes.add(file.size()));
+    DurableOutput out = new DurableOutput(file, () -> syncedSizes.add(file.size()));
 
     out.write(new byte[LARGE]);
     out.write(new byte[1]);
@@ -34,7 +32,7 @@ class DurableOutputTest {
     AtomicBoolean first = new AtomicBoolean(true);
     DurableOutput out =
         new DurableOutput(
-            Channels.newChannel(file),
+            file,
             () -> {
               if (first.getAndSet(false)) {
                 throw new IOException("No space left on device");
