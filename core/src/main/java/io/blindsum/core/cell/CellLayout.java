@@ -3,7 +3,6 @@ package io.blindsum.core.cell;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.core.internal.Primitives;
 import io.blindsum.core.scheme.SummandFormat;
-import javax.crypto.spec.GCMParameterSpec;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,21 +47,6 @@ final class CellLayout {
         + Primitives.TAG_LENGTH
         + (byWriter ? MAC_LENGTH : 0)
         + tailLength(format);
-  }
-
-  /** The GCM nonce: eight zero bytes and the cell's counter. */
-  static GCMParameterSpec nonce(byte[] cell) {
-    byte[] nonce = new byte[Primitives.NONCE_LENGTH];
-    System.arraycopy(cell, COUNTER, nonce, nonce.length - Integer.BYTES, Integer.BYTES);
-    return new GCMParameterSpec(8 * Primitives.TAG_LENGTH, nonce);
-  }
-
-  static byte[] associatedData(byte[] cell, int sealedOffset, byte[] digest, byte[] binding) {
-    byte[] data = new byte[sealedOffset + digest.length + binding.length];
-    System.arraycopy(cell, 0, data, 0, sealedOffset);
-    System.arraycopy(digest, 0, data, sealedOffset, digest.length);
-    System.arraycopy(binding, 0, data, sealedOffset + digest.length, binding.length);
-    return data;
   }
 
   static BlindsumException damaged() {

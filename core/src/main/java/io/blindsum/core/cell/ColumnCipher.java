@@ -37,8 +37,11 @@ public final class ColumnCipher {
   /** The reader that was used last, which most cells find without a look-up. */
   private record Reading(ByteBuffer header, CellReader reader) {
     boolean fits(ByteBuffer cell) {
+      int start = cell.position();
       return cell.remaining() >= CellHeader.LENGTH
-          && cell.slice(cell.position(), CellHeader.LENGTH).equals(header);
+          && cell.order() == header.order()
+          && cell.getLong(start) == header.getLong(0)
+          && cell.getInt(start + Long.BYTES) == header.getInt(Long.BYTES);
     }
   }
 

@@ -1,16 +1,12 @@
 package io.blindsum.core.cell;
 
 import io.blindsum.core.internal.Plugins;
-import io.blindsum.core.internal.Primitives;
 import io.blindsum.core.keys.KeyVersion;
 import io.blindsum.core.scheme.SummandFormat;
 import java.nio.ByteBuffer;
-import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicReferenceArray;
-import javax.crypto.AEADBadTagException;
-import javax.crypto.Cipher;
 import javax.crypto.SecretKey;
 import org.jspecify.annotations.Nullable;
 
@@ -27,13 +23,13 @@ final class RandomisedReader implements CellReader {
   private final AtomicReferenceArray<ColumnKeys.@Nullable StreamKey> streams =
       new AtomicReferenceArray<>(CACHED_STREAMS);
 
-  // A cipher shared between columns would redo its key schedule for each.
-  @SuppressWarnings("ThreadLocalUsage")
-  private final ThreadLocal<Cipher> ciphers = ThreadLocal.withInitial(Primitives::newGcm);
+  private final ThreadLocal<SealedCopies> copies;
 
+  @SuppressWarnings("ThreadLocalUsage") // A cipher that columns shared would redo its key schedule.
   RandomisedReader(ColumnSpec spec, CellHeader header, KeyVersion version) {
     this.keys = new ColumnKeys(version, spec.context());
     this.binding = spec.binding();
+    this.copies = ThreadLocal.withInitial(() -> new SealedCopies(spec.binding()));
     this.format = header.hasSummand() ? Plugins.format(header.kind()) : null;
   }
 
@@ -53,16 +49,7 @@ final class RandomisedReader implements CellReader {
             keys.mac(cell, end, digest, binding), Arrays.copyOfRange(cell, end, summandOffset))) {
       throw CellLayout.damaged();
     }
-    try {
-      Cipher cipher = ciphers.get();
-      cipher.init(Cipher.DECRYPT_MODE, streamKey(cell, byWriter), CellLayout.nonce(cell));
-      cipher.updateAAD(CellLayout.associatedData(cell, start, digest, binding));
-      return cipher.doFinal(cell, start, end - start);
-    } catch (AEADBadTagException e) {
-      throw CellLayout.damaged();
-    } catch (GeneralSecurityException e) {
-      throw Primitives.broken(e);
-    }
+    return copies.get().open(streamKey(cell, byWriter), cell, start, end, digest);
   }
 
   private SecretKey streamKey(byte[] cell, boolean byWriter) {

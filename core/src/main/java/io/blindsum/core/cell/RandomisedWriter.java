@@ -1,24 +1,20 @@
 package io.blindsum.core.cell;
 
-import io.blindsum.core.internal.Primitives;
 import io.blindsum.core.scheme.CellDraft;
 import io.blindsum.core.scheme.SchemeColumn;
 import io.blindsum.core.scheme.SummandFormat;
 import io.blindsum.core.scheme.SummandWriter;
 import java.nio.ByteBuffer;
-import java.security.GeneralSecurityException;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
-import javax.crypto.Cipher;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Writes sealed-only and summable cells. Thread-safe and lock-free.
  *
  * <p>All threads share one stream and take counters from it atomically, so a client's ids form long
- * runs and a reader derives few keys. Each thread keeps its own cipher, whose key schedule is
- * reused for as long as the stream lasts.
+ * runs and a reader derives few keys. Each thread keeps its own cipher.
  */
 final class RandomisedWriter implements CellWriter {
   /** Symmetria also uses the id after a cell's, so the last counter is never given out. */
@@ -35,18 +31,17 @@ final class RandomisedWriter implements CellWriter {
   private final int overhead;
   private final long streamCells;
   private final AtomicReference<OpenStream> current;
-
-  // A cipher shared between columns would redo its key schedule for each.
-  @SuppressWarnings("ThreadLocalUsage")
-  private final ThreadLocal<Cipher> ciphers = ThreadLocal.withInitial(Primitives::newGcm);
+  private final ThreadLocal<SealedCopies> copies;
 
   private record OpenStream(ColumnKeys.StreamKey key, AtomicLong next) {}
 
+  @SuppressWarnings("ThreadLocalUsage") // A cipher that columns shared would redo its key schedule.
   RandomisedWriter(ColumnSpec spec, CellHeader header, KeyStock stock, long streamCells) {
     this.keys = new ColumnKeys(stock.version(header), spec.context());
     this.header = header;
     this.byWriter = stock.keyring().isWriter();
     this.binding = spec.binding();
+    this.copies = ThreadLocal.withInitial(() -> new SealedCopies(spec.binding()));
     this.streamCells = streamCells;
     SummandFormat format = spec.format();
     this.tailLength = CellLayout.tailLength(format);
@@ -132,15 +127,7 @@ final class RandomisedWriter implements CellWriter {
       }
       sealed = true;
       byte[] cell = bytes();
-      int offset = CellLayout.sealedOffset(byWriter);
-      try {
-        Cipher cipher = ciphers.get();
-        cipher.init(Cipher.ENCRYPT_MODE, stream.key(), CellLayout.nonce(cell));
-        cipher.updateAAD(CellLayout.associatedData(cell, offset, digest, binding));
-        cipher.doFinal(padded, 0, padded.length, cell, offset);
-      } catch (GeneralSecurityException e) {
-        throw Primitives.broken(e);
-      }
+      copies.get().seal(stream.key(), padded, cell, CellLayout.sealedOffset(byWriter), digest);
       if (byWriter) {
         int end = CellLayout.sealedEnd(true, summandOffset());
         System.arraycopy(keys.mac(cell, end, digest, binding), 0, cell, end, CellLayout.MAC_LENGTH);

@@ -78,7 +78,7 @@ public final class Symmetria implements AdditiveScheme<SymmetriaCiphertext> {
   Residue mask(Residue value, long idHigh, long idLow) {
     Residue tag = new Residue();
     tag.addProduct(alphaResidue, value);
-    pads.get().addRun(idHigh, idLow, 1, value, tag);
+    pads.get().add(idHigh, idLow, value, tag);
     return tag;
   }
 

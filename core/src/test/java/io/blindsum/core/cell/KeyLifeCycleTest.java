@@ -100,6 +100,17 @@ class KeyLifeCycleTest {
   }
 
   @Test
+  void should_open_the_cells_of_a_writer_and_a_full_keyring_in_turn() {
+    try (CellEngine full = CellEngine.create(second);
+        CellEngine writer = CellEngine.create(full.writerKeyring(List.of(Cells.sealed())))) {
+      for (int i = 0; i < 6; i++) {
+        ByteBuffer cell = Cells.seal((i % 2 == 0 ? writer : full).column(Cells.sealed()), i);
+        assertThat(full.column(Cells.sealed()).open(cell).getLong()).isEqualTo(i);
+      }
+    }
+  }
+
+  @Test
   void should_let_a_writer_write_but_not_read() {
     ColumnSpec paillier =
         Cells.summable("paillier", "rache", Map.of("ring-length", "0", "modulus-bits", "2048"));
