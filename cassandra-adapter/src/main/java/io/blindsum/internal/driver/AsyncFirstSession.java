@@ -40,6 +40,11 @@ public abstract class AsyncFirstSession extends SessionWrapper implements CqlSes
   protected abstract CompletionStage<PreparedStatement> prepareRequest(PrepareRequest request);
 
   @Override
+  public final CompletionStage<AsyncResultSet> executeAsync(Statement<?> statement) {
+    return run(statement, false);
+  }
+
+  @Override
   @SuppressWarnings("unchecked") // each branch has compared the result type
   public final <RequestT extends Request, ResultT> ResultT execute(
       RequestT request, GenericType<ResultT> resultType) {

@@ -107,6 +107,17 @@ public record Attributes(
         source.getNowInSeconds());
   }
 
+  /**
+   * The statement if it is a bound one. Testing for an interface can take the JVM a search of 50
+   * ns, so the driver's own class is tried first.
+   */
+  public static @Nullable BoundStatement asBound(Statement<?> statement) {
+    if (statement instanceof DefaultBoundStatement usual) {
+      return usual;
+    }
+    return statement instanceof BoundStatement other ? other : null;
+  }
+
   /** The execution profile that the driver would use for a statement. */
   public static DriverExecutionProfile profile(Statement<?> statement, DriverContext context) {
     return Conversions.resolveExecutionProfile(statement, context);

@@ -39,6 +39,11 @@ public record Output(
     return new Output(Map.copyOf(cells), json, pageSize(table.encrypted().values()));
   }
 
+  /** The result of a write: the rows that failed its condition, which the server never pages. */
+  static Output ofCondition(ProtectedTable table) {
+    return new Output(wholeRows(table, false).cells(), false, Integer.MAX_VALUE);
+  }
+
   /** How many rows with these columns make a page of about 4 MB, given short values. */
   public static int pageSize(Iterable<ProtectedColumn> columns) {
     long rowBytes = 0;

@@ -73,7 +73,7 @@ public final class Planner {
       Optional<ProtectedTable> table = rowsOf(name);
       if (table.isPresent()) {
         new WritePlanner(rewriter, table.get()).plan(write);
-        ifConditional = Output.wholeRows(table.get(), false);
+        ifConditional = Output.ofCondition(table.get());
       }
       if (catalog.isDualWritten(keyspace, name.name())) {
         rewriter.replace(name.span(), Names.cql(keyspace, name.name()));

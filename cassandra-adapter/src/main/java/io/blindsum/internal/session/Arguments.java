@@ -47,10 +47,14 @@ public final class Arguments {
   }
 
   /** The plain bytes of a term: null, or {@linkplain #isUnset unset} if it is a marker that is. */
-  public synchronized @Nullable ByteBuffer evaluate(Term term, DataType type) {
-    if (term instanceof Term.Marker marker) {
-      return values.get(marker.index());
-    } else if (evaluated == null) {
+  public @Nullable ByteBuffer evaluate(Term term, DataType type) {
+    return term instanceof Term.Marker marker
+        ? values.get(marker.index())
+        : evaluateOnce(term, type);
+  }
+
+  private synchronized @Nullable ByteBuffer evaluateOnce(Term term, DataType type) {
+    if (evaluated == null) {
       evaluated = new HashMap<>();
     }
     return evaluated

@@ -14,9 +14,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * One call of the application's that needs more than passing on.
  *
+ * @param batch the source, if that is a batch
  * @param parts the statement itself, or those statements of a batch that are rewritten, in order
  */
-public record Job(Statement<?> source, List<Part> parts) {
+public record Job(Statement<?> source, @Nullable BatchStatement batch, List<Part> parts) {
   /** A batch of this many statements takes about a millisecond under the fastest scheme. */
   private static final int SLOW_BATCH = 256;
 
@@ -28,7 +29,7 @@ public record Job(Statement<?> source, List<Part> parts) {
   @SuppressWarnings("ReferenceEquality") // a part holds the very statement that the batch does
   Statement<?> encrypt(
       long timestamp, List<@Nullable ByteBuffer> expected, Cells cells, DriverContext context) {
-    if (!(source instanceof BatchStatement batch)) {
+    if (batch == null) {
       return parts.get(0).encrypt(timestamp, expected, cells, context);
     }
     List<BatchableStatement<?>> statements = new ArrayList<>(batch.size());
@@ -84,7 +85,7 @@ public record Job(Statement<?> source, List<Part> parts) {
   }
 
   boolean isBatch() {
-    return source instanceof BatchStatement || parts.get(0).plan().batch();
+    return batch != null || parts.get(0).plan().batch();
   }
 
   /** A batch has rows only if it is conditional, and then all its statements are on one table. */

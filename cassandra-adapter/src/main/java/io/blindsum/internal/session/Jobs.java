@@ -35,9 +35,9 @@ record Jobs(Plans plans, Cells cells, DriverContext context) {
   /** The job for a statement, or null if it can be sent as it is. */
   @Nullable Job of(Statement<?> statement) {
     CqlIdentifier keyspace = statement.getKeyspace();
-    if (!(statement instanceof BatchStatement batch)) {
+    if (Attributes.asBound(statement) != null || !(statement instanceof BatchStatement batch)) {
       Part part = part(statement, keyspace);
-      return part == null ? null : new Job(statement, List.of(part));
+      return part == null ? null : new Job(statement, null, List.of(part));
     }
     List<Part> parts = new ArrayList<>();
     for (BatchableStatement<?> child : batch) {
@@ -50,7 +50,7 @@ record Jobs(Plans plans, Cells cells, DriverContext context) {
         parts.add(part);
       }
     }
-    return parts.isEmpty() ? null : new Job(statement, parts);
+    return parts.isEmpty() ? null : new Job(statement, batch, parts);
   }
 
   /** The job for a simple statement with named values, given what preparing its text gave. */
@@ -59,11 +59,12 @@ record Jobs(Plans plans, Cells cells, DriverContext context) {
     prepared.getVariableDefinitions().forEach(variable -> names.add(variable.getName()));
     Arguments arguments = arguments(valuesNamed(names, statement));
     return new Job(
-        statement, List.of(new Part(statement, prepared.plan(plans), arguments, prepared)));
+        statement, null, List.of(new Part(statement, prepared.plan(plans), arguments, prepared)));
   }
 
   private @Nullable Part part(Statement<?> statement, @Nullable CqlIdentifier keyspace) {
-    if (statement instanceof BoundStatement bound) {
+    BoundStatement bound = Attributes.asBound(statement);
+    if (bound != null) {
       if (bound.getPreparedStatement() instanceof ProtectedPrepared prepared) {
         return new Part(
             bound, prepared.plan(plans), new Arguments(bound.getValues(), cells), prepared);

@@ -5,7 +5,6 @@ import com.datastax.oss.driver.api.core.cql.BatchableStatement;
 import com.datastax.oss.driver.api.core.cql.ColumnDefinitions;
 import com.datastax.oss.driver.api.core.cql.Statement;
 import io.blindsum.internal.driver.Attributes;
-import io.blindsum.internal.plan.Parameter;
 import io.blindsum.internal.plan.Plan;
 import io.blindsum.internal.plan.ProtectedColumn;
 import io.blindsum.internal.plan.ProtectedTable;
@@ -36,11 +35,10 @@ public record Part(
 
   /** Whether encrypting may take milliseconds. */
   boolean isSlow(Cells cells) {
-    for (Parameter parameter : plan.template().parameters()) {
-      for (ProtectedColumn column : parameter.columns()) {
-        if (cells.cipher(column).isSlow()) {
-          return true;
-        }
+    List<ProtectedColumn> sealed = plan.template().sealed();
+    for (int i = 0; i < sealed.size(); i++) {
+      if (cells.cipher(sealed.get(i)).isSlow()) {
+        return true;
       }
     }
     return false;
@@ -48,8 +46,9 @@ public record Part(
 
   /** Whether the statement's own routing key and token, made from plain values, are wrong. */
   boolean hasEncryptedPartitionKey() {
-    for (ProtectedTable table : plan.tables()) {
-      if (table.hasEncryptedPartitionKey()) {
+    List<ProtectedTable> tables = plan.tables();
+    for (int i = 0; i < tables.size(); i++) {
+      if (tables.get(i).hasEncryptedPartitionKey()) {
         return true;
       }
     }
@@ -61,10 +60,7 @@ public record Part(
   }
 
   private Attributes attributes(long timestamp, Cells cells, DriverContext context) {
-    int pageSize = Math.min(Attributes.pageSize(source, context), plan.output().maxPageSize());
-    if (pageSize <= 0 && plan.output().maxPageSize() < Integer.MAX_VALUE) {
-      pageSize = plan.output().maxPageSize(); // the profile has switched paging off
-    }
+    int pageSize = pageSize(context);
     if (!hasEncryptedPartitionKey()) {
       return new Attributes(
           source, timestamp, pageSize, source.getRoutingKey(), source.getRoutingToken());
@@ -74,5 +70,14 @@ public record Part(
     ByteBuffer key =
         derived ? null : RoutingKeys.encrypt(source.getRoutingKey(), plan.tables().get(0), cells);
     return new Attributes(source, timestamp, pageSize, key, null);
+  }
+
+  private int pageSize(DriverContext context) {
+    int most = plan.output().maxPageSize();
+    if (most == Integer.MAX_VALUE) {
+      return source.getPageSize();
+    }
+    int asked = Attributes.pageSize(source, context);
+    return asked > 0 ? Math.min(asked, most) : most; // a profile can switch paging off
   }
 }

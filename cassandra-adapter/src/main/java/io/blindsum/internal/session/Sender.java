@@ -72,7 +72,9 @@ public record Sender(
   /** Takes the rows out of a page. */
   static List<Row> rowsOf(AsyncResultSet page) {
     List<Row> rows = new ArrayList<>(page.remaining());
-    page.currentPage().forEach(rows::add);
+    while (page.remaining() > 0) {
+      rows.add(page.one());
+    }
     return rows;
   }
 
