@@ -100,7 +100,7 @@ public final class Loader {
             new Transfer.Settings(
                 options.share,
                 options.shares,
-                Objects.requireNonNullElse(options.concurrency, Math.min(8 * nodes, 64)),
+                Objects.requireNonNullElse(options.concurrency, nodes > 1 ? 64 : 32),
                 options.maxErrors,
                 rejects,
                 plan.target().table() == null,
