@@ -59,6 +59,11 @@ public final class BenchCommand implements Subcommand {
       description = "Where the results go. Default: target/bench.")
   private Path folder = Path.of("target", "bench");
 
+  @Option(
+      names = "--schedule-together",
+      description = "Let the node's threads compete one by one with the client's.")
+  private boolean scheduleTogether;
+
   @Option(names = "--list", description = "Show the suites and their settings, and run nothing.")
   private boolean list;
 
@@ -95,7 +100,7 @@ public final class BenchCommand implements Subcommand {
       streams.out().println("name,value");
     }
     List<String> failed = new ArrayList<>();
-    try (Equipment equipment = new Equipment(dataFolder, streams.err())) {
+    try (Equipment equipment = new Equipment(dataFolder, !scheduleTogether, streams.err())) {
       Run run = new Run(profile, overrides, equipment, results, streams.out(), streams.err());
       for (Suite suite : suites) {
         if (!run.succeeds(suite)) {

@@ -10,8 +10,8 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 
 /**
- * A node fit for measuring: a fixed 4 GB heap, the optimising compiler, and Cassandra's own
- * time-outs. Closing it deletes its data. Thread-safe.
+ * A node fit for measuring: a fixed 4 GB heap, the optimising compiler, Cassandra's own time-outs,
+ * and a share of the cores such as a service has. Closing it deletes its data. Thread-safe.
  */
 public final class BenchNode implements AutoCloseable {
   private final LocalCluster cluster;
@@ -31,6 +31,7 @@ public final class BenchNode implements AutoCloseable {
   public static BenchNode start(UnaryOperator<LocalClusterBuilder> changes) {
     LocalClusterBuilder builder =
         LocalCluster.builder()
+            .scheduledApart(true)
             .heapMegabytes(4096)
             .jvmOption("-Xms4g")
             .jvmOption("-XX:+AlwaysPreTouch")

@@ -9,10 +9,12 @@ import org.jspecify.annotations.Nullable;
 /** What the suites of a run share. Nothing is started until it is asked for. Not thread-safe. */
 public final class Equipment implements AutoCloseable {
   private final @Nullable Path data;
+  private final boolean nodeApart;
   private final PrintWriter err;
   private @Nullable BenchNode node;
 
-  Equipment(@Nullable Path data, PrintWriter err) {
+  Equipment(@Nullable Path data, boolean nodeApart, PrintWriter err) {
+    this.nodeApart = nodeApart;
     this.data = data;
     this.err = err;
   }
@@ -26,9 +28,14 @@ public final class Equipment implements AutoCloseable {
   public BenchNode node() {
     if (node == null) {
       err.println("bench: Starting a Cassandra node");
-      node = BenchNode.start();
+      node = BenchNode.start(builder -> builder.scheduledApart(nodeApart));
     }
     return node.lend();
+  }
+
+  /** Starts a further node, whose data stays in a directory. The caller closes it. */
+  public BenchNode nodeIn(Path directory) {
+    return BenchNode.start(builder -> builder.scheduledApart(nodeApart).directory(directory));
   }
 
   /**

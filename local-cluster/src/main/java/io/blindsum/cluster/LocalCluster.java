@@ -26,13 +26,13 @@ public final class LocalCluster implements AutoCloseable {
   private static final Duration START_LIMIT = Duration.ofMinutes(6);
 
   private final Layout layout;
-  private final boolean detached;
+  private final Attachment attachment;
   private final boolean temporary;
   private final List<NodeProcess> processes;
 
-  LocalCluster(Layout layout, boolean detached, boolean temporary) {
+  LocalCluster(Layout layout, Attachment attachment, boolean temporary) {
     this.layout = layout;
-    this.detached = detached;
+    this.attachment = attachment;
     this.temporary = temporary;
     this.processes = numbers().stream().map(node -> new NodeProcess(layout, node)).toList();
   }
@@ -44,7 +44,7 @@ public final class LocalCluster implements AutoCloseable {
 
   /** Returns the cluster kept in a directory, running or not. Nodes it starts are detached. */
   public static Optional<LocalCluster> find(Path directory) {
-    return Layout.read(directory).map(saved -> new LocalCluster(saved, true, false));
+    return Layout.read(directory).map(saved -> new LocalCluster(saved, Attachment.DETACHED, false));
   }
 
   /** The number of nodes, running or not. */
@@ -148,7 +148,7 @@ public final class LocalCluster implements AutoCloseable {
     Path java = Jdk.find();
     stopped.forEach(node -> Ports.requireFree(node, layout.port()));
     try {
-      stopped.forEach(node -> node(node).launch(java, detached));
+      stopped.forEach(node -> node(node).launch(java, attachment));
       if (!Polling.until(START_LIMIT, () -> seeEachOther(expected))) {
         throw new ClusterException(
             "Cassandra was not ready after " + START_LIMIT.toMinutes() + " minutes." + logHint(1));

@@ -22,6 +22,7 @@ public final class LocalClusterBuilder {
   private int port;
   private int heapMegabytes;
   private boolean detached;
+  private boolean scheduledApart;
   private @Nullable Path directory;
 
   LocalClusterBuilder() {}
@@ -47,6 +48,16 @@ public final class LocalClusterBuilder {
   /** Lets the nodes outlive this JVM. They need a {@link #directory} to be found again. */
   public LocalClusterBuilder detached() {
     this.detached = true;
+    return this;
+  }
+
+  /**
+   * Sets whether each node gets a process session of its own, as {@linkplain #detached detached}
+   * nodes always do. Linux can then share the cores out between a node and its client, rather than
+   * between all their threads. It has no effect without {@code /usr/bin/setsid}.
+   */
+  public LocalClusterBuilder scheduledApart(boolean apart) {
+    this.scheduledApart = apart;
     return this;
   }
 
@@ -91,7 +102,7 @@ public final class LocalClusterBuilder {
       for (int node = 1; node <= nodes; node++) {
         NodeFiles.configure(layout, node, settings, allJvmOptions());
       }
-      cluster = new LocalCluster(layout, detached, temporary);
+      cluster = new LocalCluster(layout, attachment(), temporary);
     } catch (IOException e) {
       throw new ClusterException("Cannot write the cluster's files", e);
     }
@@ -105,6 +116,13 @@ public final class LocalClusterBuilder {
       throw e;
     }
     return cluster;
+  }
+
+  private Attachment attachment() {
+    if (detached) {
+      return Attachment.DETACHED;
+    }
+    return scheduledApart ? Attachment.TIED_APART : Attachment.TIED;
   }
 
   private Layout layOut() throws IOException {
@@ -123,7 +141,7 @@ public final class LocalClusterBuilder {
   }
 
   private void requireReusable(Layout saved) {
-    if (!new LocalCluster(saved, true, false).running().isEmpty()) {
+    if (!new LocalCluster(saved, Attachment.DETACHED, false).running().isEmpty()) {
       throw new ClusterException(
           "The cluster in " + directory + " is running. Stop it, or choose another directory.");
     }

@@ -33,15 +33,15 @@ final class NodeProcess {
   }
 
   /** Starts the JVM without waiting for it. */
-  void launch(Path java, boolean detached) {
+  void launch(Path java, Attachment attachment) {
     List<String> command = new ArrayList<>();
-    if (detached && Files.isExecutable(SETSID)) {
+    if (attachment != Attachment.TIED && Files.isExecutable(SETSID)) {
       command.add(SETSID.toString()); // Out of reach of the terminal's Ctrl-C and hang-up.
     }
     try {
       command.addAll(List.of(java.toString(), marker()));
       command.addAll(NodeFiles.prepareLaunch(directory));
-      command.addAll(List.of("live", detached ? "detached" : "tied"));
+      command.addAll(List.of("live", attachment == Attachment.DETACHED ? "detached" : "tied"));
       Files.deleteIfExists(directory.resolve("live"));
       ProcessBuilder builder =
           new ProcessBuilder(command)

@@ -7,11 +7,14 @@ import static org.awaitility.Awaitility.await;
 import io.blindsum.testing.Commands;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class NodeLifetimeIT {
   @TempDir Path directory;
@@ -21,22 +24,28 @@ class NodeLifetimeIT {
     private Parent() {}
 
     public static void main(String[] arguments) throws IOException {
-      LocalCluster.builder().directory(Path.of(arguments[0])).start();
+      LocalCluster.builder()
+          .directory(Path.of(arguments[0]))
+          .scheduledApart(Boolean.parseBoolean(arguments[1]))
+          .start();
       System.out.println("started");
       System.in.transferTo(OutputStream.nullOutputStream());
     }
   }
 
-  @Test
-  void should_end_a_node_whose_parent_is_killed() throws IOException {
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void should_end_a_node_whose_parent_is_killed(boolean apart) throws IOException {
     Process parent =
-        Commands.java(Parent.class, List.of(), directory.toString())
+        Commands.java(Parent.class, List.of(), directory.toString(), Boolean.toString(apart))
             .redirectError(ProcessBuilder.Redirect.INHERIT)
             .start();
     try {
       assertThat(parent.inputReader().readLine()).isEqualTo("started");
       LocalCluster cluster = LocalCluster.find(directory).orElseThrow();
       assertThat(cluster.isServing(1)).isTrue();
+      long node = cluster.process(1).orElseThrow().pid();
+      assertThat(sessionOf(node)).isEqualTo(apart ? node : sessionOf(parent.pid()));
 
       parent.destroyForcibly();
 
@@ -44,6 +53,11 @@ class NodeLifetimeIT {
     } finally {
       parent.destroyForcibly();
     }
+  }
+
+  private static long sessionOf(long pid) throws IOException {
+    String stat = Files.readString(Path.of("/proc", Long.toString(pid), "stat"));
+    return Long.parseLong(stat.substring(stat.lastIndexOf(')')).split(" ", -1)[4]);
   }
 
   @Test

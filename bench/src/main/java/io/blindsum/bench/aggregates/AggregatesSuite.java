@@ -102,7 +102,7 @@ public final class AggregatesSuite implements Suite {
     try (BenchNode node =
         directory.isEmpty()
             ? settings.equipment().node()
-            : BenchNode.start(builder -> builder.directory(kept.resolve("node")))) {
+            : settings.equipment().nodeIn(kept.resolve("node"))) {
       Keyring keyring = directory.isEmpty() ? Keyring.generate() : keyringIn(kept);
       Policy policy = Policy.parse(PartTable.POLICY);
       CqlSession plain = withDefaultTimeouts(node.address());

@@ -24,7 +24,7 @@ public final class SessionSuite implements Suite {
 
   @Override
   public Map<String, String> defaults() {
-    return Map.of("rows", "1000", "rounds", "500", "warm-ups", "200", "in-flight", "128");
+    return Map.of("rows", "1000", "rounds", "1500", "warm-ups", "200", "in-flight", "128");
   }
 
   @Override
