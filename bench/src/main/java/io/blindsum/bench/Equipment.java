@@ -24,6 +24,10 @@ public final class Equipment implements AutoCloseable {
     return Optional.ofNullable(data);
   }
 
+  boolean isNodeApart() {
+    return nodeApart;
+  }
+
   /** Lends the run's node. Closing the loan drops every keyspace, and leaves the node warm. */
   public BenchNode node() {
     if (node == null) {

@@ -28,9 +28,13 @@ record Run(
     results.forget(name);
     results.addNote(
         name,
-        "Run at %s on %s, in the %s profile with %s."
+        "Run at %s on %s, in the %s profile with %s. Any node is scheduled %s."
             .formatted(
-                Instant.now().truncatedTo(ChronoUnit.SECONDS), machine(), profile, settings));
+                Instant.now().truncatedTo(ChronoUnit.SECONDS),
+                machine(),
+                profile,
+                settings,
+                equipment.isNodeApart() ? "apart" : "together with the client"));
     report.progress(suite.description());
     try {
       report.note("Took %.0f s.".formatted(Race.seconds(() -> suite.run(settings, report))));
