@@ -123,7 +123,10 @@ public final class LoadOptions {
     return this;
   }
 
-  /** Sets the most batches in flight. The default is 32 for one node, and 64 for more. */
+  /**
+   * Sets the most batches in flight. The default is 8 for each node, up to 64, and at least 32 over
+   * all shares.
+   */
   public LoadOptions withConcurrency(@Nullable Integer batches) {
     require(
         batches == null || (batches >= 1 && batches <= 1024), "The concurrency must be 1 to 1024");

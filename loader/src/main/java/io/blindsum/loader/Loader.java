@@ -100,7 +100,7 @@ public final class Loader {
             new Transfer.Settings(
                 options.share,
                 options.shares,
-                Objects.requireNonNullElse(options.concurrency, nodes > 1 ? 64 : 32),
+                Objects.requireNonNullElse(options.concurrency, usualConcurrency(nodes)),
                 options.maxErrors,
                 rejects,
                 plan.target().table() == null,
@@ -111,6 +111,11 @@ public final class Loader {
         }
       }
     }
+  }
+
+  /** Fewer than 32 batches in all do not bridge a pause on either side, and leave cores idle. */
+  private int usualConcurrency(int nodes) {
+    return Math.max(32 / options.shares, Math.min(8 * nodes, 64));
   }
 
   private TablePlan plan(List<TableFile> files, Policy policy, @Nullable Metadata metadata) {

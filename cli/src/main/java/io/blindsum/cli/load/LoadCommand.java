@@ -121,7 +121,7 @@ public class LoadCommand implements Subcommand {
   @Option(
       names = "--concurrency",
       paramLabel = "N",
-      description = "The most batches in flight. Default: 32 for one node, 64 for more.")
+      description = "The most batches in flight. Default: 8 for each node, from 32 to 64.")
   private @Nullable Integer concurrency;
 
   @Mixin private ConnectionOptions connection = new ConnectionOptions();
