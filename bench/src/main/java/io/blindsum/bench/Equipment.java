@@ -1,9 +1,11 @@
 package io.blindsum.bench;
 
+import io.blindsum.cluster.LocalClusterBuilder;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** What the suites of a run share. Nothing is started until it is asked for. Not thread-safe. */
@@ -32,14 +34,18 @@ public final class Equipment implements AutoCloseable {
   public BenchNode node() {
     if (node == null) {
       err.println("bench: Starting a Cassandra node");
-      node = BenchNode.start(builder -> builder.scheduledApart(nodeApart));
+      node = start(UnaryOperator.identity());
     }
     return node.lend();
   }
 
   /** Starts a further node, whose data stays in a directory. The caller closes it. */
   public BenchNode nodeIn(Path directory) {
-    return BenchNode.start(builder -> builder.scheduledApart(nodeApart).directory(directory));
+    return start(builder -> builder.directory(directory));
+  }
+
+  private BenchNode start(UnaryOperator<LocalClusterBuilder> changes) {
+    return BenchNode.start(builder -> changes.apply(builder.scheduledApart(nodeApart)));
   }
 
   /**

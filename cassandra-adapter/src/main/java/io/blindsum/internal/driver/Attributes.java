@@ -108,8 +108,8 @@ public record Attributes(
   }
 
   /**
-   * The statement if it is a bound one. Testing for an interface can take the JVM a search of 50
-   * ns, so the driver's own class is tried first.
+   * The statement if it is a bound one. Testing for an interface can cost the JVM a search, so the
+   * driver's own class is tried first.
    */
   public static @Nullable BoundStatement asBound(Statement<?> statement) {
     if (statement instanceof DefaultBoundStatement usual) {

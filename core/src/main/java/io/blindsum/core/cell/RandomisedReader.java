@@ -29,7 +29,7 @@ final class RandomisedReader implements CellReader {
   RandomisedReader(ColumnSpec spec, CellHeader header, KeyVersion version) {
     this.keys = new ColumnKeys(version, spec.context());
     this.binding = spec.binding();
-    this.copies = ThreadLocal.withInitial(() -> new SealedCopies(spec.binding()));
+    this.copies = ThreadLocal.withInitial(() -> new SealedCopies(binding));
     this.format = header.hasSummand() ? Plugins.format(header.kind()) : null;
   }
 

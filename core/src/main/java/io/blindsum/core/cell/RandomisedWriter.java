@@ -41,7 +41,7 @@ final class RandomisedWriter implements CellWriter {
     this.header = header;
     this.byWriter = stock.keyring().isWriter();
     this.binding = spec.binding();
-    this.copies = ThreadLocal.withInitial(() -> new SealedCopies(spec.binding()));
+    this.copies = ThreadLocal.withInitial(() -> new SealedCopies(binding));
     this.streamCells = streamCells;
     SummandFormat format = spec.format();
     this.tailLength = CellLayout.tailLength(format);

@@ -32,7 +32,6 @@ final class Pads {
    * Adds F(i) - F(i + length) and G(i) - G(i + length): the pads of a whole run, which telescope.
    */
   void addRun(long high, long low, long length, Residue value, Residue tag) {
-    known = 0;
     ids.putLong(0, high).putLong(8, low).putLong(16, high).putLong(24, low + length);
     evaluate(2);
     addDifferences(0, value, tag);
@@ -53,7 +52,6 @@ final class Pads {
   }
 
   private void evaluateFrom(long high, long low, int count) {
-    known = 0;
     for (int i = 0; i < count; i++) {
       ids.putLong(i * BLOCK, high).putLong(i * BLOCK + 8, low + i);
     }
@@ -64,6 +62,7 @@ final class Pads {
   }
 
   private void evaluate(int count) {
+    known = 0; // This overwrites the window.
     try {
       valueFunction.update(ids.array(), 0, count * BLOCK, values.array(), 0);
       tagFunction.update(ids.array(), 0, count * BLOCK, tags.array(), 0);
