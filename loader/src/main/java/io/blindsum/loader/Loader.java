@@ -115,7 +115,8 @@ public final class Loader {
 
   /** Fewer than 32 batches in all do not bridge a pause on either side, and leave cores idle. */
   private int usualConcurrency(int nodes) {
-    return Math.max(32 / options.shares, Math.min(8 * nodes, 64));
+    int leastPerShare = (32 + options.shares - 1) / options.shares;
+    return Math.max(leastPerShare, Math.min(8 * nodes, 64));
   }
 
   private TablePlan plan(List<TableFile> files, Policy policy, @Nullable Metadata metadata) {

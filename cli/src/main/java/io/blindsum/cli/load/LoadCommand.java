@@ -121,7 +121,9 @@ public class LoadCommand implements Subcommand {
   @Option(
       names = "--concurrency",
       paramLabel = "N",
-      description = "The most batches in flight. Default: 8 for each node, from 32 to 64.")
+      description =
+          "The most batches in flight. Default: 8 for each node, up to 64,"
+              + " and at least 32 over all MPI ranks.")
   private @Nullable Integer concurrency;
 
   @Mixin private ConnectionOptions connection = new ConnectionOptions();
