@@ -34,7 +34,9 @@ record Run(
                 machine(),
                 profile,
                 settings,
-                equipment.isNodeApart() ? "apart" : "together with the client"));
+                equipment.isNodeApart()
+                    ? "apart, if the system allows it"
+                    : "together with the client"));
     report.progress(suite.description());
     try {
       report.note("Took %.0f s.".formatted(Race.seconds(() -> suite.run(settings, report))));
