@@ -2,6 +2,7 @@ package io.blindsum.loader.internal.table;
 
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
+import com.datastax.oss.driver.api.core.metadata.Metadata;
 import com.datastax.oss.driver.api.core.metadata.Node;
 import com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
 import io.blindsum.core.BlindsumException;
@@ -11,12 +12,16 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.TreeMap;
+import java.util.concurrent.locks.LockSupport;
 
 /** Makes the policy entry, the keyspace and the table of a plan, where they are missing. */
 public final class TableCreator {
   private static final Duration TIMEOUT = Duration.ofSeconds(60);
+  private static final Duration SCHEMA_WAIT = Duration.ofSeconds(10);
+  private static final Duration SCHEMA_PAUSE = Duration.ofMillis(200);
   private static final int USUAL_REPLICATION = 3;
 
   private TableCreator() {}
@@ -43,16 +48,28 @@ public final class TableCreator {
       PolicyFile.addPlainTable(config, options.keyspace(), options.table());
     }
     execute(plain, plan.createCql(true));
-    return plain
-        .getMetadata()
-        .getKeyspace(options.keyspace())
-        .or(() -> plain.refreshSchema().getKeyspace(options.keyspace()))
-        .flatMap(keyspace -> keyspace.getTable(target.storedAs()))
-        .orElseThrow(
-            () ->
-                new BlindsumException(
-                    "The driver does not see table %s. A load needs its schema metadata switched on"
-                        .formatted(options.name())));
+    return awaitTable(plan, plain);
+  }
+
+  /** The driver reads the schema from one node, which may learn of a table after the others. */
+  private static TableMetadata awaitTable(TablePlan plan, CqlSession plain) {
+    long deadline = System.nanoTime() + SCHEMA_WAIT.toNanos();
+    Optional<TableMetadata> table = find(plan, plain.getMetadata());
+    while (table.isEmpty() && System.nanoTime() - deadline < 0) {
+      LockSupport.parkNanos(SCHEMA_PAUSE.toNanos());
+      table = find(plan, plain.refreshSchema());
+    }
+    return table.orElseThrow(
+        () ->
+            new BlindsumException(
+                "Created table %s, but the driver does not see it after %d s. Check that the driver's refreshed-keyspaces covers it, and run the load again"
+                    .formatted(plan.options().name(), SCHEMA_WAIT.toSeconds())));
+  }
+
+  private static Optional<TableMetadata> find(TablePlan plan, Metadata metadata) {
+    return metadata
+        .getKeyspace(plan.options().keyspace())
+        .flatMap(keyspace -> keyspace.getTable(plan.target().storedAs()));
   }
 
   /** Each data centre gets the stated number of replicas, or three if it has the nodes. */
