@@ -21,8 +21,8 @@ public interface EncryptedSession extends CqlSession {
   /**
    * Wraps a session under the policy in a config file, with the keyring that the file names.
    *
-   * @throws io.blindsum.core.BlindsumException if the policy is invalid or the keyring does not
-   *     open; {@code session} is then left open
+   * @throws io.blindsum.core.BlindsumException if the policy is invalid, or the keyring does not
+   *     open or does not fit it; {@code session} is then left open
    */
   static EncryptedSession wrap(CqlSession session, Path config) {
     Policy policy = Policy.load(config);
@@ -48,4 +48,10 @@ public interface EncryptedSession extends CqlSession {
    * @throws RefusedStatementException if running it would be refused
    */
   String explain(String cql);
+
+  /**
+   * Runs a {@link PolicyCheck} of all tables, and changes nothing. Statements are checked in any
+   * case; this finds every mismatch at once, say at start-up. It blocks.
+   */
+  CheckReport check();
 }

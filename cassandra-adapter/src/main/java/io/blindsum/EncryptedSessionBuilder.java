@@ -5,6 +5,7 @@ import com.datastax.oss.driver.api.core.CqlSessionBuilder;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.core.keys.KeyWrapper;
 import io.blindsum.core.keys.Keyring;
+import io.blindsum.internal.check.KeyringCheck;
 import io.blindsum.internal.session.DefaultEncryptedSession;
 import io.blindsum.policy.Policy;
 import java.nio.file.Path;
@@ -69,7 +70,7 @@ public final class EncryptedSessionBuilder extends CqlSessionBuilder {
     }
     Supplier<Keyring> source = keyringSource(chosen);
     Keyring opened = source.get();
-    chosen.checkKeyring(opened);
+    KeyringCheck.require(chosen, opened);
     wrapper = session -> DefaultEncryptedSession.wrap(session, chosen, opened, source);
     return super.buildAsync();
   }

@@ -42,6 +42,24 @@ public final class ColumnPolicy {
     this.options = Map.copyOf(builder.options);
   }
 
+  private ColumnPolicy(ColumnPolicy other, String context) {
+    this.type = other.type;
+    this.dataType = other.dataType;
+    this.scheme = other.scheme;
+    this.encoder = other.encoder;
+    this.scale = other.scale;
+    this.equality = other.equality;
+    this.unordered = other.unordered;
+    this.keyVersion = other.keyVersion;
+    this.context = context;
+    this.options = other.options;
+  }
+
+  /** This policy, with a context if it has none of its own. */
+  ColumnPolicy withDefaultContext(String fallback) {
+    return context != null ? this : new ColumnPolicy(this, fallback);
+  }
+
   /** Starts a column that the application sees as {@code type}, written as in CQL. */
   public static ColumnPolicyBuilder builder(String type) {
     return new ColumnPolicyBuilder(type);
@@ -92,7 +110,10 @@ public final class ColumnPolicy {
     return keyVersion;
   }
 
-  /** What replaces {@code keyspace.table.column} as the name that cells are bound to. */
+  /**
+   * What replaces {@code keyspace.table.column} as the name that cells are bound to. In a {@link
+   * Policy}, a table's {@code context-table} shows here too.
+   */
   public Optional<String> context() {
     return Optional.ofNullable(context);
   }
@@ -104,7 +125,11 @@ public final class ColumnPolicy {
 
   /** Describes this column to the cell engine. */
   public ColumnSpec spec(CqlIdentifier keyspace, CqlIdentifier table, CqlIdentifier column) {
-    return spec(keyspace.asInternal() + "." + table.asInternal() + "." + column.asInternal());
+    return spec(usualContext(keyspace, table, column));
+  }
+
+  static String usualContext(CqlIdentifier keyspace, CqlIdentifier table, CqlIdentifier column) {
+    return keyspace.asInternal() + "." + table.asInternal() + "." + column.asInternal();
   }
 
   ColumnSpec spec(String name) {

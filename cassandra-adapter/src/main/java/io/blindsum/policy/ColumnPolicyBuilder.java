@@ -83,6 +83,7 @@ public final class ColumnPolicyBuilder {
    * @throws BlindsumException naming the key that is wrong
    */
   public ColumnPolicy build() {
+    ColumnTypes.requireCqlNames(type);
     DataType dataType = Names.at("type", () -> CqlTypes.parse(type));
     require(!dataType.equals(DataTypes.COUNTER), "type: a counter cannot be encrypted");
     require(context == null || !context.isBlank(), "context must not be empty");

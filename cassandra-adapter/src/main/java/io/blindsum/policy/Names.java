@@ -4,7 +4,6 @@ import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.typesafe.config.ConfigUtil;
 import io.blindsum.core.BlindsumException;
 import java.util.Locale;
-import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 
@@ -12,17 +11,6 @@ import java.util.regex.Pattern;
 final class Names {
   private static final Pattern UNQUOTED = Pattern.compile("[a-zA-Z]\\w*");
   private static final Pattern QUOTED = Pattern.compile("\"(?:[^\"]|\"\")++\"");
-
-  // Listed, not matched by prefix: anyone may create a keyspace called system_of_record.
-  private static final Set<String> SYSTEM_KEYSPACES =
-      Set.of(
-          "system",
-          "system_auth",
-          "system_distributed",
-          "system_schema",
-          "system_traces",
-          "system_views",
-          "system_virtual_schema");
 
   private Names() {}
 
@@ -38,10 +26,6 @@ final class Names {
             + text
             + "' is not a CQL name. If it needs CQL's double quotes, write "
             + ConfigUtil.quoteString(CqlIdentifier.fromInternal(text).asCql(false)));
-  }
-
-  static boolean isSystem(CqlIdentifier keyspace) {
-    return SYSTEM_KEYSPACES.contains(keyspace.asInternal());
   }
 
   static String tableKey(String table) {

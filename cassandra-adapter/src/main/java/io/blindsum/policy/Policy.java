@@ -6,13 +6,16 @@ import io.blindsum.core.keys.KeyWrapper;
 import io.blindsum.core.keys.Keyring;
 import io.blindsum.core.keys.KeyringFile;
 import io.blindsum.core.keys.Passphrase;
+import io.blindsum.internal.cql.SystemKeyspaces;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * Says which tables have encrypted columns and which are plain. A session refuses a table that is
@@ -24,16 +27,18 @@ import java.util.Optional;
 public final class Policy {
   private final List<TablePolicy> tables;
   private final Map<CqlIdentifier, List<TablePolicy>> tablesByName = new HashMap<>();
+  private final List<TablePolicy> entries;
   private final List<TablePattern> plainTables;
   private final Aggregation aggregation;
   private final KeySource keys;
 
   Policy(
-      List<TablePolicy> tables,
+      List<TablePolicy> entries,
       List<TablePattern> plainTables,
       Aggregation aggregation,
       KeySource keys) {
-    this.tables = List.copyOf(tables);
+    this.entries = List.copyOf(entries);
+    this.tables = entries.stream().filter(entry -> !entry.columns().isEmpty()).toList();
     this.plainTables = List.copyOf(plainTables);
     this.aggregation = aggregation;
     this.keys = keys;
@@ -64,7 +69,7 @@ public final class Policy {
 
   /** Returns a copy with another aggregation mode. */
   public Policy withAggregation(Aggregation mode) {
-    return new Policy(tables, plainTables, mode, keys);
+    return new Policy(entries, plainTables, mode, keys);
   }
 
   /** Every table that has encrypted columns. */
@@ -82,7 +87,9 @@ public final class Policy {
         return Optional.of(candidate);
       }
     }
-    return Names.isSystem(keyspace) ? Optional.empty() : Optional.ofNullable(inAnyKeyspace);
+    return SystemKeyspaces.contains(keyspace)
+        ? Optional.empty()
+        : Optional.ofNullable(inAnyKeyspace);
   }
 
   /**
@@ -90,11 +97,23 @@ public final class Policy {
    * nor the table that one is stored as.
    */
   public boolean isPlain(CqlIdentifier keyspace, CqlIdentifier table) {
-    if (Names.isSystem(keyspace)) {
+    if (SystemKeyspaces.contains(keyspace)) {
       return true;
     }
     return !holdsCells(keyspace, table)
-        && plainTables.stream().anyMatch(pattern -> pattern.matches(keyspace, table));
+        && (plainTables.stream().anyMatch(pattern -> pattern.matches(keyspace, table))
+            || plainColumns(keyspace, table).isPresent());
+  }
+
+  /**
+   * The columns that a table's {@code plain-columns} lists, whether or not others are encrypted.
+   */
+  public Optional<Set<CqlIdentifier>> plainColumns(CqlIdentifier keyspace, CqlIdentifier table) {
+    return entries.stream()
+        .filter(entry -> entry.table().equals(table))
+        .filter(entry -> entry.keyspace().orElse(keyspace).equals(keyspace))
+        .min(Comparator.comparing(entry -> entry.keyspace().isEmpty()))
+        .flatMap(TablePolicy::plainColumns);
   }
 
   boolean holdsCells(CqlIdentifier keyspace, CqlIdentifier table) {

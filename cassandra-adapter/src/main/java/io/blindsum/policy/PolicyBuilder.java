@@ -2,12 +2,16 @@ package io.blindsum.policy;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import io.blindsum.core.BlindsumException;
+import io.blindsum.internal.cql.SystemKeyspaces;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +30,8 @@ public final class PolicyBuilder {
   private static final class Table {
     final TablePattern name;
     final Map<CqlIdentifier, ColumnPolicy> columns = new LinkedHashMap<>();
+    @Nullable Set<CqlIdentifier> plainColumns;
+    @Nullable TablePattern contextTable;
     @Nullable CqlIdentifier storedAs;
     boolean dualWrite;
 
@@ -56,6 +62,31 @@ public final class PolicyBuilder {
     if (table(table).columns.putIfAbsent(name, policy) != null) {
       throw new BlindsumException(key + ": the column " + name.asCql(true) + " is given twice");
     }
+    return this;
+  }
+
+  /**
+   * Lists columns of a table that are not encrypted. A column that is then neither listed nor
+   * encrypted is refused. A table with only such a list is plain.
+   */
+  public PolicyBuilder withPlainColumns(String table, String... columns) {
+    Table entry = table(table);
+    Set<CqlIdentifier> plain = Objects.requireNonNullElseGet(entry.plainColumns, HashSet::new);
+    for (String column : columns) {
+      plain.add(Names.at(Names.tableKey(table) + ".plain-columns", () -> Names.identifier(column)));
+    }
+    entry.plainColumns = plain;
+    return this;
+  }
+
+  /** Gives the {@code keyspace.table} under which a restored table's cells were first written. */
+  public PolicyBuilder withContextTable(String table, String formerName) {
+    String key = Names.tableKey(table) + ".context-table";
+    TablePattern former = Names.at(key, () -> TablePattern.parse(formerName));
+    if (!former.isExact()) {
+      throw new BlindsumException(key + " must name one table, with no *");
+    }
+    table(table).contextTable = former;
     return this;
   }
 
@@ -123,7 +154,9 @@ public final class PolicyBuilder {
     List<TablePolicy> built = new ArrayList<>();
     for (Table table : tables.values()) {
       check(table);
-      built.add(new TablePolicy(table.name, table.columns, table.storedAs, table.dualWrite));
+      built.add(
+          new TablePolicy(
+              table.name, columnsOf(table), table.plainColumns, table.storedAs, table.dualWrite));
     }
     Policy policy =
         new Policy(
@@ -134,7 +167,26 @@ public final class PolicyBuilder {
             "blindsum.plain-tables lists " + plain + ", which blindsum.tables encrypts");
       }
     }
+    for (Table table : tables.values()) {
+      if (table.columns.isEmpty() && policy.holdsCells(table.name.keyspace(), table.name.table())) {
+        throw new BlindsumException(
+            Names.tableKey(table.name.toString())
+                + " has no encrypted column, but another entry encrypts the table");
+      }
+    }
     return policy;
+  }
+
+  private static Map<CqlIdentifier, ColumnPolicy> columnsOf(Table table) {
+    Map<CqlIdentifier, ColumnPolicy> columns = new LinkedHashMap<>(table.columns);
+    TablePattern former = table.contextTable;
+    if (former != null) {
+      columns.replaceAll(
+          (name, column) ->
+              column.withDefaultContext(
+                  ColumnPolicy.usualContext(former.keyspace(), former.table(), name)));
+    }
+    return columns;
   }
 
   /** Registers a table, and returns the name that all its spellings share. */
@@ -149,11 +201,18 @@ public final class PolicyBuilder {
 
   private void check(Table table) {
     String key = Names.tableKey(table.name.toString());
-    if (Names.isSystem(table.name.keyspace())) {
+    if (SystemKeyspaces.contains(table.name.keyspace())) {
       throw new BlindsumException(key + ": a system keyspace cannot be encrypted");
     }
-    if (table.columns.isEmpty()) {
+    if (table.columns.isEmpty()
+        && (table.plainColumns == null || table.storedAs != null || table.contextTable != null)) {
       throw new BlindsumException(key + " has no column; a plain table goes in plain-tables");
+    }
+    for (CqlIdentifier column : table.columns.keySet()) {
+      if (table.plainColumns != null && table.plainColumns.contains(column)) {
+        throw new BlindsumException(
+            key + ".plain-columns lists " + column.asCql(true) + ", which is encrypted");
+      }
     }
     if (table.dualWrite && table.storedAs == null) {
       throw new BlindsumException(key + ".migration needs stored-as, the second table to write");

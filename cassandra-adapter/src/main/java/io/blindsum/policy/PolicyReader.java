@@ -100,6 +100,10 @@ final class PolicyReader {
     ConfigValue value = Objects.requireNonNull(entries.root().get(key));
     if (key.equals("stored-as")) {
       policy.withStoredAs(table, entries.getString(key));
+    } else if (key.equals("plain-columns")) {
+      policy.withPlainColumns(table, entries.getStringList(key).toArray(String[]::new));
+    } else if (key.equals("context-table")) {
+      policy.withContextTable(table, entries.getString(key));
     } else if (key.equals("migration")) {
       // Reserved even as a block: HOCON would let the setting silently replace such a column.
       if (!"dual-write".equals(value.unwrapped())) {
@@ -114,7 +118,7 @@ final class PolicyReader {
           path
               + " must be a column, such as "
               + key
-              + " { type = int }, or stored-as or migration");
+              + " { type = int }, or one of plain-columns, context-table, stored-as and migration");
     }
   }
 

@@ -5,22 +5,26 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The encrypted columns of one table. Its other columns are plain. Immutable. */
+/** The encrypted columns of one table. Immutable. */
 public final class TablePolicy {
   private final TablePattern name;
   private final Map<CqlIdentifier, ColumnPolicy> columns;
+  private final @Nullable Set<CqlIdentifier> plainColumns;
   private final @Nullable CqlIdentifier storedAs;
   private final boolean dualWrite;
 
   TablePolicy(
       TablePattern name,
       Map<CqlIdentifier, ColumnPolicy> columns,
+      @Nullable Set<CqlIdentifier> plainColumns,
       @Nullable CqlIdentifier storedAs,
       boolean dualWrite) {
     this.name = name;
     this.columns = Collections.unmodifiableMap(new LinkedHashMap<>(columns));
+    this.plainColumns = plainColumns == null ? null : Set.copyOf(plainColumns);
     this.storedAs = storedAs;
     this.dualWrite = dualWrite;
   }
@@ -38,6 +42,11 @@ public final class TablePolicy {
   /** The encrypted columns, of which there is at least one. */
   public Map<CqlIdentifier, ColumnPolicy> columns() {
     return columns;
+  }
+
+  /** The columns that {@code plain-columns} lists, if the table has that key. */
+  public Optional<Set<CqlIdentifier>> plainColumns() {
+    return Optional.ofNullable(plainColumns);
   }
 
   /** The table in the same keyspace that holds the cells, if it has another name. */

@@ -3,6 +3,7 @@ package io.blindsum.cli;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.core.keys.KeyWrapper;
 import io.blindsum.core.keys.Keyring;
+import io.blindsum.core.keys.KeyringFile;
 import io.blindsum.policy.Policy;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -53,14 +54,24 @@ public class ConfigOptions {
   /** The keyring, which is opened at the first call. */
   public Keyring keyring() {
     if (keyring == null) {
-      if (!Files.exists(keyringFile())) {
-        throw new BlindsumException(
-            "There is no keyring at %s. Restore it, or create a first one with 'blindsum keygen'."
-                .formatted(keyringFile()));
-      }
+      requireKeyringFile();
       keyring = policy().openKeyring(keyWrapper());
     }
     return keyring;
+  }
+
+  /** Opens the keyring, even if it is not the one that {@code keyring-id} demands. */
+  Keyring anyKeyring() {
+    requireKeyringFile();
+    return KeyringFile.open(keyringFile(), keyWrapper());
+  }
+
+  private void requireKeyringFile() {
+    if (!Files.exists(keyringFile())) {
+      throw new BlindsumException(
+          "There is no keyring at %s. Restore it, or create a first one with 'blindsum keygen'."
+              .formatted(keyringFile()));
+    }
   }
 
   /** The config file, or null if none was named and the default does not exist. */

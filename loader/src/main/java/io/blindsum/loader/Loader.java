@@ -6,10 +6,13 @@ import com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
 import io.blindsum.EncryptedSession;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.core.keys.Keyring;
+import io.blindsum.internal.check.KeyringCheck;
+import io.blindsum.internal.record.TableRecord;
 import io.blindsum.loader.internal.read.ReadOptions;
 import io.blindsum.loader.internal.read.Source;
 import io.blindsum.loader.internal.read.TableFile;
 import io.blindsum.loader.internal.table.Planner;
+import io.blindsum.loader.internal.table.TableAgreement;
 import io.blindsum.loader.internal.table.TableCreator;
 import io.blindsum.loader.internal.table.TableOptions;
 import io.blindsum.loader.internal.table.TablePlan;
@@ -23,7 +26,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -69,8 +74,11 @@ public final class Loader {
   /** Does what {@link #load} does before its first row, and no more. It leaves the session open. */
   public void createTable(CqlSession plain, Path config) {
     try (Sources sources = new Sources()) {
-      TableCreator.create(
-          plan(sources.open(), Policy.load(config), plain.getMetadata()), plain, config);
+      Policy policy = Policy.load(config);
+      // Without keyring-id, the record is left to the load, which opens the keyring.
+      TableRecord empty =
+          policy.keyringId().map(id -> new TableRecord(id, Set.of(), Map.of())).orElse(null);
+      TableCreator.create(plan(sources.open(), policy, plain.getMetadata()), plain, config, empty);
     }
   }
 
@@ -89,7 +97,7 @@ public final class Loader {
         TablePlan plan = plan(files, policy, plain.getMetadata());
         listener.note(plan.describeSize());
         Keyring keys = plan.isEncrypted() ? keyring.get() : null;
-        TableMetadata table = TableCreator.create(plan, plain, config);
+        TableMetadata table = prepareTable(plan, plain, config, keys);
         Checkpoint checkpoint =
             new Checkpoint(LoadFiles.checkpoint(config, options, plan, table), listener::note);
         if (options.restart) {
@@ -111,6 +119,22 @@ public final class Loader {
         }
       }
     }
+  }
+
+  /** Creates the table if it is missing, and sees to its record. */
+  private TableMetadata prepareTable(
+      TablePlan plan, CqlSession plain, Path config, @Nullable Keyring keys) {
+    if (keys == null) {
+      TableMetadata table = TableCreator.create(plan, plain, config, null);
+      TableAgreement.requirePlain(plan, plain, Policy.load(config));
+      return table;
+    }
+    KeyringCheck.require(Policy.load(config), keys);
+    TableMetadata table = TableCreator.create(plan, plain, config, TableRecord.of(keys));
+    if (options.share == 0 && plan.target().table() != null) {
+      TableAgreement.completeRecord(plan, plain, Policy.load(config), keys, listener::note);
+    }
+    return table;
   }
 
   /** Fewer than 32 batches in all do not bridge a pause on either side, and leave cores idle. */

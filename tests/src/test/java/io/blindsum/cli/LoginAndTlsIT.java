@@ -97,6 +97,38 @@ class LoginAndTlsIT {
   }
 
   @Test
+  void should_need_no_new_permission_for_a_table_without_a_record() {
+    Workspace client = client("roles", LOGIN, TLS);
+    Path file = client.write("pay.csv", "id,pay\n1,40\n");
+    client.runWithoutContact("load", file.toString(), "--table=old.pay", "--key=id").succeeded();
+    client
+        .runWithoutContact(
+            "query",
+            "--raw",
+            """
+            ALTER TABLE old.pay WITH comment = '';
+            CREATE ROLE app WITH LOGIN = true AND PASSWORD = 'cassandra';
+            CREATE ROLE sensor WITH LOGIN = true AND PASSWORD = 'cassandra';
+            GRANT SELECT ON old.pay TO app;
+            GRANT MODIFY ON old.pay TO app;
+            GRANT MODIFY ON old.pay TO sensor
+            """)
+        .succeeded();
+
+    client.configure("datastax-java-driver.advanced.auth-provider.username = sensor");
+    client.runWithoutContact("query", "INSERT INTO old.pay (id, pay) VALUES (2, 1)").succeeded();
+    assertThat(client.runWithoutContact("check").succeeded().err()).contains("are not checked");
+
+    client.configure("datastax-java-driver.advanced.auth-provider.username = app");
+    client.runWithoutContact("query", "INSERT INTO old.pay (id, pay) VALUES (3, 1)").succeeded();
+    client.runWithoutContact("load", file.toString(), "--table=old.pay").succeeded();
+    Outcome sum = client.runWithoutContact("query", "SELECT sum(pay) FROM old.pay", "--format=csv");
+    assertThat(sum.succeeded().lines()).endsWith("42");
+    assertThat(client.runWithoutContact("check").succeeded().err()).contains("has no record");
+    assertThat(client.runWithoutContact("check", "--record").failure()).contains("ALTER");
+  }
+
+  @Test
   void should_say_that_the_login_is_missing() {
     assertThat(client("anonymous", TLS).runWithoutContact("query", PROBE).failure())
         .contains("Cannot log in");

@@ -14,6 +14,7 @@ import io.blindsum.internal.maintenance.Retirement;
 import io.blindsum.internal.maintenance.Verification;
 import io.blindsum.policy.Policy;
 import io.blindsum.testing.SharedNode;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -83,7 +84,7 @@ final class Jobs implements Observer, AutoCloseable {
   }
 
   int requireUnused(int version) {
-    return call(job -> Retirement.requireUnused(job, version));
+    return call(job -> Retirement.run(job, version, Duration.ZERO, () -> {}));
   }
 
   static int now() {

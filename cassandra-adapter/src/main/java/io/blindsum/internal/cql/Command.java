@@ -75,8 +75,22 @@ public sealed interface Command {
   record Batch(List<Write> statements, List<Span> spans) implements Command {}
 
   /** CREATE TABLE. */
-  record CreateTable(TableName table, List<ColumnDeclaration> columns, PrimaryKey key)
+  record CreateTable(
+      TableName table, List<ColumnDeclaration> columns, PrimaryKey key, Comment comment)
       implements OnTable {}
+
+  /**
+   * A table's {@code comment} option. Where the statement has none, the text is empty, and the span
+   * is the empty stretch where the option could stand.
+   *
+   * @param lead what must come before a value that is put in the span's place
+   */
+  record Comment(Span span, String lead, String text) {
+    /** What replaces the span so that the statement sets another comment. */
+    public String replacement(String other) {
+      return lead + "'" + other.replace("'", "''") + "'";
+    }
+  }
 
   /** A column in CREATE TABLE or ALTER TABLE ADD, with the place of its type in the text. */
   record ColumnDeclaration(CqlIdentifier name, Span type, boolean masked) {}
@@ -88,8 +102,13 @@ public sealed interface Command {
    * ALTER TABLE.
    *
    * @param changed the columns given a new type or a mask, and both names of each renamed one
+   * @param comment null unless the statement sets it
    */
-  record AlterTable(TableName table, List<ColumnDeclaration> added, List<CqlIdentifier> changed)
+  record AlterTable(
+      TableName table,
+      List<ColumnDeclaration> added,
+      List<CqlIdentifier> changed,
+      @Nullable Comment comment)
       implements OnTable {}
 
   /** CREATE INDEX. */
@@ -107,6 +126,17 @@ public sealed interface Command {
 
   /** DROP TABLE, TRUNCATE or a statement on a trigger: it names a table and none of its columns. */
   record WholeTable(TableName table) implements OnTable {}
+
+  /** ALTER TYPE or DROP TYPE, with the type's name in the form of a table's. */
+  record ChangeType(TableName type, Kind kind) implements Command {
+    /** What happens to the type. */
+    public enum Kind {
+      ADD_FIELD,
+      RENAME_FIELDS,
+      RETYPE_FIELD,
+      DROP
+    }
+  }
 
   /** A statement that touches no table's rows or columns, such as USE, GRANT or CREATE TYPE. */
   record Other() implements Command {}

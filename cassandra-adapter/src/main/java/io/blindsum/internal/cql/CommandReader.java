@@ -10,6 +10,10 @@ import io.blindsum.internal.cql.Command.PrimaryKey;
 import io.blindsum.internal.cql.grammar.CqlGrammar;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a statement's parse tree into a {@link Command}. Not thread-safe. */
@@ -54,8 +58,28 @@ final class CommandReader {
           primaryKey(view.primaryKey()));
     } else if (statement.tableStatement() != null) {
       return new Command.WholeTable(table(statement.tableStatement().qualifiedName()));
+    } else if (statement.typeStatement() != null && statement.typeStatement().CREATE() == null) {
+      return changeType(statement.typeStatement());
     }
     return new Command.Other();
+  }
+
+  private Command changeType(CqlGrammar.TypeStatementContext change) {
+    Command.ChangeType.Kind kind = Command.ChangeType.Kind.RETYPE_FIELD;
+    if (change.DROP() != null) {
+      kind = Command.ChangeType.Kind.DROP;
+    } else if (change.ADD() != null) {
+      kind = Command.ChangeType.Kind.ADD_FIELD;
+    } else if (change.renames() != null) {
+      kind = Command.ChangeType.Kind.RENAME_FIELDS;
+    }
+    CqlGrammar.UserTypeContext type = change.userType();
+    return new Command.ChangeType(
+        new TableName(
+            tokens.span(type),
+            type.name() == null ? null : name(type.name()),
+            Names.parse(type.getStop().getText())),
+        kind);
   }
 
   private Command select(CqlGrammar.SelectContext select) {
@@ -175,7 +199,35 @@ final class CommandReader {
     return new Command.CreateTable(
         table(create.qualifiedName()),
         List.copyOf(columns),
-        new PrimaryKey(List.copyOf(partition), List.copyOf(clustering)));
+        new PrimaryKey(List.copyOf(partition), List.copyOf(clustering)),
+        commentOf(create));
+  }
+
+  private Command.Comment commentOf(CqlGrammar.CreateTableContext create) {
+    int end = tokens.span(create).end();
+    if (create.tableOptions() == null) {
+      return new Command.Comment(new Span(end, end), " WITH comment = ", "");
+    }
+    return commentIn(
+            create.tableOptions().tableOption().stream()
+                .map(CqlGrammar.TableOptionContext::property)
+                .filter(Objects::nonNull))
+        .orElseGet(() -> new Command.Comment(new Span(end, end), " AND comment = ", ""));
+  }
+
+  /** Cassandra takes any constant, or a keyword, for the text that it is written with. */
+  private Optional<Command.Comment> commentIn(Stream<CqlGrammar.PropertyContext> options) {
+    return options
+        .filter(option -> name(option.name()).asInternal().equals("comment"))
+        .filter(option -> option.optionMap() == null)
+        .findFirst()
+        .map(
+            option -> {
+              Token value = option.getStop();
+              String text =
+                  option.constant() != null ? terms.constant(value).text() : value.getText();
+              return new Command.Comment(tokens.span(value, value), "", text);
+            });
   }
 
   private Command alterTable(CqlGrammar.AlterTableContext alter) {
@@ -188,7 +240,10 @@ final class CommandReader {
     return new Command.AlterTable(
         table(alter.qualifiedName()),
         alter.columnDefinition().stream().map(this::declaration).toList(),
-        changed);
+        changed,
+        alter.properties() == null
+            ? null
+            : commentIn(alter.properties().property().stream()).orElse(null));
   }
 
   private ColumnDeclaration declaration(CqlGrammar.ColumnDefinitionContext column) {

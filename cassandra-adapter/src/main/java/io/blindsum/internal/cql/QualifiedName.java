@@ -18,4 +18,10 @@ public record QualifiedName(CqlIdentifier keyspace, CqlIdentifier table) {
         ? Optional.of(new QualifiedName(Names.parse(parts.group(1)), Names.parse(parts.group(2))))
         : Optional.empty();
   }
+
+  /** The name as it must stand in a statement. */
+  @Override
+  public String toString() {
+    return Names.cql(keyspace, table);
+  }
 }

@@ -3,8 +3,9 @@ package io.blindsum.internal.cql;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A statement's text without the contents of its constants. Texts of one shape name the same
- * tables, so once the parser has found one of them plain, the others need no parsing.
+ * A statement's text without the contents of its constants. Texts of one shape name the same tables
+ * and have their blob constants in the same places, so once the parser has found one of them plain,
+ * the others need no parsing.
  *
  * <p>This scan must agree with the lexer on where constants and quoted names start and end. It
  * therefore gives up on comments and {@code $$} strings, the only other things that can hide a
@@ -18,7 +19,8 @@ public final class Shape {
 
   /** The shape of a text, or null if only the parser can tell. */
   public static @Nullable String of(String text) {
-    // The shape is written over the text, which it never overtakes. A constant becomes one $.
+    // The shape is written over the text, which it never overtakes. A blob becomes one $, and any
+    // other constant one quote.
     char[] chars = text.toCharArray();
     int written = 0;
     int i = 0;
@@ -47,7 +49,8 @@ public final class Shape {
         return null;
       }
       if (constant) {
-        chars[written++] = '$';
+        boolean blob = c == '0' && end - i > 1 && chars[i + 1] == 'x';
+        chars[written++] = blob ? '$' : '\'';
         i = end;
       }
       while (i < end) {

@@ -18,6 +18,7 @@ import com.datastax.oss.driver.internal.core.metadata.schema.DefaultTableMetadat
 import com.datastax.oss.driver.internal.core.metadata.schema.DefaultViewMetadata;
 import com.datastax.oss.driver.shaded.guava.common.collect.ImmutableList;
 import com.datastax.oss.driver.shaded.guava.common.collect.ImmutableMap;
+import io.blindsum.internal.record.TableComment;
 import io.blindsum.internal.value.CqlTypes;
 import io.blindsum.internal.value.InvalidValueException;
 import io.blindsum.policy.ColumnPolicy;
@@ -31,7 +32,10 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.function.UnaryOperator;
 
-/** Copies schema metadata with the application's types in place of the encrypted columns' blobs. */
+/**
+ * Copies schema metadata with the application's types in place of the encrypted columns' blobs, and
+ * without the records of protected tables.
+ */
 public final class ApplicationSchema {
   private final KeyspaceMetadata keyspace;
   private final Policy policy;
@@ -106,7 +110,7 @@ public final class ApplicationSchema {
         partitionKey(table, rules),
         clusteringKey(table, rules),
         columns(table, rules),
-        table.getOptions(),
+        TableComment.applicationOptions(table),
         table.getIndexes());
   }
 

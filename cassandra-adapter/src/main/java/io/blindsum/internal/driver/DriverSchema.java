@@ -1,13 +1,16 @@
 package io.blindsum.internal.driver;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
+import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.metadata.schema.ClusteringOrder;
 import com.datastax.oss.driver.api.core.metadata.schema.ColumnMetadata;
 import com.datastax.oss.driver.api.core.metadata.schema.KeyspaceMetadata;
 import com.datastax.oss.driver.api.core.metadata.schema.RelationMetadata;
 import com.datastax.oss.driver.api.core.type.DataType;
 import com.datastax.oss.driver.api.core.type.UserDefinedType;
+import io.blindsum.internal.cql.QualifiedName;
 import io.blindsum.internal.plan.Schema;
+import io.blindsum.internal.record.TableComment;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashSet;
@@ -16,19 +19,59 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
-/** One snapshot of the driver's schema metadata, as the planner reads it. */
-public record DriverSchema(Map<CqlIdentifier, KeyspaceMetadata> keyspaces) implements Schema {
+/** One snapshot of the driver's schema metadata, as the planner reads it. Thread-safe. */
+public final class DriverSchema implements Schema {
+  private final Map<CqlIdentifier, KeyspaceMetadata> keyspaces;
+  private final HiddenTables hidden;
+  private final Map<QualifiedName, Table> described = new ConcurrentHashMap<>();
+
+  public DriverSchema(Map<CqlIdentifier, KeyspaceMetadata> keyspaces, HiddenTables hidden) {
+    this.keyspaces = keyspaces;
+    this.hidden = hidden;
+  }
+
+  /** The schema as the driver knows it now. */
+  public static DriverSchema of(CqlSession session) {
+    return new DriverSchema(session.getMetadata().getKeyspaces(), new HiddenTables(session));
+  }
+
   @Override
   public Optional<Table> table(CqlIdentifier keyspace, CqlIdentifier name) {
-    KeyspaceMetadata found = keyspaces.get(keyspace);
+    return Optional.ofNullable(
+        described.computeIfAbsent(new QualifiedName(keyspace, name), this::find));
+  }
+
+  private @Nullable Table find(QualifiedName name) {
+    KeyspaceMetadata found = keyspaces.get(name.keyspace());
     if (found == null) {
-      return Optional.empty();
+      return null;
     }
     return found
-        .getTable(name)
-        .map(table -> describe(table, name))
-        .or(() -> found.getView(name).map(view -> describe(view, view.getBaseTable())));
+        .getTable(name.table())
+        .map(table -> describe(table, name.table()))
+        .or(() -> found.getView(name.table()).map(view -> describe(view, view.getBaseTable())))
+        .orElse(null);
+  }
+
+  @Override
+  public Optional<Table> plainTable(CqlIdentifier keyspace, CqlIdentifier name) {
+    return keyspaces.containsKey(keyspace)
+        ? table(keyspace, name)
+        : hidden.known(new QualifiedName(keyspace, name));
+  }
+
+  @Override
+  public Set<CqlIdentifier> keyspaceNames() {
+    return keyspaces.keySet();
+  }
+
+  @Override
+  public Set<CqlIdentifier> tableNames(CqlIdentifier keyspace) {
+    KeyspaceMetadata found = keyspaces.get(keyspace);
+    return found == null ? Set.of() : found.getTables().keySet();
   }
 
   @Override
@@ -68,7 +111,9 @@ public record DriverSchema(Map<CqlIdentifier, KeyspaceMetadata> keyspaces) imple
         names(table.getPartitionKey()),
         names(table.getClusteringColumns().keySet()),
         Set.copyOf(statics),
-        Set.copyOf(descending));
+        Set.copyOf(descending),
+        table.getId().orElse(null),
+        TableComment.of(table));
   }
 
   private static List<CqlIdentifier> names(Collection<ColumnMetadata> columns) {

@@ -6,20 +6,16 @@ import com.datastax.oss.driver.api.core.metadata.schema.ColumnMetadata;
 import com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
 import com.datastax.oss.driver.api.core.type.DataTypes;
 import io.blindsum.core.BlindsumException;
-import io.blindsum.core.cell.CellHeader;
-import io.blindsum.core.keys.Keyring;
 import io.blindsum.internal.cql.Names;
 import io.blindsum.internal.plan.ProtectedColumn;
 import io.blindsum.internal.session.Cells;
 import io.blindsum.internal.value.Json;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -75,16 +71,6 @@ record CellTable(
       parts.add(Names.cql(column.getName()) + " = " + value);
     }
     return String.join(" AND ", parts);
-  }
-
-  /** The header of a value that looks like a cell of this keyring. Nothing is authenticated. */
-  static Optional<CellHeader> headerOf(ByteBuffer value, Keyring keyring) {
-    try {
-      return Optional.of(CellHeader.of(value))
-          .filter(header -> header.keyringId() == HexFormat.fromHexDigits(keyring.id()));
-    } catch (BlindsumException notACell) {
-      return Optional.empty();
-    }
   }
 
   /** The encrypted columns of an entry, those of its key included. */

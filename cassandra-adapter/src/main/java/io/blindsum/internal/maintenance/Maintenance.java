@@ -7,13 +7,15 @@ import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
 import com.datastax.oss.driver.api.core.type.DataType;
 import com.datastax.oss.driver.api.core.type.DataTypes;
-import com.datastax.oss.driver.api.core.type.UserDefinedType;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.core.cell.CellEngine;
 import io.blindsum.core.keys.Keyring;
+import io.blindsum.internal.check.RecordWriter;
+import io.blindsum.internal.check.TableInspector;
 import io.blindsum.internal.cql.Names;
-import io.blindsum.internal.driver.DriverSchema;
+import io.blindsum.internal.cql.QualifiedName;
 import io.blindsum.internal.plan.Catalog;
+import io.blindsum.internal.plan.ExpectedTable;
 import io.blindsum.internal.plan.ProtectedColumn;
 import io.blindsum.internal.plan.Schema;
 import io.blindsum.internal.session.Cells;
@@ -23,6 +25,7 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /**
  * What all jobs share: a plain session, the policy and the full keyring. Thread-safe. Closing it
@@ -36,6 +39,8 @@ public final class Maintenance implements AutoCloseable {
   final Observer observer;
   final Server server;
   final Cells cells;
+  final TableInspector inspector;
+  final RecordWriter records;
   private final CellEngine engine;
 
   /** Takes a session that does not encrypt. */
@@ -52,6 +57,8 @@ public final class Maintenance implements AutoCloseable {
     this.server = new Server(session, pace.consistency());
     this.engine = CellEngine.create(keyring);
     this.cells = Cells.of(engine, session);
+    this.inspector = new TableInspector(session, policy, engine);
+    this.records = new RecordWriter(inspector);
   }
 
   TablePolicy rules(CqlIdentifier keyspace, CqlIdentifier table) {
@@ -86,30 +93,35 @@ public final class Maintenance implements AutoCloseable {
     return new CellTable(stored, encryptedColumns(stored, rules), cells);
   }
 
+  /** Refuses to write these columns of a table that disagrees with the policy or the keyring. */
+  void requireAgreement(CellTable table, Predicate<CqlIdentifier> written) {
+    inspector.requireAgreement(expected(table.metadata()), written);
+  }
+
+  ExpectedTable expected(TableMetadata table) {
+    return inspector.catalog().expected(nameOf(table)).orElseThrow();
+  }
+
+  static QualifiedName nameOf(TableMetadata table) {
+    return new QualifiedName(table.getKeyspace(), table.getName());
+  }
+
   /** The policy's columns, checked as if this table were the stored one and they were blobs. */
   Map<CqlIdentifier, ProtectedColumn> encryptedColumns(TableMetadata table, TablePolicy rules) {
-    Schema actual = new DriverSchema(session.getMetadata().getKeyspaces());
-    Schema.Table shape = actual.table(table.getKeyspace(), table.getName()).orElseThrow();
+    Catalog catalog = inspector.catalog();
+    Schema.Table shape = catalog.schema().table(table.getKeyspace(), table.getName()).orElseThrow();
     Map<CqlIdentifier, DataType> types = new LinkedHashMap<>(shape.columns());
     if (!table.getName().equals(rules.storedAs().orElse(rules.table()))) {
       types.replaceAll((name, type) -> rules.columns().containsKey(name) ? DataTypes.BLOB : type);
     }
-    Schema assumed =
-        new Schema() {
-          @Override
-          public Optional<Schema.Table> table(CqlIdentifier keyspace, CqlIdentifier name) {
-            return Optional.of(
-                new Schema.Table(
-                    name, types, shape.partitionKey(), shape.clusteringKey(), shape.statics()));
-          }
-
-          @Override
-          public Optional<UserDefinedType> type(CqlIdentifier keyspace, CqlIdentifier name) {
-            return actual.type(keyspace, name);
-          }
-        };
-    Catalog catalog = new Catalog(policy, assumed);
-    return catalog.table(table.getKeyspace(), rules.table()).orElseThrow().encrypted();
+    Schema.Table assumed =
+        new Schema.Table(
+            shape.base(), types, shape.partitionKey(), shape.clusteringKey(), shape.statics());
+    Map<CqlIdentifier, ProtectedColumn> columns = new LinkedHashMap<>();
+    for (CqlIdentifier name : rules.columns().keySet()) {
+      columns.put(name, catalog.storedColumn(table.getKeyspace(), rules, name, assumed));
+    }
+    return columns;
   }
 
   /** Opens the checkpoint of a job, which the settings and the ids of the tables identify. */

@@ -8,8 +8,13 @@ import com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
 import com.datastax.oss.driver.api.core.type.DataTypes;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.core.cell.CellHeader;
+import io.blindsum.internal.check.CellHeaders;
 import io.blindsum.internal.cql.Names;
+import io.blindsum.internal.cql.QualifiedName;
+import io.blindsum.internal.plan.Advice;
+import io.blindsum.internal.plan.ExpectedTable;
 import io.blindsum.internal.plan.ProtectedColumn;
+import io.blindsum.internal.record.TableRecord;
 import io.blindsum.policy.ColumnPolicy;
 import io.blindsum.policy.TablePolicy;
 import java.nio.ByteBuffer;
@@ -69,16 +74,45 @@ public final class Migration {
           "Without `migration = dual-write` in the policy of %s, writes during the copy would be lost. Add it, or stop all writers and use --offline"
               .formatted(rules));
     }
+    requireSourceAgrees(job, old, rules);
     if (job.find(keyspace, storedAs).isEmpty()) {
-      StoredSchema.create(job, old, storedAs, encrypted.keySet());
+      StoredSchema.create(job, old, storedAs, encrypted);
     }
     CellTable target = job.stored(keyspace, name);
     StoredSchema.checkTarget(old, target);
+    job.requireAgreement(target, column -> true);
+    job.records.completeIfAllowed(Maintenance.nameOf(target.metadata()), job.observer::note);
     StoredSchema.noteDependents(job, old, target);
     Predicate<ByteBuffer> looksLikeCell =
-        value -> CellTable.headerOf(value, job.keyring).isPresent();
+        value -> CellHeaders.of(value, job.keyring.id()).isPresent();
     TablePair tables = new TablePair(job.server, source, target, looksLikeCell, !offline);
     return new Migration(job, rules, tables);
+  }
+
+  /**
+   * Refuses an old table with cells that would be copied as plain bytes: those of a column that the
+   * policy leaves out, or of another keyring. The policy's own columns may differ from the old
+   * table's, since changing them is what a migration is for.
+   */
+  private static void requireSourceAgrees(Maintenance job, TableMetadata old, TablePolicy rules) {
+    QualifiedName name = new QualifiedName(old.getKeyspace(), rules.table());
+    ExpectedTable source =
+        new ExpectedTable(
+            Maintenance.nameOf(old),
+            name,
+            job.expected(old).schema(),
+            Optional.of(rules),
+            Map.of(),
+            rules.plainColumns());
+    job.inspector.requireAgreement(source, column -> true);
+    TableRecord record = source.record().orElse(null);
+    if (record != null && !record.keyringId().equals(job.keyring.id())) {
+      throw new BlindsumException(
+          "The record of "
+              + source.name()
+              + " has "
+              + Advice.keyring(record.keyringId(), job.keyring.id()));
+    }
   }
 
   /**
@@ -108,10 +142,10 @@ public final class Migration {
   }
 
   private void copyRow(RowMover mover, Section section, Entry entry) {
-    mover.copy(section, entry);
     // A conditional deletion leaves no tombstone in the stored table if it found nothing there.
-    if (rules.isDualWrite()
-        && !section.read(entry.key()).map(Entry::fields).equals(Optional.of(entry.fields()))) {
+    if (!mover.copy(section, entry)
+        || (rules.isDualWrite()
+            && !section.read(entry.key()).map(Entry::fields).equals(Optional.of(entry.fields())))) {
       mover.settle(section, entry.key()); // What does not settle is left to the comparison.
     }
   }
@@ -152,10 +186,11 @@ public final class Migration {
     String cql =
         "SELECT %s FROM %s"
             .formatted(Names.cql(column), Names.cql(table.getKeyspace(), table.getName()));
-    for (Row row : job.session.execute(SimpleStatement.newInstance(cql).setPageSize(10))) {
+    for (Row row :
+        job.server.run(SimpleStatement.newInstance(cql).setPageSize(10), job.server.now())) {
       ByteBuffer value = row.getBytesUnsafe(0);
       if (value != null) {
-        return CellTable.headerOf(value, job.keyring);
+        return CellHeaders.of(value, job.keyring.id());
       }
     }
     return Optional.empty();

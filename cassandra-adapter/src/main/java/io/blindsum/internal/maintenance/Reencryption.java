@@ -60,6 +60,7 @@ public final class Reencryption {
       Path checkpointFile) {
     CellTable table = job.stored(keyspace, name);
     Map<CqlIdentifier, ColumnPolicy> chosen = choose(table, columns, job.observer);
+    job.requireAgreement(table, chosen::containsKey);
     if (job.keyring.newestVersion() > job.keyring.activeVersion()) {
       job.observer.note(
           "Key version %d is not active yet, so cells move to version %d."

@@ -1,49 +1,65 @@
 package io.blindsum.internal.maintenance;
 
-import com.datastax.oss.driver.api.core.CqlIdentifier;
-import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
-import com.datastax.oss.driver.api.core.type.DataTypes;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.core.keys.Keyring;
 import io.blindsum.internal.cql.Names;
+import io.blindsum.internal.cql.QualifiedName;
+import io.blindsum.internal.plan.ExpectedTable;
+import io.blindsum.internal.plan.RecordCheck;
+import io.blindsum.internal.record.TableComment;
+import io.blindsum.internal.record.TableRecord;
 import io.blindsum.policy.Policy;
 import io.blindsum.policy.TablePolicy;
-import java.util.ArrayList;
-import java.util.HashSet;
+import java.time.Duration;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Consumer;
 
-/** Finds out whether anything still needs a key version. */
+/**
+ * Makes sure that nothing needs a key version, now or later, before it is removed.
+ *
+ * <p>A scan alone cannot, since a client that started long ago may write with the version just
+ * behind it. So a clean scan is followed by a mark in each table's record, which moves such clients
+ * off the version or stops them, and then by a second scan. Not thread-safe.
+ */
 public final class Retirement {
-  private Retirement() {}
+  private final Maintenance job;
+  private final int version;
+  private final Set<QualifiedName> marked = new LinkedHashSet<>();
+
+  private Retirement(Maintenance job, int version) {
+    this.job = job;
+    this.version = version;
+  }
 
   /**
-   * Scans every table that the policy protects, in each keyspace that it matches, and the old table
-   * of a migration too.
+   * Retires a version. If that fails, the marks are taken back.
    *
+   * @param job must read and write at consistency ALL
+   * @param settle how long running clients get to see the marks and to finish their writes
+   * @param removeKey takes the version out of the keyring's file
    * @return how many tables were scanned
    * @throws BlindsumException if the version may not be retired, with all that needs it
    */
-  public static int requireUnused(Maintenance job, int version) {
+  public static int run(Maintenance job, int version, Duration settle, Runnable removeKey) {
     Keyring unusedResult = job.keyring.retire(version); // Refuses an absent or active version.
     requireUnusedByPolicy(job.policy, version);
-    Map<TableMetadata, TablePolicy> tables = tables(job);
-    List<String> uses = new ArrayList<>();
-    tables.forEach((table, rules) -> uses.addAll(uses(job, table, rules, version)));
-    if (!uses.isEmpty()) {
-      throw new BlindsumException(
-          "Key version %d is still in use: %s. Run `blindsum reencrypt`, or drop a table that was migrated"
-              .formatted(version, String.join(", ", uses)));
+    Retirement retirement = new Retirement(job, version);
+    try {
+      retirement.scanAndMark();
+      Server.pause(settle);
+      int tables = retirement.scan(VersionScan::readAndMend, note -> {}).size();
+      removeKey.run();
+      return tables;
+    } catch (RuntimeException failure) {
+      retirement.marked.forEach(table -> retirement.unmark(table, failure));
+      throw failure;
     }
-    return tables.size();
   }
 
   private static void requireUnusedByPolicy(Policy policy, int version) {
@@ -61,59 +77,75 @@ public final class Retirement {
     }
   }
 
-  /** Asks the server for its tables, since the driver's metadata may leave keyspaces out. */
-  private static Map<TableMetadata, TablePolicy> tables(Maintenance job) {
-    Map<TableMetadata, TablePolicy> tables = new LinkedHashMap<>();
-    for (Row row :
-        job.session.execute("SELECT keyspace_name, table_name FROM system_schema.tables")) {
-      CqlIdentifier keyspace = CqlIdentifier.fromInternal(Objects.requireNonNull(row.getString(0)));
-      CqlIdentifier name = CqlIdentifier.fromInternal(Objects.requireNonNull(row.getString(1)));
-      for (TablePolicy rules : job.policy.tables()) {
-        if ((rules.table().equals(name) || rules.storedAs().equals(Optional.of(name)))
-            && job.policy.table(keyspace, rules.table()).equals(Optional.of(rules))) {
-          tables.put(job.require(keyspace, name), rules);
-        }
-      }
-    }
-    if (tables.isEmpty() && !job.policy.tables().isEmpty()) {
+  private Map<TableMetadata, VersionScan> scan(Consumer<VersionScan> pass, Consumer<String> notes) {
+    Map<TableMetadata, VersionScan> scans = new LinkedHashMap<>();
+    KeyringTables.find(job, notes)
+        .forEach(
+            (table, columns) -> scans.put(table, new VersionScan(job, table, columns, version)));
+    scans.values().forEach(pass);
+    List<String> uses = scans.values().stream().flatMap(scan -> scan.uses().stream()).toList();
+    if (!uses.isEmpty()) {
+      // The version is not retired, so any mark is left from a run that was killed.
+      scans.keySet().stream()
+          .filter(table -> isMarked(TableComment.of(table)))
+          .forEach(table -> marked.add(Maintenance.nameOf(table)));
       throw new BlindsumException(
-          "This cluster has none of the policy's tables. Is it the right one?");
+          "Key version %d is still in use: %s. Run `blindsum reencrypt`, or drop a table that was migrated"
+              .formatted(version, String.join(", ", uses)));
     }
-    for (TablePolicy rules : job.policy.tables()) {
-      if (!tables.containsValue(rules)) {
-        job.observer.note("This cluster has no table " + rules + ".");
-      }
-    }
-    return tables;
+    return scans;
   }
 
-  private static List<String> uses(
-      Maintenance job, TableMetadata table, TablePolicy rules, int version) {
-    Set<CqlIdentifier> blobs = new HashSet<>(rules.columns().keySet());
-    blobs.removeIf(
-        name ->
-            table.getColumn(name).filter(one -> one.getType().equals(DataTypes.BLOB)).isEmpty());
-    Map<String, LongAdder> counts = new ConcurrentHashMap<>();
-    Scan.Visitor count =
-        (section, entry) -> {
-          CellTable.values(section, entry, blobs)
-              .forEach(
-                  (name, cell) ->
-                      CellTable.headerOf(cell, job.keyring)
-                          .filter(header -> header.keyVersion() == version)
-                          .ifPresent(
-                              header ->
-                                  counts
-                                      .computeIfAbsent(Names.cql(name), key -> new LongAdder())
-                                      .increment()));
-          return true;
-        };
-    String tableName = Names.cql(table.getKeyspace(), table.getName());
-    new Scan(Section.covering(job.server, table, blobs), job.pace, count)
-        .run("Scanning " + tableName, Checkpoint.none(), job.observer);
-    return new TreeMap<>(counts)
-        .entrySet().stream()
-            .map(use -> "%s.%s (%d cells)".formatted(tableName, use.getKey(), use.getValue().sum()))
-            .toList();
+  private void scanAndMark() {
+    scan(VersionScan::read, job.observer::note)
+        .forEach((table, scan) -> mark(job.expected(table), scan.sawKeyring()));
+  }
+
+  /** A table that belongs to another keyring is left alone: it refuses this one's clients. */
+  private void mark(ExpectedTable table, boolean hasCells) {
+    Optional<String> fault = table.schema().comment().fault();
+    if (fault.isPresent()) {
+      throw new BlindsumException(RecordCheck.mismatches(table, job.keyring.id()).get(0).message());
+    }
+    if (!isMarked(table.schema().comment())) {
+      marked.add(table.name());
+    }
+    job.records.complete(table.name(), Set.of());
+    // An encrypted column that is null as far as a sample reads confirms nothing, yet gets writes.
+    boolean needsRecord =
+        hasCells
+            || (!table.encrypted().isEmpty()
+                && job.inspector.sampleForStatements(table).stream()
+                    .noneMatch(mismatch -> mismatch.stops(column -> false)));
+    job.records.update(
+        table.name(),
+        (schema, found) -> {
+          TableRecord record =
+              found == null && needsRecord ? job.records.newRecord(table.name()) : found;
+          return record != null && record.keyringId().equals(job.keyring.id())
+              ? record.withRetired(Set.of(version))
+              : record;
+        });
+  }
+
+  private boolean isMarked(TableComment comment) {
+    return KeyringTables.isOurs(job, comment)
+        && comment.record().orElseThrow().retired().contains(version);
+  }
+
+  private void unmark(QualifiedName table, RuntimeException failure) {
+    try {
+      job.records.update(
+          table,
+          (schema, record) ->
+              record != null && isMarked(schema.comment())
+                  ? record.withoutRetired(version)
+                  : record);
+    } catch (RuntimeException e) {
+      failure.addSuppressed(e);
+      job.observer.note(
+          "%s still refuses writes with key version %d. Run the command again."
+              .formatted(table, version));
+    }
   }
 }

@@ -44,8 +44,13 @@ final class RowMover {
     this.inserted = inserted;
   }
 
-  /** Writes what a row of the old table holds. It writes no null, and twice does no harm. */
-  void copy(Section section, Entry entry) {
+  /**
+   * Writes what a row of the old table holds. It writes no null, and twice does no harm.
+   *
+   * @return false if the row is only a key and something in the stored table outranks the copy,
+   *     which {@link #settle} then mends
+   */
+  boolean copy(Section section, Entry entry) {
     Entry row = tables.emptyTargetRow(entry);
     Map<Stamp, Map<CqlIdentifier, ByteBuffer>> groups = new HashMap<>();
     Map<ColumnMetadata, Field> multiCell = new LinkedHashMap<>();
@@ -63,7 +68,9 @@ final class RowMover {
     }
     StampedWriter writer = tables.writerOf(section);
     if (entry.fields().isEmpty()) {
-      writer.insert(row, Map.of(), new Stamp(0, section.expiryOfBareRow(entry)));
+      long expiry = section.expiryOfBareRow(entry);
+      writer.insert(row, Map.of(), new Stamp(0, expiry));
+      return tables.targetOf(section).expiresAround(row, expiry);
     } else if (inserted && !section.isStatic()) {
       // The oldest cell is the best witness of the INSERT: what deletes all cells deletes this too.
       Stamp oldest = stamps(entry).min(Comparator.comparingLong(Stamp::writeTime)).orElseThrow();
@@ -71,6 +78,7 @@ final class RowMover {
     }
     groups.forEach((stamp, values) -> writer.update(row, values, stamp));
     multiCell.forEach((column, field) -> writer.apply(row, Parts.additions(column, field)));
+    return true;
   }
 
   /**

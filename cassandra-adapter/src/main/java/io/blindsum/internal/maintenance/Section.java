@@ -2,7 +2,6 @@ package io.blindsum.internal.maintenance;
 
 import static java.util.stream.Collectors.joining;
 
-import com.datastax.oss.driver.api.core.ConsistencyLevel;
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.cql.BoundStatement;
 import com.datastax.oss.driver.api.core.cql.ResultSet;
@@ -29,6 +28,8 @@ import org.jspecify.annotations.Nullable;
  * Thread-safe.
  */
 final class Section {
+  private static final long END_OF_TIME = Integer.MAX_VALUE - 1;
+
   private final Server server;
   private final TableMetadata table;
   private final boolean statics;
@@ -36,6 +37,7 @@ final class Section {
   private final List<ColumnMetadata> columns;
   private final String select;
   private final String whereKey;
+  private final String selectKey;
   private final String selectRange;
 
   /** Rows of a token range, and where its next page starts if it has one. */
@@ -55,6 +57,7 @@ final class Section {
             + list(columns, "%1$s, writetime(%1$s), ttl(%1$s)", ", ")
             + (" FROM " + tableName());
     this.whereKey = " WHERE " + list(key, "%s = ?", " AND ");
+    this.selectKey = "SELECT " + list(key, "%s", ", ") + " FROM " + tableName() + whereKey;
     String token = "token(" + list(table.getPartitionKey(), "%s", ", ") + ")";
     this.selectRange = select + " WHERE " + token + " >= ? AND " + token + " <= ?";
   }
@@ -154,23 +157,38 @@ final class Section {
    * the first second at which a read no longer finds the row.
    */
   long expiryOfBareRow(Entry entry) {
-    // One replica answers, so that a read in the future does not repair others.
-    BoundStatement probe =
-        server.bind(select + whereKey, 0, entry.key()).setConsistencyLevel(ConsistencyLevel.ONE);
     long present = entry.readAt();
-    long absent = Integer.MAX_VALUE - 1;
-    if (server.run(probe, absent).one() != null) {
+    long absent = END_OF_TIME;
+    if (existsAt(entry, absent)) {
       return Stamp.NEVER;
     }
     while (absent - present > 1) {
       long middle = (present + absent) / 2;
-      if (server.run(probe, middle).one() != null) {
+      if (existsAt(entry, middle)) {
         present = middle;
       } else {
         absent = middle;
       }
     }
     return absent;
+  }
+
+  /** Whether a row exists until about this second, or for good if that is {@link Stamp#NEVER}. */
+  boolean expiresAround(Entry row, long expiry) {
+    if (expiry == Stamp.NEVER) {
+      return existsAt(row, END_OF_TIME);
+    }
+    return existsAt(row, Math.max(row.readAt(), expiry - Stamp.SLACK_SECONDS))
+        && !existsAt(row, Math.min(END_OF_TIME, expiry + Stamp.SLACK_SECONDS));
+  }
+
+  /**
+   * Reads at the job's consistency, since one replica may lack the row. It selects only the key: a
+   * read in the future sees expiring cells as tombstones, and read repair spreads only the columns
+   * that were selected.
+   */
+  private boolean existsAt(Entry row, long second) {
+    return server.run(server.bind(selectKey, 0, row.key()), second).one() != null;
   }
 
   private Optional<Entry> entry(Row row, long now) {

@@ -10,7 +10,7 @@ record Stamp(long writeTime, long expiry) {
   static final long NEVER = Long.MAX_VALUE;
 
   /** Each table of a migration starts a TTL when the write reaches it, perhaps after a retry. */
-  private static final long SLACK_SECONDS = 60;
+  static final long SLACK_SECONDS = 60;
 
   /** Whether two expiries may come from one write. */
   static boolean isClose(long expiry, long other) {

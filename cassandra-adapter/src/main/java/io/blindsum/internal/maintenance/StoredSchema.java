@@ -1,7 +1,6 @@
 package io.blindsum.internal.maintenance;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
-import com.datastax.oss.driver.api.core.cql.ResultSet;
 import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.metadata.schema.ColumnMetadata;
 import com.datastax.oss.driver.api.core.metadata.schema.IndexMetadata;
@@ -10,7 +9,9 @@ import com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
 import com.datastax.oss.driver.api.core.type.DataType;
 import com.datastax.oss.driver.api.core.type.DataTypes;
 import io.blindsum.core.BlindsumException;
+import io.blindsum.internal.check.SchemaWriter;
 import io.blindsum.internal.cql.Names;
+import io.blindsum.internal.cql.QualifiedName;
 import io.blindsum.internal.plan.ProtectedColumn;
 import io.blindsum.internal.value.CqlTypes;
 import java.util.HashSet;
@@ -47,23 +48,28 @@ final class StoredSchema {
     }
   }
 
-  /** Creates a table with the old one's key, columns and options, and blobs for the cells. */
+  /**
+   * Creates a table with the old one's key, columns and options, blobs for the cells, and its own
+   * record.
+   */
   static void create(
-      Maintenance job, TableMetadata source, CqlIdentifier name, Set<CqlIdentifier> encrypted) {
+      Maintenance job,
+      TableMetadata source,
+      CqlIdentifier name,
+      Map<CqlIdentifier, ProtectedColumn> encrypted) {
     // The server's own text has every option, even those that the driver does not know.
     String old = definition(job, source);
     String body = old.substring(old.indexOf('\n'));
-    for (CqlIdentifier column : encrypted) {
+    for (CqlIdentifier column : encrypted.keySet()) {
       boolean isStatic = source.getColumn(column).orElseThrow().isStatic();
       body = asBlob(body, column, isStatic);
     }
-    String table = Names.cql(source.getKeyspace(), name);
-    ResultSet result = job.session.execute("CREATE TABLE IF NOT EXISTS " + table + " (" + body);
-    if (!result.getExecutionInfo().isSchemaInAgreement()) {
-      throw new BlindsumException(
-          "Created " + table + ", but not all nodes know it yet. Run the command again");
-    }
-    job.session.refreshSchema();
+    QualifiedName table = new QualifiedName(source.getKeyspace(), name);
+    SchemaWriter.createTable(
+        job.session,
+        table,
+        "CREATE TABLE IF NOT EXISTS " + table + " (" + body,
+        job.records.newRecord(table).withColumns(ProtectedColumn.records(encrypted.values())));
     job.observer.note("Created " + table + ".");
   }
 

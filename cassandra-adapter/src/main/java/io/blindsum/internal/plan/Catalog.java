@@ -4,6 +4,8 @@ import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.type.DataType;
 import com.datastax.oss.driver.api.core.type.DataTypes;
 import io.blindsum.internal.cql.Names;
+import io.blindsum.internal.cql.QualifiedName;
+import io.blindsum.internal.record.TableRecord;
 import io.blindsum.internal.value.CqlTypes;
 import io.blindsum.internal.value.InvalidValueException;
 import io.blindsum.policy.ColumnPolicy;
@@ -13,6 +15,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 
 /** Joins the policy and the schema to say what a table's name stands for. Immutable. */
@@ -26,8 +29,7 @@ public record Catalog(Policy policy, Schema schema) {
   Optional<TablePolicy> policyOf(CqlIdentifier keyspace, CqlIdentifier name) {
     Optional<TablePolicy> own = policy.table(keyspace, name);
     CqlIdentifier base = baseOf(keyspace, name);
-    Optional<TablePolicy> found =
-        base.equals(name) ? own : policy.table(keyspace, base).or(() -> storedIn(keyspace, base));
+    Optional<TablePolicy> found = base.equals(name) ? own : entryFor(keyspace, base);
     if (found.isEmpty() && storedIn(keyspace, name).isPresent()) {
       throw new Refusal(
           Names.cql(keyspace, name)
@@ -71,6 +73,11 @@ public record Catalog(Policy policy, Schema schema) {
         || storedIn(keyspace, base).isPresent();
   }
 
+  /** The policy's entry that has this table's name, as its own or as its {@code stored-as}. */
+  public Optional<TablePolicy> entryFor(CqlIdentifier keyspace, CqlIdentifier name) {
+    return policy.table(keyspace, name).or(() -> storedIn(keyspace, name));
+  }
+
   /** The policy whose {@code stored-as} names this table. */
   private Optional<TablePolicy> storedIn(CqlIdentifier keyspace, CqlIdentifier name) {
     return policy.tables().stream()
@@ -103,7 +110,7 @@ public record Catalog(Policy policy, Schema schema) {
     return policy.tables().stream().anyMatch(table -> table.table().equals(name));
   }
 
-  static SchemaMismatch missing(CqlIdentifier keyspace, CqlIdentifier name) {
+  public static SchemaMismatch missing(CqlIdentifier keyspace, CqlIdentifier name) {
     return new SchemaMismatch(
         "table "
             + Names.cql(keyspace, name)
@@ -116,31 +123,96 @@ public record Catalog(Policy policy, Schema schema) {
     Schema.Table table =
         schema.table(keyspace, storedName).orElseThrow(() -> missing(keyspace, storedName));
     Map<CqlIdentifier, ProtectedColumn> encrypted = new LinkedHashMap<>();
-    for (Map.Entry<CqlIdentifier, ColumnPolicy> entry : rules.columns().entrySet()) {
-      DataType stored = table.columns().get(entry.getKey());
-      if (stored == null && view) {
-        continue;
+    for (CqlIdentifier column : rules.columns().keySet()) {
+      if (!view || table.columns().containsKey(column)) {
+        encrypted.put(column, storedColumn(keyspace, rules, column, table));
       }
-      ProtectedColumn column = column(keyspace, rules.table(), entry.getKey(), entry.getValue());
-      if (stored == null) {
-        throw new SchemaMismatch(
-            "The policy encrypts "
-                + column.label()
-                + ", but the table has no such column. Correct the name in the policy, or add the"
-                + " column with ALTER TABLE");
-      } else if (!stored.equals(DataTypes.BLOB)) {
-        throw new SchemaMismatch(
-            "The policy encrypts "
-                + column.label()
-                + ", but the server stores it as "
-                + stored.asCql(true, true)
-                + ", not as a blob. Move the rows to an encrypted table with `blindsum migrate`");
-      }
-      checkKey(column, table.partitionKey(), table.clusteringKey());
-      encrypted.put(column.name(), column.in(table));
     }
     return new ProtectedTable(
         keyspace, storedName, name, table, Collections.unmodifiableMap(encrypted));
+  }
+
+  /**
+   * One of the policy's columns in the table that holds its cells.
+   *
+   * @throws SchemaMismatch if the table does not fit the column's policy
+   */
+  public ProtectedColumn storedColumn(
+      CqlIdentifier keyspace, TablePolicy rules, CqlIdentifier name, Schema.Table table) {
+    ProtectedColumn column =
+        column(keyspace, rules.table(), name, Objects.requireNonNull(rules.columns().get(name)));
+    DataType stored = table.columns().get(name);
+    if (stored == null) {
+      throw new SchemaMismatch(
+          "The policy encrypts "
+              + column.label()
+              + ", but the table has no such column. Correct the name in the policy, or add the"
+              + " column with ALTER TABLE");
+    } else if (!stored.equals(DataTypes.BLOB)) {
+      throw new SchemaMismatch(
+          "The policy encrypts "
+              + column.label()
+              + ", but the server stores it as "
+              + stored.asCql(true, true)
+              + ", not as a blob. Move the rows to an encrypted table with `blindsum migrate`");
+    }
+    checkKey(column, table.partitionKey(), table.clusteringKey());
+    return column.in(table);
+  }
+
+  /**
+   * What the policy expects of a table, by its name on the server, or of the table under a view.
+   * Unlike {@link #table}, this leaves out the columns that do not fit, and refuses nothing.
+   */
+  public Optional<ExpectedTable> expected(QualifiedName stored) {
+    CqlIdentifier keyspace = stored.keyspace();
+    CqlIdentifier base = baseOf(keyspace, stored.table());
+    Optional<TablePolicy> rules = entryFor(keyspace, base);
+    CqlIdentifier applicationName = rules.map(TablePolicy::table).orElse(base);
+    return (rules.isPresent() ? schema.table(keyspace, base) : schema.plainTable(keyspace, base))
+        .map(
+            table ->
+                new ExpectedTable(
+                    new QualifiedName(keyspace, base),
+                    new QualifiedName(keyspace, applicationName),
+                    table,
+                    rules,
+                    rules
+                        .filter(entry -> entry.storedAs().orElse(base).equals(base))
+                        .map(entry -> fittingColumns(keyspace, entry, table))
+                        .orElse(Map.of()),
+                    policy.plainColumns(keyspace, applicationName)));
+  }
+
+  private Map<CqlIdentifier, ProtectedColumn> fittingColumns(
+      CqlIdentifier keyspace, TablePolicy rules, Schema.Table table) {
+    Map<CqlIdentifier, ProtectedColumn> fitting = new LinkedHashMap<>();
+    rules
+        .columns()
+        .forEach(
+            (name, column) -> {
+              boolean typesExist =
+                  CqlTypes.userTypes(column.dataType()).stream()
+                      .allMatch(type -> schema.type(keyspace, type.getName()).isPresent());
+              if (table.isBlob(name) && typesExist) {
+                fitting.put(name, column(keyspace, rules.table(), name, column).in(table));
+              }
+            });
+    return Collections.unmodifiableMap(fitting);
+  }
+
+  /**
+   * A new table's record, with the versions that its keyspace's other tables have retired. The
+   * client that creates a table may have a keyring from before that.
+   */
+  public TableRecord inheritRetired(CqlIdentifier keyspace, TableRecord record) {
+    return record.withRetired(
+        schema.tableNames(keyspace).stream()
+            .flatMap(name -> schema.table(keyspace, name).stream())
+            .flatMap(table -> table.comment().record().stream())
+            .filter(other -> other.keyringId().equals(record.keyringId()))
+            .flatMap(other -> other.retired().stream())
+            .toList());
   }
 
   ProtectedColumn column(

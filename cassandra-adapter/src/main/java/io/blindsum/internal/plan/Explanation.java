@@ -29,6 +29,12 @@ public final class Explanation {
     lines.add("Sent:");
     describe(rewritten.template(), lines);
     rewritten.mirror().ifPresent(mirror -> describe(mirror, lines));
+    if (rewritten
+        .schemaChange()
+        .filter(each -> !(each instanceof SchemaChange.Complete))
+        .isPresent()) {
+      lines.add("The records of the tables that it changes are then brought up to date.");
+    }
     Output output = rewritten.output();
     if (!output.cells().isEmpty()) {
       lines.add(

@@ -9,15 +9,21 @@ import java.util.Optional;
 /** What to do with one statement's text. Immutable. */
 public sealed interface Plan {
 
-  /** Whether the statement reads or writes rows that have encrypted columns. */
+  /** The values that must be checked each time that the statement runs. */
+  BlobValues blobValues();
+
+  /** Whether the statement reads or writes encrypted columns, or can change a table's record. */
   default boolean touchesProtectedTable() {
     return this instanceof Rewritten rewritten
-        && (!rewritten.tables().isEmpty() || rewritten.mirror().isPresent());
+        && (!rewritten.tables().isEmpty()
+            || rewritten.mirror().isPresent()
+            || rewritten.schemaChange().isPresent());
   }
 
   /** Send the statement as it is. */
-  enum Plain implements Plan {
-    INSTANCE
+  record Plain(BlobValues blobValues) implements Plan {
+    /** The plan of a statement whose values need no check. */
+    public static final Plain INSTANCE = new Plain(BlobValues.NONE);
   }
 
   /**
@@ -36,7 +42,9 @@ public sealed interface Plan {
       Output output,
       List<ProtectedTable> tables,
       boolean batch,
-      Optional<Mirror> mirror)
+      Optional<Mirror> mirror,
+      BlobValues blobValues,
+      Optional<SchemaChange> schemaChange)
       implements Plan {
     /** What the application calls a table that the server names in a column definition. */
     public CqlIdentifier applicationName(CqlIdentifier keyspace, CqlIdentifier stored) {

@@ -5,26 +5,36 @@ import io.blindsum.internal.cql.Command;
 import io.blindsum.internal.cql.CqlParser;
 import io.blindsum.internal.cql.Names;
 import io.blindsum.internal.cql.ParsedCql;
+import io.blindsum.internal.cql.QualifiedName;
 import io.blindsum.internal.cql.Span;
 import io.blindsum.internal.cql.TableName;
 import io.blindsum.policy.TablePolicy;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Decides what to send for a statement. It fails closed: a statement passes unchanged only if it
- * parses and every table that it names is plain.
+ * parses, and every table that it names is plain by the policy and by the table's own account.
  */
 public final class Planner {
   private final Catalog catalog;
   private final @Nullable CqlIdentifier defaultKeyspace;
+  private final SessionState session;
   private final Rewriter rewriter;
+  private final AgreementPlanner agreement;
 
-  private Planner(Catalog catalog, @Nullable CqlIdentifier defaultKeyspace, ParsedCql cql) {
+  private Planner(
+      Catalog catalog,
+      SessionState session,
+      @Nullable CqlIdentifier defaultKeyspace,
+      ParsedCql cql) {
     this.catalog = catalog;
     this.defaultKeyspace = defaultKeyspace;
+    this.session = session;
     this.rewriter = new Rewriter(cql);
+    this.agreement = new AgreementPlanner(catalog, session, rewriter);
   }
 
   /**
@@ -34,9 +44,13 @@ public final class Planner {
    * @throws io.blindsum.internal.cql.CqlSyntaxException if the text is not CQL
    * @throws Refusal if the statement cannot be made right
    */
-  public static Plan plan(String text, @Nullable CqlIdentifier keyspace, Catalog catalog) {
+  public static Plan plan(
+      String text, @Nullable CqlIdentifier keyspace, Catalog catalog, SessionState session) {
     ParsedCql cql = CqlParser.parse(text);
-    return new Planner(catalog, keyspace, cql).plan(cql.command());
+    Planner planner = new Planner(catalog, session, keyspace, cql);
+    Plan plan = planner.plan(cql.command());
+    planner.agreement.requireSamples();
+    return plan;
   }
 
   private Plan plan(Command command) {
@@ -48,6 +62,10 @@ public final class Planner {
       return planWrites(List.of(write), List.of(rewriter.source().span()));
     } else if (command instanceof Command.OnTable definition) {
       planDefinition(definition);
+    } else if (command instanceof Command.ChangeType change) {
+      CqlIdentifier keyspace = keyspaceOf(change.type());
+      rewriter.replace(change.type().span(), Names.cql(keyspace, change.type().name()));
+      rewriter.changeSchema(new TypePlanner(catalog, keyspace).plan(change));
     }
     return rewriter.plan(Output.CLEAR);
   }
@@ -55,12 +73,21 @@ public final class Planner {
   private Plan planSelect(Command.Select select) {
     CqlIdentifier keyspace = keyspaceOf(select.table());
     Optional<ProtectedTable> table = rowsOf(select.table());
-    if (table.isPresent()) {
-      return new SelectPlanner(rewriter, table.get(), catalog.schema()).plan(select);
-    } else if (catalog.mightBeProtectedView(keyspace, select.table().name())) {
+    if (table.isEmpty() && catalog.mightBeProtectedView(keyspace, select.table().name())) {
       throw Catalog.missing(keyspace, select.table().name());
     }
-    return rewriter.plan(Output.CLEAR);
+    requireAgreement(select, table);
+    return table.isPresent()
+        ? new SelectPlanner(rewriter, table.get(), catalog.schema()).plan(select)
+        : rewriter.plan(Output.CLEAR);
+  }
+
+  private void requireAgreement(Command.OnTable statement, Optional<ProtectedTable> table) {
+    TableName name = statement.table();
+    agreement.require(
+        statement,
+        new QualifiedName(keyspaceOf(name), table.map(ProtectedTable::name).orElse(name.name())),
+        UsedColumns.writtenBy(statement));
   }
 
   private Plan planWrites(List<Command.Write> writes, List<Span> spans) {
@@ -71,13 +98,17 @@ public final class Planner {
       TableName name = write.table();
       CqlIdentifier keyspace = keyspaceOf(name);
       Optional<ProtectedTable> table = rowsOf(name);
+      requireAgreement(write, table);
       if (table.isPresent()) {
         new WritePlanner(rewriter, table.get()).plan(write);
         ifConditional = Output.ofCondition(table.get());
       }
       if (catalog.isDualWritten(keyspace, name.name())) {
         rewriter.replace(name.span(), Names.cql(keyspace, name.name()));
-        mirror.add(write, catalog.table(keyspace, name.name()).orElseThrow());
+        ProtectedTable target = catalog.table(keyspace, name.name()).orElseThrow();
+        // After a conditional write, whole rows are copied.
+        agreement.require(write, new QualifiedName(keyspace, target.name()), column -> true);
+        mirror.add(write, target);
       } else {
         mirror.skip(spans.get(i));
       }
@@ -92,21 +123,64 @@ public final class Planner {
             ? keyspaceOf(view.view())
             : keyspaceOf(name);
     Optional<TablePolicy> rules = catalog.policyOf(keyspace, name.name());
-    if (rules.isEmpty() || rules.get().isDualWrite()) {
-      if (rules.isPresent()
-          && (definition instanceof Command.AlterTable
-              || definition instanceof Command.WholeTable)) {
-        throw new Refusal(
-            Names.cql(keyspace, name.name())
-                + " is being migrated. Alter, truncate or drop both of its tables with a plain session");
-      }
-      pinKeyspace(name, keyspace);
-      return;
+    if (rules.filter(TablePolicy::isDualWrite).isPresent()
+        && (definition instanceof Command.AlterTable || definition instanceof Command.WholeTable)) {
+      throw new Refusal(
+          Names.cql(keyspace, name.name())
+              + " is being migrated. Alter, truncate or drop both of its tables with a plain session");
     }
-    boolean isTable = rules.get().table().equals(name.name());
-    CqlIdentifier stored = isTable ? rules.get().storedAs().orElse(name.name()) : name.name();
-    rewriter.replace(name.span(), Names.cql(keyspace, stored));
-    new SchemaPlanner(rewriter, catalog, keyspace, rules.get()).plan(definition);
+    Optional<TablePolicy> encrypting = rules.filter(entry -> !entry.isDualWrite());
+    CqlIdentifier stored =
+        encrypting
+            .filter(entry -> entry.table().equals(name.name()))
+            .flatMap(TablePolicy::storedAs)
+            .orElse(name.name());
+    if (encrypting.isPresent() || definition instanceof Command.AlterTable) {
+      rewriter.replace(name.span(), Names.cql(keyspace, stored));
+    } else {
+      pinKeyspace(name, keyspace);
+    }
+    requireListed(definition, new QualifiedName(keyspace, name.name()), rules);
+    QualifiedName onServer = new QualifiedName(keyspace, stored);
+    RecordPlanner record = new RecordPlanner(rewriter, catalog, session.keyring(), onServer);
+    if (encrypting.isPresent()) {
+      SchemaPlanner columns = new SchemaPlanner(rewriter, catalog, keyspace, encrypting.get());
+      columns.plan(definition);
+      if (definition instanceof Command.CreateTable create) {
+        record.planCreate(create, columns.encrypted(declaredBy(create)));
+      }
+    }
+    if (definition instanceof Command.AlterTable alter) {
+      record.planAlter(alter);
+    } else if (definition instanceof Command.CreateView) {
+      catalog
+          .expected(onServer)
+          .ifPresent(base -> new BlobPlanner(rewriter, base).plan(definition));
+    }
+  }
+
+  /** Refuses a new column that a table's {@code plain-columns} would make useless. */
+  private void requireListed(
+      Command.OnTable definition, QualifiedName table, Optional<TablePolicy> rules) {
+    Optional<Set<CqlIdentifier>> plain =
+        catalog.policy().plainColumns(table.keyspace(), table.table());
+    for (CqlIdentifier column :
+        plain.isPresent() ? declaredBy(definition) : List.<CqlIdentifier>of()) {
+      if (!plain.get().contains(column)
+          && rules.filter(entry -> entry.columns().containsKey(column)).isEmpty()) {
+        throw new Refusal(ColumnListCheck.unlisted(table + "." + Names.cql(column), column));
+      }
+    }
+  }
+
+  private static List<CqlIdentifier> declaredBy(Command.OnTable definition) {
+    List<Command.ColumnDeclaration> columns = List.of();
+    if (definition instanceof Command.CreateTable create) {
+      columns = create.columns();
+    } else if (definition instanceof Command.AlterTable alter) {
+      columns = alter.added();
+    }
+    return columns.stream().map(Command.ColumnDeclaration::name).toList();
   }
 
   /** The table if its rows have cells, which the old table of a migration's rows do not. */
@@ -139,9 +213,9 @@ public final class Planner {
     CqlIdentifier keyspace = name.keyspace() != null ? name.keyspace() : defaultKeyspace;
     if (keyspace == null) {
       throw new Refusal(
-          "No keyspace has been specified for the table "
+          "No keyspace has been specified for "
               + Names.cql(name.name())
-              + ". USE a keyspace, or write keyspace.table");
+              + ". USE a keyspace, or write it before the name");
     }
     return keyspace;
   }

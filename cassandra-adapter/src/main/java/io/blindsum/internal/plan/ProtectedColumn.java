@@ -3,8 +3,12 @@ package io.blindsum.internal.plan;
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.type.DataType;
 import io.blindsum.core.cell.ColumnSpec;
+import io.blindsum.internal.record.ColumnRecord;
 import io.blindsum.policy.ColumnPolicy;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /**
  * An encrypted column of one table.
@@ -20,6 +24,18 @@ public record ProtectedColumn(
     ColumnPolicy policy,
     ColumnSpec spec,
     boolean wholeKey) {
+  /** What a table's record holds of this column. */
+  public ColumnRecord record() {
+    return ColumnRecord.of(spec, type);
+  }
+
+  /** The records of some columns, by name. */
+  public static Map<CqlIdentifier, ColumnRecord> records(Collection<ProtectedColumn> columns) {
+    Map<CqlIdentifier, ColumnRecord> records = new HashMap<>();
+    columns.forEach(column -> records.put(column.name(), column.record()));
+    return records;
+  }
+
   ProtectedColumn in(Schema.Table table) {
     boolean alone = table.partitionKey().equals(List.of(name));
     return new ProtectedColumn(label, name, type, policy, spec, alone);

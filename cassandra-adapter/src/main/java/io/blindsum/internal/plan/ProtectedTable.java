@@ -56,9 +56,13 @@ public record ProtectedTable(
    */
   public @Nullable ProtectedColumn column(CqlIdentifier column) {
     if (!schema.columns().containsKey(column)) {
-      throw new SchemaMismatch("Undefined column name " + Names.cql(column) + " in table " + cql());
+      throw undefined(column, cql());
     }
     return encrypted.get(column);
+  }
+
+  static SchemaMismatch undefined(CqlIdentifier column, String table) {
+    return new SchemaMismatch("Undefined column name " + Names.cql(column) + " in table " + table);
   }
 
   /** A column's type as the application sees it. */

@@ -30,6 +30,9 @@ public final class Rewriter {
   private final Map<Integer, Variable> variables = new HashMap<>();
   private final List<Guard> guards = new ArrayList<>();
   private final List<ProtectedTable> tables = new ArrayList<>();
+  private final List<BlobValues.Marker> blobMarkers = new ArrayList<>();
+  private boolean dependsOnConstants;
+  private @Nullable SchemaChange schemaChange;
   private boolean changed;
 
   Rewriter(ParsedCql cql) {
@@ -86,6 +89,21 @@ public final class Rewriter {
     guards.add(guard);
   }
 
+  /** Notes a marker whose value goes to a blob as it is. */
+  void expect(BlobValues.Marker marker) {
+    blobMarkers.add(marker);
+  }
+
+  /** Notes that another text of the same shape might be refused. */
+  void dependOnConstants() {
+    dependsOnConstants = true;
+  }
+
+  void changeSchema(SchemaChange change) {
+    schemaChange = change;
+    changed = true;
+  }
+
   void touch(ProtectedTable table) {
     tables.add(table);
   }
@@ -96,7 +114,13 @@ public final class Rewriter {
   }
 
   Plan plan(Output output, Optional<Mirror> mirror) {
-    return changed ? plan(template().add(cql.span()).build(), output, mirror) : Plan.Plain.INSTANCE;
+    return changed
+        ? plan(template().add(cql.span()).build(), output, mirror)
+        : new Plan.Plain(blobValues());
+  }
+
+  private BlobValues blobValues() {
+    return new BlobValues(List.copyOf(blobMarkers), dependsOnConstants);
   }
 
   /** The plan for another statement, made of pieces of this one. */
@@ -109,7 +133,9 @@ public final class Rewriter {
         output,
         List.copyOf(tables),
         cql.command() instanceof Command.Batch,
-        mirror);
+        mirror,
+        blobValues(),
+        Optional.ofNullable(schemaChange));
   }
 
   /** Starts a statement made of new text and of pieces of this one. */
@@ -137,7 +163,9 @@ public final class Rewriter {
     /** Adds a stretch of the statement, with the changes made in it so far. */
     public TemplateBuilder add(Span span) {
       int position = span.start();
-      for (Edit edit : edits.subMap(span.start(), span.end()).values()) {
+      // What is added at the very end of the statement belongs to its last stretch.
+      boolean toTheEnd = span.end() == cql.text().length();
+      for (Edit edit : edits.subMap(span.start(), true, span.end(), toTheEnd).values()) {
         add(cql.text().substring(position, edit.span().start())).add(edit.text());
         if (edit.parameter() != null) {
           parameters.add(edit.parameter());

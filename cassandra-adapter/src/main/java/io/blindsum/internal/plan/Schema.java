@@ -2,12 +2,16 @@ package io.blindsum.internal.plan;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.type.DataType;
+import com.datastax.oss.driver.api.core.type.DataTypes;
 import com.datastax.oss.driver.api.core.type.UserDefinedType;
+import io.blindsum.internal.record.TableComment;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the planner knows of the server's schema. It can make the planner refuse a statement, but it
@@ -16,6 +20,19 @@ import java.util.stream.Stream;
 public interface Schema {
   /** A table or a materialized view. */
   Optional<Table> table(CqlIdentifier keyspace, CqlIdentifier name);
+
+  /**
+   * A table or view that the policy calls plain. Unlike {@link #table}, this may know one whose
+   * changes the driver does not follow.
+   */
+  default Optional<Table> plainTable(CqlIdentifier keyspace, CqlIdentifier name) {
+    return table(keyspace, name);
+  }
+
+  Set<CqlIdentifier> keyspaceNames();
+
+  /** The names of a keyspace's tables, without its views. */
+  Set<CqlIdentifier> tableNames(CqlIdentifier keyspace);
 
   Optional<UserDefinedType> type(CqlIdentifier keyspace, CqlIdentifier name);
 
@@ -36,15 +53,22 @@ public interface Schema {
       List<CqlIdentifier> partitionKey,
       List<CqlIdentifier> clusteringKey,
       Set<CqlIdentifier> statics,
-      Set<CqlIdentifier> descending) {
-    /** A table whose clustering columns all ascend. */
+      Set<CqlIdentifier> descending,
+      @Nullable UUID id,
+      TableComment comment) {
+
+    /** A table with no id and no comment, whose clustering columns all ascend. */
     public Table(
         CqlIdentifier base,
         Map<CqlIdentifier, DataType> columns,
         List<CqlIdentifier> partitionKey,
         List<CqlIdentifier> clusteringKey,
         Set<CqlIdentifier> statics) {
-      this(base, columns, partitionKey, clusteringKey, statics, Set.of());
+      this(base, columns, partitionKey, clusteringKey, statics, Set.of(), null, TableComment.EMPTY);
+    }
+
+    public boolean isBlob(CqlIdentifier column) {
+      return DataTypes.BLOB.equals(columns.get(column));
     }
 
     public List<CqlIdentifier> primaryKey() {

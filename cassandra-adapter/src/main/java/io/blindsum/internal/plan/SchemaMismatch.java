@@ -1,7 +1,7 @@
 package io.blindsum.internal.plan;
 
 /** A refusal that rests on the schema, and so is worth one more try with a newer schema. */
-public final class SchemaMismatch extends Refusal {
+public class SchemaMismatch extends Refusal {
   private static final long serialVersionUID = 1L;
 
   public SchemaMismatch(String message) {

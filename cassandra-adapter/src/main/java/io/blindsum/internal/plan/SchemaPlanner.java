@@ -16,32 +16,23 @@ import java.util.Optional;
 
 /**
  * Plans statements that define a protected table. They are checked against the policy alone, so
- * that they can mend a table whose schema does not fit it.
+ * that they can mend a table whose schema does not fit it, and so that old scripts can build a
+ * table step by step.
  */
 record SchemaPlanner(
     Rewriter rewriter, Catalog catalog, CqlIdentifier keyspace, TablePolicy rules) {
+  static final String BOUND =
+      "and its cells are bound to its name and type, so it cannot be renamed, retyped or masked."
+          + " Add a new column and copy the values";
 
   void plan(Command.OnTable command) {
     if (command instanceof Command.CreateTable create) {
-      for (CqlIdentifier name : rules.columns().keySet()) {
-        if (create.columns().stream().noneMatch(column -> column.name().equals(name))) {
-          throw new Refusal(
-              "The policy encrypts "
-                  + Names.cql(keyspace, rules.table())
-                  + "."
-                  + Names.cql(name)
-                  + ", but CREATE TABLE has no such column. Correct the name in one of them");
-        }
-      }
       create.columns().forEach(this::declare);
       checkKey(create.key());
     } else if (command instanceof Command.AlterTable alter) {
       alter.added().forEach(this::declare);
       for (ProtectedColumn column : encrypted(alter.changed())) {
-        throw new Refusal(
-            column,
-            "and its cells are bound to its name and type, so it cannot be renamed, retyped or"
-                + " masked. Add a new column and copy the values");
+        throw new Refusal(column, BOUND);
       }
     } else if (command instanceof Command.CreateIndex index) {
       for (ProtectedColumn column : encrypted(index.columns())) {
@@ -88,15 +79,28 @@ record SchemaPlanner(
     if (relation.operator() == Relation.Operator.IS_NOT) {
       return;
     }
-    ProtectedTable base = catalog.table(keyspace, rules.table()).orElseThrow();
     List<Term.Column> columns = relation.left().find(Term.Column.class);
-    if (columns.isEmpty() || columns.stream().anyMatch(one -> base.column(one.name()) != null)) {
+    if (columns.isEmpty() || columns.stream().anyMatch(one -> !isPlainColumn(one.name()))) {
       throw new Refusal(
           "A view of "
-              + base.cql()
+              + Names.cql(keyspace, rules.table())
               + " can test an encrypted column only with IS NOT NULL, since the server keeps the"
               + " view's text");
     }
+  }
+
+  /** A value for a misspelt column may be meant for an encrypted one. */
+  private boolean isPlainColumn(CqlIdentifier name) {
+    CqlIdentifier stored = rules.storedAs().orElse(rules.table());
+    Schema.Table base =
+        catalog
+            .schema()
+            .table(keyspace, stored)
+            .orElseThrow(() -> Catalog.missing(keyspace, stored));
+    if (!base.columns().containsKey(name)) {
+      throw ProtectedTable.undefined(name, Names.cql(keyspace, stored));
+    }
+    return !rules.columns().containsKey(name);
   }
 
   private void checkViewSelector(Command.Selector selector) {
@@ -105,7 +109,7 @@ record SchemaPlanner(
     }
   }
 
-  private List<ProtectedColumn> encrypted(List<CqlIdentifier> names) {
+  List<ProtectedColumn> encrypted(List<CqlIdentifier> names) {
     return names.stream().flatMap(name -> column(name).stream()).toList();
   }
 

@@ -79,14 +79,7 @@ record WherePlanner(Rewriter rewriter, ProtectedTable table) {
   private void sealEach(
       List<CqlIdentifier> columns, List<Term> values, IntFunction<String> receivers) {
     if (columns.size() != values.size()) {
-      throw new Refusal(
-          "Unmatched column names/values: "
-              + columns.size()
-              + " columns of "
-              + table.cql()
-              + " but "
-              + values.size()
-              + " values");
+      throw unmatched(table.cql(), columns.size(), values.size());
     }
     for (int i = 0; i < values.size(); i++) {
       ProtectedColumn column = table.column(columns.get(i));
@@ -118,6 +111,12 @@ record WherePlanner(Rewriter rewriter, ProtectedTable table) {
   private Layout layoutOf(CqlIdentifier name) {
     ProtectedColumn column = table.column(name);
     return column == null ? new Layout.Clear(table.typeOf(name)) : new Layout.Cell(column);
+  }
+
+  static Refusal unmatched(String table, int columns, int values) {
+    return new Refusal(
+        "Unmatched column names/values: %d columns of %s but %d values"
+            .formatted(columns, table, values));
   }
 
   static void requireEquality(ProtectedColumn column) {

@@ -6,10 +6,14 @@ import com.datastax.oss.driver.api.core.cql.PrepareRequest;
 import com.datastax.oss.driver.api.core.cql.PreparedStatement;
 import com.datastax.oss.driver.api.core.cql.Statement;
 import com.datastax.oss.driver.api.core.metadata.Metadata;
+import io.blindsum.CheckReport;
 import io.blindsum.EncryptedSession;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.core.cell.CellEngine;
 import io.blindsum.core.keys.Keyring;
+import io.blindsum.internal.check.KeyringCheck;
+import io.blindsum.internal.check.PolicyAudit;
+import io.blindsum.internal.check.TableInspector;
 import io.blindsum.internal.driver.ApplicationSchema;
 import io.blindsum.internal.driver.AsyncFirstSession;
 import io.blindsum.policy.Policy;
@@ -22,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 public final class DefaultEncryptedSession extends AsyncFirstSession implements EncryptedSession {
   private final CqlSession plain;
   private final CellEngine engine;
+  private final TableInspector inspector;
   private final Plans plans;
   private final Workers workers;
   private final Dispatcher dispatcher;
@@ -31,16 +36,21 @@ public final class DefaultEncryptedSession extends AsyncFirstSession implements 
     super(plain);
     this.plain = plain;
     this.engine = engine;
-    Plans cache = new Plans(plain, policy);
-    this.plans = cache;
+    this.inspector = new TableInspector(plain, policy, engine);
     this.workers = new Workers(plain.getName());
+    Samples samples = new Samples(inspector, engine, workers);
+    Plans cache = new Plans(plain, policy, inspector.hiddenTables(), samples);
+    this.plans = cache;
     SessionMetrics metrics =
         new SessionMetrics(plain, engine::ringDepth, () -> cache.current().size());
-    this.dispatcher = new Dispatcher(plain, plans, new Cells(engine, metrics), workers);
+    Replanner replanner = new Replanner(plain, engine, inspector.hiddenTables(), samples, workers);
+    this.dispatcher =
+        new Dispatcher(plain, plans, new Cells(engine, metrics), workers, replanner, inspector);
   }
 
   /**
-   * Wraps a session; {@code reload} is asked for the keyring when a cell has an unknown version.
+   * Wraps a session; {@code reload} is asked for the keyring when a cell has an unknown version, or
+   * the active one has been retired.
    */
   @SuppressWarnings("FutureReturnValueIgnored") // closeFuture reports the outcome
   public static EncryptedSession wrap(
@@ -48,10 +58,12 @@ public final class DefaultEncryptedSession extends AsyncFirstSession implements 
     if (plain instanceof EncryptedSession) {
       throw new BlindsumException("This session is encrypted already. Wrap a plain one");
     }
-    policy.checkKeyring(keyring);
+    KeyringCheck.require(policy, keyring);
     CellEngine engine = CellEngine.create(keyring, reload);
     PolicyCache.load(policy, engine);
     DefaultEncryptedSession session = new DefaultEncryptedSession(plain, policy, engine);
+    // Without the schema's events, a session would not learn that its key version was retired.
+    plain.setSchemaMetadataEnabled(true);
     plain.closeFuture().whenComplete((ignored, error) -> session.release(error));
     return session;
   }
@@ -73,6 +85,12 @@ public final class DefaultEncryptedSession extends AsyncFirstSession implements 
   }
 
   @Override
+  public CheckReport check() {
+    requireMayBlock();
+    return PolicyAudit.run(inspector, null, false);
+  }
+
+  @Override
   public Metadata getMetadata() {
     return ApplicationSchema.metadata(plain.getMetadata(), plans.current().applicationKeyspaces());
   }
@@ -82,9 +100,10 @@ public final class DefaultEncryptedSession extends AsyncFirstSession implements 
     return plain.refreshSchemaAsync().thenApply(stored -> getMetadata());
   }
 
+  /** Leaves it on, since tables' records arrive with it. */
   @Override
   public CompletionStage<Metadata> setSchemaMetadataEnabled(@Nullable Boolean enabled) {
-    return plain.setSchemaMetadataEnabled(enabled).thenApply(stored -> getMetadata());
+    return plain.setSchemaMetadataEnabled(true).thenApply(stored -> getMetadata());
   }
 
   @Override

@@ -8,12 +8,15 @@ import com.datastax.oss.driver.api.core.cql.PreparedStatement;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.datastax.oss.driver.api.core.cql.Statement;
 import io.blindsum.internal.aggregate.AggregatePlan;
+import io.blindsum.internal.check.RecordWriter;
+import io.blindsum.internal.check.TableInspector;
 import io.blindsum.internal.driver.Preparing;
 import io.blindsum.internal.plan.Explanation;
 import io.blindsum.internal.plan.Plan;
 import io.blindsum.internal.plan.Refusal;
-import io.blindsum.internal.plan.SchemaMismatch;
+import io.blindsum.internal.plan.SchemaChange;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 
 /** Decides what each call needs and on which thread, and starts it. Thread-safe. */
@@ -25,8 +28,17 @@ final class Dispatcher {
   private final Sender sender;
   private final MirrorTargets mirrorTargets;
   private final AggregateRunner aggregates;
+  private final Replanner replanner;
+  private final SchemaChangeRunner schemaChanges;
 
-  Dispatcher(CqlSession session, Plans plans, Cells cells, Workers workers) {
+  Dispatcher(
+      CqlSession session,
+      Plans plans,
+      Cells cells,
+      Workers workers,
+      Replanner replanner,
+      TableInspector inspector) {
+    this.replanner = replanner;
     this.session = session;
     this.plans = plans;
     this.workers = workers;
@@ -34,6 +46,9 @@ final class Dispatcher {
     this.jobs = new Jobs(plans, cells, session.getContext());
     this.sender = new Sender(session, cells, workers, statement -> execute(statement, false));
     this.aggregates = new AggregateRunner(sender, plans.aggregation());
+    this.schemaChanges =
+        new SchemaChangeRunner(
+            sender, plans, inspector.hiddenTables(), new RecordWriter(inspector));
   }
 
   CompletionStage<AsyncResultSet> execute(Statement<?> statement, boolean mayBlock) {
@@ -77,11 +92,13 @@ final class Dispatcher {
   private void start(Job job, long timestamp, Relay<AsyncResultSet> result) {
     Part first = job.parts().get(0);
     AggregatePlan aggregate = first.plan().output().aggregate();
-    if (aggregate != null) {
-      if (job.isBatch()) {
-        throw new Refusal("A batch takes only INSERT, UPDATE and DELETE");
-      }
+    Optional<SchemaChange> change = first.plan().schemaChange();
+    if ((aggregate != null || change.isPresent()) && job.isBatch()) {
+      throw new Refusal("A batch takes only INSERT, UPDATE and DELETE");
+    } else if (aggregate != null) {
       aggregates.start(first, aggregate, result);
+    } else if (change.isPresent()) {
+      schemaChanges.start(first, change.get(), result);
     } else if (job.hasGuards()) {
       new ConditionalWrite(sender, job, timestamp, result).start();
     } else if (job.hasMirror()) {
@@ -103,7 +120,7 @@ final class Dispatcher {
     if (error instanceof Jobs.NeedsPreparing) {
       startNamed((SimpleStatement) statement, timestamp, result);
     } else {
-      retryOrFail(error, result, () -> restart(statement, timestamp, result));
+      replanner.retry(error, result, () -> restart(statement, timestamp, result));
     }
   }
 
@@ -126,17 +143,17 @@ final class Dispatcher {
     workers.track(result);
     result.after(
         prepare(Preparing.requestFor(statement)),
-        prepared ->
-            workers.run(
-                result,
-                () ->
-                    start(jobs.named(statement, (ProtectedPrepared) prepared), timestamp, result)));
+        prepared -> {
+          Runnable step =
+              () -> start(jobs.named(statement, (ProtectedPrepared) prepared), timestamp, result);
+          workers.run(result, () -> replanner.run(result, step));
+        });
   }
 
   CompletionStage<PreparedStatement> prepare(PrepareRequest request) {
     CqlIdentifier keyspace = plans.keyspaceFor(request.getKeyspace());
     Relay<PreparedStatement> result = new Relay<>();
-    withFreshSchemaIfNeeded(
+    replanner.run(
         result,
         () -> {
           Plan plan = plans.current().plan(request.getQuery(), keyspace);
@@ -158,7 +175,7 @@ final class Dispatcher {
 
   CompletionStage<String> explain(String cql) {
     Relay<String> result = new Relay<>();
-    withFreshSchemaIfNeeded(
+    replanner.run(
         result,
         () ->
             result.complete(
@@ -166,26 +183,5 @@ final class Dispatcher {
                     plans.current().plan(cql, plans.keyspaceFor(null)),
                     aggregates.modeOf(session.getContext().getConfig().getDefaultProfile()))));
     return result;
-  }
-
-  private void withFreshSchemaIfNeeded(Relay<?> result, Runnable step) {
-    try {
-      step.run();
-    } catch (RuntimeException e) {
-      retryOrFail(e, result, step);
-    }
-  }
-
-  /** The driver's schema may lag or be switched off, so no refusal rests on it unrefreshed. */
-  private void retryOrFail(RuntimeException error, Relay<?> result, Runnable retry) {
-    if (error instanceof SchemaMismatch) {
-      workers.track(result);
-      // The copy keeps a cancellation away from a refresh that other calls share.
-      result.after(
-          session.refreshSchemaAsync().toCompletableFuture().copy(),
-          schema -> workers.run(result, retry));
-    } else {
-      result.completeExceptionally(Errors.translate(error));
-    }
   }
 }

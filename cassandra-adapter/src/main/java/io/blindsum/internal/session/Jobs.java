@@ -66,13 +66,15 @@ record Jobs(Plans plans, Cells cells, DriverContext context) {
     BoundStatement bound = Attributes.asBound(statement);
     if (bound != null) {
       if (bound.getPreparedStatement() instanceof ProtectedPrepared prepared) {
-        return new Part(
-            bound, prepared.plan(plans), new Arguments(bound.getValues(), cells), prepared);
+        Plan.Rewritten plan = prepared.plan(plans);
+        plan.blobValues().check(bound);
+        return new Part(bound, plan, new Arguments(bound.getValues(), cells), prepared);
       }
-      plans.current().requirePlain(bound.getPreparedStatement());
+      plans.current().requirePlain(bound.getPreparedStatement()).blobValues().check(bound);
       return null;
     } else if (statement instanceof SimpleStatement simple) {
       Plan plan = plans.current().plan(simple.getQuery(), plans.keyspaceFor(keyspace));
+      plan.blobValues().check(simple, context.getCodecRegistry());
       return plan instanceof Plan.Rewritten rewritten
           ? new Part(simple, rewritten, arguments(valuesOf(simple, rewritten.markers())), null)
           : null;

@@ -11,10 +11,12 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import io.blindsum.internal.cql.Shape;
 import io.blindsum.internal.driver.ApplicationSchema;
 import io.blindsum.internal.driver.DriverSchema;
+import io.blindsum.internal.driver.HiddenTables;
 import io.blindsum.internal.plan.Catalog;
 import io.blindsum.internal.plan.Plan;
 import io.blindsum.internal.plan.Planner;
 import io.blindsum.internal.plan.Refusal;
+import io.blindsum.internal.plan.SessionState;
 import io.blindsum.policy.Aggregation;
 import io.blindsum.policy.Policy;
 import java.util.List;
@@ -33,11 +35,15 @@ final class Plans {
 
   private final CqlSession session;
   private final Policy policy;
+  private final HiddenTables hidden;
+  private final SessionState state;
   private final Cache<PreparedStatement, CqlIdentifier> preparedIn =
       Caffeine.newBuilder().executor(Runnable::run).weakKeys().build();
   private volatile @Nullable Generation latest;
 
-  Plans(CqlSession session, Policy policy) {
+  Plans(CqlSession session, Policy policy, HiddenTables hidden, SessionState state) {
+    this.hidden = hidden;
+    this.state = state;
     this.session = session;
     this.policy = policy;
   }
@@ -89,7 +95,7 @@ final class Plans {
 
     private Generation(Map<CqlIdentifier, KeyspaceMetadata> keyspaces) {
       this.keyspaces = keyspaces;
-      this.catalog = new Catalog(policy, new DriverSchema(keyspaces));
+      this.catalog = new Catalog(policy, new DriverSchema(keyspaces, hidden));
     }
 
     Plan plan(String text, @Nullable CqlIdentifier keyspace) {
@@ -100,21 +106,25 @@ final class Plans {
       }
       String shape = Shape.of(text);
       Key shapeKey = shape == null ? null : new Key(keyspace, shape);
-      if (shapeKey != null && plainShapes.getIfPresent(shapeKey) != null) {
-        return Plan.Plain.INSTANCE;
+      plan = shapeKey == null ? null : plainShapes.getIfPresent(shapeKey);
+      if (plan != null) {
+        return plan;
       }
-      plan = Planner.plan(text, keyspace, catalog);
+      plan = Planner.plan(text, keyspace, catalog, state);
       byText.put(key, plan);
-      if (shapeKey != null && plan instanceof Plan.Plain) {
+      if (shapeKey != null
+          && plan instanceof Plan.Plain
+          && !plan.blobValues().dependsOnConstants()) {
         plainShapes.put(shapeKey, plan);
       }
       return plan;
     }
 
-    /** Refuses a statement that the driver prepared as it was, unless all its tables are plain. */
-    void requirePlain(PreparedStatement prepared) {
-      if (plainPrepared.getIfPresent(prepared) != null) {
-        return;
+    /** The plan of a statement that the driver prepared as it was, if all its tables are plain. */
+    Plan requirePlain(PreparedStatement prepared) {
+      Plan plan = plainPrepared.getIfPresent(prepared);
+      if (plan != null) {
+        return plan;
       }
       CqlIdentifier keyspace = keyspaceFor(null);
       boolean plain = true;
@@ -126,11 +136,12 @@ final class Plans {
         }
       }
       CqlIdentifier known = preparedIn.getIfPresent(prepared);
-      if (!plain
-          || plan(prepared.getQuery(), known != null ? known : keyspace).touchesProtectedTable()) {
+      plan = plain ? plan(prepared.getQuery(), known != null ? known : keyspace) : null;
+      if (plan == null || plan.touchesProtectedTable()) {
         throw preparedElsewhere();
       }
-      plainPrepared.put(prepared, Plan.Plain.INSTANCE);
+      plainPrepared.put(prepared, plan);
+      return plan;
     }
 
     Map<CqlIdentifier, KeyspaceMetadata> applicationKeyspaces() {
@@ -151,8 +162,8 @@ final class Plans {
 
   static Refusal preparedElsewhere() {
     return new Refusal(
-        "This statement is on a protected table, and another session prepared it. Prepare it with"
-            + " the encrypted session that runs it");
+        "This statement is on a protected table or alters a table or type, and another session"
+            + " prepared it. Prepare it with the encrypted session that runs it");
   }
 
   private static Cache<Key, Plan> boundedCache() {

@@ -69,11 +69,16 @@ final class ProtectedPrepared extends ApplicationPrepared {
       return last.plan();
     }
     if (!(generation.plan(getQuery(), keyspace) instanceof Plan.Rewritten plan)
-        || !plan.template().text().equals(sent().getQuery())) {
+        || !(plan.schemaChange().isPresent() || plan.template().text().equals(sent().getQuery()))) {
       throw new Refusal("The statement's table has changed. Prepare the statement again");
     }
     planned = new Planned(generation.identity, plan);
     return plan;
+  }
+
+  /** The keyspace of the tables that the text does not qualify. */
+  @Nullable CqlIdentifier keyspace() {
+    return keyspace;
   }
 
   RowDecoder decoder(Plan.Rewritten plan, ColumnDefinitions stored) {

@@ -1,6 +1,7 @@
 package io.blindsum.internal.session;
 
 import io.blindsum.internal.driver.AsyncFirstSession;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -13,24 +14,41 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /** The threads that do what is too slow for the driver's I/O threads. Thread-safe. */
 public final class Workers {
+  private static final int BLOCKING_THREADS = 8;
+
   private final ThreadPoolExecutor pool;
+  private final ThreadPoolExecutor blockingPool;
   private final Set<CompletableFuture<?>> jobs = ConcurrentHashMap.newKeySet();
 
   Workers(String sessionName) {
-    ThreadFactory base = AsyncFirstSession.nonBlockingThreads();
+    String prefix = "blindsum-" + sessionName;
+    int cores = Runtime.getRuntime().availableProcessors();
+    pool = newPool(cores, AsyncFirstSession.nonBlockingThreads(), prefix + "-worker-");
+    blockingPool = newPool(BLOCKING_THREADS, Thread::new, prefix + "-check-");
+  }
+
+  private static ThreadPoolExecutor newPool(int size, ThreadFactory base, String prefix) {
     AtomicInteger count = new AtomicInteger();
     ThreadFactory named =
         task -> {
           Thread thread = base.newThread(task);
-          thread.setName("blindsum-" + sessionName + "-worker-" + count.getAndIncrement());
+          thread.setName(prefix + count.getAndIncrement());
           thread.setDaemon(true);
           return thread;
         };
-    int cores = Runtime.getRuntime().availableProcessors();
-    pool =
-        new ThreadPoolExecutor(
-            cores, cores, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>(), named);
-    pool.allowCoreThreadTimeOut(true);
+    ThreadPoolExecutor threads =
+        new ThreadPoolExecutor(size, size, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>(), named);
+    threads.allowCoreThreadTimeOut(true);
+    return threads;
+  }
+
+  /** Runs rare work that waits for the server or a file, such as a table's sample. */
+  CompletableFuture<?> runBlocking(Runnable task) {
+    try {
+      return CompletableFuture.runAsync(task, blockingPool);
+    } catch (RejectedExecutionException e) {
+      return CompletableFuture.failedFuture(new IllegalStateException("Session is closed", e));
+    }
   }
 
   /**
@@ -82,7 +100,9 @@ public final class Workers {
 
   /** Takes no more steps, and waits for those that it has. */
   void close() throws InterruptedException {
-    pool.shutdown();
-    pool.awaitTermination(Long.MAX_VALUE, TimeUnit.NANOSECONDS);
+    for (ThreadPoolExecutor threads : List.of(blockingPool, pool)) {
+      threads.shutdown();
+      threads.awaitTermination(Long.MAX_VALUE, TimeUnit.NANOSECONDS);
+    }
   }
 }

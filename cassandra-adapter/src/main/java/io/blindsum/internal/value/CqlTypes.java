@@ -3,6 +3,7 @@ package io.blindsum.internal.value;
 import static java.util.stream.Collectors.joining;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
+import com.datastax.oss.driver.api.core.type.ContainerType;
 import com.datastax.oss.driver.api.core.type.DataType;
 import com.datastax.oss.driver.api.core.type.DataTypes;
 import com.datastax.oss.driver.api.core.type.ListType;
@@ -11,9 +12,13 @@ import com.datastax.oss.driver.api.core.type.SetType;
 import com.datastax.oss.driver.api.core.type.TupleType;
 import com.datastax.oss.driver.api.core.type.UserDefinedType;
 import com.datastax.oss.driver.api.core.type.VectorType;
+import com.datastax.oss.driver.internal.core.metadata.schema.ShallowUserDefinedType;
 import com.datastax.oss.protocol.internal.ProtocolConstants;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
@@ -22,7 +27,34 @@ import java.util.function.Function;
 public final class CqlTypes {
   private static final Map<String, DataType> NATIVE_TYPES = nativeTypes();
 
+  /** The driver's Java classes whose names are no CQL type, in lower case. */
+  private static final Map<String, String> JAVA_CLASSES =
+      Map.ofEntries(
+          Map.entry("string", "text"),
+          Map.entry("byte", "tinyint"),
+          Map.entry("short", "smallint"),
+          Map.entry("integer", "int"),
+          Map.entry("long", "bigint"),
+          Map.entry("biginteger", "varint"),
+          Map.entry("bigdecimal", "decimal"),
+          Map.entry("instant", "timestamp"),
+          Map.entry("localdate", "date"),
+          Map.entry("localtime", "time"),
+          Map.entry("bytebuffer", "blob"),
+          Map.entry("inetaddress", "inet"),
+          Map.entry("cqlduration", "duration"));
+
   private CqlTypes() {}
+
+  /** The canonical names of the types that take no parameters. */
+  public static List<String> nativeNames() {
+    return NATIVE_TYPES.values().stream().map(CqlTypes::canonicalName).distinct().toList();
+  }
+
+  /** The CQL type that someone means who writes a Java class's simple name, in any case. */
+  public static Optional<String> nameForJavaClass(String word) {
+    return Optional.ofNullable(JAVA_CLASSES.get(word.toLowerCase(Locale.ROOT)));
+  }
 
   /**
    * Reads a type as CREATE TABLE writes it. Any name that is not built in is taken for a user type
@@ -43,9 +75,10 @@ public final class CqlTypes {
       DataType type, Function<CqlIdentifier, Optional<UserDefinedType>> userTypes) {
     if (type instanceof UserDefinedType user) {
       String name = user.getName().asCql(true);
+      String hint = nameForJavaClass(name).map(meant -> ". Did you mean " + meant + "?").orElse("");
       return userTypes
           .apply(user.getName())
-          .orElseThrow(() -> new InvalidValueException("the keyspace has no type " + name))
+          .orElseThrow(() -> new InvalidValueException("the keyspace has no type " + name + hint))
           .copy(user.isFrozen());
     } else if (type instanceof ListType list) {
       return DataTypes.listOf(resolve(list.getElementType(), userTypes), list.isFrozen());
@@ -66,6 +99,27 @@ public final class CqlTypes {
           resolve(vector.getElementType(), userTypes), vector.getDimensions());
     }
     return type;
+  }
+
+  /** The user types in a type, those in their fields included, each once. */
+  public static Collection<UserDefinedType> userTypes(DataType type) {
+    Map<CqlIdentifier, UserDefinedType> found = new LinkedHashMap<>();
+    collectUserTypes(type, found);
+    return found.values();
+  }
+
+  private static void collectUserTypes(DataType type, Map<CqlIdentifier, UserDefinedType> found) {
+    List<DataType> inner = List.of();
+    if (type instanceof UserDefinedType user && found.putIfAbsent(user.getName(), user) == null) {
+      inner = user instanceof ShallowUserDefinedType ? inner : user.getFieldTypes();
+    } else if (type instanceof ContainerType container) {
+      inner = List.of(container.getElementType());
+    } else if (type instanceof MapType map) {
+      inner = List.of(map.getKeyType(), map.getValueType());
+    } else if (type instanceof TupleType tuple) {
+      inner = tuple.getComponentTypes();
+    }
+    inner.forEach(each -> collectUserTypes(each, found));
   }
 
   /**

@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.blindsum.internal.plan.Catalog;
 import io.blindsum.internal.plan.Explanation;
 import io.blindsum.internal.plan.FakeSchema;
+import io.blindsum.internal.plan.FakeSession;
 import io.blindsum.internal.plan.Parameter;
 import io.blindsum.internal.plan.Plan;
-import io.blindsum.internal.plan.Planner;
 import io.blindsum.internal.plan.Refusal;
 import io.blindsum.policy.Aggregation;
 import io.blindsum.policy.Policy;
@@ -90,6 +90,6 @@ class AggregatePlannerTest {
   }
 
   private static Plan.Rewritten plan(String cql) {
-    return (Plan.Rewritten) Planner.plan(cql, FakeSchema.SHOP, CATALOG);
+    return (Plan.Rewritten) FakeSession.plan(cql, FakeSchema.SHOP, CATALOG);
   }
 }

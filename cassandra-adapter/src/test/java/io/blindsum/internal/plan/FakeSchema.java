@@ -4,6 +4,7 @@ import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.type.DataType;
 import com.datastax.oss.driver.api.core.type.UserDefinedType;
 import io.blindsum.internal.cql.Names;
+import io.blindsum.internal.cql.QualifiedName;
 import io.blindsum.internal.value.CqlTypes;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -13,12 +14,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 
-/** The tables of the keyspace {@code shop}, for planning with no server. */
+/** Tables for planning with no server, in the keyspace {@code shop} unless they name another. */
 public final class FakeSchema implements Schema {
   public static final CqlIdentifier SHOP = CqlIdentifier.fromInternal("shop");
 
-  private final Map<CqlIdentifier, Table> tables = new HashMap<>();
+  private final Map<QualifiedName, Table> tables = new HashMap<>();
 
   /** Each column is "name type", followed by "partition", "clustering" or "static" if it is. */
   public FakeSchema table(String name, String... columns) {
@@ -40,14 +42,29 @@ public final class FakeSchema implements Schema {
             .add(id);
       }
     }
-    tables.put(
-        Names.parse(name), new Table(Names.parse(base), types, partition, clustering, statics));
+    QualifiedName key =
+        QualifiedName.parse(name).orElse(new QualifiedName(SHOP, Names.parse(name)));
+    CqlIdentifier baseName = base.equals(name) ? key.table() : Names.parse(base);
+    tables.put(key, new Table(baseName, types, partition, clustering, statics));
     return this;
   }
 
   @Override
   public Optional<Table> table(CqlIdentifier keyspace, CqlIdentifier name) {
-    return keyspace.equals(SHOP) ? Optional.ofNullable(tables.get(name)) : Optional.empty();
+    return Optional.ofNullable(tables.get(new QualifiedName(keyspace, name)));
+  }
+
+  @Override
+  public Set<CqlIdentifier> keyspaceNames() {
+    return tables.keySet().stream().map(QualifiedName::keyspace).collect(Collectors.toSet());
+  }
+
+  @Override
+  public Set<CqlIdentifier> tableNames(CqlIdentifier keyspace) {
+    return tables.entrySet().stream()
+        .filter(table -> table.getKey().keyspace().equals(keyspace))
+        .map(table -> table.getValue().base())
+        .collect(Collectors.toSet());
   }
 
   @Override

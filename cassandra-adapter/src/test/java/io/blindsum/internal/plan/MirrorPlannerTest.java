@@ -34,7 +34,7 @@ class MirrorPlannerTest {
   }
 
   private static Plan.Rewritten rewrite(String cql, Catalog catalog) {
-    return (Plan.Rewritten) Planner.plan(cql, SHOP, catalog);
+    return (Plan.Rewritten) FakeSession.plan(cql, SHOP, catalog);
   }
 
   @Test
@@ -77,7 +77,7 @@ class MirrorPlannerTest {
   void should_read_the_old_table_until_the_cut_over() {
     String select = "SELECT salary FROM shop.pay";
 
-    assertThat(Planner.plan(select, SHOP, DUAL_WRITE)).isEqualTo(Plan.Plain.INSTANCE);
+    assertThat(FakeSession.plan(select, SHOP, DUAL_WRITE)).isEqualTo(Plan.Plain.INSTANCE);
     assertThat(DUAL_WRITE.isProtected(SHOP, CqlIdentifier.fromCql("pay"))).isFalse();
     assertThat(rewrite(select, catalog("")).template().text())
         .isEqualTo("SELECT salary FROM shop.pay2");
@@ -94,7 +94,7 @@ class MirrorPlannerTest {
         "SELECT * FROM pay2 | is the stored-as table"
       })
   void should_refuse_what_would_make_the_tables_differ(String cql, String reason) {
-    assertThatThrownBy(() -> Planner.plan(cql, SHOP, DUAL_WRITE))
+    assertThatThrownBy(() -> FakeSession.plan(cql, SHOP, DUAL_WRITE))
         .isInstanceOf(Refusal.class)
         .hasMessageContaining(reason);
   }

@@ -45,11 +45,12 @@ class PlannerTest {
               .view("v_teams", "staff", "team text partition", "email blob clustering")
               .view("v_pay", "staff", "email blob partition", "salary blob")
               .table("products", "id int partition")
+              .table("other.staff", "k int partition", "salary int")
               .table("typo", "id int partition", "salary int")
               .table("legacy", "id int partition", "salary int"));
 
   private static Plan.Rewritten rewrite(String cql) {
-    return (Plan.Rewritten) Planner.plan(cql, SHOP, CATALOG);
+    return (Plan.Rewritten) FakeSession.plan(cql, SHOP, CATALOG);
   }
 
   @ParameterizedTest
@@ -69,7 +70,6 @@ class PlannerTest {
           SELECT salary FROM v_pay WHERE email = '777' | SELECT salary FROM shop.v_pay WHERE email = ?
           BEGIN BATCH DELETE FROM products WHERE id = 1 DELETE FROM staff WHERE email = '777' APPLY BATCH | BEGIN BATCH DELETE FROM products WHERE id = 1 DELETE FROM shop.staff WHERE email = ? APPLY BATCH
           ALTER TABLE typo ADD salery INT | ALTER TABLE shop.typo ADD salery blob
-          CREATE TABLE legacy (id int PRIMARY KEY, salary int) | CREATE TABLE shop.legacy (id int PRIMARY KEY, salary blob)
           """)
   void should_send_no_value_of_an_encrypted_column(String cql, String sent) {
     Plan.Rewritten plan = rewrite(cql);
@@ -107,7 +107,6 @@ class PlannerTest {
           UPDATE staff SET tags += {'777'} WHERE email = 'a' | cannot add to it
           UPDATE staff SET team = 'a' WHERE email = 'a' IF tags['777'] = 1 | one element or field
           DELETE tags['777'] FROM staff WHERE email = 'a' | one element or field
-          CREATE TABLE typo (id int PRIMARY KEY, salary int) | CREATE TABLE has no such column
           CREATE TABLE legacy (id int PRIMARY KEY, salary bigint) | declares bigint
           CREATE TABLE legacy (salary int PRIMARY KEY) | cannot be part of a primary key
           ALTER TABLE staff RENAME email TO mail | cannot be renamed
@@ -117,7 +116,7 @@ class PlannerTest {
           TRUNCATE unlisted | does not list the table shop.unlisted
           """)
   void should_refuse_with_a_reason_and_no_value(String cql, String reason) {
-    assertThatThrownBy(() -> Planner.plan(cql, SHOP, CATALOG))
+    assertThatThrownBy(() -> FakeSession.plan(cql, SHOP, CATALOG))
         .isInstanceOf(Refusal.class)
         .hasMessageContaining(reason)
         .hasMessageNotContaining("777");
@@ -133,13 +132,40 @@ class PlannerTest {
         "USE other"
       })
   void should_leave_other_statements_alone(String cql) {
-    assertThat(Planner.plan(cql, SHOP, CATALOG)).isEqualTo(Plan.Plain.INSTANCE);
+    assertThat(FakeSession.plan(cql, SHOP, CATALOG)).isEqualTo(Plan.Plain.INSTANCE);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          ``                                   | WITH comment = 'RECORD'
+          ;                                    | WITH comment = 'RECORD';
+          WITH cdc = false                     | WITH cdc = false AND comment = 'RECORD'
+          WITH "comment" = 7 AND cdc = false   | WITH "comment" = '7~RECORD' AND cdc = false
+          WITH comment = $$it's$$              | WITH comment = 'it''s~RECORD'
+          WITH comment = 'blindsum-record 9 x' | WITH comment = 'RECORD'
+          """)
+  void should_create_a_table_with_its_record(String options, String sent) {
+    String record =
+        "blindsum-record 1 {\"keyring\":\"%s\",\"retired\":[],\"columns\":{\"salary\":{\"type\":\"int\",\"context\":\"shop.legacy.salary\"}}}"
+            .formatted(FakeSession.INSTANCE.keyring().id());
+
+    assertThat(
+            rewrite("CREATE TABLE legacy (id int PRIMARY KEY, salary int) " + options)
+                .template()
+                .text())
+        .isEqualToIgnoringWhitespace(
+            "CREATE TABLE shop.legacy (id int PRIMARY KEY, salary blob)"
+                + sent.replace("RECORD", record).replace('~', '\n'));
   }
 
   @Test
   void should_pin_the_keyspace_of_a_plain_table_that_has_a_protected_namesake() {
     Plan plan =
-        Planner.plan(
+        FakeSession.plan(
             "UPDATE staff SET salary = 1 WHERE k = 2", CqlIdentifier.fromCql("other"), CATALOG);
 
     assertThat(plan.touchesProtectedTable()).isFalse();
@@ -163,9 +189,10 @@ class PlannerTest {
             "blindsum { plain-tables = [\"*\"], tables.\"system_x.t\" { a { type = int } } }");
     Catalog catalog = new Catalog(policy, new FakeSchema());
 
-    assertThatThrownBy(() -> Planner.plan("SELECT * FROM system_x.v WHERE a = 1", null, catalog))
+    assertThatThrownBy(
+            () -> FakeSession.plan("SELECT * FROM system_x.v WHERE a = 1", null, catalog))
         .isInstanceOf(SchemaMismatch.class);
-    assertThat(Planner.plan("SELECT * FROM system.local", null, catalog))
+    assertThat(FakeSession.plan("SELECT * FROM system.local", null, catalog))
         .isEqualTo(Plan.Plain.INSTANCE);
   }
 

@@ -8,8 +8,11 @@ import io.blindsum.cli.Subcommand;
 import io.blindsum.core.keys.KeyringFile;
 import io.blindsum.internal.maintenance.Retirement;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicReference;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code blindsum keys retire}: removes a key version that nothing needs any more. */
@@ -24,13 +27,28 @@ public final class RetireCommand implements Subcommand {
   @Parameters(paramLabel = "VERSION", description = "A version older than the active one.")
   private int version;
 
+  @Option(
+      names = "--settle",
+      paramLabel = "SECONDS",
+      description = "How long running clients get to move off the version. Default: 10.")
+  private int settleSeconds = 10;
+
   @Override
   public Integer call() {
-    int tables = options.run(ConsistencyLevel.ALL, job -> Retirement.requireUnused(job, version));
+    if (settleSeconds < 0) {
+      throw streams.usageError("--settle must be 0 or more.");
+    }
+    Duration settle = Duration.ofSeconds(settleSeconds);
+    AtomicReference<Path> archive = new AtomicReference<>();
     ConnectionOptions connection = options.connection;
-    Path archive = KeyringFile.retire(connection.keyringFile(), connection.keyWrapper(), version);
+    Runnable removeKey =
+        () ->
+            archive.set(
+                KeyringFile.retire(connection.keyringFile(), connection.keyWrapper(), version));
+    int tables =
+        options.run(ConsistencyLevel.ALL, job -> Retirement.run(job, version, settle, removeKey));
     streams.out().printf("Retired key version %d. Tables scanned: %d.%n", version, tables);
-    streams.out().printf("Keep %s for as long as you keep older backups.%n", archive);
+    streams.out().printf("Keep %s for as long as you keep older backups.%n", archive.get());
     return ExitStatus.DONE;
   }
 }

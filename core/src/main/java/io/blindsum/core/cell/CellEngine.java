@@ -45,6 +45,14 @@ public final class CellEngine implements AutoCloseable {
     return stock.keyring();
   }
 
+  /**
+   * Reloads the keyring if this version is the active one, and takes the result if that writes a
+   * newer version. If it does not, there is no further reload for ten seconds.
+   */
+  public void moveOffVersion(int version) {
+    stock.moveOffVersion(version);
+  }
+
   /** How many one-time masks are ready, over all schemes. */
   public int ringDepth() {
     return stock.ringDepth();

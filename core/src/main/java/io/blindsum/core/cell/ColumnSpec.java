@@ -85,7 +85,7 @@ public final class ColumnSpec {
   }
 
   /** The key version that an equality column stays on, or 0 for other columns. */
-  int equalityVersion() {
+  public int equalityVersion() {
     return equalityVersion;
   }
 

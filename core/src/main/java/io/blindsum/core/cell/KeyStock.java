@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** An engine's keyring, which it can reload, and the scheme keys made from it. Thread-safe. */
@@ -111,19 +112,32 @@ final class KeyStock implements AutoCloseable {
   }
 
   private synchronized Optional<KeyVersion> reloadFor(int number) {
-    if (number > keyring.newestVersion() && System.nanoTime() - nextReload >= 0) {
-      nextReload = System.nanoTime() + RELOAD_PAUSE_NANOS;
-      Keyring reloaded = reload.get();
-      if (!reloaded.id().equals(keyring.id()) || reloaded.isWriter() != keyring.isWriter()) {
-        throw new BlindsumException(
-            "the keyring file now holds " + reloaded + " in place of " + keyring);
-      }
-      if (reloaded.version(number).isPresent()) {
-        keyring = reloaded;
-        nextReload = System.nanoTime();
-      }
+    if (number > keyring.newestVersion()) {
+      reloadIf(reloaded -> reloaded.version(number).isPresent());
     }
     return keyring.version(number);
+  }
+
+  synchronized void moveOffVersion(int number) {
+    if (keyring.activeVersion() == number) {
+      reloadIf(reloaded -> reloaded.activeVersion() > number);
+    }
+  }
+
+  private void reloadIf(Predicate<Keyring> helps) {
+    if (System.nanoTime() - nextReload < 0) {
+      return;
+    }
+    nextReload = System.nanoTime() + RELOAD_PAUSE_NANOS;
+    Keyring reloaded = reload.get();
+    if (!reloaded.id().equals(keyring.id()) || reloaded.isWriter() != keyring.isWriter()) {
+      throw new BlindsumException(
+          "the keyring file now holds " + reloaded + " in place of " + keyring);
+    }
+    if (helps.test(reloaded)) {
+      keyring = reloaded;
+      nextReload = System.nanoTime();
+    }
   }
 
   @Override

@@ -83,6 +83,28 @@ class KeyLifeCycleTest {
   }
 
   @Test
+  void should_move_off_a_version_only_to_a_keyring_that_writes_a_newer_one() {
+    CellEngine moved = CellEngine.create(first, () -> second);
+    moved.moveOffVersion(2);
+    assertThat(moved.keyring()).isSameAs(first);
+    moved.moveOffVersion(1);
+    assertThat(moved.column(spec).currentHeader().keyVersion()).isEqualTo(2);
+
+    AtomicInteger reloads = new AtomicInteger();
+    CellEngine stuck =
+        CellEngine.create(
+            first,
+            () -> {
+              reloads.incrementAndGet();
+              return first.rotate();
+            });
+    stuck.moveOffVersion(1);
+    stuck.moveOffVersion(1);
+    assertThat(stuck.keyring()).isSameAs(first);
+    assertThat(reloads).hasValue(1);
+  }
+
+  @Test
   void should_not_let_a_retired_version_hold_up_a_reload() {
     Keyring third = second.rotate().activate();
     ColumnCipher cipher = CellEngine.create(second.retire(1), () -> third.retire(1)).column(spec);

@@ -1,27 +1,30 @@
 package io.blindsum.loader.internal.table;
 
+import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.CqlSession;
-import com.datastax.oss.driver.api.core.cql.SimpleStatement;
-import com.datastax.oss.driver.api.core.metadata.Metadata;
 import com.datastax.oss.driver.api.core.metadata.Node;
 import com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
 import io.blindsum.core.BlindsumException;
+import io.blindsum.core.cell.ColumnSpec;
+import io.blindsum.internal.check.SchemaWriter;
 import io.blindsum.internal.cql.Names;
+import io.blindsum.internal.cql.QualifiedName;
+import io.blindsum.internal.driver.DriverSchema;
+import io.blindsum.internal.plan.Catalog;
+import io.blindsum.internal.record.ColumnRecord;
+import io.blindsum.internal.record.TableRecord;
+import io.blindsum.policy.Policy;
 import io.blindsum.policy.PolicyFile;
 import java.nio.file.Path;
-import java.time.Duration;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.TreeMap;
-import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /** Makes the policy entry, the keyspace and the table of a plan, where they are missing. */
 public final class TableCreator {
-  private static final Duration TIMEOUT = Duration.ofSeconds(60);
-  private static final Duration SCHEMA_WAIT = Duration.ofSeconds(10);
-  private static final Duration SCHEMA_PAUSE = Duration.ofMillis(200);
   private static final int USUAL_REPLICATION = 3;
 
   private TableCreator() {}
@@ -29,15 +32,18 @@ public final class TableCreator {
   /**
    * Returns the table that holds the rows. The policy comes before it: a load that is killed in
    * between can go on from a policy with no table, but not from a table with no policy.
+   *
+   * @param empty the keyring's record with no column, or null if the keyring is not known
    */
-  public static TableMetadata create(TablePlan plan, CqlSession plain, Path config) {
+  public static TableMetadata create(
+      TablePlan plan, CqlSession plain, Path config, @Nullable TableRecord empty) {
     Target target = plan.target();
     TableOptions options = plan.options();
     if (target.table() != null) {
       return target.table();
     }
     if (!target.hasKeyspace()) {
-      execute(
+      SchemaWriter.execute(
           plain,
           "CREATE KEYSPACE IF NOT EXISTS %s WITH replication = %s"
               .formatted(Names.cql(options.keyspace()), replication(options, plain)));
@@ -47,29 +53,24 @@ public final class TableCreator {
     } else {
       PolicyFile.addPlainTable(config, options.keyspace(), options.table());
     }
-    execute(plain, plan.createCql(true));
-    return awaitTable(plan, plain);
+    QualifiedName name = new QualifiedName(options.keyspace(), target.storedAs());
+    TableRecord record =
+        empty == null || !plan.isEncrypted() ? null : recordOf(plan, empty, plain, config);
+    return SchemaWriter.createTable(plain, name, plan.createCql(true), record);
   }
 
-  /** The driver reads the schema from one node, which may learn of a table after the others. */
-  private static TableMetadata awaitTable(TablePlan plan, CqlSession plain) {
-    long deadline = System.nanoTime() + SCHEMA_WAIT.toNanos();
-    Optional<TableMetadata> table = find(plan, plain.getMetadata());
-    while (table.isEmpty() && System.nanoTime() - deadline < 0) {
-      LockSupport.parkNanos(SCHEMA_PAUSE.toNanos());
-      table = find(plan, plain.refreshSchema());
+  private static TableRecord recordOf(
+      TablePlan plan, TableRecord empty, CqlSession plain, Path config) {
+    Map<CqlIdentifier, ColumnRecord> columns = new HashMap<>();
+    for (Column column : plan.columns()) {
+      ColumnSpec spec = column.spec();
+      if (spec != null) {
+        columns.put(
+            CqlIdentifier.fromInternal(column.name()), ColumnRecord.of(spec, column.type()));
+      }
     }
-    return table.orElseThrow(
-        () ->
-            new BlindsumException(
-                "Created table %s, but the driver does not see it after %d s. Check that the driver's refreshed-keyspaces covers it, and run the load again"
-                    .formatted(plan.options().name(), SCHEMA_WAIT.toSeconds())));
-  }
-
-  private static Optional<TableMetadata> find(TablePlan plan, Metadata metadata) {
-    return metadata
-        .getKeyspace(plan.options().keyspace())
-        .flatMap(keyspace -> keyspace.getTable(plan.target().storedAs()));
+    return new Catalog(Policy.load(config), DriverSchema.of(plain))
+        .inheritRetired(plan.options().keyspace(), empty.withColumns(columns));
   }
 
   /** Each data centre gets the stated number of replicas, or three if it has the nodes. */
@@ -93,9 +94,5 @@ public final class TableCreator {
           map.add("'" + centre.replace("'", "''") + "': " + replicas);
         });
     return map.toString();
-  }
-
-  private static void execute(CqlSession plain, String cql) {
-    plain.execute(SimpleStatement.newInstance(cql).setTimeout(TIMEOUT));
   }
 }

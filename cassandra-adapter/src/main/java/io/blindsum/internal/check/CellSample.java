@@ -1,0 +1,109 @@
+package io.blindsum.internal.check;
+
+import static java.util.stream.Collectors.joining;
+
+import com.datastax.oss.driver.api.core.ConsistencyLevel;
+import com.datastax.oss.driver.api.core.CqlIdentifier;
+import com.datastax.oss.driver.api.core.CqlSession;
+import com.datastax.oss.driver.api.core.cql.ResultSet;
+import com.datastax.oss.driver.api.core.cql.Row;
+import com.datastax.oss.driver.api.core.cql.SimpleStatement;
+import io.blindsum.core.cell.CellHeader;
+import io.blindsum.internal.cql.Names;
+import io.blindsum.internal.cql.QualifiedName;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+
+/**
+ * A few of the values in a table's blob columns.
+ *
+ * @param values distinct values for each column, of which there may be none
+ * @param wholeTable whether a column with no value here has none at all
+ */
+record CellSample(Map<CqlIdentifier, Set<ByteBuffer>> values, boolean wholeTable) {
+  private static final int ENOUGH_VALUES = 8;
+  private static final int ENOUGH_BYTES = 1 << 20;
+  private static final int LARGEST_PAGE = 256;
+  private static final Duration TIMEOUT = Duration.ofSeconds(15);
+
+  /** How many rows a sample reads at most, in search of a sparse column's values. */
+  static final long USUAL_ROWS = 1000;
+
+  /**
+   * Reads from the start of the table. Values may be large, so the first page is small, and a
+   * column is left out of later ones once it has enough.
+   *
+   * @throws DriverException if a read fails
+   */
+  static CellSample read(
+      CqlSession session,
+      QualifiedName table,
+      List<CqlIdentifier> columns,
+      ConsistencyLevel consistency,
+      long mostRows) {
+    Map<CqlIdentifier, Set<ByteBuffer>> values = new LinkedHashMap<>();
+    columns.forEach(column -> values.put(column, new LinkedHashSet<>()));
+    List<CqlIdentifier> wanted = columns;
+    ByteBuffer position = null;
+    long rows = 0;
+    for (int size = ENOUGH_VALUES; !wanted.isEmpty(); size = Math.min(4 * size, LARGEST_PAGE)) {
+      String names = wanted.stream().map(Names::cql).collect(joining(", "));
+      ResultSet page =
+          session.execute(
+              SimpleStatement.builder("SELECT " + names + " FROM " + table)
+                  .setPageSize(size)
+                  .setPagingState(position)
+                  .setConsistencyLevel(consistency)
+                  .setTimeout(TIMEOUT)
+                  .setIdempotence(true)
+                  .build());
+      position = page.getExecutionInfo().getPagingState();
+      for (int left = page.getAvailableWithoutFetching(); left > 0; left--, rows++) {
+        Row row = Objects.requireNonNull(page.one());
+        for (int i = 0; i < wanted.size(); i++) {
+          Set<ByteBuffer> found = Objects.requireNonNull(values.get(wanted.get(i)));
+          ByteBuffer value = row.getBytesUnsafe(i);
+          if (value != null && !isEnough(found)) {
+            found.add(value);
+          }
+        }
+      }
+      if (position == null || rows >= mostRows) {
+        return new CellSample(values, position == null);
+      }
+      // Past the usual rows, the search goes on only for columns that have shown nothing.
+      boolean far = rows >= USUAL_ROWS;
+      wanted =
+          wanted.stream()
+              .filter(
+                  column -> {
+                    Set<ByteBuffer> found = Objects.requireNonNull(values.get(column));
+                    return far ? found.isEmpty() : !isEnough(found);
+                  })
+              .toList();
+    }
+    return new CellSample(values, false);
+  }
+
+  /** One value is never enough, since it may be damaged. */
+  private static boolean isEnough(Set<ByteBuffer> values) {
+    return values.size() >= ENOUGH_VALUES
+        || (values.size() > 1
+            && values.stream().mapToLong(ByteBuffer::remaining).sum() >= ENOUGH_BYTES);
+  }
+
+  Set<ByteBuffer> of(CqlIdentifier column) {
+    return values.getOrDefault(column, Set.of());
+  }
+
+  /** The headers of those of a column's values that look like cells of a keyring. */
+  List<CellHeader> headers(CqlIdentifier column, String keyringId) {
+    return of(column).stream().flatMap(value -> CellHeaders.of(value, keyringId).stream()).toList();
+  }
+}

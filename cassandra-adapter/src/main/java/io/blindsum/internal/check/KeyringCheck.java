@@ -1,0 +1,63 @@
+package io.blindsum.internal.check;
+
+import static java.util.stream.Collectors.joining;
+
+import io.blindsum.core.BlindsumException;
+import io.blindsum.core.keys.Keyring;
+import io.blindsum.internal.cql.Names;
+import io.blindsum.policy.Policy;
+import io.blindsum.policy.TablePolicy;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Compares a policy with a keyring. It needs no server. */
+public final class KeyringCheck {
+
+  private KeyringCheck() {}
+
+  /**
+   * Checks what a session needs at start-up.
+   *
+   * @throws BlindsumException with every mismatch
+   */
+  public static void require(Policy policy, Keyring keyring) {
+    List<String> mismatches = mismatches(policy, keyring, policy.tables());
+    if (!mismatches.isEmpty()) {
+      throw new BlindsumException(String.join("\n", mismatches));
+    }
+  }
+
+  /** A writer keyring is not asked for any version, since it cannot use an equality column. */
+  static List<String> mismatches(Policy policy, Keyring keyring, List<TablePolicy> tables) {
+    List<String> found = new ArrayList<>();
+    try {
+      policy.checkKeyring(keyring);
+    } catch (BlindsumException e) {
+      found.add(String.valueOf(e.getMessage()));
+    }
+    for (TablePolicy table : keyring.isWriter() ? List.<TablePolicy>of() : tables) {
+      table
+          .columns()
+          .forEach(
+              (name, column) -> {
+                if (column.equality() && keyring.version(column.keyVersion()).isEmpty()) {
+                  found.add(
+                      "%s.%s: the policy has key-version %d, but %s has only %s. Correct `key-version`, which is 1 by default, or fetch the current keyring file"
+                          .formatted(
+                              table,
+                              Names.cql(name),
+                              column.keyVersion(),
+                              keyring,
+                              versions(keyring)));
+                }
+              });
+    }
+    return found;
+  }
+
+  static String versions(Keyring keyring) {
+    return keyring.versions().stream()
+        .map(version -> String.valueOf(version.number()))
+        .collect(joining(", ", keyring.versions().size() == 1 ? "version " : "versions ", ""));
+  }
+}

@@ -1,0 +1,172 @@
+package io.blindsum.internal.check;
+
+import com.datastax.oss.driver.api.core.ConsistencyLevel;
+import com.datastax.oss.driver.api.core.CqlIdentifier;
+import com.datastax.oss.driver.api.core.DriverException;
+import com.datastax.oss.driver.api.core.servererrors.UnauthorizedException;
+import com.datastax.oss.driver.api.core.type.UserDefinedType;
+import io.blindsum.internal.cql.QualifiedName;
+import io.blindsum.internal.plan.ExpectedTable;
+import io.blindsum.internal.plan.ProtectedColumn;
+import io.blindsum.internal.plan.Schema;
+import io.blindsum.internal.plan.SchemaChange;
+import io.blindsum.internal.record.ColumnRecord;
+import io.blindsum.internal.record.TableComment;
+import io.blindsum.internal.record.TableRecord;
+import io.blindsum.internal.record.TypeRecord;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Changes the records of tables that exist. Cassandra has no conditional change of a schema, so
+ * each change starts from a fresh one. Thread-safe.
+ */
+public final class RecordWriter {
+  private final TableInspector inspector;
+
+  public RecordWriter(TableInspector inspector) {
+    this.inspector = inspector;
+  }
+
+  /** Brings the records up to date after a statement has changed the schema. */
+  public void follow(SchemaChange change) {
+    if (change instanceof SchemaChange.OfTable altered) {
+      complete(altered.stored(), altered.added());
+    } else if (change instanceof SchemaChange.OfType altered) {
+      follow(altered);
+    }
+  }
+
+  private void follow(SchemaChange.OfType change) {
+    inspector.session.refreshSchema();
+    Schema schema = inspector.catalog().schema();
+    UserDefinedType type = schema.type(change.keyspace(), change.type()).orElse(null);
+    for (CqlIdentifier name : schema.tableNames(change.keyspace())) {
+      TableComment comment = schema.table(change.keyspace(), name).orElseThrow().comment();
+      TableRecord record = comment.record().orElse(null);
+      if (type != null && record != null) {
+        Map<CqlIdentifier, ColumnRecord> columns = new HashMap<>(record.columns());
+        columns.replaceAll(
+            (key, column) -> {
+              TypeRecord recorded = column.userTypes().get(change.type());
+              return recorded != null && recorded.isKeptBy(change.before())
+                  ? column.withAltered(type)
+                  : column;
+            });
+        write(new QualifiedName(change.keyspace(), name), comment, record.withColumns(columns));
+      }
+    }
+  }
+
+  /**
+   * Adds the policy's columns that a table's record lacks, as far as the cells confirm them, and
+   * removes those that the table has lost. It overrules nothing that the record says.
+   *
+   * @param added columns that are new, and so have no cells, whatever the record remembers
+   */
+  public void complete(QualifiedName name, Set<CqlIdentifier> added) {
+    inspector.hiddenTables().read(name);
+    ExpectedTable seen = inspector.catalog().expected(name).orElse(null);
+    if (seen == null || (seen.encrypted().isEmpty() && seen.record().isEmpty())) {
+      return;
+    }
+    Map<CqlIdentifier, ColumnRecord> confirmed = confirmed(seen, added);
+    update(
+        name,
+        (table, record) -> {
+          if (record == null && confirmed.isEmpty()) {
+            return null;
+          }
+          TableRecord base = record != null ? record : newRecord(name);
+          Map<CqlIdentifier, ColumnRecord> columns = new HashMap<>(base.columns());
+          columns.keySet().removeAll(added);
+          if (base.keyringId().equals(inspector.engine.keyring().id())) {
+            confirmed.forEach(columns::putIfAbsent);
+          }
+          columns.keySet().removeIf(column -> !table.isBlob(column));
+          return base.withColumns(columns);
+        });
+  }
+
+  /** Completes a record beside other work, which a role may do without permission to alter. */
+  public void completeIfAllowed(QualifiedName name, Consumer<String> notes) {
+    try {
+      complete(name, Set.of());
+    } catch (UnauthorizedException e) {
+      notes.accept("The record of " + name + " is not written: " + e.getMessage() + ".");
+    }
+  }
+
+  private Map<CqlIdentifier, ColumnRecord> confirmed(
+      ExpectedTable table, Set<CqlIdentifier> added) {
+    Set<CqlIdentifier> names = new HashSet<>(added);
+    Set<CqlIdentifier> unknown = new HashSet<>(table.encrypted().keySet());
+    unknown.removeAll(added);
+    table.record().ifPresent(record -> unknown.removeAll(record.columns().keySet()));
+    if (!unknown.isEmpty()) {
+      try {
+        SampleCheck.Findings findings =
+            inspector.sample(table, ConsistencyLevel.QUORUM, CellSample.USUAL_ROWS);
+        if (findings.mismatches().stream().noneMatch(each -> each.stops(column -> false))) {
+          names.addAll(findings.confirmed());
+        } else if (table.record().isEmpty()) {
+          return Map.of(); // Not even the keyring is known to be the table's.
+        }
+      } catch (DriverException notRead) {
+        // These columns stay out of the record, and each session judges them by its own sample.
+      }
+    }
+    Map<CqlIdentifier, ColumnRecord> columns = ProtectedColumn.records(table.encrypted().values());
+    columns.keySet().retainAll(names);
+    return columns;
+  }
+
+  /** A record of this keyring with no column, for a table of this name. */
+  public TableRecord newRecord(QualifiedName table) {
+    return inspector
+        .catalog()
+        .inheritRetired(table.keyspace(), TableRecord.of(inspector.engine.keyring()));
+  }
+
+  /** Says what a table's record becomes. Null stands for none. */
+  public interface Change {
+    @Nullable TableRecord apply(Schema.Table table, @Nullable TableRecord record);
+  }
+
+  /** Changes a table's record, unless the table is gone or the record cannot be read. */
+  public void update(QualifiedName name, Change change) {
+    current(name)
+        .filter(table -> table.comment().fault().isEmpty())
+        .ifPresent(
+            table ->
+                write(
+                    name,
+                    table.comment(),
+                    change.apply(table, table.comment().record().orElse(null))));
+  }
+
+  /** Like {@link #update}, but takes a record that cannot be read for none. */
+  void replace(QualifiedName name, UnaryOperator<@Nullable TableRecord> change) {
+    current(name)
+        .map(Schema.Table::comment)
+        .ifPresent(comment -> write(name, comment, change.apply(comment.record().orElse(null))));
+  }
+
+  private Optional<Schema.Table> current(QualifiedName name) {
+    inspector.session.refreshSchema();
+    inspector.hiddenTables().read(name);
+    return inspector.catalog().schema().plainTable(name.keyspace(), name.table());
+  }
+
+  private void write(QualifiedName name, TableComment comment, @Nullable TableRecord record) {
+    if (comment.fault().isPresent() || !comment.record().equals(Optional.ofNullable(record))) {
+      SchemaWriter.execute(inspector.session, comment.withRecord(record).alterCql(name));
+    }
+  }
+}

@@ -1,0 +1,82 @@
+package io.blindsum.internal.check;
+
+import com.datastax.oss.driver.api.core.CqlSession;
+import com.datastax.oss.driver.api.core.cql.ResultSet;
+import com.datastax.oss.driver.api.core.cql.SimpleStatement;
+import com.datastax.oss.driver.api.core.metadata.Metadata;
+import com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
+import io.blindsum.core.BlindsumException;
+import io.blindsum.internal.cql.Command;
+import io.blindsum.internal.cql.CqlParser;
+import io.blindsum.internal.cql.ParsedCql;
+import io.blindsum.internal.cql.QualifiedName;
+import io.blindsum.internal.record.TableComment;
+import io.blindsum.internal.record.TableRecord;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** Changes the schema through a plain session, and waits until the change is known. */
+public final class SchemaWriter {
+  private static final Duration TIMEOUT = Duration.ofSeconds(60);
+  private static final Duration PATIENCE = Duration.ofSeconds(10);
+  private static final Duration PAUSE = Duration.ofMillis(200);
+
+  private SchemaWriter() {}
+
+  /**
+   * Runs a statement that changes the schema.
+   *
+   * @throws BlindsumException if the nodes that are up do not all have the change in time
+   */
+  public static void execute(CqlSession session, String cql) {
+    ResultSet result = session.execute(SimpleStatement.newInstance(cql).setTimeout(TIMEOUT));
+    if (!result.getExecutionInfo().isSchemaInAgreement() && !await(session::checkSchemaAgreement)) {
+      throw new BlindsumException(
+          "The schema was changed, but not all nodes know it yet. Run the command again");
+    }
+  }
+
+  /**
+   * Runs CREATE TABLE, with this record in place of any that the text has.
+   *
+   * @return the table, once the driver has it
+   */
+  public static TableMetadata createTable(
+      CqlSession session, QualifiedName name, String cql, @Nullable TableRecord record) {
+    execute(session, record == null ? cql : withRecord(cql, record));
+    // The driver reads the schema from one node, which may learn of a table after the others.
+    if (find(session.getMetadata(), name).isEmpty()
+        && !await(() -> find(session.refreshSchema(), name).isPresent())) {
+      throw new BlindsumException(
+          "Created table %s, but the driver does not see it after %d s. Check that the driver's refreshed-keyspaces covers it, and run the command again"
+              .formatted(name, PATIENCE.toSeconds()));
+    }
+    return find(session.getMetadata(), name).orElseThrow();
+  }
+
+  private static String withRecord(String cql, TableRecord record) {
+    ParsedCql parsed = CqlParser.parse(cql);
+    Command.Comment option = ((Command.CreateTable) parsed.command()).comment();
+    return parsed.text().substring(0, option.span().start())
+        + option.replacement(TableComment.of(option.text()).withRecord(record).toString())
+        + parsed.text().substring(option.span().end());
+  }
+
+  private static Optional<TableMetadata> find(Metadata metadata, QualifiedName name) {
+    return metadata.getKeyspace(name.keyspace()).flatMap(found -> found.getTable(name.table()));
+  }
+
+  private static boolean await(BooleanSupplier condition) {
+    long deadline = System.nanoTime() + PATIENCE.toNanos();
+    while (!condition.getAsBoolean()) {
+      if (System.nanoTime() - deadline >= 0) {
+        return false;
+      }
+      LockSupport.parkNanos(PAUSE.toNanos());
+    }
+    return true;
+  }
+}

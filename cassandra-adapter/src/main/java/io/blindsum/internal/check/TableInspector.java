@@ -1,0 +1,154 @@
+package io.blindsum.internal.check;
+
+import com.datastax.oss.driver.api.core.AllNodesFailedException;
+import com.datastax.oss.driver.api.core.ConsistencyLevel;
+import com.datastax.oss.driver.api.core.CqlIdentifier;
+import com.datastax.oss.driver.api.core.CqlSession;
+import com.datastax.oss.driver.api.core.DriverException;
+import com.datastax.oss.driver.api.core.servererrors.QueryExecutionException;
+import com.datastax.oss.driver.api.core.servererrors.ReadFailureException;
+import com.datastax.oss.driver.api.core.servererrors.UnauthorizedException;
+import io.blindsum.core.BlindsumException;
+import io.blindsum.core.cell.CellEngine;
+import io.blindsum.internal.cql.QualifiedName;
+import io.blindsum.internal.driver.DriverSchema;
+import io.blindsum.internal.driver.HiddenTables;
+import io.blindsum.internal.plan.Catalog;
+import io.blindsum.internal.plan.ColumnListCheck;
+import io.blindsum.internal.plan.ExpectedTable;
+import io.blindsum.internal.plan.Mismatch;
+import io.blindsum.internal.plan.ProtectedColumn;
+import io.blindsum.internal.plan.RecordCheck;
+import io.blindsum.internal.plan.RetiredVersion;
+import io.blindsum.policy.Policy;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Looks at tables as one client does, through a plain session. Thread-safe. */
+public final class TableInspector {
+  private static final Logger LOG = LoggerFactory.getLogger(TableInspector.class);
+
+  final CqlSession session;
+  final Policy policy;
+  final CellEngine engine;
+  private final HiddenTables hidden;
+
+  public TableInspector(CqlSession session, Policy policy, CellEngine engine) {
+    this.session = session;
+    this.policy = policy;
+    this.engine = engine;
+    this.hidden = new HiddenTables(session);
+  }
+
+  public HiddenTables hiddenTables() {
+    return hidden;
+  }
+
+  /** The policy, with the schema as the driver knows it now. */
+  public Catalog catalog() {
+    return new Catalog(policy, new DriverSchema(session.getMetadata().getKeyspaces(), hidden));
+  }
+
+  /**
+   * The mismatches that a sample shows, or none where the table cannot be sampled. A table with a
+   * record is not held up by replicas that are down or slow.
+   *
+   * @throws DriverException if a table with no record could not be read this time
+   */
+  public List<Mismatch> sampleForStatements(ExpectedTable table) {
+    try {
+      return sampleIfPossible(table, LOG::warn)
+          .map(SampleCheck.Findings::mismatches)
+          .orElse(List.of());
+    } catch (DriverException e) {
+      if (table.record().isEmpty()) {
+        throw e;
+      }
+      LOG.warn("Only the record of {} is checked, as its cells were not read", table.name(), e);
+      return List.of();
+    }
+  }
+
+  /** Empty for a role that may not read, and for a table that the server will not scan. */
+  Optional<SampleCheck.Findings> sampleIfPossible(ExpectedTable table, Consumer<String> skipped) {
+    try {
+      try {
+        return Optional.of(sample(table, ConsistencyLevel.QUORUM, CellSample.USUAL_ROWS));
+      } catch (AllNodesFailedException | QueryExecutionException noQuorum) {
+        return Optional.of(sample(table, ConsistencyLevel.ONE, CellSample.USUAL_ROWS));
+      }
+    } catch (UnauthorizedException | ReadFailureException e) {
+      skipped.accept("The cells of " + table.name() + " are not checked: " + e.getMessage());
+      return Optional.empty();
+    }
+  }
+
+  SampleCheck.Findings sample(ExpectedTable table, ConsistencyLevel consistency, long mostRows) {
+    CellSample sample =
+        CellSample.read(session, table.name(), table.sampledColumns(), consistency, mostRows);
+    return new SampleCheck(table, sample, engine, catalog()).run();
+  }
+
+  /** Those of a table's columns in which a sample finds a cell of the keyring. */
+  public Set<CqlIdentifier> columnsWithCells(QualifiedName table, List<CqlIdentifier> columns) {
+    CellSample sample =
+        CellSample.read(session, table, columns, ConsistencyLevel.QUORUM, CellSample.USUAL_ROWS);
+    Set<CqlIdentifier> found = new HashSet<>(columns);
+    found.removeIf(column -> sample.headers(column, engine.keyring().id()).isEmpty());
+    return found;
+  }
+
+  /**
+   * Checks a table as a session would before it wrote these columns.
+   *
+   * @throws BlindsumException with the first mismatch
+   */
+  public void requireAgreement(ExpectedTable table, Predicate<CqlIdentifier> written) {
+    requireNone(RecordCheck.mismatches(table, engine.keyring().id()), written);
+    requireNone(ColumnListCheck.mismatches(table), written);
+    for (ProtectedColumn column : table.encrypted().values()) {
+      Optional<RetiredVersion> retired = RecordCheck.retired(table, column, engine.keyring());
+      if (retired.isPresent() && written.test(column.name())) {
+        throw retired.get();
+      }
+    }
+    requireNone(sampleForStatements(table), written);
+  }
+
+  /**
+   * Checks a table that the policy calls plain, for a writer that opens no keyring. Cells are known
+   * by the policy's {@code keyring-id}.
+   *
+   * @throws BlindsumException with the first mismatch
+   */
+  public static void requirePlain(
+      CqlSession session, Policy policy, QualifiedName name, Predicate<CqlIdentifier> written) {
+    ExpectedTable table =
+        new Catalog(policy, DriverSchema.of(session)).expected(name).orElseThrow();
+    String keyringId = policy.keyringId().orElse("");
+    requireNone(RecordCheck.mismatches(table, keyringId), written);
+    requireNone(ColumnListCheck.mismatches(table), written);
+    List<CqlIdentifier> blobs = table.sampledColumns().stream().filter(written).toList();
+    try {
+      CellSample sample =
+          CellSample.read(session, name, blobs, ConsistencyLevel.ONE, CellSample.USUAL_ROWS);
+      requireNone(SampleCheck.clearColumns(table, sample, keyringId), written);
+    } catch (UnauthorizedException | ReadFailureException e) {
+      LOG.warn("The cells of {} are not checked: {}", name, e.getMessage());
+    }
+  }
+
+  private static void requireNone(List<Mismatch> mismatches, Predicate<CqlIdentifier> used) {
+    for (Mismatch mismatch : mismatches) {
+      if (mismatch.stops(used)) {
+        throw new BlindsumException(mismatch.message());
+      }
+    }
+  }
+}

@@ -1,0 +1,102 @@
+package io.blindsum.internal.maintenance;
+
+import com.datastax.oss.driver.api.core.CqlIdentifier;
+import com.datastax.oss.driver.api.core.DriverException;
+import com.datastax.oss.driver.api.core.cql.Row;
+import com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
+import io.blindsum.core.BlindsumException;
+import io.blindsum.internal.cql.SystemKeyspaces;
+import io.blindsum.internal.plan.ExpectedTable;
+import io.blindsum.internal.record.TableComment;
+import io.blindsum.policy.TablePolicy;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/**
+ * Finds the columns that may hold a keyring's cells. A policy can be stale, so this goes by records
+ * and samples too.
+ */
+final class KeyringTables {
+
+  private KeyringTables() {}
+
+  /** Asks the server for its tables, since the driver's metadata may leave keyspaces out. */
+  static Map<TableMetadata, Set<CqlIdentifier>> find(Maintenance job, Consumer<String> notes) {
+    if (!job.session.checkSchemaAgreement()) {
+      throw new BlindsumException(
+          "The nodes do not agree on the schema, so a table could be missed. Run the command again");
+    }
+    job.session.refreshSchema();
+    Map<TableMetadata, Set<CqlIdentifier>> tables = new LinkedHashMap<>();
+    Set<TablePolicy> present = new HashSet<>();
+    for (Row row :
+        job.session.execute(
+            "SELECT keyspace_name, table_name, comment FROM system_schema.tables")) {
+      CqlIdentifier keyspace = CqlIdentifier.fromInternal(Objects.requireNonNull(row.getString(0)));
+      CqlIdentifier name = CqlIdentifier.fromInternal(Objects.requireNonNull(row.getString(1)));
+      Optional<TablePolicy> rules = job.inspector.catalog().entryFor(keyspace, name);
+      rules.ifPresent(present::add);
+      boolean known =
+          rules.isPresent()
+              || isOurs(job, TableComment.of(Objects.requireNonNullElse(row.getString(2), "")));
+      if (known || (!SystemKeyspaces.contains(keyspace) && job.find(keyspace, name).isPresent())) {
+        TableMetadata table = job.require(keyspace, name);
+        Set<CqlIdentifier> columns = columns(job, job.expected(table), notes);
+        if (known || !columns.isEmpty()) {
+          tables.put(table, columns);
+        }
+      }
+    }
+    if (present.isEmpty() && !job.policy.tables().isEmpty()) {
+      throw new BlindsumException(
+          "This cluster has none of the policy's tables. Is it the right one?");
+    }
+    for (TablePolicy rules : job.policy.tables()) {
+      if (!present.contains(rules)) {
+        notes.accept("This cluster has no table " + rules + ".");
+      }
+    }
+    return tables;
+  }
+
+  static boolean isOurs(Maintenance job, TableComment comment) {
+    return comment
+        .record()
+        .filter(record -> record.keyringId().equals(job.keyring.id()))
+        .isPresent();
+  }
+
+  private static Set<CqlIdentifier> columns(
+      Maintenance job, ExpectedTable table, Consumer<String> notes) {
+    Set<CqlIdentifier> recorded =
+        isOurs(job, table.schema().comment())
+            ? table.record().orElseThrow().columns().keySet()
+            : Set.of();
+    Set<CqlIdentifier> columns = new HashSet<>();
+    List<CqlIdentifier> others = new ArrayList<>();
+    for (CqlIdentifier column : table.schema().columns().keySet()) {
+      if (table.schema().isBlob(column)
+          && (table.isInPolicy(column) || recorded.contains(column))) {
+        columns.add(column);
+      } else if (table.schema().isBlob(column) && !table.isListedPlain(column)) {
+        others.add(column);
+      }
+    }
+    try {
+      columns.addAll(job.inspector.columnsWithCells(table.name(), others));
+    } catch (DriverException e) {
+      // It may be another application's table, which must not stop this one's work.
+      notes.accept(
+          "The plain blobs of %s are taken to hold no cell, as they were not read: %s."
+              .formatted(table.name(), e.getMessage()));
+    }
+    return columns;
+  }
+}

@@ -1,0 +1,25 @@
+package io.blindsum.internal.plan;
+
+import com.datastax.oss.driver.api.core.CqlIdentifier;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One way in which a client and a table disagree.
+ *
+ * @param message names the table, the column, both sides and a way out
+ * @param onlyColumn set if only the statements that use this column would go wrong. That is so for
+ *     a column which the client does not know, so adding one stops no running client
+ */
+public record Mismatch(String message, @Nullable CqlIdentifier onlyColumn) {
+
+  /** A mismatch that stops every read and write of the table. */
+  public Mismatch(String message) {
+    this(message, null);
+  }
+
+  /** Whether work that uses these columns must be refused. */
+  public boolean stops(Predicate<CqlIdentifier> used) {
+    return onlyColumn == null || used.test(onlyColumn);
+  }
+}

@@ -1,0 +1,177 @@
+package io.blindsum.record;
+
+import static io.blindsum.record.Clients.refusal;
+import static io.blindsum.record.Clients.rows;
+import static io.blindsum.record.Clients.run;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.datastax.oss.driver.api.core.CqlSession;
+import com.datastax.oss.driver.api.core.config.DefaultDriverOption;
+import com.datastax.oss.driver.api.core.cql.PreparedStatement;
+import io.blindsum.EncryptedSession;
+import io.blindsum.PolicyCheck;
+import io.blindsum.core.cell.CellEngine;
+import io.blindsum.core.cell.ColumnSpec;
+import io.blindsum.core.keys.Keyring;
+import io.blindsum.policy.Policy;
+import io.blindsum.testing.Outcome;
+import io.blindsum.testing.Workspace;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** {@code keys retire} beside clients that still have the old keyring. */
+class RetireIT {
+  private static final String INSERT = "INSERT INTO t (id, c) VALUES (?, ?)";
+
+  private final Clients clients = new Clients();
+  private Workspace workspace;
+
+  @BeforeEach
+  void createWorkspace(@TempDir Path directory) {
+    workspace = Workspace.create(directory);
+  }
+
+  @AfterEach
+  void close() {
+    clients.close();
+  }
+
+  private void configure(String hocon) {
+    workspace.configure("blindsum { " + hocon.replace("KS", clients.keyspace) + " }");
+  }
+
+  private EncryptedSession application() {
+    return EncryptedSession.wrap(clients.connect(clients.settings()), workspace.config());
+  }
+
+  private void createTable() {
+    configure("tables.\"KS.t\".c { type = text }");
+    run(application(), "CREATE TABLE t (id int PRIMARY KEY, c text)");
+  }
+
+  private void rotate() {
+    workspace.runWithoutContact("keys", "rotate").succeeded();
+    workspace.runWithoutContact("keys", "activate").succeeded();
+  }
+
+  private EncryptedSession withFixedKeyring() {
+    Policy policy = Policy.load(workspace.config());
+    return clients.client(policy, policy.openKeyring());
+  }
+
+  @ParameterizedTest(name = "recorded: {0}")
+  @ValueSource(booleans = {true, false})
+  void should_move_a_running_writer_to_the_active_version_or_refuse_it(boolean recorded) {
+    createTable();
+    clients.keepRecord(recorded);
+    CqlSession reloading = application();
+    CqlSession fixed = withFixedKeyring();
+    Policy policy = Policy.load(workspace.config());
+    Keyring old = policy.openKeyring();
+    CqlSession writer;
+    try (CellEngine engine = CellEngine.create(old)) {
+      writer =
+          clients.client(
+              policy,
+              engine.writerKeyring(
+                  List.of(ColumnSpec.builder(clients.table + ".c", "text").build())));
+    }
+    PreparedStatement insert = reloading.prepare(INSERT);
+    reloading.execute(insert.bind(1, "a"));
+    fixed.execute(INSERT, 2, "b");
+    writer.execute(INSERT, 3, "c");
+    rotate();
+    workspace.run("reencrypt", "--table", clients.table).succeeded();
+
+    workspace.run("keys", "retire", "1", "--settle=1").succeeded();
+
+    reloading.execute(insert.bind(4, "d"));
+    assertThat(refusal(() -> fixed.execute(INSERT, 5, "e")))
+        .contains(clients.table + ".c", "version 1 retired", "current keyring");
+    assertThat(refusal(() -> writer.execute(INSERT, 6, "f"))).contains("export-writer");
+    run(fixed, "DELETE FROM t WHERE id = 1");
+    assertThat(workspace.run("verify", "--table", clients.table).succeeded().lines())
+        .contains("c: 3 cells of key version 2");
+
+    assertThat(PolicyCheck.of(clients.plain, policy, old).record().mismatches()).isNotEmpty();
+    CqlSession creator =
+        clients.client(clients.policy("tables.\"KS.later\".c { type = text }"), old);
+    run(creator, "CREATE TABLE later (id int PRIMARY KEY, c text)");
+    refusal(() -> creator.execute("INSERT INTO later (id, c) VALUES (1, 'a')"));
+    refusal(() -> fixed.execute(INSERT, 5, "e"));
+  }
+
+  @Test
+  void should_block_nobody_if_the_first_scan_finds_a_cell() {
+    createTable();
+    CqlSession fixed = withFixedKeyring();
+    fixed.execute(INSERT, 1, "a");
+    rotate();
+    String record = clients.comment();
+
+    assertThat(workspace.run("keys", "retire", "1").failure()).contains(".t.c (1 cells)");
+
+    assertThat(clients.comment()).isEqualTo(record);
+    fixed.execute(INSERT, 2, "b");
+  }
+
+  @Test
+  void should_take_its_marks_back_if_a_write_slips_in_before_the_second_scan() {
+    createTable();
+    CqlSession fixed = withFixedKeyring();
+    Policy policy = Policy.load(workspace.config());
+    CqlSession slow =
+        EncryptedSession.wrap(
+            clients.connect(
+                clients
+                    .settings()
+                    .withDuration(
+                        DefaultDriverOption.METADATA_SCHEMA_WINDOW, Duration.ofMinutes(5))),
+            policy,
+            policy.openKeyring());
+    rotate();
+
+    CompletableFuture<Outcome> retire =
+        CompletableFuture.supplyAsync(() -> workspace.run("keys", "retire", "1", "--settle=8"));
+    await()
+        .atMost(Duration.ofMinutes(2))
+        .until(() -> clients.comment().contains("\"retired\":[1]"));
+    slow.execute(INSERT, 1, "late");
+
+    assertThat(retire.join().failure()).contains("still in use");
+    assertThat(clients.comment()).contains("\"retired\":[]");
+    fixed.execute(INSERT, 2, "b");
+    assertThat(rows(application(), "SELECT c FROM t WHERE id = 1"))
+        .containsExactly(List.of("late"));
+  }
+
+  @ParameterizedTest(name = "recorded: {0}")
+  @ValueSource(booleans = {true, false})
+  void should_find_cells_that_a_stale_policy_leaves_out(boolean recorded) {
+    configure(
+        "tables.\"KS.t\" { c { type = text }, d { type = text } }, tables.\"KS.other\".c { type = text }");
+    run(
+        application(),
+        "CREATE TABLE t (id int PRIMARY KEY, c text, d text)",
+        "CREATE TABLE other (id int PRIMARY KEY, c text)",
+        "INSERT INTO t (id, d) VALUES (1, 'a')",
+        "INSERT INTO other (id, c) VALUES (1, 'a')");
+    if (!recorded) {
+      run(clients.plain, "ALTER TABLE t WITH comment = ''", "ALTER TABLE other WITH comment = ''");
+    }
+    rotate();
+    configure("tables = null, tables.\"KS.t\".c { type = text }");
+
+    assertThat(workspace.run("keys", "retire", "1").failure())
+        .contains(".t.d (1 cells)", ".other.c (1 cells)");
+  }
+}
