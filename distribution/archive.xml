@@ -31,6 +31,7 @@
       <outputDirectory/>
       <includes>
         <include>CONTRIBUTING.md</include>
+        <include>CHANGELOG.md</include>
         <include>LICENSE</include>
         <include>README.md</include>
         <include>conf/login-and-tls.conf</include>

@@ -24,9 +24,10 @@ record Page(String name, Node document) {
     }
   }
 
-  /** The README, the guide for contributors and everything under {@code docs}. */
+  /** The README, the changelog, the guide for contributors and everything under {@code docs}. */
   static List<Page> all() throws IOException {
-    List<Page> pages = new ArrayList<>(List.of(read("README.md"), read("CONTRIBUTING.md")));
+    List<Page> pages =
+        new ArrayList<>(List.of(read("README.md"), read("CHANGELOG.md"), read("CONTRIBUTING.md")));
     try (Stream<Path> files = Files.walk(ROOT.resolve("docs"))) {
       files
           .filter(file -> file.toString().endsWith(".md"))
