@@ -31,13 +31,15 @@ class DamagedCellsIT {
         CqlSession stranger =
             EncryptedSession.wrap(
                 Ledger.connect(), Ledger.policy(table, columns), Keyring.generate())) {
-      session.execute("CREATE TABLE " + table + " (p int, c int, salary int, PRIMARY KEY (p, c))");
+      String create = "CREATE TABLE " + table + " (p int, c int, salary int, PRIMARY KEY (p, c))";
+      stranger.execute(create);
+      stranger.execute(insert, 3, 30);
+      byte[] foreign = stored(table, 3);
+      stranger.execute("DROP TABLE " + table);
+      session.execute(create);
       session.execute(insert, 1, 10);
       session.execute(insert, 2, 20);
       byte[] good = stored(table, 2);
-      stranger.execute(insert, 3, 30);
-      byte[] foreign = stored(table, 3);
-      stranger.execute("DELETE FROM " + table + " WHERE p = 1 AND c = 3");
 
       damaged(good, foreign)
           .forEach(

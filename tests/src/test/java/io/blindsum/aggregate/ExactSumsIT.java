@@ -19,6 +19,7 @@ import com.datastax.oss.driver.api.core.data.CqlVector;
 import io.blindsum.EncryptedResultException;
 import io.blindsum.EncryptedSession;
 import io.blindsum.policy.Aggregation;
+import io.blindsum.testing.SharedNode;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
@@ -195,7 +196,10 @@ class ExactSumsIT {
     try (CqlSession before =
             Ledger.open("retyped", "v { type = decimal, scale = 2, " + PAILLIER + " }");
         CqlSession after = Ledger.open("retyped", "v { type = int, " + PAILLIER + " }")) {
-      before.execute("CREATE TABLE retyped (k int PRIMARY KEY, v decimal)");
+      // With no record, and no cell when it takes its sample, nothing else stops the second client.
+      SharedNode.session()
+          .execute("CREATE TABLE " + Ledger.KEYSPACE + ".retyped (k int PRIMARY KEY, v blob)");
+      after.execute("SELECT v FROM retyped");
       before.execute("INSERT INTO retyped (k, v) VALUES (1, 1.75)");
 
       for (Aggregation mode : Aggregation.values()) {

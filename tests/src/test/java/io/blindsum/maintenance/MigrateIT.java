@@ -97,6 +97,20 @@ class MigrateIT {
   }
 
   @Test
+  void should_take_a_false_ttl_off_a_row_that_is_only_a_key() {
+    jobs.plain("CREATE TABLE $t (id int PRIMARY KEY, a int)", "INSERT INTO $t (id) VALUES (1)");
+    jobs.protect("a { type = int }" + DUAL);
+    migrate(false, true);
+    // What a copy left that had read a lagging replica. At one timestamp, the expiring row wins.
+    jobs.plain("INSERT INTO $sealed (id) VALUES (1) USING TIMESTAMP 0 AND TTL 1000");
+    assertThat(jobs.rows(server, "SELECT id FROM $sealed", Jobs.now() + 2000)).isEmpty();
+
+    assertThat(migrate(false, true).problems()).isZero();
+
+    assertThat(jobs.rows(server, "SELECT id FROM $sealed", Jobs.now() + 2000)).hasSize(1);
+  }
+
+  @Test
   void should_report_each_kind_of_difference_and_no_secret() {
     jobs.plain("CREATE TABLE $t (id text PRIMARY KEY, a int, b int)");
     for (int i = 1; i <= 6; i++) {
