@@ -22,10 +22,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/**
- * Maintenance on three replicas, of which the third has missed writes and gets neither hints nor
- * read repair.
- */
+/** Maintenance on three replicas, of which the third has missed writes and gets no hints. */
 class LaggingReplicaIT {
   private static final int ROWS = 60;
   private static final int DELETED = 10;
@@ -60,6 +57,7 @@ class LaggingReplicaIT {
     workspace.configure(
         """
         blindsum.tables."lag.pay".amount { type = int }
+        blindsum.tables."lag.repaired" { stored-as = repaired_cells, amount { type = int } }
         blindsum.tables."lag.keys" { stored-as = cells, amount { type = int } }
         """);
     try (CqlSession plain = connect(1);
@@ -68,6 +66,8 @@ class LaggingReplicaIT {
           "CREATE KEYSPACE lag WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 3}");
       plain.execute(
           "CREATE TABLE lag.keys (id int PRIMARY KEY, amount int) WITH read_repair = 'NONE'");
+      plain.execute(
+          "CREATE TABLE lag.repaired (id int, c int, note text STATIC, amount int, PRIMARY KEY (id, c))");
       session.execute(
           "CREATE TABLE lag.pay (id int PRIMARY KEY, amount int) WITH read_repair = 'NONE'");
       for (int id = 0; id < ROWS; id++) {
@@ -89,6 +89,14 @@ class LaggingReplicaIT {
         String ttl = id < DELETED ? " USING TTL 50000" : "";
         execute(
             plain, ConsistencyLevel.QUORUM, "INSERT INTO lag.keys (id) VALUES (" + id + ")" + ttl);
+        execute(
+            plain,
+            ConsistencyLevel.QUORUM,
+            "INSERT INTO lag.repaired (id, c) VALUES (" + id + ", 0)" + ttl);
+        execute(
+            plain,
+            ConsistencyLevel.QUORUM,
+            "UPDATE lag.repaired USING TTL 3600 SET note = 'x' WHERE id = " + id);
       }
       for (int id = 0; id < DELETED; id++) {
         execute(plain, ConsistencyLevel.QUORUM, "DELETE FROM lag.pay WHERE id = " + id);
@@ -99,19 +107,31 @@ class LaggingReplicaIT {
 
   private void migrateRowsThatAreOnlyAKey() {
     run("migrate", "--table=lag.keys", "--offline");
+    run("migrate", "--table=lag.repaired", "--offline");
 
     try (CqlSession plain = connect(1)) {
-      assertThat(keysIn(plain, 49_000)).hasSize(ROWS);
-      assertThat(keysIn(plain, 50_001)).hasSize(ROWS - DELETED).allMatch(id -> id >= DELETED);
+      assertThat(
+              execute(plain, ConsistencyLevel.ALL, "SELECT note FROM lag.repaired")
+                  .map(row -> row.getString(0))
+                  .all())
+          .as("cells that a read in the future sees as expired")
+          .hasSize(ROWS)
+          .containsOnly("x");
+      for (String table : List.of("lag.cells", "lag.repaired_cells")) {
+        assertThat(keysIn(plain, table, 49_000)).hasSize(ROWS);
+        assertThat(keysIn(plain, table, 50_001))
+            .hasSize(ROWS - DELETED)
+            .allMatch(id -> id >= DELETED);
+      }
     }
   }
 
-  /** The keys that the stored table will have in so many seconds. */
-  private static List<Integer> keysIn(CqlSession plain, int seconds) {
+  /** The keys that a table will have in so many seconds. */
+  private static List<Integer> keysIn(CqlSession plain, String table, int seconds) {
     int then = (int) (System.currentTimeMillis() / 1000) + seconds;
     return plain
         .execute(
-            SimpleStatement.newInstance("SELECT id FROM lag.cells")
+            SimpleStatement.newInstance("SELECT id FROM " + table)
                 .setConsistencyLevel(ConsistencyLevel.ALL)
                 .setNowInSeconds(then))
         .map(row -> row.getInt(0))

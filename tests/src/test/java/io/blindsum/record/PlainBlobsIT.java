@@ -85,6 +85,7 @@ class PlainBlobsIT {
         SimpleStatement.newInstance(
             insert.formatted("(" + type.asCql(false, true) + ") " + constant)),
         SimpleStatement.newInstance(insert.formatted("fromJson(?)"), json),
+        SimpleStatement.newInstance(insert.formatted("fromJson((text) '" + json + "')")),
         SimpleStatement.newInstance("INSERT INTO t JSON ?", document),
         SimpleStatement.newInstance("INSERT INTO t JSON '" + document + "'"),
         SimpleStatement.newInstance("UPDATE t SET c = ?" + row, value),

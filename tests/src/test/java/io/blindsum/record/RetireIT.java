@@ -16,6 +16,7 @@ import io.blindsum.core.cell.ColumnSpec;
 import io.blindsum.core.keys.Keyring;
 import io.blindsum.policy.Policy;
 import io.blindsum.testing.Outcome;
+import io.blindsum.testing.SharedNode;
 import io.blindsum.testing.Workspace;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -108,6 +109,71 @@ class RetireIT {
     run(creator, "CREATE TABLE later (id int PRIMARY KEY, c text)");
     refusal(() -> creator.execute("INSERT INTO later (id, c) VALUES (1, 'a')"));
     refusal(() -> fixed.execute(INSERT, 5, "e"));
+  }
+
+  @Test
+  void should_mark_a_table_that_an_old_client_creates_in_a_new_keyspace() {
+    createTable();
+    Keyring old = Policy.load(workspace.config()).openKeyring();
+    rotate();
+    workspace.run("keys", "retire", "1", "--settle=0").succeeded();
+    String later = SharedNode.newKeyspace();
+
+    try (CqlSession session =
+        EncryptedSession.wrap(
+            SharedNode.newSession(), clients.policy("tables.\"*.t\".c { type = text }"), old)) {
+      run(session, "CREATE TABLE " + later + ".t (id int PRIMARY KEY, c text)");
+
+      assertThat(
+              refusal(() -> session.execute("INSERT INTO " + later + ".t (id, c) VALUES (1, 'a')")))
+          .contains("version 1 retired");
+    }
+  }
+
+  @Test
+  void should_keep_a_version_that_only_a_record_or_a_listed_copy_needs() {
+    createTable();
+    Keyring old = Policy.load(workspace.config()).openKeyring();
+    run(
+        clients.client(
+            clients.policy("tables.\"KS.other\".id { type = text, equality = true }"), old),
+        "CREATE TABLE other (id text PRIMARY KEY)");
+    application().execute(INSERT, 1, "a");
+    run(clients.plain, "CREATE TABLE backup (id int PRIMARY KEY, c blob)");
+    clients.copyRows("t", "backup");
+    configure("tables.\"KS.t\".c { type = text }, tables.\"KS.backup\".plain-columns = [id, c]");
+    rotate();
+    workspace.run("reencrypt", "--table", clients.table).succeeded();
+
+    assertThat(workspace.run("keys", "retire", "1").failure()).contains(".backup.c (1 cells)");
+    run(clients.plain, "DROP TABLE backup");
+    assertThat(workspace.run("keys", "retire", "1").failure()).contains(".other.id", "record");
+  }
+
+  @Test
+  void should_not_migrate_cells_that_would_change_their_meaning() {
+    configure("tables.\"KS.t\".c { type = person }, tables.\"KS.b\".c { type = blob }");
+    run(
+        application(),
+        "CREATE TYPE person (first text, last text)",
+        "CREATE TABLE t (id int PRIMARY KEY, c person)",
+        "INSERT INTO t (id, c) VALUES (1, {first: 'Ada', last: 'King'})");
+    run(
+        clients.client(clients.policy("tables.\"KS.b\".c { type = blob }"), clients.keyring),
+        "CREATE TABLE b (id int PRIMARY KEY, c blob)",
+        "INSERT INTO b (id, c) VALUES (1, 0x01)");
+    run(
+        clients.plain,
+        "DROP TYPE person",
+        "CREATE TYPE person (last text, first text)",
+        "ALTER TABLE b WITH comment = ''");
+    configure(
+        "tables.\"KS.t\" { stored-as = t2, c { type = person } }, tables.\"KS.b\" { stored-as = b2, c { type = blob } }");
+
+    assertThat(workspace.run("migrate", "--offline", "--table", clients.table).failure())
+        .contains("(last text, first text)");
+    assertThat(workspace.run("migrate", "--offline", "--table", clients.keyspace + ".b").failure())
+        .contains(clients.keyring.id());
   }
 
   @Test

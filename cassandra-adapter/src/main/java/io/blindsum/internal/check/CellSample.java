@@ -8,6 +8,7 @@ import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.cql.ResultSet;
 import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
+import com.datastax.oss.driver.api.core.servererrors.InvalidQueryException;
 import io.blindsum.core.cell.CellHeader;
 import io.blindsum.internal.cql.Names;
 import io.blindsum.internal.cql.QualifiedName;
@@ -35,6 +36,9 @@ record CellSample(Map<CqlIdentifier, Set<ByteBuffer>> values, boolean wholeTable
   /** How many rows a sample reads at most, in search of a sparse column's values. */
   static final long USUAL_ROWS = 1000;
 
+  /** How many it reads at most, in search of a second value beside one that may be damaged. */
+  static final long SECOND_OPINION_ROWS = 50_000;
+
   /**
    * Reads from the start of the table. Values may be large, so the first page is small, and a
    * column is left out of later ones once it has enough.
@@ -55,14 +59,15 @@ record CellSample(Map<CqlIdentifier, Set<ByteBuffer>> values, boolean wholeTable
     for (int size = ENOUGH_VALUES; !wanted.isEmpty(); size = Math.min(4 * size, LARGEST_PAGE)) {
       String names = wanted.stream().map(Names::cql).collect(joining(", "));
       ResultSet page =
-          session.execute(
+          execute(
+              session,
               SimpleStatement.builder("SELECT " + names + " FROM " + table)
                   .setPageSize(size)
                   .setPagingState(position)
-                  .setConsistencyLevel(consistency)
                   .setTimeout(TIMEOUT)
                   .setIdempotence(true)
-                  .build());
+                  .build(),
+              consistency);
       position = page.getExecutionInfo().getPagingState();
       for (int left = page.getAvailableWithoutFetching(); left > 0; left--, rows++) {
         Row row = Objects.requireNonNull(page.one());
@@ -77,18 +82,28 @@ record CellSample(Map<CqlIdentifier, Set<ByteBuffer>> values, boolean wholeTable
       if (position == null || rows >= mostRows) {
         return new CellSample(values, position == null);
       }
-      // Past the usual rows, the search goes on only for columns that have shown nothing.
+      // Past the usual rows, the search goes on only for columns with one value or none.
       boolean far = rows >= USUAL_ROWS;
       wanted =
           wanted.stream()
               .filter(
                   column -> {
                     Set<ByteBuffer> found = Objects.requireNonNull(values.get(column));
-                    return far ? found.isEmpty() : !isEnough(found);
+                    return far ? found.size() < 2 : !isEnough(found);
                   })
               .toList();
     }
     return new CellSample(values, false);
+  }
+
+  /** A guardrail may forbid the level, and then the application's own serves. */
+  private static ResultSet execute(
+      CqlSession session, SimpleStatement read, ConsistencyLevel consistency) {
+    try {
+      return session.execute(read.setConsistencyLevel(consistency));
+    } catch (InvalidQueryException forbidden) {
+      return session.execute(read);
+    }
   }
 
   /** One value is never enough, since it may be damaged. */
@@ -96,6 +111,11 @@ record CellSample(Map<CqlIdentifier, Set<ByteBuffer>> values, boolean wholeTable
     return values.size() >= ENOUGH_VALUES
         || (values.size() > 1
             && values.stream().mapToLong(ByteBuffer::remaining).sum() >= ENOUGH_BYTES);
+  }
+
+  /** Whether reading on could find a second value of a column that has shown one. */
+  boolean hasLoneValue() {
+    return !wholeTable && values.values().stream().anyMatch(found -> found.size() == 1);
   }
 
   Set<ByteBuffer> of(CqlIdentifier column) {

@@ -83,7 +83,7 @@ public final class RecordWriter {
           if (record == null && confirmed.isEmpty()) {
             return null;
           }
-          TableRecord base = record != null ? record : newRecord(name);
+          TableRecord base = record != null ? record : newRecord();
           Map<CqlIdentifier, ColumnRecord> columns = new HashMap<>(base.columns());
           columns.keySet().removeAll(added);
           if (base.keyringId().equals(inspector.engine.keyring().id())) {
@@ -127,11 +127,9 @@ public final class RecordWriter {
     return columns;
   }
 
-  /** A record of this keyring with no column, for a table of this name. */
-  public TableRecord newRecord(QualifiedName table) {
-    return inspector
-        .catalog()
-        .inheritRetired(table.keyspace(), TableRecord.of(inspector.engine.keyring()));
+  /** A record of this keyring with no column. */
+  public TableRecord newRecord() {
+    return inspector.catalog().inheritRetired(TableRecord.of(inspector.engine.keyring()));
   }
 
   /** Says what a table's record becomes. Null stands for none. */

@@ -79,11 +79,12 @@ record TableAudit(
     }
     Map<CqlIdentifier, ColumnRecord> columns = ProtectedColumn.records(table.encrypted().values());
     TableRecord record = TableRecord.of(inspector.engine.keyring()).withColumns(columns);
-    if (old == null || !old.keyringId().equals(record.keyringId())) {
-      return record;
-    }
+    TableRecord marked =
+        old != null && old.keyringId().equals(record.keyringId())
+            ? old
+            : inspector.catalog().inheritRetired(record);
     return record.withRetired(
-        old.retired().stream().filter(version -> !disproved.contains(version)).toList());
+        marked.retired().stream().filter(version -> !disproved.contains(version)).toList());
   }
 
   /** A version was not retired if it is the newest that a column's cells have. */

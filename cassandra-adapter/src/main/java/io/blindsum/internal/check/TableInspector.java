@@ -21,12 +21,15 @@ import io.blindsum.internal.plan.ProtectedColumn;
 import io.blindsum.internal.plan.RecordCheck;
 import io.blindsum.internal.plan.RetiredVersion;
 import io.blindsum.policy.Policy;
-import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -78,11 +81,7 @@ public final class TableInspector {
   /** Empty for a role that may not read, and for a table that the server will not scan. */
   Optional<SampleCheck.Findings> sampleIfPossible(ExpectedTable table, Consumer<String> skipped) {
     try {
-      try {
-        return Optional.of(sample(table, ConsistencyLevel.QUORUM, CellSample.USUAL_ROWS));
-      } catch (AllNodesFailedException | QueryExecutionException noQuorum) {
-        return Optional.of(sample(table, ConsistencyLevel.ONE, CellSample.USUAL_ROWS));
-      }
+      return Optional.of(atQuorumIfPossible(level -> sample(table, level)));
     } catch (UnauthorizedException | ReadFailureException e) {
       skipped.accept("The cells of " + table.name() + " are not checked: " + e.getMessage());
       return Optional.empty();
@@ -95,12 +94,38 @@ public final class TableInspector {
     return new SampleCheck(table, sample, engine, catalog()).run();
   }
 
-  /** Those of a table's columns in which a sample finds a cell of the keyring. */
-  public Set<CqlIdentifier> columnsWithCells(QualifiedName table, List<CqlIdentifier> columns) {
+  private SampleCheck.Findings sample(ExpectedTable table, ConsistencyLevel consistency) {
+    SampleCheck.Findings first = sample(table, consistency, CellSample.USUAL_ROWS);
+    return !first.mismatches().isEmpty() && first.sample().hasLoneValue()
+        ? sample(table, consistency, CellSample.SECOND_OPINION_ROWS)
+        : first;
+  }
+
+  private static <T> T atQuorumIfPossible(Function<ConsistencyLevel, T> read) {
+    try {
+      return read.apply(ConsistencyLevel.QUORUM);
+    } catch (AllNodesFailedException | QueryExecutionException noQuorum) {
+      return read.apply(ConsistencyLevel.ONE);
+    }
+  }
+
+  /**
+   * For each of these columns, the ids of the keyrings whose cells a sample finds in it. The empty
+   * id stands for values that are no cells.
+   */
+  public Map<CqlIdentifier, Set<String>> keyringsIn(
+      QualifiedName table, List<CqlIdentifier> columns) {
     CellSample sample =
-        CellSample.read(session, table, columns, ConsistencyLevel.QUORUM, CellSample.USUAL_ROWS);
-    Set<CqlIdentifier> found = new HashSet<>(columns);
-    found.removeIf(column -> sample.headers(column, engine.keyring().id()).isEmpty());
+        atQuorumIfPossible(
+            level -> CellSample.read(session, table, columns, level, CellSample.USUAL_ROWS));
+    Map<CqlIdentifier, Set<String>> found = new LinkedHashMap<>();
+    for (CqlIdentifier column : columns) {
+      found.put(
+          column,
+          sample.of(column).stream()
+              .map(value -> CellHeaders.of(value).map(CellHeaders::keyringOf).orElse(""))
+              .collect(Collectors.toSet()));
+    }
     return found;
   }
 

@@ -151,8 +151,8 @@ final class Comparison {
     } else if (old.isEmpty() || stored.isEmpty()) {
       return "the row is only in " + (old.isEmpty() ? tables.target : tables.source).name();
     } else if (old.get().fields().isEmpty() && stored.get().fields().isEmpty()) {
-      long expiry = tables.targetOf(section).expiryOfBareRow(stored.get());
-      return Stamp.isClose(section.expiryOfBareRow(old.get()), expiry)
+      long expiry = tables.targetOf(section).expiryOf(stored.get()).find();
+      return Stamp.isClose(section.expiryOf(old.get()).find(), expiry)
           ? null
           : "the row's TTL differs";
     }

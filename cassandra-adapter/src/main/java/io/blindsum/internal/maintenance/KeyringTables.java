@@ -1,10 +1,12 @@
 package io.blindsum.internal.maintenance;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
-import com.datastax.oss.driver.api.core.DriverException;
 import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
+import com.datastax.oss.driver.api.core.servererrors.ReadFailureException;
+import com.datastax.oss.driver.api.core.servererrors.UnauthorizedException;
 import io.blindsum.core.BlindsumException;
+import io.blindsum.internal.cql.QualifiedName;
 import io.blindsum.internal.cql.SystemKeyspaces;
 import io.blindsum.internal.plan.ExpectedTable;
 import io.blindsum.internal.record.TableComment;
@@ -27,8 +29,13 @@ final class KeyringTables {
 
   private KeyringTables() {}
 
-  /** Asks the server for its tables, since the driver's metadata may leave keyspaces out. */
-  static Map<TableMetadata, Set<CqlIdentifier>> find(Maintenance job, Consumer<String> notes) {
+  /**
+   * Asks the server for its tables, since the driver's metadata may leave keyspaces out.
+   *
+   * @param earlier columns that count whatever their sample shows now
+   */
+  static Map<TableMetadata, Set<CqlIdentifier>> find(
+      Maintenance job, Map<QualifiedName, Set<CqlIdentifier>> earlier, Consumer<String> notes) {
     if (!job.session.checkSchemaAgreement()) {
       throw new BlindsumException(
           "The nodes do not agree on the schema, so a table could be missed. Run the command again");
@@ -48,7 +55,12 @@ final class KeyringTables {
               || isOurs(job, TableComment.of(Objects.requireNonNullElse(row.getString(2), "")));
       if (known || (!SystemKeyspaces.contains(keyspace) && job.find(keyspace, name).isPresent())) {
         TableMetadata table = job.require(keyspace, name);
-        Set<CqlIdentifier> columns = columns(job, job.expected(table), notes);
+        Set<CqlIdentifier> columns =
+            columns(
+                job,
+                job.expected(table),
+                earlier.getOrDefault(Maintenance.nameOf(table), Set.of()),
+                notes);
         if (known || !columns.isEmpty()) {
           tables.put(table, columns);
         }
@@ -74,7 +86,7 @@ final class KeyringTables {
   }
 
   private static Set<CqlIdentifier> columns(
-      Maintenance job, ExpectedTable table, Consumer<String> notes) {
+      Maintenance job, ExpectedTable table, Set<CqlIdentifier> earlier, Consumer<String> notes) {
     Set<CqlIdentifier> recorded =
         isOurs(job, table.schema().comment())
             ? table.record().orElseThrow().columns().keySet()
@@ -83,15 +95,22 @@ final class KeyringTables {
     List<CqlIdentifier> others = new ArrayList<>();
     for (CqlIdentifier column : table.schema().columns().keySet()) {
       if (table.schema().isBlob(column)
-          && (table.isInPolicy(column) || recorded.contains(column))) {
+          && (table.isInPolicy(column) || recorded.contains(column) || earlier.contains(column))) {
         columns.add(column);
-      } else if (table.schema().isBlob(column) && !table.isListedPlain(column)) {
+      } else if (table.schema().isBlob(column)) {
         others.add(column);
       }
     }
     try {
-      columns.addAll(job.inspector.columnsWithCells(table.name(), others));
-    } catch (DriverException e) {
+      job.inspector
+          .keyringsIn(table.name(), others)
+          .forEach(
+              (column, keyrings) -> {
+                if (keyrings.contains(job.keyring.id())) {
+                  columns.add(column);
+                }
+              });
+    } catch (UnauthorizedException | ReadFailureException e) {
       // It may be another application's table, which must not stop this one's work.
       notes.accept(
           "The plain blobs of %s are taken to hold no cell, as they were not read: %s."

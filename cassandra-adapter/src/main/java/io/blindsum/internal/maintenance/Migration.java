@@ -14,13 +14,18 @@ import io.blindsum.internal.cql.QualifiedName;
 import io.blindsum.internal.plan.Advice;
 import io.blindsum.internal.plan.ExpectedTable;
 import io.blindsum.internal.plan.ProtectedColumn;
+import io.blindsum.internal.plan.RecordCheck;
+import io.blindsum.internal.record.ColumnRecord;
+import io.blindsum.internal.record.TableComment;
 import io.blindsum.internal.record.TableRecord;
 import io.blindsum.policy.ColumnPolicy;
 import io.blindsum.policy.TablePolicy;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.LongAdder;
@@ -75,6 +80,7 @@ public final class Migration {
               .formatted(rules));
     }
     requireSourceAgrees(job, old, rules);
+    requireSameMeaning(job, old, encrypted);
     if (job.find(keyspace, storedAs).isEmpty()) {
       StoredSchema.create(job, old, storedAs, encrypted);
     }
@@ -113,6 +119,44 @@ public final class Migration {
               + " has "
               + Advice.keyring(record.keyringId(), job.keyring.id()));
     }
+  }
+
+  /**
+   * Refuses what a copy would hide: user types whose fields have moved under the old cells, and
+   * cells of another keyring where the application's type is {@code blob}, which pass for values.
+   */
+  private static void requireSameMeaning(
+      Maintenance job, TableMetadata old, Map<CqlIdentifier, ProtectedColumn> encrypted) {
+    QualifiedName name = Maintenance.nameOf(old);
+    Map<CqlIdentifier, ColumnRecord> recorded =
+        TableComment.of(old).record().map(TableRecord::columns).orElse(Map.of());
+    List<CqlIdentifier> blobs = new ArrayList<>();
+    for (ProtectedColumn column : encrypted.values()) {
+      Optional<String> moved =
+          Optional.ofNullable(recorded.get(column.name()))
+              .flatMap(stored -> RecordCheck.movedFields(column, stored));
+      if (moved.isPresent()) {
+        throw new BlindsumException(
+            column.label() + ": the record of " + name + " has " + moved.get());
+      } else if (column.type().equals(DataTypes.BLOB)) {
+        blobs.add(column.name());
+      }
+    }
+    job.inspector
+        .keyringsIn(name, blobs)
+        .forEach(
+            (column, keyrings) -> {
+              if (keyrings.size() == 1
+                  && !keyrings.contains("")
+                  && !keyrings.contains(job.keyring.id())) {
+                throw new BlindsumException(
+                    "%s.%s: the table's cells have %s"
+                        .formatted(
+                            name,
+                            Names.cql(column),
+                            Advice.keyring(keyrings.iterator().next(), job.keyring.id())));
+              }
+            });
   }
 
   /**

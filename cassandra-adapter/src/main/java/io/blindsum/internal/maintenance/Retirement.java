@@ -1,5 +1,6 @@
 package io.blindsum.internal.maintenance;
 
+import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.core.keys.Keyring;
@@ -12,6 +13,7 @@ import io.blindsum.internal.record.TableRecord;
 import io.blindsum.policy.Policy;
 import io.blindsum.policy.TablePolicy;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -31,6 +33,8 @@ public final class Retirement {
   private final Maintenance job;
   private final int version;
   private final Set<QualifiedName> marked = new LinkedHashSet<>();
+
+  private final Map<QualifiedName, Set<CqlIdentifier>> found = new HashMap<>();
 
   private Retirement(Maintenance job, int version) {
     this.job = job;
@@ -77,11 +81,33 @@ public final class Retirement {
     }
   }
 
+  /** The table may be another application's, and empty as yet. */
+  private void requireUnusedByRecord(TableMetadata table) {
+    TableComment comment = TableComment.of(table);
+    if (KeyringTables.isOurs(job, comment)) {
+      comment
+          .record()
+          .orElseThrow()
+          .columns()
+          .forEach(
+              (name, column) -> {
+                if (column.equalityVersion() == version) {
+                  throw new BlindsumException(
+                      "Key version %d is the key-version of the equality column %s.%s in the table's record. Move that with `blindsum migrate`, and drop the old table"
+                          .formatted(version, Maintenance.nameOf(table), Names.cql(name)));
+                }
+              });
+    }
+  }
+
   private Map<TableMetadata, VersionScan> scan(Consumer<VersionScan> pass, Consumer<String> notes) {
     Map<TableMetadata, VersionScan> scans = new LinkedHashMap<>();
-    KeyringTables.find(job, notes)
+    KeyringTables.find(job, found, notes)
         .forEach(
-            (table, columns) -> scans.put(table, new VersionScan(job, table, columns, version)));
+            (table, columns) -> {
+              found.put(Maintenance.nameOf(table), columns);
+              scans.put(table, new VersionScan(job, table, columns, version));
+            });
     scans.values().forEach(pass);
     List<String> uses = scans.values().stream().flatMap(scan -> scan.uses().stream()).toList();
     if (!uses.isEmpty()) {
@@ -90,9 +116,10 @@ public final class Retirement {
           .filter(table -> isMarked(TableComment.of(table)))
           .forEach(table -> marked.add(Maintenance.nameOf(table)));
       throw new BlindsumException(
-          "Key version %d is still in use: %s. Run `blindsum reencrypt`, or drop a table that was migrated"
+          "Key version %d is still in use: %s. Run `blindsum reencrypt`, or drop a table that was migrated or that holds copies of cells"
               .formatted(version, String.join(", ", uses)));
     }
+    scans.keySet().forEach(this::requireUnusedByRecord);
     return scans;
   }
 
@@ -120,8 +147,7 @@ public final class Retirement {
     job.records.update(
         table.name(),
         (schema, found) -> {
-          TableRecord record =
-              found == null && needsRecord ? job.records.newRecord(table.name()) : found;
+          TableRecord record = found == null && needsRecord ? job.records.newRecord() : found;
           return record != null && record.keyringId().equals(job.keyring.id())
               ? record.withRetired(Set.of(version))
               : record;

@@ -68,9 +68,9 @@ final class RowMover {
     }
     StampedWriter writer = tables.writerOf(section);
     if (entry.fields().isEmpty()) {
-      long expiry = section.expiryOfBareRow(entry);
+      long expiry = section.expiryOf(entry).find();
       writer.insert(row, Map.of(), new Stamp(0, expiry));
-      return tables.targetOf(section).expiresAround(row, expiry);
+      return tables.targetOf(section).expiryOf(row).isAround(expiry);
     } else if (inserted && !section.isStatic()) {
       // The oldest cell is the best witness of the INSERT: what deletes all cells deletes this too.
       Stamp oldest = stamps(entry).min(Comparator.comparingLong(Stamp::writeTime)).orElseThrow();
@@ -114,9 +114,9 @@ final class RowMover {
 
   /** Returns whether the stored row was missing or had another expiry. */
   private boolean keepBareRow(Section section, Entry old, Optional<Entry> stored, long writeTime) {
-    long expiry = section.expiryOfBareRow(old);
+    long expiry = section.expiryOf(old).find();
     if (stored.isPresent()
-        && Stamp.isClose(expiry, tables.targetOf(section).expiryOfBareRow(stored.get()))) {
+        && Stamp.isClose(expiry, tables.targetOf(section).expiryOf(stored.get()).find())) {
       return false;
     }
     Entry row = tables.emptyTargetRow(old);

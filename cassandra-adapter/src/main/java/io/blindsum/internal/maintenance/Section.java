@@ -28,8 +28,6 @@ import org.jspecify.annotations.Nullable;
  * Thread-safe.
  */
 final class Section {
-  private static final long END_OF_TIME = Integer.MAX_VALUE - 1;
-
   private final Server server;
   private final TableMetadata table;
   private final boolean statics;
@@ -152,43 +150,9 @@ final class Section {
     return row == null ? Optional.empty() : entry(row, now);
   }
 
-  /**
-   * When a row that holds only its key expires. CQL has no function for that, so this searches for
-   * the first second at which a read no longer finds the row.
-   */
-  long expiryOfBareRow(Entry entry) {
-    long present = entry.readAt();
-    long absent = END_OF_TIME;
-    if (existsAt(entry, absent)) {
-      return Stamp.NEVER;
-    }
-    while (absent - present > 1) {
-      long middle = (present + absent) / 2;
-      if (existsAt(entry, middle)) {
-        present = middle;
-      } else {
-        absent = middle;
-      }
-    }
-    return absent;
-  }
-
-  /** Whether a row exists until about this second, or for good if that is {@link Stamp#NEVER}. */
-  boolean expiresAround(Entry row, long expiry) {
-    if (expiry == Stamp.NEVER) {
-      return existsAt(row, END_OF_TIME);
-    }
-    return existsAt(row, Math.max(row.readAt(), expiry - Stamp.SLACK_SECONDS))
-        && !existsAt(row, Math.min(END_OF_TIME, expiry + Stamp.SLACK_SECONDS));
-  }
-
-  /**
-   * Reads at the job's consistency, since one replica may lack the row. It selects only the key: a
-   * read in the future sees expiring cells as tombstones, and read repair spreads only the columns
-   * that were selected.
-   */
-  private boolean existsAt(Entry row, long second) {
-    return server.run(server.bind(selectKey, 0, row.key()), second).one() != null;
+  /** Prepares to find out when a row that holds only its key expires. */
+  RowExpiry expiryOf(Entry bareRow) {
+    return RowExpiry.of(server, table, server.bind(selectKey, 0, bareRow.key()), bareRow.readAt());
   }
 
   private Optional<Entry> entry(Row row, long now) {

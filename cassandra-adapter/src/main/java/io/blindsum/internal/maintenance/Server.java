@@ -2,6 +2,7 @@ package io.blindsum.internal.maintenance;
 
 import com.datastax.oss.driver.api.core.AllNodesFailedException;
 import com.datastax.oss.driver.api.core.ConsistencyLevel;
+import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.DriverTimeoutException;
 import com.datastax.oss.driver.api.core.ProtocolVersion;
@@ -12,6 +13,7 @@ import com.datastax.oss.driver.api.core.cql.ResultSet;
 import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.cql.Statement;
 import com.datastax.oss.driver.api.core.metadata.TokenMap;
+import com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
 import com.datastax.oss.driver.api.core.servererrors.QueryConsistencyException;
 import io.blindsum.core.BlindsumException;
 import java.nio.ByteBuffer;
@@ -25,6 +27,7 @@ import java.util.concurrent.TimeUnit;
 /** Runs a job's statements, which are all idempotent, and tells the server's time. Thread-safe. */
 final class Server {
   private static final int ATTEMPTS = 5;
+  private static final CqlIdentifier READ_REPAIR = CqlIdentifier.fromInternal("read_repair");
   private static final Duration CLOCK_LIFE = Duration.ofMinutes(1);
   private static final Duration FIRST_PAUSE = Duration.ofMillis(250);
 
@@ -70,6 +73,17 @@ final class Server {
   private static Reading readClock(CqlSession session) {
     Row row = session.execute("SELECT toUnixTimestamp(now()) FROM system.local").one();
     return new Reading(Objects.requireNonNull(row).getLong(0), System.nanoTime());
+  }
+
+  /** Whether a read hands what one replica lacks to it, by the newest schema that is known. */
+  boolean repairsOnRead(TableMetadata table) {
+    TableMetadata current =
+        session
+            .getMetadata()
+            .getKeyspace(table.getKeyspace())
+            .flatMap(keyspace -> keyspace.getTable(table.getName()))
+            .orElse(table);
+    return !"NONE".equalsIgnoreCase(String.valueOf(current.getOptions().get(READ_REPAIR)));
   }
 
   /** Binds CQL bytes to a statement's variables, from the one at index {@code first} on. */

@@ -69,7 +69,7 @@ final class StoredSchema {
         job.session,
         table,
         "CREATE TABLE IF NOT EXISTS " + table + " (" + body,
-        job.records.newRecord(table).withColumns(ProtectedColumn.records(encrypted.values())));
+        job.records.newRecord().withColumns(ProtectedColumn.records(encrypted.values())));
     job.observer.note("Created " + table + ".");
   }
 

@@ -17,8 +17,6 @@ import java.util.concurrent.atomic.LongAdder;
 
 /** Counts one table's cells of a key version, at the job's consistency. Used once. */
 final class VersionScan {
-  private static final CqlIdentifier READ_REPAIR = CqlIdentifier.fromInternal("read_repair");
-
   private final Maintenance job;
   private final TableMetadata table;
   private final Set<CqlIdentifier> columns;
@@ -52,8 +50,7 @@ final class VersionScan {
       read();
       return;
     }
-    boolean repairIsOff =
-        "NONE".equalsIgnoreCase(String.valueOf(table.getOptions().get(READ_REPAIR)));
+    boolean repairIsOff = !job.server.repairsOnRead(table);
     String setRepair = "ALTER TABLE " + Maintenance.nameOf(table) + " WITH read_repair = ";
     try {
       if (repairIsOff) {

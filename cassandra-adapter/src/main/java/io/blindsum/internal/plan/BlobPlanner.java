@@ -125,7 +125,9 @@ record BlobPlanner(Rewriter rewriter, ExpectedTable table) {
   }
 
   private void planJson(Term json, String receiver, BlobValues.JsonRule rule) {
-    if (json instanceof Term.Marker marker) {
+    if (json instanceof Term.Hint || (json instanceof Term.Tuple && json.children().size() == 1)) {
+      planJson(json.children().get(0), receiver, rule);
+    } else if (json instanceof Term.Marker marker) {
       rewriter.expect(BlobValues.Marker.of(marker, receiver, rule));
     } else if (json instanceof Term.Constant constant) {
       rule.check(constant.text());

@@ -202,13 +202,16 @@ public record Catalog(Policy policy, Schema schema) {
   }
 
   /**
-   * A new table's record, with the versions that its keyspace's other tables have retired. The
-   * client that creates a table may have a keyring from before that.
+   * A new table's record, with the versions that other tables have retired. The client that creates
+   * a table may have a keyring from before that.
    */
-  public TableRecord inheritRetired(CqlIdentifier keyspace, TableRecord record) {
+  public TableRecord inheritRetired(TableRecord record) {
     return record.withRetired(
-        schema.tableNames(keyspace).stream()
-            .flatMap(name -> schema.table(keyspace, name).stream())
+        schema.keyspaceNames().stream()
+            .flatMap(
+                keyspace ->
+                    schema.tableNames(keyspace).stream()
+                        .flatMap(name -> schema.table(keyspace, name).stream()))
             .flatMap(table -> table.comment().record().stream())
             .filter(other -> other.keyringId().equals(record.keyringId()))
             .flatMap(other -> other.retired().stream())

@@ -19,8 +19,7 @@ record RecordPlanner(Rewriter rewriter, Catalog catalog, Keyring keyring, Qualif
   /** Puts a record in the statement, in place of one that came with a DESCRIBE of another table. */
   void planCreate(Command.CreateTable create, List<ProtectedColumn> encrypted) {
     Map<CqlIdentifier, ColumnRecord> columns = ProtectedColumn.records(encrypted);
-    TableRecord record =
-        catalog.inheritRetired(stored.keyspace(), TableRecord.of(keyring).withColumns(columns));
+    TableRecord record = catalog.inheritRetired(TableRecord.of(keyring).withColumns(columns));
     setComment(create.comment(), TableComment.of(create.comment().text()).withRecord(record));
     rewriter.changeSchema(new SchemaChange.Complete());
   }

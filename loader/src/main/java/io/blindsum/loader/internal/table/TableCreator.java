@@ -70,7 +70,7 @@ public final class TableCreator {
       }
     }
     return new Catalog(Policy.load(config), DriverSchema.of(plain))
-        .inheritRetired(plan.options().keyspace(), empty.withColumns(columns));
+        .inheritRetired(empty.withColumns(columns));
   }
 
   /** Each data centre gets the stated number of replicas, or three if it has the nodes. */

@@ -1,0 +1,88 @@
+package io.blindsum.internal.maintenance;
+
+import com.datastax.oss.driver.api.core.ConsistencyLevel;
+import com.datastax.oss.driver.api.core.cql.BoundStatement;
+import com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
+import com.datastax.oss.driver.api.core.servererrors.UnavailableException;
+import io.blindsum.core.BlindsumException;
+import java.util.List;
+
+/**
+ * Finds when a row that holds only its key expires. CQL has no function for that, so this asks for
+ * the row as if at later times.
+ *
+ * <p>One replica may lack the row. But a read in the future sees expiring cells as tombstones, and
+ * read repair would spread those. So where a table has read repair, a read in the present first
+ * makes its live replicas alike, and then only one of them is asked at a time.
+ */
+final class RowExpiry {
+  private static final long END_OF_TIME = Integer.MAX_VALUE - 1;
+
+  private final Server server;
+  private final BoundStatement probe;
+  private final long readAt;
+
+  private RowExpiry(Server server, BoundStatement probe, long readAt) {
+    this.server = server;
+    this.probe = probe;
+    this.readAt = readAt;
+  }
+
+  /** Takes a statement that selects the row, and a second at which the row was seen. */
+  static RowExpiry of(Server server, TableMetadata table, BoundStatement select, long readAt) {
+    if (!server.repairsOnRead(table)) {
+      return new RowExpiry(server, select, readAt);
+    }
+    try {
+      server.run(select.setConsistencyLevel(ConsistencyLevel.ALL), server.now());
+    } catch (UnavailableException e) {
+      server.run(select.setConsistencyLevel(levelOfLiveReplicas(e)), server.now());
+    }
+    return new RowExpiry(server, select.setConsistencyLevel(ConsistencyLevel.ONE), readAt);
+  }
+
+  private static ConsistencyLevel levelOfLiveReplicas(UnavailableException failure) {
+    int alive = failure.getAlive();
+    if (alive <= 3) {
+      return List.of(ConsistencyLevel.ONE, ConsistencyLevel.TWO, ConsistencyLevel.THREE)
+          .get(Math.max(0, alive - 1));
+    } else if (alive <= failure.getRequired() / 2 + 1) {
+      return ConsistencyLevel.QUORUM;
+    }
+    throw new BlindsumException(
+        "the TTL of a row that is only a key cannot be read while %d of its %d replicas are up. Try again when all are"
+            .formatted(alive, failure.getRequired()),
+        failure);
+  }
+
+  /** The first second at which the row is gone, or {@link Stamp#NEVER}. */
+  long find() {
+    long present = readAt;
+    long absent = END_OF_TIME;
+    if (existsAt(absent)) {
+      return Stamp.NEVER;
+    }
+    while (absent - present > 1) {
+      long middle = (present + absent) / 2;
+      if (existsAt(middle)) {
+        present = middle;
+      } else {
+        absent = middle;
+      }
+    }
+    return absent;
+  }
+
+  /** Whether the row exists until about this second, or for good if that is {@link Stamp#NEVER}. */
+  boolean isAround(long expiry) {
+    if (expiry == Stamp.NEVER) {
+      return existsAt(END_OF_TIME);
+    }
+    return existsAt(Math.max(readAt, expiry - Stamp.SLACK_SECONDS))
+        && !existsAt(Math.min(END_OF_TIME, expiry + Stamp.SLACK_SECONDS));
+  }
+
+  private boolean existsAt(long second) {
+    return server.run(probe, second).one() != null;
+  }
+}
