@@ -41,6 +41,8 @@ class LoginAndTlsIT {
             .setting("authenticator", "PasswordAuthenticator")
             .setting("authorizer", "CassandraAuthorizer")
             .setting("permissions_validity", "0ms")
+            // Guardrails hold only for roles that are no superusers. Samples start at QUORUM.
+            .setting("read_consistency_levels_disallowed", "[QUORUM]")
             .setting(
                 "client_encryption_options",
                 "{enabled: true, optional: false, keystore: '%s', keystore_password: store-password}"

@@ -100,7 +100,7 @@ class MistakesIT {
 
     assertThat(workspace.run("query", createAndInsert(keyspace + ".pay")).failure())
         .contains("salery");
-    assertThat(tablesIn(keyspace)).isEmpty();
+    assertThat(SharedNode.session().execute("SELECT * FROM " + keyspace + ".pay")).isEmpty();
   }
 
   @Test

@@ -100,12 +100,12 @@ class LoadIT {
     assertThat(rowIds(table)).hasSize(5);
 
     // Whoever guesses the file but lacks the keyring gets other ids.
+    SharedNode.session().execute("DROP TABLE " + table);
     Workspace stranger = Workspace.create(other);
-    stranger.configure("blindsum.tables.\"" + table + "\".v { type = bigint }");
     stranger
         .run("load", stranger.write("guess.csv", file).toString(), "--table", table)
         .succeeded();
-    assertThat(rowIds(table)).hasSize(7);
+    assertThat(rowIds(table)).hasSize(2).doesNotContainAnyElementsOf(ids);
   }
 
   @Test

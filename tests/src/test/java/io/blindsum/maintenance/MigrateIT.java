@@ -16,7 +16,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -74,12 +73,10 @@ class MigrateIT {
     assertThat(jobs.notes).anyMatch(note -> note.contains("index by_label is not copied"));
     TableMetadata sealed = table("sealed");
     assertThat(sealed.getOptions())
-        .containsAllEntriesOf(
-            Map.of(
-                CqlIdentifier.fromCql("comment"),
-                "it's",
-                CqlIdentifier.fromCql("default_time_to_live"),
-                90000));
+        .containsEntry(CqlIdentifier.fromCql("default_time_to_live"), 90000);
+    assertThat(sealed.getOptions().get(CqlIdentifier.fromCql("comment")))
+        .asString()
+        .startsWith("it's\nblindsum-record 1 ");
     assertThat(sealed.getClusteringColumns().values())
         .containsExactlyElementsOf(table("t").getClusteringColumns().values());
   }

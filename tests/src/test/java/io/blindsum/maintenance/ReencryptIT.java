@@ -160,6 +160,8 @@ class ReencryptIT {
     String columns = name + " (p int, c int, s blob static, PRIMARY KEY (p, c))";
     jobs.plain("CREATE TABLE $" + columns, "CREATE TABLE " + other + "." + columns);
     assertThat(jobs.requireUnused(1)).isEqualTo(2);
+    // A writer of the first release ignores the mark.
+    jobs.plain("ALTER TABLE " + other + "." + name + " WITH comment = ''");
     try (CqlSession old = EncryptedSession.wrap(SharedNode.newSession(), jobs.policy, first)) {
       old.execute("INSERT INTO " + other + "." + name + " (p, s) VALUES (1, 1)");
     }

@@ -120,7 +120,7 @@ class CommandsIT {
 
     configure("tables.\"KS.t\".c.type = timestamp");
     workspace.run("check", "--record").failure();
-    configure("tables = null, plain-tables = [\"KS.t\"]");
+    configure("tables = null, tables {}, plain-tables = [\"KS.t\"]");
     workspace.run("check", "--record").failure();
     Policy plain = clients.policy("plain-tables = [\"KS.t\"]");
     assertThat(PolicyCheck.of(clients.plain, plain, Keyring.generate()).record().mismatches())
@@ -164,7 +164,7 @@ class CommandsIT {
     assertThat(workspace.run("reencrypt", "--table", clients.table).failure()).contains("equality");
     assertThat(workspace.run("load", file, "--table", clients.table).failure())
         .contains("equality");
-    configure("tables = null, plain-tables = [\"KS.t\"]");
+    configure("tables = null, tables {}, plain-tables = [\"KS.t\"]");
     assertThat(workspace.run("load", file, "--table", clients.table).failure())
         .contains("has it plain");
 

@@ -7,19 +7,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import com.datastax.oss.driver.api.core.ConsistencyLevel;
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.cql.PreparedStatement;
-import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import io.blindsum.EncryptedResultException;
-import io.blindsum.EncryptedSession;
 import io.blindsum.PolicyCheck;
-import io.blindsum.cluster.LocalCluster;
 import io.blindsum.core.cell.CellEngine;
 import io.blindsum.core.cell.ColumnSpec;
 import io.blindsum.core.keys.Keyring;
 import io.blindsum.policy.Policy;
-import io.blindsum.testing.SharedNode;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -147,40 +142,6 @@ class SampleIT {
     assertThat(
             rows(clients.client("s { type = int }"), "SELECT s FROM t WHERE p = ?", order.get(1)))
         .containsExactly(List.of(10));
-  }
-
-  @Test
-  void should_sample_at_the_applications_level_where_a_guardrail_forbids_quorum() {
-    try (LocalCluster node =
-            SharedNode.patientNode()
-                .setting("read_consistency_levels_disallowed", "[QUORUM]")
-                .start();
-        CqlSession plain =
-            CqlSession.builder()
-                .addContactPoint(node.contactPoint())
-                .withLocalDatacenter(LocalCluster.DATACENTER)
-                .withConfigLoader(SharedNode.driverSettings().build())
-                .build();
-        CqlSession session =
-            EncryptedSession.wrap(
-                plain,
-                Policy.parse("blindsum.tables.\"ks.t\".c { type = int }"),
-                clients.keyring)) {
-      run(
-          plain,
-          "CREATE KEYSPACE ks WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 1}",
-          "CREATE TABLE ks.t (id int PRIMARY KEY, c blob)");
-      assertThatThrownBy(
-              () ->
-                  plain.execute(
-                      SimpleStatement.newInstance("SELECT c FROM ks.t")
-                          .setConsistencyLevel(ConsistencyLevel.QUORUM)))
-          .hasMessageContaining("Guardrail");
-
-      run(session, "INSERT INTO ks.t (id, c) VALUES (1, 7)");
-
-      assertThat(rows(session, "SELECT c FROM ks.t")).containsExactly(List.of(7));
-    }
   }
 
   @Test

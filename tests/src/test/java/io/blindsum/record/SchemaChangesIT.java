@@ -67,7 +67,7 @@ class SchemaChangesIT {
         session,
         "CREATE TABLE t (id int PRIMARY KEY, n int)",
         "CREATE INDEX ON t (n)",
-        "CREATE MATERIALIZED VIEW v AS SELECT id, n FROM t WHERE id IS NOT NULL AND n > 0 PRIMARY KEY (n, id)",
+        "CREATE MATERIALIZED VIEW v AS SELECT id, n FROM t WHERE id IS NOT NULL AND n IS NOT NULL PRIMARY KEY (n, id)",
         "ALTER TABLE t ADD pay int",
         SWAPPED,
         "DROP TYPE person",

@@ -94,10 +94,7 @@ class SchemaIT {
 
   @Test
   void should_store_nothing_if_the_policy_misspells_a_column() {
-    String create = "CREATE TABLE KS.misspelt (id int PRIMARY KEY, salary int)";
-    assertRefused(create.replace("KS.", ""), "salery");
-
-    shop.raw(create);
+    session.execute("CREATE TABLE misspelt (id int PRIMARY KEY, salary int)");
 
     assertRefused("INSERT INTO misspelt (id, salary) VALUES (1, 100)", "salery");
     assertThat(shop.raw("SELECT * FROM KS.misspelt")).isEmpty();

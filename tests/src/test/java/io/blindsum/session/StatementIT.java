@@ -52,14 +52,16 @@ class StatementIT {
   private static Shop shop;
   private static CqlSession session;
 
-  /** The first statement that the driver sent to the node. */
+  /** The first statement that the driver sent to the node, after the table's sample. */
   private static final class Tracker implements RequestTracker {
     final CompletableFuture<Statement<?>> sent = new CompletableFuture<>();
 
     @Override
     public void onSuccess(
         Request request, long nanos, DriverExecutionProfile profile, Node node, String prefix) {
-      if (request instanceof Statement<?> statement) {
+      boolean sample =
+          request instanceof SimpleStatement simple && simple.getQuery().startsWith("SELECT");
+      if (request instanceof Statement<?> statement && !sample) {
         sent.complete(statement);
       }
     }
