@@ -1,9 +1,11 @@
 package io.blindsum.internal.check;
 
 import com.datastax.oss.driver.api.core.CqlSession;
-import com.datastax.oss.driver.api.core.cql.ResultSet;
+import com.datastax.oss.driver.api.core.DriverException;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
+import com.datastax.oss.driver.api.core.loadbalancing.NodeDistance;
 import com.datastax.oss.driver.api.core.metadata.Metadata;
+import com.datastax.oss.driver.api.core.metadata.Node;
 import com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.internal.cql.Command;
@@ -13,7 +15,10 @@ import io.blindsum.internal.cql.QualifiedName;
 import io.blindsum.internal.record.TableComment;
 import io.blindsum.internal.record.TableRecord;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -32,8 +37,10 @@ public final class SchemaWriter {
    * @throws BlindsumException if the nodes that are up do not all have the change in time
    */
   public static void execute(CqlSession session, String cql) {
-    ResultSet result = session.execute(SimpleStatement.newInstance(cql).setTimeout(TIMEOUT));
-    if (!result.getExecutionInfo().isSchemaInAgreement() && !await(session::checkSchemaAgreement)) {
+    session.execute(SimpleStatement.newInstance(cql).setTimeout(TIMEOUT));
+    boolean alone = session.getMetadata().getNodes().size() == 1;
+    if (!alone
+        && !(await(() -> connectedNodesAgree(session)) && await(session::checkSchemaAgreement))) {
       throw new BlindsumException(
           "The schema was changed, but not all nodes know it yet. Run the command again");
     }
@@ -55,6 +62,26 @@ public final class SchemaWriter {
               .formatted(name, PATIENCE.toSeconds()));
     }
     return find(session.getMetadata(), name).orElseThrow();
+  }
+
+  /**
+   * The driver's own check asks one node. If that has not heard of the change yet, it finds that
+   * all agree on the old schema.
+   */
+  private static boolean connectedNodesAgree(CqlSession session) {
+    SimpleStatement version =
+        SimpleStatement.newInstance("SELECT schema_version FROM system.local");
+    Set<UUID> versions = new HashSet<>();
+    for (Node node : session.getMetadata().getNodes().values()) {
+      if (node.getDistance() != NodeDistance.IGNORED && node.getOpenConnections() > 0) {
+        try {
+          session.execute(version.setNode(node)).forEach(row -> versions.add(row.getUuid(0)));
+        } catch (DriverException goingDown) {
+          return false;
+        }
+      }
+    }
+    return versions.size() <= 1;
   }
 
   private static String withRecord(String cql, TableRecord record) {
