@@ -12,6 +12,7 @@ import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.datastax.oss.driver.api.core.metadata.Node;
 import io.blindsum.EncryptedResultException;
 import io.blindsum.EncryptedSession;
+import io.blindsum.internal.check.SchemaWriter;
 import io.blindsum.testing.SharedNode;
 import io.blindsum.testing.Workspace;
 import java.net.InetSocketAddress;
@@ -62,13 +63,17 @@ class LaggingReplicaIT {
         """);
     try (CqlSession plain = connect(1);
         CqlSession session = EncryptedSession.wrap(connect(1), workspace.config())) {
-      plain.execute(
+      SchemaWriter.execute(
+          plain,
           "CREATE KEYSPACE lag WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 3}");
-      plain.execute(
+      SchemaWriter.execute(
+          plain,
           "CREATE TABLE lag.keys (id int PRIMARY KEY, amount int) WITH read_repair = 'NONE'");
-      plain.execute(
+      SchemaWriter.execute(
+          plain,
           "CREATE TABLE lag.repaired (id int, c int, note text STATIC, amount int, PRIMARY KEY (id, c))");
-      session.execute(
+      SchemaWriter.execute(
+          session,
           "CREATE TABLE lag.pay (id int PRIMARY KEY, amount int) WITH read_repair = 'NONE'");
       for (int id = 0; id < ROWS; id++) {
         String ttl = id % 2 == 0 ? "" : " USING TTL 50000";

@@ -1,7 +1,7 @@
 package io.blindsum.internal.maintenance;
 
 import com.datastax.oss.driver.api.core.ConsistencyLevel;
-import com.datastax.oss.driver.api.core.cql.BoundStatement;
+import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
 import com.datastax.oss.driver.api.core.servererrors.UnavailableException;
 import io.blindsum.core.BlindsumException;
@@ -19,17 +19,17 @@ final class RowExpiry {
   private static final long END_OF_TIME = Integer.MAX_VALUE - 1;
 
   private final Server server;
-  private final BoundStatement probe;
+  private final SimpleStatement probe;
   private final long readAt;
 
-  private RowExpiry(Server server, BoundStatement probe, long readAt) {
+  private RowExpiry(Server server, SimpleStatement probe, long readAt) {
     this.server = server;
     this.probe = probe;
     this.readAt = readAt;
   }
 
   /** Takes a statement that selects the row, and a second at which the row was seen. */
-  static RowExpiry of(Server server, TableMetadata table, BoundStatement select, long readAt) {
+  static RowExpiry of(Server server, TableMetadata table, SimpleStatement select, long readAt) {
     if (!server.repairsOnRead(table)) {
       return new RowExpiry(server, select, readAt);
     }

@@ -3,9 +3,9 @@ package io.blindsum.internal.maintenance;
 import static java.util.stream.Collectors.joining;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
-import com.datastax.oss.driver.api.core.cql.BoundStatement;
 import com.datastax.oss.driver.api.core.cql.ResultSet;
 import com.datastax.oss.driver.api.core.cql.Row;
+import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.datastax.oss.driver.api.core.metadata.schema.ColumnMetadata;
 import com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
 import com.datastax.oss.driver.api.core.type.DataType;
@@ -129,8 +129,9 @@ final class Section {
 
   /** Reads a page of the tokens from {@code first} to {@code last}, both included. */
   Page page(long first, long last, int size, @Nullable ByteBuffer start) {
-    BoundStatement statement =
-        server.bind(selectRange, 0, List.of()).setLong(0, first).setLong(1, last);
+    SimpleStatement statement =
+        Server.withCurrentReadRepair(
+            server.bind(selectRange, 0, List.of()).setLong(0, first).setLong(1, last));
     long now = server.now();
     ResultSet result = server.run(statement.setPageSize(size).setPagingState(start), now);
     ByteBuffer next = result.getExecutionInfo().getPagingState();
@@ -152,7 +153,11 @@ final class Section {
 
   /** Prepares to find out when a row that holds only its key expires. */
   RowExpiry expiryOf(Entry bareRow) {
-    return RowExpiry.of(server, table, server.bind(selectKey, 0, bareRow.key()), bareRow.readAt());
+    return RowExpiry.of(
+        server,
+        table,
+        Server.withCurrentReadRepair(server.bind(selectKey, 0, bareRow.key())),
+        bareRow.readAt());
   }
 
   private Optional<Entry> entry(Row row, long now) {

@@ -11,6 +11,7 @@ import com.datastax.oss.driver.api.core.cql.BoundStatementBuilder;
 import com.datastax.oss.driver.api.core.cql.PreparedStatement;
 import com.datastax.oss.driver.api.core.cql.ResultSet;
 import com.datastax.oss.driver.api.core.cql.Row;
+import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.datastax.oss.driver.api.core.cql.Statement;
 import com.datastax.oss.driver.api.core.metadata.TokenMap;
 import com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
@@ -94,6 +95,17 @@ final class Server {
       builder = builder.setBytesUnsafe(first + i, values.get(i));
     }
     return builder.build();
+  }
+
+  /**
+   * The same read, sent as text. A node keeps a prepared statement when read_repair is altered, and
+   * goes on running it with the old setting.
+   */
+  static SimpleStatement withCurrentReadRepair(BoundStatement read) {
+    return SimpleStatement.newInstance(
+            read.getPreparedStatement().getQuery(), read.getValues().toArray())
+        .setRoutingKeyspace(read.getRoutingKeyspace())
+        .setRoutingKey(read.getRoutingKey());
   }
 
   /** Runs a statement as if the time were {@code now}, at the job's consistency or its own. */
