@@ -83,8 +83,7 @@ class LaggingReplicaIT {
             "INSERT INTO lag.pay (id, amount) VALUES (%d, %d)%s".formatted(id, id, ttl));
       }
     }
-    workspace.runWithoutContact("keys", "rotate").succeeded();
-    workspace.runWithoutContact("keys", "activate").succeeded();
+    workspace.rotateAndActivate();
   }
 
   private void writeWithoutTheThirdNode() {

@@ -6,44 +6,18 @@ import static io.blindsum.record.Clients.run;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.datastax.oss.driver.api.core.CqlSession;
-import io.blindsum.EncryptedSession;
 import io.blindsum.PolicyCheck;
 import io.blindsum.core.keys.Keyring;
 import io.blindsum.policy.Policy;
 import io.blindsum.testing.Outcome;
-import io.blindsum.testing.Workspace;
 import java.nio.ByteBuffer;
-import java.nio.file.Path;
 import java.util.List;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code check}, and the other commands that write or heed a record. */
-class CommandsIT {
-  private final Clients clients = new Clients();
-  private Workspace workspace;
-
-  @BeforeEach
-  void createWorkspace(@TempDir Path directory) {
-    workspace = Workspace.create(directory);
-  }
-
-  @AfterEach
-  void close() {
-    clients.close();
-  }
-
-  private void configure(String hocon) {
-    workspace.configure("blindsum { " + hocon.replace("KS", clients.keyspace) + " }");
-  }
-
-  private EncryptedSession application() {
-    return EncryptedSession.wrap(clients.connect(clients.settings()), workspace.config());
-  }
+class CommandsIT extends WorkspaceTestBase {
 
   @Test
   void should_report_every_mismatch_at_once() {
@@ -157,8 +131,7 @@ class CommandsIT {
     clients.keepRecord(recorded);
     List<List<Object>> before = rows(clients.plain, "SELECT * FROM t");
     String file = workspace.write("more.csv", "id,c\n2,0xcafe\n").toString();
-    workspace.runWithoutContact("keys", "rotate").succeeded();
-    workspace.runWithoutContact("keys", "activate").succeeded();
+    workspace.rotateAndActivate();
 
     configure("tables.\"KS.t\".c.equality = false");
     assertThat(workspace.run("reencrypt", "--table", clients.table).failure()).contains("equality");

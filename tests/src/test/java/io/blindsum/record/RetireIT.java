@@ -17,51 +17,20 @@ import io.blindsum.core.keys.Keyring;
 import io.blindsum.policy.Policy;
 import io.blindsum.testing.Outcome;
 import io.blindsum.testing.SharedNode;
-import io.blindsum.testing.Workspace;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code keys retire} beside clients that still have the old keyring. */
-class RetireIT {
+class RetireIT extends WorkspaceTestBase {
   private static final String INSERT = "INSERT INTO t (id, c) VALUES (?, ?)";
-
-  private final Clients clients = new Clients();
-  private Workspace workspace;
-
-  @BeforeEach
-  void createWorkspace(@TempDir Path directory) {
-    workspace = Workspace.create(directory);
-  }
-
-  @AfterEach
-  void close() {
-    clients.close();
-  }
-
-  private void configure(String hocon) {
-    workspace.configure("blindsum { " + hocon.replace("KS", clients.keyspace) + " }");
-  }
-
-  private EncryptedSession application() {
-    return EncryptedSession.wrap(clients.connect(clients.settings()), workspace.config());
-  }
 
   private void createTable() {
     configure("tables.\"KS.t\".c { type = text }");
     run(application(), "CREATE TABLE t (id int PRIMARY KEY, c text)");
-  }
-
-  private void rotate() {
-    workspace.runWithoutContact("keys", "rotate").succeeded();
-    workspace.runWithoutContact("keys", "activate").succeeded();
   }
 
   private EncryptedSession withFixedKeyring() {
@@ -90,7 +59,7 @@ class RetireIT {
     reloading.execute(insert.bind(1, "a"));
     fixed.execute(INSERT, 2, "b");
     writer.execute(INSERT, 3, "c");
-    rotate();
+    workspace.rotateAndActivate();
     workspace.run("reencrypt", "--table", clients.table).succeeded();
 
     workspace.run("keys", "retire", "1", "--settle=1").succeeded();
@@ -115,7 +84,7 @@ class RetireIT {
   void should_mark_a_table_that_an_old_client_creates_in_a_new_keyspace() {
     createTable();
     Keyring old = Policy.load(workspace.config()).openKeyring();
-    rotate();
+    workspace.rotateAndActivate();
     workspace.run("keys", "retire", "1", "--settle=0").succeeded();
     String later = SharedNode.newKeyspace();
 
@@ -142,7 +111,7 @@ class RetireIT {
     run(clients.plain, "CREATE TABLE backup (id int PRIMARY KEY, c blob)");
     clients.copyRows("t", "backup");
     configure("tables.\"KS.t\".c { type = text }, tables.\"KS.backup\".plain-columns = [id, c]");
-    rotate();
+    workspace.rotateAndActivate();
     workspace.run("reencrypt", "--table", clients.table).succeeded();
 
     assertThat(workspace.run("keys", "retire", "1").failure()).contains(".backup.c (1 cells)");
@@ -181,7 +150,7 @@ class RetireIT {
     createTable();
     CqlSession fixed = withFixedKeyring();
     fixed.execute(INSERT, 1, "a");
-    rotate();
+    workspace.rotateAndActivate();
     String record = clients.comment();
 
     assertThat(workspace.run("keys", "retire", "1").failure()).contains(".t.c (1 cells)");
@@ -204,7 +173,7 @@ class RetireIT {
                         DefaultDriverOption.METADATA_SCHEMA_WINDOW, Duration.ofMinutes(5))),
             policy,
             policy.openKeyring());
-    rotate();
+    workspace.rotateAndActivate();
 
     CompletableFuture<Outcome> retire =
         CompletableFuture.supplyAsync(() -> workspace.run("keys", "retire", "1", "--settle=8"));
@@ -234,7 +203,7 @@ class RetireIT {
     if (!recorded) {
       run(clients.plain, "ALTER TABLE t WITH comment = ''", "ALTER TABLE other WITH comment = ''");
     }
-    rotate();
+    workspace.rotateAndActivate();
     configure("tables = null, tables.\"KS.t\".c { type = text }");
 
     assertThat(workspace.run("keys", "retire", "1").failure())

@@ -72,6 +72,12 @@ public final class Workspace {
     return Commands.run(all.toArray(String[]::new));
   }
 
+  /** Adds a key version, and makes it the active one. */
+  public void rotateAndActivate() {
+    runWithoutContact("keys", "rotate").succeeded();
+    runWithoutContact("keys", "activate").succeeded();
+  }
+
   /** Runs statements that must succeed, and returns their results as lines of CSV. */
   public List<String> query(String cql, String... options) {
     List<String> command = new ArrayList<>(List.of("query", cql, "--format=csv"));
