@@ -4,7 +4,6 @@ import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.DriverException;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.datastax.oss.driver.api.core.loadbalancing.NodeDistance;
-import com.datastax.oss.driver.api.core.metadata.Metadata;
 import com.datastax.oss.driver.api.core.metadata.Node;
 import com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
 import io.blindsum.core.BlindsumException;
@@ -12,11 +11,11 @@ import io.blindsum.internal.cql.Command;
 import io.blindsum.internal.cql.CqlParser;
 import io.blindsum.internal.cql.ParsedCql;
 import io.blindsum.internal.cql.QualifiedName;
+import io.blindsum.internal.driver.DriverSchema;
 import io.blindsum.internal.record.TableComment;
 import io.blindsum.internal.record.TableRecord;
 import java.time.Duration;
 import java.util.HashSet;
-import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.locks.LockSupport;
@@ -55,13 +54,13 @@ public final class SchemaWriter {
       CqlSession session, QualifiedName name, String cql, @Nullable TableRecord record) {
     execute(session, record == null ? cql : withRecord(cql, record));
     // The driver reads the schema from one node, which may learn of a table after the others.
-    if (find(session.getMetadata(), name).isEmpty()
-        && !await(() -> find(session.refreshSchema(), name).isPresent())) {
+    if (DriverSchema.findTable(session.getMetadata(), name).isEmpty()
+        && !await(() -> DriverSchema.findTable(session.refreshSchema(), name).isPresent())) {
       throw new BlindsumException(
           "Created table %s, but the driver does not see it after %d s. Check that the driver's refreshed-keyspaces covers it, and run the command again"
               .formatted(name, PATIENCE.toSeconds()));
     }
-    return find(session.getMetadata(), name).orElseThrow();
+    return DriverSchema.findTable(session.getMetadata(), name).orElseThrow();
   }
 
   /**
@@ -90,10 +89,6 @@ public final class SchemaWriter {
     return parsed.text().substring(0, option.span().start())
         + option.replacement(TableComment.of(option.text()).withRecord(record).toString())
         + parsed.text().substring(option.span().end());
-  }
-
-  private static Optional<TableMetadata> find(Metadata metadata, QualifiedName name) {
-    return metadata.getKeyspace(name.keyspace()).flatMap(found -> found.getTable(name.table()));
   }
 
   private static boolean await(BooleanSupplier condition) {

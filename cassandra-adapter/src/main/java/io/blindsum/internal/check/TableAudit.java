@@ -104,10 +104,7 @@ record TableAudit(
   }
 
   private List<RetiredVersion> retiredVersionsInUse(ExpectedTable subject) {
-    return subject.encrypted().values().stream()
-        .flatMap(
-            column -> RecordCheck.retired(subject, column, inspector.engine.keyring()).stream())
-        .toList();
+    return RecordCheck.retiredVersions(subject, column -> true, inspector.engine.keyring());
   }
 
   private void reportRecord(ExpectedTable subject) {

@@ -17,9 +17,7 @@ import io.blindsum.internal.plan.Catalog;
 import io.blindsum.internal.plan.ColumnListCheck;
 import io.blindsum.internal.plan.ExpectedTable;
 import io.blindsum.internal.plan.Mismatch;
-import io.blindsum.internal.plan.ProtectedColumn;
 import io.blindsum.internal.plan.RecordCheck;
-import io.blindsum.internal.plan.RetiredVersion;
 import io.blindsum.policy.Policy;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -137,12 +135,7 @@ public final class TableInspector {
   public void requireAgreement(ExpectedTable table, Predicate<CqlIdentifier> written) {
     requireNone(RecordCheck.mismatches(table, engine.keyring().id()), written);
     requireNone(ColumnListCheck.mismatches(table), written);
-    for (ProtectedColumn column : table.encrypted().values()) {
-      Optional<RetiredVersion> retired = RecordCheck.retired(table, column, engine.keyring());
-      if (retired.isPresent() && written.test(column.name())) {
-        throw retired.get();
-      }
-    }
+    RecordCheck.requireNotRetired(table, written, engine.keyring());
     requireNone(sampleForStatements(table), written);
   }
 
@@ -170,10 +163,9 @@ public final class TableInspector {
   }
 
   private static void requireNone(List<Mismatch> mismatches, Predicate<CqlIdentifier> used) {
-    for (Mismatch mismatch : mismatches) {
-      if (mismatch.stops(used)) {
-        throw new BlindsumException(mismatch.message());
-      }
+    Optional<String> reason = Mismatch.firstThatStops(mismatches, used);
+    if (reason.isPresent()) {
+      throw new BlindsumException(reason.get());
     }
   }
 }

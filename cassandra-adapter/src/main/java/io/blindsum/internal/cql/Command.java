@@ -88,7 +88,7 @@ public sealed interface Command {
   record Comment(Span span, String lead, String text) {
     /** What replaces the span so that the statement sets another comment. */
     public String replacement(String other) {
-      return lead + "'" + other.replace("'", "''") + "'";
+      return lead + Names.quote(other);
     }
   }
 

@@ -29,6 +29,11 @@ public final class Names {
     return cql(keyspace) + "." + cql(name);
   }
 
+  /** A text as a string constant. */
+  public static String quote(String text) {
+    return "'" + text.replace("'", "''") + "'";
+  }
+
   /** Reads a name as written: quotes keep its case, and without them it is lower-cased. */
   public static CqlIdentifier parse(String written) {
     boolean quoted = written.length() > 1 && written.startsWith("\"") && written.endsWith("\"");

@@ -2,10 +2,12 @@ package io.blindsum.internal.driver;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.CqlSession;
+import com.datastax.oss.driver.api.core.metadata.Metadata;
 import com.datastax.oss.driver.api.core.metadata.schema.ClusteringOrder;
 import com.datastax.oss.driver.api.core.metadata.schema.ColumnMetadata;
 import com.datastax.oss.driver.api.core.metadata.schema.KeyspaceMetadata;
 import com.datastax.oss.driver.api.core.metadata.schema.RelationMetadata;
+import com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
 import com.datastax.oss.driver.api.core.type.DataType;
 import com.datastax.oss.driver.api.core.type.UserDefinedType;
 import io.blindsum.internal.cql.QualifiedName;
@@ -31,6 +33,11 @@ public final class DriverSchema implements Schema {
   public DriverSchema(Map<CqlIdentifier, KeyspaceMetadata> keyspaces, HiddenTables hidden) {
     this.keyspaces = keyspaces;
     this.hidden = hidden;
+  }
+
+  /** The driver's own description of a table. */
+  public static Optional<TableMetadata> findTable(Metadata metadata, QualifiedName name) {
+    return metadata.getKeyspace(name.keyspace()).flatMap(found -> found.getTable(name.table()));
   }
 
   /** The schema as the driver knows it now. */

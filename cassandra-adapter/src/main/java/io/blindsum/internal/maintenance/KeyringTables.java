@@ -52,7 +52,9 @@ final class KeyringTables {
       rules.ifPresent(present::add);
       boolean known =
           rules.isPresent()
-              || isOurs(job, TableComment.of(Objects.requireNonNullElse(row.getString(2), "")));
+              || TableComment.of(Objects.requireNonNullElse(row.getString(2), ""))
+                  .recordOf(job.keyring.id())
+                  .isPresent();
       if (known || (!SystemKeyspaces.contains(keyspace) && job.find(keyspace, name).isPresent())) {
         TableMetadata table = job.require(keyspace, name);
         Set<CqlIdentifier> columns =
@@ -78,19 +80,15 @@ final class KeyringTables {
     return tables;
   }
 
-  static boolean isOurs(Maintenance job, TableComment comment) {
-    return comment
-        .record()
-        .filter(record -> record.keyringId().equals(job.keyring.id()))
-        .isPresent();
-  }
-
   private static Set<CqlIdentifier> columns(
       Maintenance job, ExpectedTable table, Set<CqlIdentifier> earlier, Consumer<String> notes) {
     Set<CqlIdentifier> recorded =
-        isOurs(job, table.schema().comment())
-            ? table.record().orElseThrow().columns().keySet()
-            : Set.of();
+        table
+            .schema()
+            .comment()
+            .recordOf(job.keyring.id())
+            .map(record -> record.columns().keySet())
+            .orElse(Set.of());
     Set<CqlIdentifier> columns = new HashSet<>();
     List<CqlIdentifier> others = new ArrayList<>();
     for (CqlIdentifier column : table.schema().columns().keySet()) {

@@ -14,6 +14,7 @@ import io.blindsum.internal.check.RecordWriter;
 import io.blindsum.internal.check.TableInspector;
 import io.blindsum.internal.cql.Names;
 import io.blindsum.internal.cql.QualifiedName;
+import io.blindsum.internal.driver.DriverSchema;
 import io.blindsum.internal.plan.Catalog;
 import io.blindsum.internal.plan.ExpectedTable;
 import io.blindsum.internal.plan.ProtectedColumn;
@@ -73,7 +74,7 @@ public final class Maintenance implements AutoCloseable {
   }
 
   Optional<TableMetadata> find(CqlIdentifier keyspace, CqlIdentifier table) {
-    return session.getMetadata().getKeyspace(keyspace).flatMap(found -> found.getTable(table));
+    return DriverSchema.findTable(session.getMetadata(), new QualifiedName(keyspace, table));
   }
 
   TableMetadata require(CqlIdentifier keyspace, CqlIdentifier table) {

@@ -83,21 +83,18 @@ public final class Retirement {
 
   /** The table may be another application's, and empty as yet. */
   private void requireUnusedByRecord(TableMetadata table) {
-    TableComment comment = TableComment.of(table);
-    if (KeyringTables.isOurs(job, comment)) {
-      comment
-          .record()
-          .orElseThrow()
-          .columns()
-          .forEach(
-              (name, column) -> {
-                if (column.equalityVersion() == version) {
-                  throw new BlindsumException(
-                      "Key version %d is the key-version of the equality column %s.%s in the table's record. Move that with `blindsum migrate`, and drop the old table"
-                          .formatted(version, Maintenance.nameOf(table), Names.cql(name)));
-                }
-              });
-    }
+    TableComment.of(table)
+        .recordOf(job.keyring.id())
+        .map(TableRecord::columns)
+        .orElse(Map.of())
+        .forEach(
+            (name, column) -> {
+              if (column.equalityVersion() == version) {
+                throw new BlindsumException(
+                    "Key version %d is the key-version of the equality column %s.%s in the table's record. Move that with `blindsum migrate`, and drop the old table"
+                        .formatted(version, Maintenance.nameOf(table), Names.cql(name)));
+              }
+            });
   }
 
   private Map<TableMetadata, VersionScan> scan(Consumer<VersionScan> pass, Consumer<String> notes) {
@@ -155,8 +152,10 @@ public final class Retirement {
   }
 
   private boolean isMarked(TableComment comment) {
-    return KeyringTables.isOurs(job, comment)
-        && comment.record().orElseThrow().retired().contains(version);
+    return comment
+        .recordOf(job.keyring.id())
+        .filter(record -> record.retired().contains(version))
+        .isPresent();
   }
 
   private void unmark(QualifiedName table, RuntimeException failure) {

@@ -6,6 +6,8 @@ import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.internal.cql.Names;
+import io.blindsum.internal.cql.QualifiedName;
+import io.blindsum.internal.driver.DriverSchema;
 import io.blindsum.internal.plan.ProtectedTable;
 import io.blindsum.internal.session.Cells;
 import java.nio.ByteBuffer;
@@ -88,10 +90,7 @@ public final class RowRepair {
   }
 
   private TableMetadata metadata(CqlIdentifier name) {
-    return session
-        .getMetadata()
-        .getKeyspace(table.keyspace())
-        .flatMap(keyspace -> keyspace.getTable(name))
+    return DriverSchema.findTable(session.getMetadata(), new QualifiedName(table.keyspace(), name))
         .orElseThrow(
             () -> new BlindsumException(Names.cql(table.keyspace(), name) + " does not exist"));
   }

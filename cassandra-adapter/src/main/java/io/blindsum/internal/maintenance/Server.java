@@ -17,6 +17,7 @@ import com.datastax.oss.driver.api.core.metadata.TokenMap;
 import com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
 import com.datastax.oss.driver.api.core.servererrors.QueryConsistencyException;
 import io.blindsum.core.BlindsumException;
+import io.blindsum.internal.driver.DriverSchema;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
@@ -79,11 +80,7 @@ final class Server {
   /** Whether a read hands what one replica lacks to it, by the newest schema that is known. */
   boolean repairsOnRead(TableMetadata table) {
     TableMetadata current =
-        session
-            .getMetadata()
-            .getKeyspace(table.getKeyspace())
-            .flatMap(keyspace -> keyspace.getTable(table.getName()))
-            .orElse(table);
+        DriverSchema.findTable(session.getMetadata(), Maintenance.nameOf(table)).orElse(table);
     return !"NONE".equalsIgnoreCase(String.valueOf(current.getOptions().get(READ_REPAIR)));
   }
 

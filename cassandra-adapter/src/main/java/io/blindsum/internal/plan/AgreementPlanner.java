@@ -47,16 +47,11 @@ final class AgreementPlanner {
     Keyring keyring = session.keyring();
     List<Mismatch> mismatches = new ArrayList<>(RecordCheck.mismatches(table, keyring.id()));
     mismatches.addAll(ColumnListCheck.mismatches(table));
-    Optional<String> reason = firstThatStops(use, mismatches);
+    Optional<String> reason = Mismatch.firstThatStops(mismatches, use.columns());
     if (reason.isPresent()) {
       throw refusal(table, reason.get());
     }
-    for (ProtectedColumn column : table.encrypted().values()) {
-      Optional<RetiredVersion> retired = RecordCheck.retired(table, column, keyring);
-      if (retired.isPresent() && written.test(column.name())) {
-        throw retired.get();
-      }
-    }
+    RecordCheck.requireNotRetired(table, written, keyring);
     new BlobPlanner(rewriter, table).plan(statement);
     uses.add(use);
   }
@@ -69,7 +64,7 @@ final class AgreementPlanner {
         Optional<String> reason =
             session
                 .sampled(table)
-                .map(mismatches -> firstThatStops(use, mismatches))
+                .map(mismatches -> Mismatch.firstThatStops(mismatches, use.columns()))
                 .orElse(Optional.of(table.name() + " changed while it was checked. Try again"));
         if (reason.isPresent()) {
           throw new SampleNeeded(table, reason.get());
@@ -83,12 +78,5 @@ final class AgreementPlanner {
     return table.rules().isEmpty()
         ? new PlainTableMismatch(table.name(), message)
         : new SchemaMismatch(message);
-  }
-
-  private static Optional<String> firstThatStops(Use use, List<Mismatch> mismatches) {
-    return mismatches.stream()
-        .filter(each -> each.stops(use.columns()))
-        .map(Mismatch::message)
-        .findFirst();
   }
 }

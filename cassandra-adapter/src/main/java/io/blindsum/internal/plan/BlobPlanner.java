@@ -50,6 +50,7 @@ record BlobPlanner(Rewriter rewriter, ExpectedTable table) {
     Term right = relation.right();
     List<CqlIdentifier> columns =
         left.find(Term.Column.class).stream().map(Term.Column::name).toList();
+    // Not noneMatch: every column must be looked up, so that an unknown one is refused.
     if (columns.stream().filter(this::isClearBlob).toList().isEmpty()) {
       return;
     } else if (left instanceof Term.Call) {

@@ -212,8 +212,7 @@ public record Catalog(Policy policy, Schema schema) {
                 keyspace ->
                     schema.tableNames(keyspace).stream()
                         .flatMap(name -> schema.table(keyspace, name).stream()))
-            .flatMap(table -> table.comment().record().stream())
-            .filter(other -> other.keyringId().equals(record.keyringId()))
+            .flatMap(table -> table.comment().recordOf(record.keyringId()).stream())
             .flatMap(other -> other.retired().stream())
             .toList());
   }

@@ -1,6 +1,8 @@
 package io.blindsum.internal.plan;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
+import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +18,12 @@ public record Mismatch(String message, @Nullable CqlIdentifier onlyColumn) {
   /** A mismatch that stops every read and write of the table. */
   public Mismatch(String message) {
     this(message, null);
+  }
+
+  /** The message of the first mismatch that stops work which uses these columns. */
+  public static Optional<String> firstThatStops(
+      List<Mismatch> mismatches, Predicate<CqlIdentifier> used) {
+    return mismatches.stream().filter(each -> each.stops(used)).map(Mismatch::message).findFirst();
   }
 
   /** Whether work that uses these columns must be refused. */

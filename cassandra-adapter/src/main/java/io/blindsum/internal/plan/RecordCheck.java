@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** Compares a table's record with what a client expects of the table. Pure. */
 public final class RecordCheck {
@@ -102,6 +103,28 @@ public final class RecordCheck {
     return Optional.empty();
   }
 
+  /** A refusal for each of these columns that would be written with a retired version. */
+  public static List<RetiredVersion> retiredVersions(
+      ExpectedTable table, Predicate<CqlIdentifier> written, Keyring keyring) {
+    return table.encrypted().values().stream()
+        .filter(column -> written.test(column.name()))
+        .flatMap(column -> retired(table, column, keyring).stream())
+        .toList();
+  }
+
+  /**
+   * Checks that none of these columns would be written with a retired version.
+   *
+   * @throws RetiredVersion for the first that would
+   */
+  public static void requireNotRetired(
+      ExpectedTable table, Predicate<CqlIdentifier> written, Keyring keyring) {
+    List<RetiredVersion> retired = retiredVersions(table, written, keyring);
+    if (!retired.isEmpty()) {
+      throw retired.get(0);
+    }
+  }
+
   /** The key version that a column is written with, if the table's record has it retired. */
   public static Optional<RetiredVersion> retired(
       ExpectedTable table, ProtectedColumn column, Keyring keyring) {
@@ -114,8 +137,9 @@ public final class RecordCheck {
                 ? "Give it a new keyring from `blindsum keys export-writer`"
                 : "Give it the current keyring file. If it has that, run `blindsum keys rotate` and `blindsum keys activate`";
     return table
-        .record()
-        .filter(record -> record.keyringId().equals(keyring.id()))
+        .schema()
+        .comment()
+        .recordOf(keyring.id())
         .filter(record -> record.retired().contains(version))
         .map(
             record ->

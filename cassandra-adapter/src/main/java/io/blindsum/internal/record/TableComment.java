@@ -3,6 +3,7 @@ package io.blindsum.internal.record;
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.metadata.schema.RelationMetadata;
 import io.blindsum.core.BlindsumException;
+import io.blindsum.internal.cql.Names;
 import io.blindsum.internal.cql.QualifiedName;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -75,6 +76,11 @@ public final class TableComment {
     return Optional.ofNullable(record);
   }
 
+  /** The record, if it is this keyring's. */
+  public Optional<TableRecord> recordOf(String keyringId) {
+    return record().filter(found -> found.keyringId().equals(keyringId));
+  }
+
   /** Why the marked line cannot be read, as the end of a sentence about the record. */
   public Optional<String> fault() {
     return Optional.ofNullable(fault);
@@ -92,7 +98,7 @@ public final class TableComment {
 
   /** The statement that gives a table this comment. */
   public String alterCql(QualifiedName table) {
-    return "ALTER TABLE %s WITH comment = '%s'".formatted(table, toString().replace("'", "''"));
+    return "ALTER TABLE %s WITH comment = %s".formatted(table, Names.quote(toString()));
   }
 
   @Override

@@ -91,7 +91,7 @@ public final class TableCreator {
                 "--replication %d needs that many nodes, but %s has %d"
                     .formatted(replicas, centre, count));
           }
-          map.add("'" + centre.replace("'", "''") + "': " + replicas);
+          map.add(Names.quote(centre) + ": " + replicas);
         });
     return map.toString();
   }
