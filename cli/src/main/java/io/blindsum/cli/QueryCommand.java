@@ -47,6 +47,8 @@ public final class QueryCommand implements Subcommand {
   @Option(names = "--format", paramLabel = "table|csv|json", description = "Default: table.")
   private Format format = Format.TABLE;
 
+  @Mixin private FormulaOption formulas = new FormulaOption();
+
   @Option(
       names = "--raw",
       description = "Show what the server holds. Nothing is encrypted, decrypted or checked.")
@@ -90,7 +92,8 @@ public final class QueryCommand implements Subcommand {
   }
 
   private StatementRunner runner(CqlSession session) {
-    return new StatementRunner(session, format, raw ? RAW_PAGE_SIZE : 0, streams);
+    return new StatementRunner(
+        session, format, formulas.escapes(), raw ? RAW_PAGE_SIZE : 0, streams);
   }
 
   private String readInput() throws IOException {

@@ -39,13 +39,16 @@ final class StatementRunner {
 
   private final CqlSession session;
   private final Format format;
+  private final boolean escapeFormulas;
   private final int pageSize;
   private final Streams streams;
 
   /** A page size of 0 leaves it to the session. */
-  StatementRunner(CqlSession session, Format format, int pageSize, Streams streams) {
+  StatementRunner(
+      CqlSession session, Format format, boolean escapeFormulas, int pageSize, Streams streams) {
     this.session = session;
     this.format = format;
+    this.escapeFormulas = escapeFormulas;
     this.pageSize = pageSize;
     this.streams = streams;
   }
@@ -79,7 +82,7 @@ final class StatementRunner {
     }
     switch (format) {
       case TABLE -> printTable(result);
-      case CSV -> copy(result, RowWriter.csv(columns, streams.out(), false));
+      case CSV -> copy(result, RowWriter.csv(columns, streams.out(), escapeFormulas));
       case JSON -> copy(result, RowWriter.jsonLines(columns, streams.out()));
     }
   }

@@ -5,11 +5,13 @@ import io.blindsum.loader.internal.infer.PerColumn;
 import io.blindsum.loader.internal.infer.ValueOptions;
 import io.blindsum.loader.internal.read.Dialect;
 import io.blindsum.loader.internal.read.ReadOptions;
+import io.blindsum.loader.internal.value.TimeFormat;
 import java.nio.charset.Charset;
 import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +24,9 @@ public final class FileFormat {
 
   private final Map<String, Boolean> decimalComma = new HashMap<>();
   private final Map<String, Boolean> dayFirst = new HashMap<>();
+  private final Map<String, TimeFormat> timeFormats = new HashMap<>();
+  private @Nullable CsvDialect dialect;
+  private boolean skipTotals;
   private @Nullable Charset encoding;
   private @Nullable Boolean jsonLines;
   private @Nullable Character separator;
@@ -34,6 +39,7 @@ public final class FileFormat {
   private @Nullable ZoneId zone;
   private boolean unescapeFormulas = true;
 
+  /** Sets the encoding of files that have no byte-order mark. The default is UTF-8. */
   public FileFormat withEncoding(@Nullable Charset encoding) {
     this.encoding = encoding;
     return this;
@@ -50,6 +56,12 @@ public final class FileFormat {
         separator == null || (separator != '\n' && separator != '\r'),
         "A line end cannot separate fields");
     this.separator = separator;
+    return this;
+  }
+
+  /** Says how quotes are escaped, and which program's other conventions hold. */
+  public FileFormat withDialect(@Nullable CsvDialect dialect) {
+    this.dialect = dialect;
     return this;
   }
 
@@ -75,6 +87,22 @@ public final class FileFormat {
   /** Loads rows that look like totals, units or a repeated header, which are otherwise rejected. */
   public FileFormat withKeepAllRows(boolean keep) {
     this.keepAllRows = keep;
+    return this;
+  }
+
+  /** Rejects rows that may be totals or data, at which a load otherwise stops. */
+  public FileFormat withSkipTotals(boolean skip) {
+    this.skipTotals = skip;
+    return this;
+  }
+
+  /**
+   * Says how a column spells its dates or times: {@code epoch-days}, {@code epoch-seconds}, {@code
+   * epoch-millis}, {@code epoch-micros}, {@code epoch-nanos}, or a pattern of {@link
+   * java.time.format.DateTimeFormatter}.
+   */
+  public FileFormat withTimeFormat(String column, String format) {
+    timeFormats.put(column, TimeFormat.of(format));
     return this;
   }
 
@@ -114,17 +142,37 @@ public final class FileFormat {
   }
 
   ReadOptions readOptions() {
-    return new ReadOptions(encoding, jsonLines, separator, quote, skipLines, columns, keepAllRows);
+    require(!keepAllRows || !skipTotals, "--keep-all-rows and --skip-totals contradict each other");
+    return new ReadOptions(
+        encoding,
+        jsonLines,
+        separator == null && isTableDump() ? Character.valueOf(',') : separator,
+        quote,
+        dialect,
+        skipLines,
+        columns,
+        keepAllRows || isTableDump(),
+        skipTotals);
   }
 
   ValueOptions valueOptions() {
+    Map<String, Boolean> marks = new HashMap<>(decimalComma);
+    if (isTableDump()) {
+      marks.putIfAbsent(PerColumn.ALL, false);
+    }
     return new ValueOptions(
-        new PerColumn<>(decimalComma),
+        new PerColumn<>(marks),
         new PerColumn<>(dayFirst),
-        nulls,
+        new PerColumn<>(timeFormats),
+        Objects.requireNonNullElse(dialect, CsvDialect.RFC4180),
+        nulls == null && isTableDump() ? List.of() : nulls,
         firstYear,
         zone,
-        unescapeFormulas);
+        unescapeFormulas && !isTableDump());
+  }
+
+  private boolean isTableDump() {
+    return dialect != null && dialect.isTableDump();
   }
 
   static void require(boolean condition, String message) {

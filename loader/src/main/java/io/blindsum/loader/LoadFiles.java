@@ -36,7 +36,12 @@ final class LoadFiles {
             + values.unescapeFormulas());
     for (Column column : plan.columns()) {
       identity.add(column.name() + " " + column.type().asCql(true, true) + " " + column.policy());
-      identity.add(column.spelling().decimalComma() + " " + column.spelling().dayFirst());
+      identity.add(
+          column.spelling().decimalComma()
+              + " "
+              + column.spelling().dayFirst()
+              + " "
+              + column.spelling().timeFormat());
     }
     MessageDigest hash = Digests.sha256();
     hash.update(identity.toString().getBytes(UTF_8));

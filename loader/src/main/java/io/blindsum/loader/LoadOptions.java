@@ -32,6 +32,7 @@ public final class LoadOptions {
   long maxErrors = Long.MAX_VALUE;
   @Nullable Integer concurrency;
   boolean restart;
+  boolean laterWins;
   int share;
   int shares = 1;
 
@@ -131,6 +132,12 @@ public final class LoadOptions {
     require(
         batches == null || (batches >= 1 && batches <= 1024), "The concurrency must be 1 to 1024");
     concurrency = batches;
+    return this;
+  }
+
+  /** Whether of two different rows with one key the later is kept. By default the load stops. */
+  public LoadOptions withLaterWins(boolean laterWins) {
+    this.laterWins = laterWins;
     return this;
   }
 

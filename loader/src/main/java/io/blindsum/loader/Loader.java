@@ -12,13 +12,14 @@ import io.blindsum.loader.internal.read.ReadOptions;
 import io.blindsum.loader.internal.read.Source;
 import io.blindsum.loader.internal.read.TableFile;
 import io.blindsum.loader.internal.table.Planner;
+import io.blindsum.loader.internal.table.RepeatFinder;
 import io.blindsum.loader.internal.table.TableAgreement;
 import io.blindsum.loader.internal.table.TableCreator;
 import io.blindsum.loader.internal.table.TableOptions;
 import io.blindsum.loader.internal.table.TablePlan;
 import io.blindsum.loader.internal.table.Target;
 import io.blindsum.loader.internal.write.Checkpoint;
-import io.blindsum.loader.internal.write.Findings;
+import io.blindsum.loader.internal.write.RepeatedKeys;
 import io.blindsum.loader.internal.write.Transfer;
 import io.blindsum.policy.Policy;
 import java.nio.charset.Charset;
@@ -64,10 +65,10 @@ public final class Loader {
   public String preview(Policy policy, @Nullable Metadata metadata) {
     try (Sources sources = new Sources()) {
       TablePlan plan = plan(sources.open(), policy, metadata);
-      Findings findings = Transfer.rehearse(plan, listener);
+      long repeated = findRepeats(plan).count();
       return plan.describe()
           + "Rows that would be rejected: %,d. Repeated keys: %,d.\n"
-              .formatted(findings.rejected(), findings.repeated());
+              .formatted(Transfer.countRejects(plan, listener), repeated);
     }
   }
 
@@ -78,7 +79,9 @@ public final class Loader {
       // Without keyring-id, the record is left to the load, which opens the keyring.
       TableRecord empty =
           policy.keyringId().map(id -> new TableRecord(id, Set.of(), Map.of())).orElse(null);
-      TableCreator.create(plan(sources.open(), policy, plain.getMetadata()), plain, config, empty);
+      TablePlan plan = plan(sources.open(), policy, plain.getMetadata());
+      findRepeats(plan);
+      TableCreator.create(plan, plain, config, empty);
     }
   }
 
@@ -95,6 +98,7 @@ public final class Loader {
       List<TableFile> files = sources.open();
       try (CqlSession plain = connect.get()) {
         TablePlan plan = plan(files, policy, plain.getMetadata());
+        RepeatedKeys repeats = findRepeats(plan);
         listener.note(plan.describeSize());
         Keyring keys = plan.isEncrypted() ? keyring.get() : null;
         TableMetadata table = prepareTable(plan, plain, config, keys);
@@ -112,6 +116,7 @@ public final class Loader {
                 options.maxErrors,
                 rejects,
                 plan.target().table() == null,
+                repeats,
                 idSecrets(keys));
         try (CqlSession session =
             keys == null ? plain : EncryptedSession.wrap(plain, Policy.load(config), keys)) {
@@ -141,6 +146,10 @@ public final class Loader {
   private int usualConcurrency(int nodes) {
     int leastPerShare = (32 + options.shares - 1) / options.shares;
     return Math.max(leastPerShare, Math.min(8 * nodes, 64));
+  }
+
+  private RepeatedKeys findRepeats(TablePlan plan) {
+    return RepeatedKeys.find(plan, options.laterWins, RepeatFinder.usualMemory(), listener::note);
   }
 
   private TablePlan plan(List<TableFile> files, Policy policy, @Nullable Metadata metadata) {

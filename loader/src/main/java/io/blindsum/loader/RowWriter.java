@@ -2,6 +2,8 @@ package io.blindsum.loader;
 
 import com.datastax.oss.driver.api.core.cql.ColumnDefinitions;
 import com.datastax.oss.driver.api.core.cql.Row;
+import com.datastax.oss.driver.api.core.type.DataType;
+import io.blindsum.loader.internal.write.CsvOutput;
 import java.io.IOException;
 import java.io.Writer;
 
@@ -18,7 +20,16 @@ public interface RowWriter {
    */
   static RowWriter csv(ColumnDefinitions columns, Writer out, boolean escapeFormulas)
       throws IOException {
-    return new CsvRowWriter(columns, out, escapeFormulas);
+    CsvOutput csv = new CsvOutput(out, escapeFormulas);
+    columns.forEach(column -> csv.add(column.getName().asInternal(), false));
+    csv.endLine();
+    return row -> {
+      for (int i = 0; i < columns.size(); i++) {
+        DataType type = columns.get(i).getType();
+        csv.add(ValueText.text(type, row.getBytesUnsafe(i)), ValueText.isNumber(type));
+      }
+      csv.endLine();
+    };
   }
 
   /** Starts a file of one JSON object a line. */

@@ -1,5 +1,6 @@
 package io.blindsum.loader;
 
+import static io.blindsum.loader.internal.value.CompositeParser.isComposite;
 import static java.util.Objects.requireNonNull;
 
 import com.datastax.oss.driver.api.core.ProtocolVersion;
@@ -64,23 +65,19 @@ public final class ValueText {
     if (text == null) {
       return "null";
     }
-    boolean number = CqlTypes.isNumeric(type) || type.equals(DataTypes.COUNTER);
     boolean bare =
-        number
+        isNumber(type)
             ? Character.isDigit(text.charAt(text.length() - 1))
             : isComposite(type) || type.equals(DataTypes.BOOLEAN);
     return bare ? text : Json.quote(text);
   }
 
-  static boolean isText(DataType type) {
-    return type.equals(DataTypes.TEXT) || type.equals(DataTypes.ASCII);
+  static boolean isNumber(DataType type) {
+    return CqlTypes.isNumeric(type) || type.equals(DataTypes.COUNTER);
   }
 
-  private static boolean isComposite(DataType type) {
-    return type instanceof ContainerType
-        || type instanceof MapType
-        || type instanceof TupleType
-        || type instanceof UserDefinedType;
+  private static boolean isText(DataType type) {
+    return type.equals(DataTypes.TEXT) || type.equals(DataTypes.ASCII);
   }
 
   private static String composite(DataType type, ByteBuffer value) {

@@ -14,6 +14,7 @@ import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class InferenceTest {
   /** A tab-separated file whose column v holds these values, which are set apart by " & ". */
@@ -37,7 +38,30 @@ class InferenceTest {
           12.0 & 5.15148E+05 & 1e3 => bigint => 12 & 515148 & 1000
           12.00 & 3.00 => decimal => 12.00 & 3.00
           1.5e-3 & .5 & 2e2 => decimal => 0.0015 & 0.5 & 200
-          1.234 & 5.678 => decimal => 1.234 & 5.678
+          1.234 & 0.678 => decimal => 1.234 & 0.678
+          $1,200.50 & - $220.00 &  $-    & ($0.50) & $(1.25) & $-2 & -$3 & 4 => decimal => 1200.50 & -220.00 & 0 & -0.50 & -1.25 & -2 & -3 & 4
+          9,13 € & 1.100,00 € & -0,13€ & (5 €) & - € & 7 €- & € 12,- => decimal => 9.13 & 1100.00 & -0.13 & -5 & 0 & -7 & 12
+          CHF 1'200.50 & -3 CHF & CHF 12.– => decimal => 1200.50 & -3 & 12
+          R$ 1.200,50 & R$ 3 => decimal => 1200.50 & 3
+          12 zł & 1 200 zł => bigint => 12 & 1200
+          (1.50) & (2.25) => decimal => -1.50 & -2.25
+          $5 & 6 € => text => $5 & 6 €
+          CAD101 & CAD102 => text => CAD101 & CAD102
+          TOP 10 & TOP 20 => text => TOP 10 & TOP 20
+          5 kg & 6 kg => text => 5 kg & 6 kg
+          1. & 2. => text => 1. & 2.
+          0000120.50 & 0000009.25 => decimal => 120.50 & 9.25
+          000120 & -000050 & 000007- => bigint => 120 & -50 & -7
+          00501 & 10001 => text => 00501 & 10001
+          008.45 & 250.1 => text => 008.45 & 250.1
+          01.02 & 03.04 => text => 01.02 & 03.04
+          428.E+03 & 1.E+00 => bigint => 428000 & 1
+          2019.04.19. & 2019. 4. 20. & 2019.04.21 => date => 2019-04-19 & 2019-04-20 & 2019-04-21
+          Sunday, Sept. 5th 2021 & 5 September 2021 & 5Sep2021 => date => 2021-09-05 & 2021-09-05 & 2021-09-05
+          20210307T101500Z & 20210307T101500+0100 => timestamp => 2021-03-07T10:15:00Z & 2021-03-07T09:15:00Z
+          2021-03-07 10:00:00+00 & 2021-03-07 10:00 UTC & 2021-03-07 10:00 GMT+1 & 2021-03-07 10:00:00,5 => timestamp => 2021-03-07T10:00:00Z & 2021-03-07T10:00:00Z & 2021-03-07T09:00:00Z & 2021-03-07T10:00:00.500Z
+          20210307 & 1615075200000 => bigint => 20210307 & 1615075200000
+          24:00 & 25:61 => text => 24:00 & 25:61
           1,234 & 1,234,567 => bigint => 1234 & 1234567
           1,234 & 2.5 => decimal => 1234 & 2.5
           1,234 & 0,125 => decimal => 1.234 & 0.125
@@ -84,6 +108,8 @@ class InferenceTest {
       textBlock =
           """
           1,234 & 17 => --decimal-mark v=comma
+          25.000 & 1.500 & 750 => --decimal-mark v=comma
+          €1.500 & €2 => --decimal-mark v=comma
           1.5 & 2,5 => --decimal-mark v=point
           03/04/2021 & 05/05/2021 => --date-order v=dmy
           13/04/2021 & 04/13/2021 => --date-order v=mdy
@@ -91,7 +117,8 @@ class InferenceTest {
           """)
   void should_name_the_column_and_the_option_where_a_file_is_ambiguous(
       String spelt, String option) {
-    assertThatThrownBy(() -> Parsed.of(column(spelt))).hasMessageContainingAll("Column v ", option);
+    assertThatThrownBy(() -> Parsed.of(column(spelt)))
+        .hasMessageContainingAll("Column v ", "line ", option);
   }
 
   @Test
@@ -108,9 +135,82 @@ class InferenceTest {
   }
 
   @Test
-  void should_doubt_a_point_between_semicolons_unless_another_column_settles_it() {
+  void should_doubt_a_point_unless_another_column_or_a_scale_settles_it() {
     assertThatThrownBy(() -> Parsed.of("a;b\nx;1.234\n")).hasMessageContaining("--decimal-mark b=");
     assertThat(Parsed.of("a;b\n2,5;1.234\n").rows()).containsExactly("2.5|1234");
+    assertThatThrownBy(() -> Parsed.of("a,b\nx,1.234\n")).hasMessageContaining("--decimal-mark b=");
+    assertThatThrownBy(() -> Parsed.of("a;b\n1.1;1.234\n"))
+        .hasMessageContaining("--decimal-mark b=");
+    assertThat(Parsed.of("a,b\n2.5,1.234\n").rows()).containsExactly("2.5|1.234");
+    assertThat(Parsed.of("a,b\nx,1.234\n", o -> o.withScale("b", 3)).rows())
+        .containsExactly("x|1.234");
+  }
+
+  @Test
+  void should_never_add_two_currencies() {
+    String file = column("$5 & 6 & 7 €");
+
+    assertThat(Parsed.of(file).notes()).contains("line 4 has a second currency");
+    assertThatThrownBy(() -> Parsed.of(file, o -> o.withType("v", "decimal")))
+        .hasMessageContaining("second currency on line 4");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiterString = "=>",
+      textBlock =
+          """
+          timestamp => => 1615075200000 & 0 & -86400000 & 2021-03-08 => 2021-03-07T00:00:00Z & 1970-01-01T00:00:00Z & 1969-12-31T00:00:00Z & 2021-03-08T00:00:00Z
+          timestamp => => 20210307101500 & 20210308 => 2021-03-07T10:15:00Z & 2021-03-08T00:00:00Z
+          time => => 101500 & 000001 => 10:15:00 & 00:00:01
+          => epoch-seconds => 1615075200 & 1615075200.5 => 2021-03-07T00:00:00Z & 2021-03-07T00:00:00.500Z
+          => epoch-micros => 1615075200000999 => 2021-03-07T00:00:00Z
+          => epoch-days => 18693 & -1 => 2021-03-07 & 1969-12-31
+          => yyyyMMddHHmm => 202103071015 => 2021-03-07T10:15:00Z
+          => yy/MM/dd => 21/03/07 & 68/01/01 => 2021-03-07 & 1968-01-01
+          => d MMM yyyy h.mm a VV => 7 mar 2021 1.05 PM Europe/Paris => 2021-03-07T12:05:00Z
+          => HH'h'mm => 09h30 => 09:30:00
+          """)
+  void should_read_counts_and_stated_formats_of_time(
+      String type, String format, String spelt, String expected) {
+    FileFormat options = new FileFormat().withFirstYear(1950);
+    if (format != null) {
+      options.withTimeFormat("v", format);
+    }
+
+    Parsed parsed =
+        Parsed.of(
+            column(spelt), o -> (type == null ? o : o.withType("v", type)).withFormat(options));
+
+    assertThat(values(parsed)).isEqualTo(expected);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "timestamp,1615075200",
+    "timestamp,1615075200000000",
+    "timestamp,202103071015",
+    "date,44262"
+  })
+  void should_stop_at_a_count_whose_unit_is_not_clear(String type, String spelt) {
+    assertThatThrownBy(() -> Parsed.of(column(spelt), o -> o.withType("v", type)))
+        .hasMessageContainingAll("line 2", "--time-format v=");
+  }
+
+  @Test
+  void should_try_a_pattern_for_all_columns_on_each() {
+    Parsed parsed =
+        Parsed.of("a,b\n07032021,12\n", new FileFormat().withTimeFormat("*", "ddMMyyyy"));
+
+    assertThat(parsed.rows()).containsExactly("2021-03-07|12");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"dd/mm/yyyy", "YYYY-MM-dd", "yyyy-MM-DD", "yyyy-MM-dd hh:mm", "%Y-%m-%d", "epoch"})
+  void should_refuse_a_pattern_that_would_lose_a_part(String pattern) {
+    assertThatThrownBy(() -> new FileFormat().withTimeFormat("v", pattern))
+        .hasMessageContaining("--time-format takes");
   }
 
   @Test

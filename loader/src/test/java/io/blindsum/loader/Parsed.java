@@ -12,8 +12,10 @@ import io.blindsum.loader.internal.table.TableOptions;
 import io.blindsum.loader.internal.table.TablePlan;
 import io.blindsum.loader.internal.table.Target;
 import io.blindsum.loader.internal.write.PlannedRows;
+import io.blindsum.loader.internal.write.RepeatedKeys;
 import io.blindsum.policy.Policy;
 import java.io.ByteArrayInputStream;
+import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -47,6 +49,7 @@ public record Parsed(
     List<String> notes = new ArrayList<>();
     try (Source source = open(bytes, options)) {
       TablePlan plan = plan(source, options, notes);
+      RepeatedKeys.find(plan, options.laterWins, 1 << 20, notes::add);
       List<Column> columns = plan.columns();
       int first = plan.generatesKey() ? 1 : 0;
       StringJoiner schema = new StringJoiner(", ");
@@ -64,6 +67,15 @@ public record Parsed(
       }
       return new Parsed(plan, schema.toString(), rows, rejects, String.join("\n", notes));
     }
+  }
+
+  /** The sum of the last column. */
+  public BigDecimal sum() {
+    return rows.stream()
+        .map(row -> row.substring(row.lastIndexOf('|') + 1))
+        .filter(value -> !value.equals("~"))
+        .map(BigDecimal::new)
+        .reduce(BigDecimal.ZERO, BigDecimal::add);
   }
 
   public static Source open(byte[] bytes, LoadOptions options) {

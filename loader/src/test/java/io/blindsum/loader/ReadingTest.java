@@ -16,6 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ReadingTest {
   private static final String CLEAN = "id,name,pay\n1,Zoë,10.50\n2,\"Li, Bo\",-3.25\n3,Ann,\n";
@@ -52,18 +53,15 @@ class ReadingTest {
   }
 
   @ParameterizedTest
-  @CsvSource({
-    "UTF-8,true",
-    "UTF-16LE,true",
-    "UTF-16BE,true",
-    "UTF-32LE,true",
-    "UTF-16LE,false",
-    "UTF-16BE,false",
-    "windows-1252,false"
-  })
-  void should_detect_the_encoding(String charset, boolean mark) {
-    byte[] bytes = ((mark ? "\ufeff" : "") + CLEAN).getBytes(Charset.forName(charset));
+  @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE", "UTF-32LE", "UTF-32BE"})
+  void should_follow_a_byte_order_mark(String charset) {
+    byte[] bytes = ("\ufeff" + CLEAN).getBytes(Charset.forName(charset));
+
     assertClean(Parsed.of(bytes, options -> options));
+    assertClean(
+        Parsed.of(
+            bytes,
+            o -> o.withFormat(new FileFormat().withEncoding(Charset.forName("windows-1252")))));
   }
 
   @Test
@@ -77,21 +75,24 @@ class ReadingTest {
     assertClean(Parsed.of(bytes.toByteArray(), options -> options));
   }
 
-  @Test
-  void should_detect_windows_1252_from_a_late_byte() {
-    String text = "n,word\n" + "1,plain\n".repeat(20_000) + "2,5 €\n";
-    Parsed parsed = Parsed.of(text.getBytes(Charset.forName("windows-1252")), options -> options);
-    assertThat(parsed.rows()).last().isEqualTo("2|5 €");
-  }
+  @ParameterizedTest
+  @CsvSource({
+    "windows-1250,Łódź,20002",
+    "windows-1252,Zoë,20002",
+    "windows-1251,Москва,20002",
+    "Shift_JIS,東京,20002",
+    "UTF-16LE,Ann,1",
+    "UTF-16BE,Zoë,1"
+  })
+  void should_stop_at_any_other_encoding_until_it_is_named(String name, String word, int line) {
+    Charset charset = Charset.forName(name);
+    byte[] bytes = ("n,word\r\n" + "1,plain\r\n".repeat(20_000) + "2," + word).getBytes(charset);
 
-  @Test
-  void should_ask_for_an_encoding_that_it_cannot_tell() {
-    Charset cyrillic = Charset.forName("windows-1251");
-    byte[] bytes = "n,town\n1,Москва\n".getBytes(cyrillic);
     assertThatThrownBy(() -> Parsed.of(bytes, options -> options))
-        .hasMessageContainingAll("line 2", "--encoding");
-    assertThat(Parsed.of(bytes, o -> o.withFormat(new FileFormat().withEncoding(cyrillic))).rows())
-        .containsExactly("1|Москва");
+        .hasMessageContainingAll("line " + line + " ", "--encoding windows-1252");
+    assertThat(Parsed.of(bytes, o -> o.withFormat(new FileFormat().withEncoding(charset))).rows())
+        .last()
+        .isEqualTo("2|" + word);
   }
 
   @Test
@@ -136,20 +137,25 @@ class ReadingTest {
     assertThat(Parsed.of(text, new FileFormat().withKeepAllRows(true)).rows()).hasSize(9);
   }
 
-  @Test
-  void should_keep_a_total_that_is_not_last() {
-    assertThat(Parsed.of("firm,n\nTotal,1\nShell,2\n").rows())
-        .containsExactly("Total|1", "Shell|2");
+  @ParameterizedTest
+  @ValueSource(strings = {",,$", ",-,-", ",kg,"})
+  void should_reject_a_first_row_that_holds_nothing_but_units(String units) {
+    Parsed parsed = Parsed.of("item,mass,cost\n" + units + "\na,1,2\nb,3,5\nc,9,8\n");
+
+    assertThat(parsed.rows()).containsExactly("a|1|2", "b|3|5", "c|9|8");
+    assertThat(parsed.rejects()).singleElement().asString().contains("units");
+    assertThat(Parsed.of("item,mass\nd,-\na,1\nb,3\nc,9\n").rows()).startsWith("d|~");
   }
 
   @Test
-  void should_not_take_data_for_a_header() {
-    for (String text : List.of("8\n9\n", "1,Ann,2.5\n2,Bo,3.5\n", "1|a|\n2|b|\n")) {
-      assertThatThrownBy(() -> Parsed.of(text)).hasMessageContainingAll("line 1", "--columns");
-    }
-    assertThat(Parsed.of("8\n9\n", new FileFormat().withSkipLines(0)).schema())
-        .isEqualTo("8 bigint");
-    assertThat(Parsed.of("land,2019,2020\nfr,1,2\n").rows()).containsExactly("fr|1|2");
+  void should_drop_spaces_after_separators_though_quoted_fields_have_none() {
+    assertThat(Parsed.of("id, name\n1, Ines\n2,\" Lee, Al\"\n").rows())
+        .containsExactly("1|Ines", "2| Lee, Al");
+  }
+
+  @Test
+  void should_read_full_width_digits_and_signs() {
+    assertThat(Parsed.of("id,pay\n1,１２０．５０\n2,－３\n3,4\n").sum()).isEqualTo("121.50");
   }
 
   @Test

@@ -42,7 +42,9 @@ class QueryIT {
     String select = cql("SELECT salary, note FROM PAY WHERE k = 1");
 
     assertThat(workspace.query(select))
-        .containsExactly("salary,note", "7685212333,\"=a;\"\"é\"\"\"", ",\"\"");
+        .containsExactly("salary,note", "7685212333,\"'=a;\"\"é\"\"\"", ",\"\"");
+    assertThat(workspace.run("query", select, "--format=csv", "--no-escape-formulas").lines())
+        .contains("7685212333,\"=a;\"\"é\"\"\"");
     assertThat(workspace.run("query", select, "--format=json").lines())
         .containsExactly(
             "{\"salary\":7685212333,\"note\":\"=a;\\\"é\\\"\"}", "{\"salary\":null,\"note\":\"\"}");

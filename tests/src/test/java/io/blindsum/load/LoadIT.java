@@ -74,13 +74,13 @@ class LoadIT {
   }
 
   @Test
-  void should_report_repeated_keys_and_let_the_later_row_win() {
+  void should_report_repeated_keys_and_let_the_later_row_win_if_asked() {
     StringBuilder file = new StringBuilder("k,v,w\n");
     for (int i = 1000; i > 0; i--) {
       file.append(i % 2).append(',').append(i).append(i > 2 ? ",old\n" : ",\n");
     }
     String table = tables.newName();
-    Outcome outcome = tables.load(file.toString(), table, "--key=k").succeeded();
+    Outcome outcome = tables.load(file.toString(), table, "--key=k", "--later-wins").succeeded();
     assertThat(outcome.out()).contains("Repeated keys: 998 rows");
     assertThat(outcome.err()).contains("line 4 repeats the key");
     assertThat(tables.export(table)).containsExactlyInAnyOrder("k,v,w", "0,2,", "1,1,");
@@ -152,6 +152,7 @@ class LoadIT {
         new LoadOptions(table)
             .withFile(tables.workspace.write("shares.csv", text.toString()))
             .withKey("k")
+            .withLaterWins(true)
             .withEncrypted(List.of());
     Loader loader = new Loader(options, LoadListener.SILENT);
     loader.createTable(SharedNode.session(), config);

@@ -36,7 +36,7 @@ class ArchitectureTest {
           "loader", "core cassandra-adapter",
           "local-cluster", "",
           "cli", "core cassandra-adapter loader local-cluster",
-          "private-query", "core jni-seal cassandra-adapter cli",
+          "private-query", "core jni-seal cassandra-adapter loader cli",
           "bench", "core jni-seal cassandra-adapter loader local-cluster cli private-query",
           "mpi-runner", "core cassandra-adapter loader cli bench");
 

@@ -99,7 +99,7 @@ public final class Values {
   }
 
   /** Packs a collection or a vector. A set or map is sorted, and of equal keys the last wins. */
-  static ByteBuffer collect(DataType type, List<ByteBuffer> elements) {
+  public static ByteBuffer collect(DataType type, List<ByteBuffer> elements) {
     if (!(type instanceof SetType || type instanceof MapType)) {
       return Layout.packElements(type, elements);
     }

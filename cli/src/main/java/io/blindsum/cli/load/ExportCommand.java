@@ -3,6 +3,7 @@ package io.blindsum.cli.load;
 import com.datastax.oss.driver.api.core.CqlSession;
 import io.blindsum.cli.ConnectionOptions;
 import io.blindsum.cli.ExitStatus;
+import io.blindsum.cli.FormulaOption;
 import io.blindsum.cli.Streams;
 import io.blindsum.cli.Subcommand;
 import io.blindsum.core.BlindsumException;
@@ -36,11 +37,7 @@ public final class ExportCommand implements Subcommand {
       description = "json is one object a line. Default: csv, or json for a .jsonl file.")
   private @Nullable String format;
 
-  @Option(
-      names = "--no-escape-formulas",
-      description = "Put no apostrophe before text that a spreadsheet would run.")
-  private boolean keepFormulas;
-
+  @Mixin private FormulaOption formulas = new FormulaOption();
   @Mixin private ConnectionOptions connection = new ConnectionOptions();
   @Mixin private Streams streams = new Streams();
 
@@ -67,7 +64,8 @@ public final class ExportCommand implements Subcommand {
           format != null
               ? FormatOptions.isJson(format)
               : output != null && output.toString().matches("(?i).*\\.(json|jsonl|ndjson)");
-      Exporter.Format csv = keepFormulas ? Exporter.Format.UNESCAPED_CSV : Exporter.Format.CSV;
+      Exporter.Format csv =
+          formulas.escapes() ? Exporter.Format.CSV : Exporter.Format.UNESCAPED_CSV;
       return new Exporter(table, json ? Exporter.Format.JSON_LINES : csv);
     } catch (BlindsumException e) {
       throw streams.usageError(String.valueOf(e.getMessage()));

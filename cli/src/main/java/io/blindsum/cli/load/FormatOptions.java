@@ -1,6 +1,7 @@
 package io.blindsum.cli.load;
 
 import io.blindsum.core.BlindsumException;
+import io.blindsum.loader.CsvDialect;
 import io.blindsum.loader.FileFormat;
 import java.nio.charset.Charset;
 import java.time.ZoneId;
@@ -32,7 +33,10 @@ final class FormatOptions {
       description = "Delimited text, or one JSON object a line.")
   private @Nullable String format;
 
-  @Option(names = "--encoding", paramLabel = "NAME", description = "As in UTF-8 or Shift_JIS.")
+  @Option(
+      names = "--encoding",
+      paramLabel = "NAME",
+      description = "As in windows-1252. Default: UTF-8, or what a byte-order mark says.")
   private @Nullable Charset encoding;
 
   @Option(
@@ -48,6 +52,12 @@ final class FormatOptions {
   private String quote = "\"";
 
   @Option(
+      names = "--dialect",
+      paramLabel = "NAME",
+      description = "How quotes are escaped: rfc4180, backslash, or as cqlsh or dsbulk write them.")
+  private @Nullable CsvDialect dialect;
+
+  @Option(
       names = "--decimal-mark",
       paramLabel = "[COL=]point|comma",
       split = ",",
@@ -60,6 +70,13 @@ final class FormatOptions {
       split = ",",
       description = "Settles whether 03/04/2021 is in April or in March.")
   private List<String> dateOrders = new ArrayList<>();
+
+  @Option(
+      names = "--time-format",
+      paramLabel = "[COL=]FORMAT",
+      description =
+          "epoch-seconds, epoch-millis or the like, or a pattern such as 'dd.MM.yyyy HH:mm'.")
+  private List<String> timeFormats = new ArrayList<>();
 
   @Option(
       names = "--first-year",
@@ -85,6 +102,9 @@ final class FormatOptions {
       description = "Load rows that look like totals, units or a repeated header.")
   private boolean keepAllRows;
 
+  @Option(names = "--skip-totals", description = "Leave out rows that may be totals or data.")
+  private boolean skipTotals;
+
   @Option(
       names = "--no-unescape-formulas",
       description = "Keep the apostrophe that export puts before a formula.")
@@ -102,7 +122,9 @@ final class FormatOptions {
             .withFirstYear(firstYear)
             .withTimeZone(timeZone)
             .withNulls(nulls)
+            .withDialect(dialect)
             .withKeepAllRows(keepAllRows)
+            .withSkipTotals(skipTotals)
             .withUnescapeFormulas(!keepApostrophes);
     forEachColumn(
         decimalMarks,
@@ -112,6 +134,7 @@ final class FormatOptions {
         dateOrders,
         (column, order) ->
             result.withDayFirst(column, isFirst("--date-order", order, "dmy", "mdy")));
+    forEachColumn(timeFormats, result::withTimeFormat);
     return result;
   }
 

@@ -98,6 +98,9 @@ public class LoadCommand implements Subcommand {
       description = "Replicas of a new keyspace. Default: 3, or fewer on fewer nodes.")
   private @Nullable Integer replication;
 
+  @Option(names = "--later-wins", description = "Of different rows with one key, keep the later.")
+  private boolean laterWins;
+
   @Option(
       names = "--dry-run",
       description = "Show the schema, the policy and the expected size, and change nothing.")
@@ -208,6 +211,7 @@ public class LoadCommand implements Subcommand {
               .withReplication(replication)
               .withRejects(rejects)
               .withMaxErrors(maxErrors)
+              .withLaterWins(laterWins)
               .withRestart(restart)
               .withConcurrency(concurrency);
       if (encrypt != null && (encrypt.isEmpty() || encrypt.contains(""))) {

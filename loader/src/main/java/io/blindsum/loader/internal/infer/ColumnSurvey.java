@@ -4,15 +4,25 @@ import com.datastax.oss.driver.api.core.type.DataType;
 import com.datastax.oss.driver.api.core.type.DataTypes;
 import io.blindsum.internal.value.CqlTypes;
 import io.blindsum.loader.internal.read.Fields;
+import io.blindsum.loader.internal.value.TimeFormat;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers, in constant memory, what every field of one column says about it. Not thread-safe. */
 public final class ColumnSurvey {
+  private static final Pattern BASE64 =
+      Pattern.compile(
+          "(?!0[xX]\\p{XDigit}*$)(?:[A-Za-z0-9+/]{4})*+(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?");
+
   final String name;
   final @Nullable DataType declared;
   final NumberEvidence numbers = new NumberEvidence();
   final TimeEvidence times;
+  final int statedScale;
+  final @Nullable TimeFormat timeFormat;
   long values;
+  long base64Line;
+  boolean mergesAsNumber;
   long characters;
   long nullWords;
   long nullTexts;
@@ -27,14 +37,23 @@ public final class ColumnSurvey {
   private long booleans;
   private int booleansSeen;
 
-  /** A declared type is not inferred, though the way it is spelt still is. */
-  public ColumnSurvey(String name, @Nullable DataType declared, ValueOptions options) {
+  /**
+   * Starts a survey.
+   *
+   * @param declared is not inferred, though the way it is spelt still is
+   * @param scale the decimal places that the user or the policy states
+   */
+  public ColumnSurvey(String name, @Nullable DataType declared, int scale, ValueOptions options) {
+    TimeFormat own = options.timeFormats().values().get(name);
+    TimeFormat format = options.timeFormats().get(name);
     this.name = name;
-    this.declared = declared;
-    times = new TimeEvidence(options.newMoment());
+    this.declared = declared != null || own == null ? declared : own.type();
+    this.statedScale = scale;
+    timeFormat = format != null && format.isEpoch() && this.declared == null ? null : format;
+    times = new TimeEvidence(options.newTimeParser(timeFormat));
     words = new Words(options.nulls());
-    mayBeNumber = declared == null || CqlTypes.isNumeric(declared);
-    mayBeTime = declared == null || isDated(declared);
+    mayBeNumber = this.declared == null || CqlTypes.isNumeric(this.declared);
+    mayBeTime = this.declared == null || isDated(this.declared);
   }
 
   static boolean isDated(DataType type) {
@@ -66,11 +85,21 @@ public final class ColumnSurvey {
       if (jsonString && declared == null) {
         numbers.marks.add(false, false, false, row.line());
       } else {
-        numbers.add(text, from, to, row.isJson() && !quoted, row.line());
+        numbers.add(
+            text,
+            declared != null && Words.isEscapedFormula(row, field) ? from + 1 : from,
+            to,
+            row.isJson() && !quoted,
+            row.line());
       }
     }
     if (declared != null ? mayBeTime : !times.orders.isHopeless()) {
       times.add(text, from, to, row.line());
+    }
+    if (base64Line == 0
+        && DataTypes.BLOB.equals(declared)
+        && BASE64.matcher(row.trimmedText(field)).matches()) {
+      base64Line = row.line();
     }
     uuids += allUuids && Words.isUuid(text, from, to) ? 1 : 0;
     int truth = allBooleans && !jsonString ? Words.truth(text, from, to) : -1;
@@ -78,6 +107,21 @@ public final class ColumnSurvey {
       booleans++;
       booleansSeen |= 1 << truth;
     }
+  }
+
+  /** Whether the column would become numbers, of which some may be spelt in two ways. */
+  public boolean mayMergeAsNumbers() {
+    return declared == null && numbers.looksLikeNumbers() && numbers.sawVariant();
+  }
+
+  /** The decimal mark that its numbers show, or else a point. */
+  public char decimalMark() {
+    return numbers.marks.provesSecond() ? ',' : '.';
+  }
+
+  /** Keeps the column text, since it is in the key and has one number in two spellings. */
+  public void keepSpellingsApart() {
+    mergesAsNumber = true;
   }
 
   /** Whether no field holds anything. */

@@ -2,12 +2,11 @@ package io.blindsum.loader.internal.infer;
 
 import static com.datastax.oss.protocol.internal.ProtocolConstants.DataType.ASCII;
 import static com.datastax.oss.protocol.internal.ProtocolConstants.DataType.BIGINT;
+import static com.datastax.oss.protocol.internal.ProtocolConstants.DataType.BLOB;
 import static com.datastax.oss.protocol.internal.ProtocolConstants.DataType.BOOLEAN;
-import static com.datastax.oss.protocol.internal.ProtocolConstants.DataType.CUSTOM;
 import static com.datastax.oss.protocol.internal.ProtocolConstants.DataType.DATE;
 import static com.datastax.oss.protocol.internal.ProtocolConstants.DataType.DECIMAL;
 import static com.datastax.oss.protocol.internal.ProtocolConstants.DataType.DOUBLE;
-import static com.datastax.oss.protocol.internal.ProtocolConstants.DataType.DURATION;
 import static com.datastax.oss.protocol.internal.ProtocolConstants.DataType.FLOAT;
 import static com.datastax.oss.protocol.internal.ProtocolConstants.DataType.INT;
 import static com.datastax.oss.protocol.internal.ProtocolConstants.DataType.SMALLINT;
@@ -19,26 +18,32 @@ import static com.datastax.oss.protocol.internal.ProtocolConstants.DataType.VARI
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.datastax.oss.driver.api.core.type.DataType;
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
+import com.datastax.oss.driver.api.core.type.DataTypes;
 import io.blindsum.internal.value.CqlTypes;
 import io.blindsum.internal.value.InvalidValueException;
 import io.blindsum.internal.value.Json;
+import io.blindsum.loader.CsvDialect;
 import io.blindsum.loader.internal.read.Fields;
-import java.io.IOException;
-import java.io.StringWriter;
+import io.blindsum.loader.internal.value.CompositeParser;
+import io.blindsum.loader.internal.value.Numeral;
+import io.blindsum.loader.internal.value.TimeParser;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.Base64;
+import java.util.Objects;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the fields of one column straight into CQL bytes. Not thread-safe. */
 public final class FieldEncoder {
-  private static final JsonFactory JSON = new JsonFactory();
+  private static final Pattern HEX = Pattern.compile("0[xX]\\p{XDigit}*");
 
   private final DataType type;
   private final int code;
@@ -47,7 +52,9 @@ public final class FieldEncoder {
   private final boolean unescapeFormulas;
   private final ZoneId zone;
   private final Words words;
-  private final Moment moment;
+  private final TimeParser times;
+  private final boolean base64;
+  private final boolean keepsExponents;
   private final Numeral number = new Numeral();
 
   public FieldEncoder(Spelling spelling, ValueOptions options) {
@@ -58,7 +65,9 @@ public final class FieldEncoder {
     unescapeFormulas = options.unescapeFormulas();
     zone = options.zone() == null ? ZoneOffset.UTC : options.zone();
     words = new Words(options.nulls());
-    moment = options.newMoment();
+    times = options.newTimeParser(spelling.timeFormat());
+    base64 = options.dialect() == CsvDialect.DSBULK;
+    keepsExponents = base64 || options.dialect() == CsvDialect.CQLSH;
   }
 
   /**
@@ -71,11 +80,13 @@ public final class FieldEncoder {
       return words.isNullText(row, field) ? null : text(row, field);
     }
     char[] text = row.chars();
-    int from = row.trimmedStart(field);
+    int from = row.trimmedStart(field) + (Words.isEscapedFormula(row, field) ? 1 : 0);
     int to = row.trimmedEnd(field);
     char mark = row.isJson() && !row.isQuoted(field) ? '.' : decimalMark;
     if (code == FLOAT || code == DOUBLE) {
       return floating(text, from, to, mark);
+    } else if (base64 && code == BLOB && from >= to && row.isQuoted(field)) {
+      return ByteBuffer.allocate(0);
     } else if (words.isNullValue(text, from, to)) {
       return null;
     }
@@ -92,7 +103,7 @@ public final class FieldEncoder {
         require(truth >= 0);
         yield bytes(truth & 1, 1);
       }
-      default -> other(row.trimmedText(field));
+      default -> other(new String(text, from, to - from));
     };
   }
 
@@ -131,13 +142,13 @@ public final class FieldEncoder {
     return number.toBigDecimal().toBigIntegerExact();
   }
 
-  private static ByteBuffer decimal(Numeral number) {
+  private ByteBuffer decimal(Numeral number) {
     if (number.isCompact() && number.scale() >= 0) {
       int length = shortestLength(number.unscaled());
       return bytes(number.unscaled(), Integer.BYTES + length).putInt(0, number.scale());
     }
     BigDecimal value = number.toBigDecimal();
-    value = value.scale() < 0 ? value.setScale(0) : value;
+    value = value.scale() < 0 && !keepsExponents ? value.setScale(0) : value;
     byte[] digits = value.unscaledValue().toByteArray();
     return ByteBuffer.allocate(Integer.BYTES + digits.length)
         .putInt(value.scale())
@@ -166,39 +177,49 @@ public final class FieldEncoder {
   }
 
   private ByteBuffer temporal(char[] text, int from, int to) {
-    require(moment.read(text, from, to, dayFirst) && moment.hasDate() == (code != TIME));
-    if (code == TIME) {
-      return bytes(moment.nanoOfDay(), Long.BYTES);
+    require(times.read(text, from, to, dayFirst));
+    LocalDate date = times.date();
+    LocalTime time = Objects.requireNonNullElse(times.time(), LocalTime.MIDNIGHT);
+    require((date == null) == (code == TIME));
+    if (date == null) {
+      return bytes(time.toNanoOfDay(), Long.BYTES);
     } else if (code == DATE) {
-      require(moment.nanoOfDay() == 0);
-      return bytes(moment.epochDay() + (1L << 31), Integer.BYTES);
-    } else if (!moment.isDefiniteIn(zone)) {
-      throw new InvalidValueException(
-          "the clocks of " + zone + " skip this time or show it twice; give it an offset");
+      require(time.equals(LocalTime.MIDNIGHT));
+      requireInRange(date.toEpochDay() == (int) date.toEpochDay());
+      return bytes(date.toEpochDay() + (1L << 31), Integer.BYTES);
     }
-    return bytes(moment.epochMillis(zone), Long.BYTES);
+    ZoneId place = Objects.requireNonNullElse(times.ownZone(), zone);
+    LocalDateTime local = date.atTime(time);
+    if (times.time() != null
+        && !(place instanceof ZoneOffset)
+        && place.getRules().getValidOffsets(local).size() != 1) {
+      throw new InvalidValueException(
+          "the zone's clocks skip this time or show it twice; give it an offset");
+    }
+    Instant instant = local.atZone(place).toInstant();
+    requireInRange(
+        !instant.isBefore(Instant.ofEpochMilli(Long.MIN_VALUE))
+            && !instant.isAfter(Instant.ofEpochMilli(Long.MAX_VALUE)));
+    return bytes(instant.toEpochMilli(), Long.BYTES);
   }
 
-  /** Rarer scalars are spelt as in Cassandra's JSON, and collections are JSON. */
   private @Nullable ByteBuffer other(String text) {
-    if (code != CUSTOM && code <= DURATION) {
-      return Json.fromJson(type, Json.quote(text));
+    return CompositeParser.isComposite(type)
+        ? CompositeParser.parse(type, text, this::scalar)
+        : scalar(type, text);
+  }
+
+  /** Rarer scalars, and all those inside others, are spelt as in Cassandra's JSON. */
+  @SuppressWarnings("UnusedException") // The decoder's message quotes a character.
+  private @Nullable ByteBuffer scalar(DataType part, String text) {
+    if (!base64 || !part.equals(DataTypes.BLOB) || HEX.matcher(text).matches()) {
+      return Json.fromJson(part, Json.quote(text));
     }
-    // Fractions go in quotes, or they would pass through a double on their way to a decimal.
-    StringWriter exact = new StringWriter();
-    try (JsonParser parser = JSON.createParser(text);
-        JsonGenerator generator = JSON.createGenerator(exact)) {
-      while (parser.nextToken() != null) {
-        if (parser.currentToken() == JsonToken.VALUE_NUMBER_FLOAT) {
-          generator.writeString(parser.getText());
-        } else {
-          generator.copyCurrentEvent(parser);
-        }
-      }
-    } catch (IOException quotesTheValue) {
-      throw new InvalidValueException("the value is not JSON");
+    try {
+      return ByteBuffer.wrap(Base64.getDecoder().decode(text));
+    } catch (IllegalArgumentException e) {
+      throw new InvalidValueException("the value is not Base64");
     }
-    return Json.fromJson(type, exact.toString());
   }
 
   private static int shortestLength(long value) {

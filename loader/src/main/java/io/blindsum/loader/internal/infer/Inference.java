@@ -4,10 +4,13 @@ import com.datastax.oss.driver.api.core.type.DataType;
 import com.datastax.oss.driver.api.core.type.DataTypes;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.internal.value.CqlTypes;
+import io.blindsum.loader.CsvDialect;
+import io.blindsum.loader.internal.value.TimeFormat;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decides from the surveys how each column is read. Where two readings give different values and
@@ -58,11 +61,17 @@ public final class Inference {
     DataType type =
         column.declared != null ? column.declared : numeric ? extent.type() : otherType(column);
     boolean dayFirst = ColumnSurvey.isDated(type) && dayFirst(column);
-    report(column, type);
+    TimeFormat format =
+        ColumnSurvey.isDated(type) && column.declared != null
+            ? timeFormat(column, type)
+            : column.timeFormat;
+    refuseUnreadable(column, numeric);
+    new ColumnNotes(column, type, options, notes).report();
     return new Spelling(
         type,
         comma,
         dayFirst,
+        format,
         extent.scale(),
         extent.wholeDigits(),
         column.values,
@@ -72,7 +81,10 @@ public final class Inference {
   private static boolean isNumeric(ColumnSurvey column) {
     return column.declared != null
         ? CqlTypes.isNumeric(column.declared)
-        : column.numbers.looksLikeNumbers() && !column.needsEmptyText();
+        : column.numbers.looksLikeNumbers()
+            && !column.needsEmptyText()
+            && !column.mergesAsNumber
+            && !(column.timeFormat != null && column.times.looksLikeTimes());
   }
 
   private static DataType otherType(ColumnSurvey column) {
@@ -88,45 +100,92 @@ public final class Inference {
 
   private boolean decimalComma(ColumnSurvey column) {
     Boolean stated = options.decimalComma().get(column.name);
-    Rivals marks = column.numbers.marks;
+    TwoReadings marks = column.numbers.marks;
     String settle = "--decimal-mark %1$s=point or --decimal-mark %1$s=comma".formatted(column.name);
     if (stated != null) {
       return stated;
     } else if (marks.isMixed()) {
-      doubt(column, "has both decimal points and decimal commas", settle);
+      doubt(
+          column,
+          "has both decimal points and decimal commas by line " + marks.firstMixedLine(),
+          settle);
     } else if (marks.isInDoubt()) {
-      boolean point = any(other -> isNumeric(other) && other.numbers.marks.provesFirst());
+      boolean likePoint =
+          !commaCountry && !column.numbers.hasCommaInDoubt() && column.statedScale >= 3;
+      boolean point =
+          likePoint
+              || (!commaCountry
+                  && any(other -> isNumeric(other) && other.numbers.marks.provesFirst()));
       boolean comma = any(other -> isNumeric(other) && other.numbers.marks.provesSecond());
-      boolean usualPoint = !comma && !commaCountry && !column.numbers.hasCommaInDoubt();
-      if (point == comma && !usualPoint) {
+      if (point == comma) {
         String like = column.numbers.hasCommaInDoubt() ? "1,234" : "1.234";
         doubt(
             column,
             "is ambiguous: in a number like %s (line %d) the mark may be decimal or set off thousands"
                 .formatted(like, marks.firstDoubtLine()),
             settle);
-      } else if (!usualPoint) {
-        note(
-            column,
-            "is read with a decimal %s, as other columns are; --decimal-mark overrides that"
-                .formatted(comma ? "comma" : "point"));
+      } else if (!likePoint) {
+        notes.accept(
+            "Column %s is read with a decimal %s, as other columns are; --decimal-mark overrides that."
+                .formatted(column.name, comma ? "comma" : "point"));
       }
       return comma;
     }
     return marks.provesSecond();
   }
 
+  /** Settles what numbers in a column of dates or timestamps count. */
+  private @Nullable TimeFormat timeFormat(ColumnSurvey column, DataType type) {
+    boolean timestamp = type.equals(DataTypes.TIMESTAMP);
+    if (column.timeFormat != null) {
+      return column.timeFormat;
+    } else if (options.dialect() == CsvDialect.CQLSH) {
+      return timestamp ? TimeFormat.EPOCH_MILLIS : TimeFormat.EPOCH_DAYS;
+    } else if (timestamp && column.times.countsMillis()) {
+      return TimeFormat.EPOCH_MILLIS;
+    } else if (column.times.firstCountLine() > 0 && !column.times.orders.takesMost()) {
+      doubt(
+          column,
+          "has a number on line %d that may count time in several units"
+              .formatted(column.times.firstCountLine()),
+          "--time-format %1$s=epoch-seconds, --time-format %1$s=epoch-millis, or another unit or a pattern"
+              .formatted(column.name));
+    }
+    return null;
+  }
+
+  private void refuseUnreadable(ColumnSurvey column, boolean numeric) {
+    if (numeric && column.numbers.secondCurrencyLine() > 0) {
+      doubts.add(
+          "Column %1$s has a second currency on line %2$d, and a sum of both would be wrong. Load each into a table of its own, or pass --type %1$s=text for a new table."
+              .formatted(column.name, column.numbers.secondCurrencyLine()));
+    }
+    if (column.base64Line > 0 && options.dialect() != CsvDialect.DSBULK) {
+      doubt(
+          column,
+          "has a blob without 0x on line " + column.base64Line,
+          "--dialect dsbulk if that is Base64");
+    }
+  }
+
   private boolean dayFirst(ColumnSurvey column) {
-    if (column.times.sawShortYear() && options.firstYear() == null) {
-      doubt(column, "has two-digit years", "--first-year 1950 (for 1950 to 2049) or another year");
+    if (column.times.shortYearLine() > 0 && options.firstYear() == null) {
+      doubt(
+          column,
+          "has a two-digit year on line " + column.times.shortYearLine(),
+          "--first-year 1950 (for 1950 to 2049) or another year, with --time-format if the year comes first");
     }
     Boolean stated = options.dayFirst().get(column.name);
-    Rivals orders = column.times.orders;
+    TwoReadings orders = column.times.orders;
     String settle = "--date-order %1$s=dmy or --date-order %1$s=mdy".formatted(column.name);
     if (stated != null) {
       return stated;
     } else if (orders.isMixed()) {
-      doubt(column, "has dates with the day first and dates with the month first", settle);
+      doubt(
+          column,
+          "has dates with the day first and dates with the month first by line "
+              + orders.firstMixedLine(),
+          settle);
     } else if (orders.isInDoubt()) {
       doubt(
           column,
@@ -137,76 +196,8 @@ public final class Inference {
     return orders.provesSecond();
   }
 
-  /** Tells of each reading that the user might not expect. */
-  private void report(ColumnSurvey column, DataType type) {
-    boolean text = type.equals(DataTypes.TEXT) || type.equals(DataTypes.ASCII);
-    long nulls = text ? column.nullTexts : column.nullWords;
-    if (nulls > 0 && options.nulls() == null) {
-      note(
-          column,
-          "has %,d words such as NULL that are read as null; --null sets those words"
-              .formatted(nulls));
-    }
-    if (text && column.escapedFormulas > 0 && options.unescapeFormulas()) {
-      note(
-          column,
-          "has %,d formulas behind an apostrophe, which is dropped; --no-unescape-formulas keeps it"
-              .formatted(column.escapedFormulas));
-    }
-    if (type.equals(DataTypes.TIMESTAMP)) {
-      if (column.times.sawLocalTime() && options.zone() == null) {
-        note(column, "has times with no zone, which are read as UTC; --time-zone names another");
-      }
-      if (column.times.finerThanMillis() > 0) {
-        note(
-            column,
-            "has %,d times that are cut to milliseconds, as Cassandra keeps no more"
-                .formatted(column.times.finerThanMillis()));
-      }
-    }
-    if (column.declared == null && column.values > 0) {
-      reportNearMiss(column, type);
-    }
-  }
-
-  private void reportNearMiss(ColumnSurvey column, DataType type) {
-    Rivals marks = column.numbers.marks;
-    Rivals orders = column.times.orders;
-    DataType number = column.numbers.extent(marks.provesSecond()).type();
-    if (!type.equals(DataTypes.TEXT)) {
-      if (CqlTypes.isNumeric(type) && column.name.matches("(.*_)?date")) {
-        note(
-            column,
-            "holds numbers, and stays numbers. If they are a spreadsheet's dates, save them as dates");
-      }
-    } else if (marks.takesMost() && !column.numbers.sawCode()) {
-      staysText(column, marks, "a number", number);
-    } else if (orders.takesMost() && column.times.sawClearOne()) {
-      staysText(column, orders, "a date or time", column.times.type());
-    }
-  }
-
-  private void staysText(ColumnSurvey column, Rivals readings, String what, DataType type) {
-    String option = "--type " + column.name + "=" + CqlTypes.canonicalName(type);
-    if (readings.misfits() == 0) {
-      note(
-          column,
-          "stays text, so that each value stays as it is spelt; " + option + " overrides that");
-      return;
-    }
-    String more = readings.misfits() == 1 ? "" : " and %,d more".formatted(readings.misfits() - 1);
-    note(
-        column,
-        "stays text, as line %d%s did not hold %s; %s rejects such rows instead"
-            .formatted(readings.firstMisfitLine(), more, what, option));
-  }
-
   private boolean any(Predicate<ColumnSurvey> condition) {
     return surveys.stream().anyMatch(condition);
-  }
-
-  private void note(ColumnSurvey column, String text) {
-    notes.accept("Column " + column.name + " " + text + ".");
   }
 
   private void doubt(ColumnSurvey column, String what, String option) {

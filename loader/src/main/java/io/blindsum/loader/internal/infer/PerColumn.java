@@ -1,5 +1,6 @@
 package io.blindsum.loader.internal.infer;
 
+import io.blindsum.core.BlindsumException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.UnaryOperator;
@@ -20,7 +21,15 @@ public record PerColumn<T>(Map<String, T> values) {
   /** The same settings under other names. */
   public PerColumn<T> renamed(UnaryOperator<String> names) {
     Map<String, T> renamed = new HashMap<>();
-    values.forEach((name, value) -> renamed.put(name.equals(ALL) ? ALL : names.apply(name), value));
+    values.forEach(
+        (name, value) -> {
+          String column = name.equals(ALL) ? ALL : names.apply(name);
+          T other = renamed.put(column, value);
+          if (other != null && !other.equals(value)) {
+            throw new BlindsumException(
+                "An option names column " + column + " twice, with different values");
+          }
+        });
     return new PerColumn<>(renamed);
   }
 }

@@ -1,5 +1,8 @@
 package io.blindsum.loader.internal.infer;
 
+import io.blindsum.loader.CsvDialect;
+import io.blindsum.loader.internal.value.TimeFormat;
+import io.blindsum.loader.internal.value.TimeParser;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -14,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 public record ValueOptions(
     PerColumn<Boolean> decimalComma,
     PerColumn<Boolean> dayFirst,
+    PerColumn<TimeFormat> timeFormats,
+    CsvDialect dialect,
     @Nullable List<String> nulls,
     @Nullable Integer firstYear,
     @Nullable ZoneId zone,
@@ -24,13 +29,16 @@ public record ValueOptions(
     return new ValueOptions(
         decimalComma.renamed(names),
         dayFirst.renamed(names),
+        timeFormats.renamed(names),
+        dialect,
         nulls,
         firstYear,
         zone,
         unescapeFormulas);
   }
 
-  Moment newMoment() {
-    return new Moment(firstYear == null ? 2000 : firstYear);
+  TimeParser newTimeParser(@Nullable TimeFormat format) {
+    return new TimeParser(
+        format, firstYear == null ? 2000 : firstYear, dialect == CsvDialect.CQLSH);
   }
 }

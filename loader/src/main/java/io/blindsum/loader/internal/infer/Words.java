@@ -1,6 +1,7 @@
 package io.blindsum.loader.internal.infer;
 
 import io.blindsum.loader.internal.read.Fields;
+import io.blindsum.loader.internal.value.Numeral;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -75,11 +76,11 @@ public final class Words {
     while (start < text.length() && text.charAt(start) == ' ') {
       start++;
     }
-    return start < text.length() && "=+-@\t\r\n".indexOf(text.charAt(start)) >= 0;
+    return start < text.length() && "=+-@\t\r\n＝＋－＠".indexOf(text.charAt(start)) >= 0;
   }
 
   /** Whether the field is a formula as an export escapes it. */
-  static boolean isEscapedFormula(Fields row, int field) {
+  public static boolean isEscapedFormula(Fields row, int field) {
     return row.isQuoted(field)
         && !row.isJson()
         && row.start(field) < row.end(field)

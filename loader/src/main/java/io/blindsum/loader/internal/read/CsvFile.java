@@ -1,23 +1,43 @@
 package io.blindsum.loader.internal.read;
 
+import io.blindsum.core.BlindsumException;
+import java.util.Arrays;
 import java.util.List;
-import java.util.regex.Pattern;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** A delimited file. Not thread-safe. */
 final class CsvFile implements TableFile {
-  private static final Pattern TOTAL =
-      Pattern.compile("(?i)((grand|sub) ?)?(totals?|sum|summe|gesamt|totale|totaal):?");
+  static final String NAME_A_DIALECT =
+      "Pass --dialect backslash if backslashes are escapes, --dialect cqlsh or --dialect dsbulk if that program wrote the file, or --dialect rfc4180 if they are text";
   private static final String KEEP = "; --keep-all-rows loads it";
 
   private final Source source;
-  private final Layout layout;
-  private final boolean keepAllRows;
+  private final TableLayout layout;
+  private final ReadOptions options;
+
+  private long[] totalLines = {};
+
+  /**
+   * Whether no more totals are to be found: a whole pass has shown no sign of any, or a search was
+   * made.
+   */
+  private boolean screened;
 
   CsvFile(Source source, ReadOptions options) {
     this.source = source;
-    layout = Layout.detect(source, options);
-    keepAllRows = options.keepAllRows();
+    this.options = options;
+    TextSurvey text = source.survey();
+    if (options.dialect() == null && text.escapeLine() > 0 && !text.rulesOutEscapes()) {
+      throw mayBeEscaped(text.escapeLine());
+    }
+    layout = TableLayout.detect(source, options);
+  }
+
+  private BlindsumException mayBeEscaped(long line) {
+    return new BlindsumException(
+        "%s, line %d has a backslash that may escape the character after it. %s"
+            .formatted(source.name(), line, NAME_A_DIALECT));
   }
 
   @Override
@@ -44,15 +64,45 @@ final class CsvFile implements TableFile {
   }
 
   @Override
+  public boolean rejectTotals() {
+    boolean onlyNumbers = layout.kinds().stream().allMatch(FieldKind::isNumberOrBlank);
+    if (options.keepAllRows() || (screened && !onlyNumbers)) {
+      return false;
+    }
+    TotalsSearch search = new TotalsSearch(layout.kinds());
+    try (Records rows = rows()) {
+      for (Fields row; (row = rows.next()) != null; ) {
+        if (row.problem() == null) {
+          search.add(row);
+        }
+      }
+    }
+    TotalsSearch.Result found = search.finish();
+    long[] doubts = found.doubts();
+    if (doubts.length > 0 && !options.skipTotals()) {
+      throw new BlindsumException(
+          "%s, line %d%s may hold totals, which sums would count twice, or data. Pass --skip-totals to leave such rows out, or --keep-all-rows to load them"
+              .formatted(
+                  source.name(),
+                  doubts[0],
+                  doubts.length == 1 ? "" : " and %,d more".formatted(doubts.length - 1)));
+    }
+    totalLines =
+        LongStream.concat(Arrays.stream(found.totals()), Arrays.stream(doubts)).sorted().toArray();
+    screened = true;
+    return totalLines.length > 0;
+  }
+
+  @Override
   public Records rows() {
-    return new Rows(new CsvRecords(source.openText(), source.name(), layout.dialect()));
+    return new Rows(new CsvRecords(source, layout.dialect()));
   }
 
   private final class Rows implements Records {
     private final Records records;
     private final int firstNameLength = layout.header().get(0).strip().length();
-    private @Nullable Fields ahead;
     private boolean headerPassed = layout.headerLine() == 0;
+    private boolean watching = !screened && !options.keepAllRows();
 
     Rows(Records records) {
       this.records = records;
@@ -64,56 +114,42 @@ final class CsvFile implements TableFile {
         headerPassed = true;
         records.next();
       }
-      Fields record = ahead != null ? ahead : records.next();
-      ahead = null;
+      Fields record = records.next();
       if (record == null) {
+        screened |= watching;
         return null;
+      } else if (record.hasStrayQuote()
+          && options.dialect() == null
+          && source.survey().hasEscapedQuote()) {
+        throw mayBeEscaped(record.line());
       }
       if (record.size() != layout.width()) {
         record.reject(
             "the row has %d fields where %d are expected".formatted(record.size(), layout.width()));
-      } else if (!Layout.isBlankFrom(record, layout.header().size())) {
+      } else if (!TableLayout.isBlankFrom(record, layout.header().size())) {
         record.reject("the row has a value after its last column");
+      } else if (!options.keepAllRows()) {
+        rejectIfNotData(record);
       }
-      return keepAllRows ? record : rejectIfNotData(record);
+      return record;
     }
 
-    private Fields rejectIfNotData(Fields record) {
+    private void rejectIfNotData(Fields record) {
       if (record.line() == layout.unitsLine()) {
         record.reject("the row looks like units or a header" + KEEP);
       } else if (repeatsHeader(record)) {
         record.reject("the row repeats the header" + KEEP);
-      } else if (startsWithTotal(record)) {
-        Fields held = record.copy();
-        ahead = records.next();
-        // Footnotes may follow the totals.
-        if (ahead == null || ahead.size() != layout.width() || Layout.isBlankFrom(ahead, 1)) {
-          held.reject("the last row looks like totals, which sums would count twice" + KEEP);
-        }
-        return held;
+      } else if (Arrays.binarySearch(totalLines, record.line()) >= 0) {
+        record.reject("the row holds totals, which sums would count twice" + KEEP);
       }
-      return record;
+      watching = watching && !RowLook.of(record, layout.kinds()).standsOut();
     }
 
     private boolean repeatsHeader(Fields record) {
       int extra = record.trimmedEnd(0) - record.trimmedStart(0) - firstNameLength;
       return (extra == 0 || (extra == 1 && record.chars()[0] == '\ufeff'))
           && layout.header().size() > 1
-          && Layout.repeats(record, layout.header());
-    }
-
-    private boolean startsWithTotal(Fields record) {
-      int field = 0;
-      while (field < record.size() - 1 && record.isBlank(field)) {
-        field++;
-      }
-      int start = record.trimmedStart(field);
-      int length = record.end(field) - start;
-      return record.size() > 1
-          && length >= 3
-          && length <= 16
-          && "TtSsGg".indexOf(record.chars()[start]) >= 0
-          && TOTAL.matcher(record.trimmedText(field)).matches();
+          && TableLayout.repeats(record, layout.header());
     }
 
     @Override

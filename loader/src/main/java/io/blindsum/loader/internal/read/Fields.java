@@ -3,6 +3,7 @@ package io.blindsum.loader.internal.read;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +18,7 @@ public final class Fields {
   private int size;
   private long line;
   private @Nullable String problem;
+  private boolean strayQuote;
 
   Fields(boolean json) {
     this.json = json;
@@ -97,6 +99,11 @@ public final class Fields {
     return texts;
   }
 
+  /** How many fields are not blank. */
+  int filled() {
+    return (int) IntStream.range(0, size).filter(field -> !isBlank(field)).count();
+  }
+
   /** Whether this is an empty line, or one of separators and spaces alone. */
   boolean isBlankRow() {
     for (int field = 0; field < size; field++) {
@@ -111,6 +118,7 @@ public final class Fields {
     this.line = line;
     size = 0;
     problem = null;
+    strayQuote = false;
   }
 
   void add(char[] source, int offset, int length, boolean isQuoted) {
@@ -133,10 +141,20 @@ public final class Fields {
     }
   }
 
+  void rejectForStrayQuote(String reason) {
+    strayQuote = true;
+    reject(reason);
+  }
+
+  boolean hasStrayQuote() {
+    return strayQuote;
+  }
+
   Fields copy() {
     Fields copy = new Fields(json);
     copy.begin(line);
     copy.problem = problem;
+    copy.strayQuote = strayQuote;
     for (int field = 0; field < size; field++) {
       copy.add(chars, start(field), end(field) - start(field), quoted[field]);
     }

@@ -46,7 +46,7 @@ final class JsonLinesFile implements TableFile {
   }
 
   static boolean isOne(Source source, ReadOptions options) {
-    if (options.separator() != null || !options.columns().isEmpty()) {
+    if (options.separator() != null || options.dialect() != null || !options.columns().isEmpty()) {
       return false;
     }
     List<Fields> first = Sample.take(source, Dialect.LINES, 1).records();
@@ -70,6 +70,11 @@ final class JsonLinesFile implements TableFile {
 
   @Override
   public boolean suggestsDecimalComma() {
+    return false;
+  }
+
+  @Override
+  public boolean rejectTotals() {
     return false;
   }
 
@@ -110,7 +115,7 @@ final class JsonLinesFile implements TableFile {
   }
 
   private Records lines() {
-    return new CsvRecords(source.openText(), source.name(), Dialect.LINES);
+    return new CsvRecords(source, Dialect.LINES);
   }
 
   /** The members of the object, with nested ones as JSON text; null if the line is not one. */

@@ -1,5 +1,6 @@
 package io.blindsum.loader.internal.read;
 
+import io.blindsum.loader.CsvDialect;
 import java.nio.charset.Charset;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -12,12 +13,15 @@ import org.jspecify.annotations.Nullable;
  * @param skipLines how many lines stand above the header
  * @param columns the column names of a file with no header; empty if it has one
  * @param keepAllRows whether rows that look like totals, units or a second header are data
+ * @param skipTotals whether rows that may be totals, or may be data, are totals
  */
 public record ReadOptions(
     @Nullable Charset encoding,
     @Nullable Boolean jsonLines,
     @Nullable Character separator,
     char quote,
+    @Nullable CsvDialect dialect,
     @Nullable Integer skipLines,
     List<String> columns,
-    boolean keepAllRows) {}
+    boolean keepAllRows,
+    boolean skipTotals) {}

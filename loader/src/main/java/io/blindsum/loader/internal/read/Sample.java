@@ -1,10 +1,12 @@
 package io.blindsum.loader.internal.read;
 
 import io.blindsum.core.BlindsumException;
+import io.blindsum.loader.CsvDialect;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The first records of a file under one dialect. The best sample tells the file's dialect. */
@@ -27,35 +29,37 @@ record Sample(Dialect dialect, List<Fields> records, @Nullable BlindsumException
       separator = Dialect.NONE;
     }
     if (separator != null) {
-      return take(source, separator, options.quote(), skip).orFail();
+      return take(source, separator, options, skip).orFail();
     }
     Sample best = null;
     for (char candidate : SEPARATORS) {
-      Sample sample = take(source, candidate, options.quote(), skip);
+      Sample sample = take(source, candidate, options, skip);
       if (sample.isTable() && (best == null || sample.score() > best.score())) {
         best = sample;
       }
     }
-    return (best != null ? best : take(source, Dialect.NONE, options.quote(), skip)).orFail();
+    return (best != null ? best : take(source, Dialect.NONE, options, skip)).orFail();
   }
 
   private static boolean endsWithPipe(List<Fields> lines) {
     return !lines.isEmpty() && lines.get(0).text(0).endsWith("|");
   }
 
-  private static Sample take(Source source, char separator, char quote, long skip) {
+  private static Sample take(Source source, char separator, ReadOptions options, long skip) {
+    char quote = options.quote();
+    CsvDialect style = Objects.requireNonNullElse(options.dialect(), CsvDialect.RFC4180);
     if (separator == quote && quote != Dialect.NONE) {
       throw new BlindsumException("The separator and the quote must differ");
     }
-    Sample plain = take(source, new Dialect(separator, quote, false, skip), MAX_RECORDS);
-    return plain.isPadded()
-        ? take(source, new Dialect(separator, quote, true, skip), MAX_RECORDS)
+    Sample plain = take(source, new Dialect(separator, quote, style, false, skip), MAX_RECORDS);
+    return style == CsvDialect.RFC4180 && plain.isPadded()
+        ? take(source, new Dialect(separator, quote, style, true, skip), MAX_RECORDS)
         : plain;
   }
 
   static Sample take(Source source, Dialect dialect, int maxRecords) {
     List<Fields> records = new ArrayList<>();
-    try (Records reader = new CsvRecords(source.openText(), source.name(), dialect)) {
+    try (Records reader = new CsvRecords(source, dialect)) {
       long characters = 0;
       while (records.size() < maxRecords && characters < MAX_CHARACTERS) {
         Fields record = reader.next();
@@ -113,13 +117,13 @@ record Sample(Dialect dialect, List<Fields> records, @Nullable BlindsumException
     return agreeing + (records.get(0).size() > 1 ? 0.5 : 0);
   }
 
-  /** Whether a space follows every separator, in the header too. */
+  /** Whether a space starts every unquoted field after a separator, in the header too. */
   private boolean isPadded() {
     boolean any = false;
     for (Fields record : records) {
       for (int field = 1; field < record.size(); field++) {
-        if (record.start(field) < record.end(field)) {
-          if (record.isQuoted(field) || record.chars()[record.start(field)] != ' ') {
+        if (record.start(field) < record.end(field) && !record.isQuoted(field)) {
+          if (record.chars()[record.start(field)] != ' ') {
             return false;
           }
           any = true;

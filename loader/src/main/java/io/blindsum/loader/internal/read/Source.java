@@ -1,5 +1,10 @@
 package io.blindsum.loader.internal.read;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16BE;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.blindsum.core.BlindsumException;
 import java.io.BufferedInputStream;
 import java.io.EOFException;
@@ -14,15 +19,29 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.security.DigestInputStream;
 import java.security.MessageDigest;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A file or a stream as text that can be read many times. Opening it reads it once, to find its
- * digest and its encoding. Not thread-safe.
+ * digest and to check its encoding. A byte-order mark outranks a stated charset. Not thread-safe.
  */
 public final class Source implements AutoCloseable {
   private static final int BUFFER = 1 << 16;
+  private static final int HEAD = 8;
+  private static final List<Charset> MARKED =
+      List.of(Charset.forName("UTF-32LE"), Charset.forName("UTF-32BE"), UTF_8, UTF_16LE, UTF_16BE);
+  private static final Map<String, String> SIGNATURES =
+      Map.of(
+          "PK\3\4", "a ZIP archive or a spreadsheet. Unpack it, or save it as CSV",
+          "\320\317\21\340", "an Excel workbook. Save it as CSV",
+          "PAR1\25", "a Parquet file. Convert it to CSV",
+          "BZh91AY", "compressed with bzip2. Pipe it in through bzcat",
+          "\3757zXZ", "compressed with xz. Pipe it in through xzcat",
+          "(\265/\375", "compressed with zstd. Pipe it in through zstdcat");
 
   private interface Opener {
     InputStream open() throws IOException;
@@ -34,6 +53,7 @@ public final class Source implements AutoCloseable {
   private final byte[] digest;
   private final Charset charset;
   private final int markLength;
+  private final TextSurvey survey;
 
   private Source(
       String name, Opener first, Opener again, @Nullable Spool spool, @Nullable Charset charset)
@@ -42,25 +62,36 @@ public final class Source implements AutoCloseable {
     this.opener = again;
     this.spool = spool;
     MessageDigest hash = Digests.sha256();
-    ByteSurvey survey = new ByteSurvey(name);
-    try (InputStream in = first.open()) {
-      byte[] buffer = new byte[BUFFER];
-      for (int count; (count = in.readNBytes(buffer, 0, BUFFER)) > 0; ) {
-        survey.add(buffer, count);
-        hash.update(buffer, 0, count);
-        if (spool != null) {
-          spool.append(buffer, count);
-        }
-      }
+    try (InputStream in =
+        new BufferedInputStream(new DigestInputStream(first.open(), hash), BUFFER)) {
+      in.mark(HEAD);
+      String head = new String(in.readNBytes(HEAD), ISO_8859_1);
+      in.reset();
+      refuseKnownFormats(head);
+      Optional<Charset> marked =
+          MARKED.stream().filter(each -> head.startsWith(mark(each))).findFirst();
+      this.charset = marked.orElse(charset != null ? charset : UTF_8);
+      this.markLength = marked.map(each -> mark(each).length()).orElse(0);
+      in.readNBytes(markLength);
+      this.survey = TextSurvey.read(name, in, this.charset);
     }
     this.digest = hash.digest();
-    try (InputStream in = again.open()) {
-      this.charset = charset != null ? charset : survey.charset(in);
-    }
-    this.markLength = survey.markLength(this.charset);
   }
 
-  /** Opens a file, which may be gzipped or a named pipe. A null charset is detected. */
+  private static String mark(Charset charset) {
+    return new String("\ufeff".getBytes(charset), ISO_8859_1);
+  }
+
+  private void refuseKnownFormats(String head) {
+    SIGNATURES.forEach(
+        (signature, advice) -> {
+          if (head.startsWith(signature)) {
+            throw new BlindsumException(name + " is " + advice);
+          }
+        });
+  }
+
+  /** Opens a file, which may be gzipped or a named pipe. A null charset is UTF-8. */
   public static Source of(Path file, @Nullable Charset charset) {
     String name = file.toString();
     if (Files.isDirectory(file)) {
@@ -77,12 +108,13 @@ public final class Source implements AutoCloseable {
     }
   }
 
-  /** Reads a stream to its end and closes it. A null charset is detected. */
+  /** Reads a stream to its end and closes it. A null charset is UTF-8. */
   public static Source of(String name, InputStream stream, @Nullable Charset charset) {
     try {
       Spool spool = new Spool();
       try {
-        return new Source(name, () -> decompress(stream), spool::open, spool, charset);
+        return new Source(
+            name, () -> spool.keeping(decompress(stream)), spool::open, spool, charset);
       } catch (IOException | RuntimeException e) {
         spool.close();
         throw e;
@@ -99,6 +131,10 @@ public final class Source implements AutoCloseable {
   /** The SHA-256 of the content, after decompression. */
   public byte[] digest() {
     return digest.clone();
+  }
+
+  TextSurvey survey() {
+    return survey;
   }
 
   Charset charset() {

@@ -1,6 +1,7 @@
 package io.blindsum.loader.internal.read;
 
 import java.io.Closeable;
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -36,11 +37,21 @@ final class Spool implements Closeable {
             StandardOpenOption.DELETE_ON_CLOSE);
   }
 
-  void append(byte[] bytes, int length) throws IOException {
-    ByteBuffer encrypted = ByteBuffer.wrap(encryption.update(bytes, 0, length));
-    while (encrypted.hasRemaining()) {
-      file.write(encrypted);
-    }
+  /** Passes a stream on, and keeps the blocks that are read from it. */
+  InputStream keeping(InputStream stream) {
+    return new FilterInputStream(stream) {
+      @Override
+      public int read(byte[] target, int offset, int length) throws IOException {
+        int count = in.read(target, offset, length);
+        if (count > 0) {
+          ByteBuffer encrypted = ByteBuffer.wrap(encryption.update(target, offset, count));
+          while (encrypted.hasRemaining()) {
+            file.write(encrypted);
+          }
+        }
+        return count;
+      }
+    };
   }
 
   InputStream open() {

@@ -20,6 +20,15 @@ public interface TableFile {
   /** Whether the separator suggests a country that writes decimal commas. */
   boolean suggestsDecimalComma();
 
+  /**
+   * Looks for rows of totals, which later passes over the {@link #rows} reject. After a whole pass
+   * that showed no sign of any, this costs nothing.
+   *
+   * @return whether there are some
+   * @throws io.blindsum.core.BlindsumException if a row may be totals or data
+   */
+  boolean rejectTotals();
+
   /** What was detected, in a few words. */
   String describe();
 

@@ -29,11 +29,20 @@ final class ColumnNames {
     return Normalizer.normalize(words, Normalizer.Form.NFC);
   }
 
-  /** Gives each field of a header a column of its own, from those {@code known} if one matches. */
-  static List<String> assign(List<String> header, Collection<String> known) {
+  /** What stays of a name whatever its case, spacing and punctuation. */
+  static String loosely(String name) {
+    return normalize(name).replace("_", "");
+  }
+
+  /**
+   * Gives each field of a header a column of its own: the one that {@code earlier} headers spell
+   * the same, or else one of those {@code known} if it matches.
+   */
+  static List<String> assign(List<String> header, ColumnLookup earlier, Collection<String> known) {
     List<String> wanted = new ArrayList<>();
     for (String spelt : header) {
-      String match = find(spelt, known);
+      String same = earlier.columnSpelt(spelt);
+      String match = same != null ? same : find(spelt, known);
       String name = match != null ? match : normalize(spelt);
       wanted.add(name.isEmpty() ? "column_" + (wanted.size() + 1) : name);
     }
@@ -52,18 +61,16 @@ final class ColumnNames {
   /**
    * The one column that a name stands for, whatever its case and spacing; null if there is none.
    */
-  static @Nullable String find(String name, Collection<String> columns) {
+  private static @Nullable String find(String name, Collection<String> columns) {
     String normal = normalize(name);
     if (columns.contains(name)) {
       return name;
     } else if (columns.contains(normal)) {
       return normal;
     }
-    String loose = normal.replace("_", "");
+    String loose = loosely(name);
     List<String> matches =
-        columns.stream()
-            .filter(column -> normalize(column).replace("_", "").equals(loose))
-            .toList();
+        columns.stream().filter(column -> loosely(column).equals(loose)).toList();
     return matches.size() == 1 && !loose.isEmpty() ? matches.get(0) : null;
   }
 

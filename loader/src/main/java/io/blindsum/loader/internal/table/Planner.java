@@ -19,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 
@@ -29,6 +30,7 @@ public final class Planner {
   private final List<Input> inputs = new ArrayList<>();
   private final Set<String> names = new LinkedHashSet<>();
   private final Set<String> unnamed = new LinkedHashSet<>();
+  private final ColumnLookup lookup = new ColumnLookup();
   private final TableOptions options;
   private final ValueOptions values;
 
@@ -44,8 +46,11 @@ public final class Planner {
     for (TableFile file : files) {
       addInput(file);
     }
-    this.options = options.renamed(this::resolve);
-    this.values = values.renamed(this::resolve);
+    target.types().keySet().stream()
+        .filter(name -> !names.contains(name))
+        .forEach(name -> lookup.add(name, name));
+    this.options = options.renamed(lookup::find);
+    this.values = values.renamed(lookup::find);
     target.requireAgreement(this.options);
     for (String name : names) {
       if (!unnamed.contains(name)) {
@@ -57,25 +62,21 @@ public final class Planner {
   private void addInput(TableFile file) {
     Set<String> known = new LinkedHashSet<>(target.types().keySet());
     known.addAll(names);
-    List<String> assigned = ColumnNames.assign(file.header(), known);
+    List<String> assigned = ColumnNames.assign(file.header(), lookup, known);
+    if (target.table() != null && assigned.stream().noneMatch(target.types()::containsKey)) {
+      // The names are not repeated, since they may well be someone's data.
+      throw new BlindsumException(
+          "The header of %s names none of the table's columns, which are %s. For a file with no header, pass --columns"
+              .formatted(file.source().name(), String.join(", ", target.types().keySet())));
+    }
     for (int field = 0; field < assigned.size(); field++) {
+      lookup.add(file.header().get(field), assigned.get(field));
       if (file.header().get(field).isBlank()) {
         unnamed.add(assigned.get(field));
       }
     }
     names.addAll(assigned);
     inputs.add(new Input(file, assigned));
-  }
-
-  private String resolve(String name) {
-    Set<String> known = new LinkedHashSet<>(names);
-    known.addAll(target.types().keySet());
-    String column = ColumnNames.find(name, known);
-    if (column == null) {
-      throw new BlindsumException(
-          "There is no column %s. The columns are %s".formatted(name, String.join(", ", names)));
-    }
-    return column;
   }
 
   private void requireEverywhere(String name) {
@@ -99,13 +100,17 @@ public final class Planner {
     boolean generatesKey = key.equals(Key.GENERATED) && !names.contains(Key.ROW_ID);
     requireColumns(key, generatesKey);
     Map<String, ColumnSurvey> surveys = new LinkedHashMap<>();
-    for (String name : names) {
-      DataType type = target.types().getOrDefault(name, options.types().get(name));
-      surveys.put(name, new ColumnSurvey(name, type, values));
+    long rows = survey(surveys);
+    if (inputs.stream().filter(input -> input.file().rejectTotals()).count() > 0) {
+      survey(surveys);
     }
-    long rows = 0;
-    for (Input input : inputs) {
-      rows += survey(input, surveys);
+    for (String name : key.columns()) {
+      ColumnSurvey column = surveys.get(name);
+      if (column != null
+          && column.mayMergeAsNumbers()
+          && new KeySpellings(inputs, rows).merge(name, column.decimalMark())) {
+        column.keepSpellingsApart();
+      }
     }
     for (String name : unnamed) {
       if (requireNonNull(surveys.get(name)).isEmpty() && !key.columns().contains(name)) {
@@ -116,7 +121,7 @@ public final class Planner {
     }
     Map<String, Spelling> spellings = decide(surveys);
     if (generatesKey) {
-      spellings.put(Key.ROW_ID, new Spelling(DataTypes.UUID, false, false, 0, 0, rows, 0));
+      spellings.put(Key.ROW_ID, new Spelling(DataTypes.UUID, false, false, null, 0, 0, rows, 0));
     } else if (stated == null
         && !requireNonNull(spellings.get(Key.ROW_ID)).type().equals(DataTypes.UUID)) {
       throw new BlindsumException(
@@ -150,7 +155,20 @@ public final class Planner {
     }
   }
 
-  /** Returns the number of records. */
+  /** Surveys every column afresh, and returns the number of records. */
+  private long survey(Map<String, ColumnSurvey> surveys) {
+    for (String name : names) {
+      DataType type = target.types().getOrDefault(name, options.types().get(name));
+      ColumnPolicy policy = target.encrypted().get(name);
+      int scale =
+          policy != null && policy.isSummable()
+              ? policy.scale()
+              : Objects.requireNonNullElse(options.scales().get(name), 0);
+      surveys.put(name, new ColumnSurvey(name, type, scale, values));
+    }
+    return inputs.stream().mapToLong(input -> survey(input, surveys)).sum();
+  }
+
   private long survey(Input input, Map<String, ColumnSurvey> surveys) {
     ColumnSurvey[] byField = input.names().stream().map(surveys::get).toArray(ColumnSurvey[]::new);
     long rows = 0;

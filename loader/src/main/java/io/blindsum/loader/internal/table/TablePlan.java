@@ -41,6 +41,15 @@ public record TablePlan(
     return table != null && table.getColumns().values().stream().anyMatch(ColumnMetadata::isStatic);
   }
 
+  public boolean isStatic(Column column) {
+    TableMetadata table = target.table();
+    return table != null
+        && table
+            .getColumn(CqlIdentifier.fromInternal(column.name()))
+            .filter(ColumnMetadata::isStatic)
+            .isPresent();
+  }
+
   /** The encrypted columns among those that are written. */
   public Map<CqlIdentifier, ColumnPolicy> policies() {
     Map<CqlIdentifier, ColumnPolicy> policies = new LinkedHashMap<>();

@@ -1,16 +1,15 @@
 package io.blindsum.loader.internal.write;
 
-import de.siegmar.fastcsv.writer.CsvWriter;
-import de.siegmar.fastcsv.writer.LineDelimiter;
-import de.siegmar.fastcsv.writer.QuoteStrategies;
 import io.blindsum.core.BlindsumException;
+import io.blindsum.loader.internal.infer.Words;
 import io.blindsum.loader.internal.read.Fields;
 import io.blindsum.loader.internal.read.TableFile;
 import java.io.IOException;
-import java.io.UncheckedIOException;
+import java.io.Writer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,9 +18,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class Rejects implements AutoCloseable {
   private static final List<String> HEADER = List.of("file", "line", "reason");
+  private static final Pattern NUMBER = Pattern.compile("-[\\d.,]+");
 
   private final Path path;
-  private @Nullable CsvWriter writer;
+  private @Nullable Writer out;
+  private @Nullable CsvOutput writer;
   private List<String> header = List.of();
 
   Rejects(Path path) {
@@ -31,25 +32,25 @@ final class Rejects implements AutoCloseable {
   void add(TableFile file, Fields record, String reason) {
     try {
       if (writer == null) {
-        writer =
-            CsvWriter.builder()
-                .lineDelimiter(LineDelimiter.LF)
-                .quoteStrategy(QuoteStrategies.EMPTY)
-                .build(PrivateFiles.create(path));
+        out = PrivateFiles.create(path);
+        writer = new CsvOutput(out, true);
       }
       if (!header.equals(file.header())) {
         header = file.header();
         List<String> names = new ArrayList<>(HEADER);
         names.addAll(header);
-        writer.writeRecord(names);
+        writer.writeHeader(names);
       }
-      List<@Nullable String> fields =
-          new ArrayList<>(List.of(file.source().name(), Long.toString(record.line()), reason));
+      writer.add(file.source().name(), false);
+      writer.add(Long.toString(record.line()), true);
+      writer.add(reason, false);
       for (int i = 0; i < record.size(); i++) {
-        fields.add(record.start(i) == record.end(i) && !record.isQuoted(i) ? null : record.text(i));
+        String text = record.text(i).substring(Words.isEscapedFormula(record, i) ? 1 : 0);
+        writer.add(
+            text.isEmpty() && !record.isQuoted(i) ? null : text, NUMBER.matcher(text).matches());
       }
-      writer.writeRecord(fields);
-    } catch (IOException | UncheckedIOException e) {
+      writer.endLine();
+    } catch (IOException e) {
       throw unwritable(e);
     }
   }
@@ -57,8 +58,8 @@ final class Rejects implements AutoCloseable {
   @Override
   public void close() {
     try {
-      if (writer != null) {
-        writer.close();
+      if (out != null) {
+        out.close();
       }
     } catch (IOException e) {
       throw unwritable(e);

@@ -10,6 +10,7 @@ import io.blindsum.loader.internal.infer.FieldEncoder;
 import io.blindsum.loader.internal.read.Fields;
 import io.blindsum.loader.internal.table.Column;
 import io.blindsum.loader.internal.table.Input;
+import io.blindsum.loader.internal.table.RepeatFinder;
 import io.blindsum.loader.internal.table.TablePlan;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
@@ -37,9 +38,10 @@ final class RowEncoder {
   private final int keySize;
   private final @Nullable RowIds rowIds;
 
-  RowEncoder(TablePlan plan, Input input, @Nullable RowIds rowIds) {
+  /** Encodes the first {@code width} of the plan's columns, which start with the key. */
+  RowEncoder(TablePlan plan, int width, Input input, @Nullable RowIds rowIds) {
     this.rowIds = rowIds;
-    columns = plan.columns().toArray(Column[]::new);
+    columns = plan.columns().subList(0, width).toArray(Column[]::new);
     encoders = new FieldEncoder[columns.length];
     fields = new int[columns.length];
     alwaysSummable = new boolean[columns.length];
@@ -108,19 +110,10 @@ final class RowEncoder {
     // As clustering values 1.0 and 1.00 are one key, but as partitions they are two.
     ByteBuffer bytes =
         index < partitionSize ? value : Values.forEquality(columns[index].type(), value);
-    long hash = mix(row.keyHash + bytes.remaining() + 1);
-    for (int i = bytes.position(); i < bytes.limit(); i++) {
-      hash = mix(hash + bytes.get(i));
-    }
-    row.keyHash = mix(hash);
+    row.keyHash = RepeatFinder.hash(row.keyHash, bytes);
     if (index < partitionSize) {
       row.partitionHash = row.keyHash;
     }
-  }
-
-  private static long mix(long value) {
-    long product = value * 0x9e3779b97f4a7c15L;
-    return product ^ (product >>> 32);
   }
 
   private InvalidValueException refusal(int index, String reason) {

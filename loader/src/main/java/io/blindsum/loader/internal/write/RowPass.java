@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class RowPass implements AutoCloseable {
   private final TablePlan plan;
   private final Function<Source, byte[]> idSecrets;
+  private final int width;
   private final int share;
   private final int shares;
   private final Iterator<Input> inputs;
@@ -45,7 +46,18 @@ final class RowPass implements AutoCloseable {
   }
 
   RowPass(TablePlan plan, Function<Source, byte[]> idSecrets, int share, int shares) {
+    this(plan, plan.columns().size(), idSecrets, share, shares);
+  }
+
+  /** A pass over all shares that is not for writing, and encodes only the first columns. */
+  RowPass(TablePlan plan, int width) {
+    this(plan, width, Source::digest, 0, 1);
+  }
+
+  private RowPass(
+      TablePlan plan, int width, Function<Source, byte[]> idSecrets, int share, int shares) {
     this.plan = plan;
+    this.width = width;
     this.idSecrets = idSecrets;
     this.share = share;
     this.shares = shares;
@@ -93,7 +105,7 @@ final class RowPass implements AutoCloseable {
 
   private Reading open(Input input) {
     RowIds ids = plan.generatesKey() ? new RowIds(idSecrets.apply(input.file().source())) : null;
-    return new Reading(input.file(), input.file().rows(), new RowEncoder(plan, input, ids));
+    return new Reading(input.file(), input.file().rows(), new RowEncoder(plan, width, input, ids));
   }
 
   private static Item encode(Reading reading, Fields fields, long number) {

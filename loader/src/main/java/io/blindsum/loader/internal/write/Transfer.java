@@ -15,12 +15,14 @@ import org.jspecify.annotations.Nullable;
 /** Writes the rows of a plan, from its checkpoint on. Not thread-safe. */
 public final class Transfer {
   private static final long TICK_NANOS = Duration.ofMillis(250).toNanos();
+  private static final int REJECTS_TOLD = 5;
   private static final Duration FIRST_PAUSE = Duration.ofMillis(100);
 
   /**
    * How the rows are written.
    *
    * @param tableIsNew whether the table is known to be empty
+   * @param repeats those of all shares, which the first one reports
    * @param idSecrets gives the secret behind a file's generated keys
    */
   public record Settings(
@@ -30,6 +32,7 @@ public final class Transfer {
       long maxErrors,
       Path rejects,
       boolean tableIsNew,
+      RepeatedKeys repeats,
       Function<Source, byte[]> idSecrets) {}
 
   private final TablePlan plan;
@@ -39,6 +42,7 @@ public final class Transfer {
   private final Inserts inserts;
   private final Sender sender;
   private long position;
+  private long rejected;
   private long lastTick = System.nanoTime();
 
   public Transfer(
@@ -55,40 +59,41 @@ public final class Transfer {
     sender = new Sender(inserts::send, settings.concurrency(), FIRST_PAUSE, this::tick);
   }
 
-  /** Finds the rows that a load would reject or overwrite, and writes nothing. */
-  public static Findings rehearse(TablePlan plan, LoadListener listener) {
-    Function<Source, byte[]> unkeyed = Source::digest;
-    Findings findings = newFindings(plan, listener);
-    try (RowPass pass = new RowPass(plan, unkeyed, 0, 1)) {
+  /** Counts the rows that a load would reject, and writes nothing. */
+  public static long countRejects(TablePlan plan, LoadListener listener) {
+    long rejected = 0;
+    try (RowPass pass = new RowPass(plan, plan.columns().size())) {
       for (RowPass.Item item; (item = pass.next()) != null; ) {
         if (item.row() == null) {
-          findings.reject(item);
-        } else {
-          findings.checkKey(item, item.row());
+          tell(item, ++rejected, listener);
         }
       }
     }
-    findings.checkOtherSlices(() -> new RowPass(plan, unkeyed, 0, 1));
-    return findings;
+    return rejected;
+  }
+
+  private static void tell(RowPass.Item item, long rejected, LoadListener listener) {
+    if (rejected <= REJECTS_TOLD) {
+      listener.note(item.place() + " is rejected: " + item.reason() + ".");
+    }
   }
 
   public LoadSummary run() {
     long start = System.nanoTime();
     long resumeAt = resumePoint();
     boolean statics = plan.hasStaticColumns();
-    Findings findings = newFindings(plan, listener);
     long resumed = 0;
-    // Records before the checkpoint are read again, so that the findings cover the whole load.
+    // Records before the checkpoint are read again, so that the rejects cover the whole load.
     try (RowPass pass = newPass();
         Rejects rejects = new Rejects(settings.rejects())) {
       for (RowPass.Item item; (item = pass.next()) != null; ) {
         position = Math.max(item.number(), resumeAt);
         EncodedRow row = item.row();
         if (row == null) {
-          reject(item, rejects, findings);
+          reject(item, rejects);
           continue;
         }
-        row.overwrites = findings.checkKey(item, row) || !settings.tableIsNew();
+        row.overwrites = settings.repeats().mayReplace(row) || !settings.tableIsNew();
         if (item.number() < resumeAt) {
           resumed++;
         } else {
@@ -103,16 +108,15 @@ public final class Transfer {
       throw e;
     }
     listener.progress(plan.rows(), plan.rows());
-    findings.checkOtherSlices(this::newPass);
     checkpoint.delete();
     return new LoadSummary(
         sender.written(),
         resumed,
-        findings.rejected(),
-        findings.repeated(),
+        rejected,
+        settings.share() == 0 ? settings.repeats().count() : 0,
         sender.retries(),
         Duration.ofNanos(System.nanoTime() - start),
-        findings.rejected() > 0 ? List.of(settings.rejects().toString()) : List.of());
+        rejected > 0 ? List.of(settings.rejects().toString()) : List.of());
   }
 
   /** Trusts the checkpoint only if its last row is there: the table may have been truncated. */
@@ -143,14 +147,14 @@ public final class Transfer {
     return last;
   }
 
-  private void reject(RowPass.Item item, Rejects rejects, Findings findings) {
+  private void reject(RowPass.Item item, Rejects rejects) {
     rejects.add(item.file(), item.fields(), item.reason());
-    findings.reject(item);
-    if (findings.rejected() > settings.maxErrors()) {
+    tell(item, ++rejected, listener);
+    if (rejected > settings.maxErrors()) {
       sender.finish();
       throw new BlindsumException(
           "Stopped at %s: %,d rejected rows are more than --max-errors allows. They are in %s, and the good rows before them are loaded"
-              .formatted(item.place(), findings.rejected(), settings.rejects()));
+              .formatted(item.place(), rejected, settings.rejects()));
     }
   }
 
@@ -166,10 +170,5 @@ public final class Transfer {
 
   private RowPass newPass() {
     return new RowPass(plan, settings.idSecrets(), settings.share(), settings.shares());
-  }
-
-  private static Findings newFindings(TablePlan plan, LoadListener listener) {
-    long memory = Math.min(Runtime.getRuntime().maxMemory() / 3, 1L << 32);
-    return new Findings(plan.generatesKey() ? 0 : plan.rows(), memory, listener::note);
   }
 }

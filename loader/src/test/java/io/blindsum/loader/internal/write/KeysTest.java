@@ -2,6 +2,7 @@ package io.blindsum.loader.internal.write;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.blindsum.loader.LoadOptions;
 import io.blindsum.loader.Parsed;
@@ -11,7 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class KeysTest {
   /** 3,000 rows under 2,500 keys, and one bad row. */
@@ -28,31 +29,31 @@ class KeysTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"1,1000000", "1,8000", "3,1000000", "3,8000"})
-  void should_count_the_same_whatever_the_shares_and_the_memory(int shares, int memory) {
-    LoadOptions options = new LoadOptions("ks.t").withKey("a,b");
-    long rows = 0;
-    long repeated = 0;
+  @ValueSource(ints = {1_000_000, 8000})
+  void should_count_the_same_whatever_the_memory(int memory) {
+    LoadOptions options = new LoadOptions("ks.t").withKey("a,b").withType("b", "decimal");
     List<String> notes = new ArrayList<>();
     try (Source source = Parsed.open(file(), options)) {
       TablePlan plan = Parsed.plan(source, options, notes);
-      for (int i = 0; i < shares; i++) {
-        int share = i;
-        Findings findings = new Findings(plan.rows(), memory, notes::add);
-        try (RowPass pass = new RowPass(plan, Source::digest, share, shares)) {
-          for (RowPass.Item item; (item = pass.next()) != null; rows++) {
-            if (item.row() != null && !findings.checkKey(item, item.row())) {
-              assertThat(item.number()).isLessThanOrEqualTo(2500);
-            }
-          }
-        }
-        findings.checkOtherSlices(() -> new RowPass(plan, Source::digest, share, shares));
-        repeated += findings.repeated();
-      }
+
+      assertThat(RepeatedKeys.find(plan, false, memory, notes::add).count()).isEqualTo(500);
     }
-    assertThat(rows).isEqualTo(3001);
-    assertThat(repeated).isEqualTo(500);
-    assertThat(notes).hasSize(5 * shares).allMatch(note -> note.contains("repeats the key"));
+    assertThat(notes).hasSize(5).allMatch(note -> note.contains("repeats the key"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1_000_000, 8000})
+  void should_name_both_lines_of_different_rows_with_one_key(int memory) {
+    LoadOptions options = new LoadOptions("ks.t").withKey("a,b").withType("b", "decimal");
+    byte[] text = (new String(file(), UTF_8) + "499,4.5,secret\n").getBytes(UTF_8);
+    try (Source source = Parsed.open(text, options)) {
+      TablePlan plan = Parsed.plan(source, options, new ArrayList<>());
+
+      assertThatThrownBy(() -> RepeatedKeys.find(plan, false, memory, note -> {}))
+          .hasMessageContainingAll("line 3003 has the key of in.csv, line 2502", "--later-wins")
+          .hasMessageNotContaining("secret");
+      assertThat(RepeatedKeys.find(plan, true, memory, note -> {}).count()).isEqualTo(501);
+    }
   }
 
   @Test

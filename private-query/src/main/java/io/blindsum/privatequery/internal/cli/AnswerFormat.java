@@ -2,14 +2,15 @@ package io.blindsum.privatequery.internal.cli;
 
 import io.blindsum.cli.TextTable;
 import io.blindsum.internal.value.Json;
+import io.blindsum.loader.internal.write.CsvOutput;
 import io.blindsum.privatequery.Answer;
+import java.io.IOException;
 import java.io.PrintWriter;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -19,16 +20,10 @@ enum AnswerFormat {
   CSV,
   JSON;
 
-  private static final Pattern NEEDS_QUOTES =
-      Pattern.compile("^(NULL|\\\\N)?$|^ | $|[,\"\r\n;|\t]");
-
-  void print(Answer answer, PrintWriter out) {
+  void print(Answer answer, boolean escapeFormulas, PrintWriter out) throws IOException {
     switch (this) {
       case TABLE -> printTable(answer, out);
-      case CSV -> {
-        out.print(csvLine(answer.columns()));
-        answer.rows().forEach(row -> out.print(csvLine(row)));
-      }
+      case CSV -> printCsv(answer, new CsvOutput(out, escapeFormulas));
       case JSON -> answer.rows().forEach(row -> out.print(jsonLine(answer.columns(), row)));
     }
   }
@@ -48,14 +43,12 @@ enum AnswerFormat {
     table.finish();
   }
 
-  private static String csvLine(List<? extends @Nullable Object> values) {
-    StringJoiner line = new StringJoiner(",", "", "\n");
-    for (Object value : values) {
-      String text = value == null ? "" : text(value);
-      boolean quoted = value != null && NEEDS_QUOTES.matcher(text).find();
-      line.add(quoted ? '"' + text.replace("\"", "\"\"") + '"' : text);
+  private static void printCsv(Answer answer, CsvOutput csv) throws IOException {
+    csv.writeHeader(answer.columns());
+    for (List<@Nullable Object> row : answer.rows()) {
+      row.forEach(value -> csv.add(value == null ? null : text(value), value instanceof Number));
+      csv.endLine();
     }
-    return line.toString();
   }
 
   private static String jsonLine(List<String> columns, List<@Nullable Object> row) {

@@ -3,6 +3,7 @@ package io.blindsum.privatequery.internal.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.blindsum.cli.ExitStatus;
+import io.blindsum.cli.FormulaOption;
 import io.blindsum.cli.Streams;
 import io.blindsum.cli.Subcommand;
 import io.blindsum.privatequery.Analyst;
@@ -42,6 +43,8 @@ public final class AskCommand implements Subcommand {
 
   @Option(names = "--format", paramLabel = "FORMAT", description = "table (default), csv or json.")
   private AnswerFormat format = AnswerFormat.TABLE;
+
+  @Mixin private FormulaOption formulas = new FormulaOption();
 
   @Option(
       names = "--route",
@@ -93,7 +96,7 @@ public final class AskCommand implements Subcommand {
       if (explain) {
         streams.out().println(analyst.explain(query, route));
       } else {
-        format.print(analyst.ask(query, route), streams.out());
+        format.print(analyst.ask(query, route), formulas.escapes(), streams.out());
       }
     }
     return ExitStatus.DONE;

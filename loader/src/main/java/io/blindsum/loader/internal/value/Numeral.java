@@ -1,79 +1,94 @@
-package io.blindsum.loader.internal.infer;
+package io.blindsum.loader.internal.value;
 
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Reads a number exactly, as unscaled digits and a scale, and holds the last one read. Up to 18
  * digits it allocates nothing. Not thread-safe.
  *
- * <p>It takes a sign before the digits, a minus after them or accountants' brackets; thousands
- * marks, where they group the digits properly; and an exponent.
+ * <p>It takes {@link Affixes}; thousands marks, where they group the digits properly; and an
+ * exponent.
  */
-final class Numeral {
+public final class Numeral {
   private static final int MAX_LENGTH = 1000;
   private static final int LONG_DIGITS = 18;
 
+  private final Affixes affixes = new Affixes();
   private long unscaled;
   private @Nullable BigInteger large;
   private int digits;
   private int scale;
   private int trailingZeros;
-  private boolean negative;
   private boolean marked;
   private boolean exponent;
-  private boolean code;
-  private boolean oddSign;
+  private boolean padded;
+  private boolean telephone;
+  private boolean plainInteger;
+  private int wholeLength;
 
   /** Reads the range, whose decimal mark is a point or a comma. The other may mark thousands. */
-  boolean read(char[] text, int from, int to, char decimalMark) {
+  public boolean read(char[] text, int from, int to, char decimalMark) {
     if (to - from > MAX_LENGTH || to <= from) {
       return false;
+    } else if (!isFullWidth(text[from]) && !isFullWidth(text[to - 1])) {
+      return readNarrow(text, from, to, decimalMark);
     }
-    int start = from;
-    int end = to;
-    char first = text[start];
-    negative = first == '-' || first == '\u2212';
-    oddSign = false;
-    if (negative || first == '+') {
-      start++;
-    } else if (first == '(' ? text[end - 1] == ')' : text[end - 1] == '-') {
-      negative = true;
-      oddSign = true;
-      start += first == '(' ? 1 : 0;
-      end--;
+    char[] narrow = Arrays.copyOfRange(text, from, to);
+    for (int i = 0; i < narrow.length; i++) {
+      narrow[i] = isFullWidth(narrow[i]) ? (char) (narrow[i] - '！' + '!') : narrow[i];
     }
+    return readNarrow(narrow, 0, narrow.length, decimalMark);
+  }
+
+  /** The forms of ASCII that East Asian keyboards type. */
+  private static boolean isFullWidth(char c) {
+    return c >= '！' && c <= '～';
+  }
+
+  private boolean readNarrow(char[] text, int from, int to, char decimalMark) {
+    if (!affixes.read(text, from, to, decimalMark)) {
+      return false;
+    }
+    int start = affixes.start();
+    int end = affixes.end();
     unscaled = 0;
     digits = 0;
     scale = 0;
     trailingZeros = 0;
-    marked = false;
+    marked = affixes.hasDashForCents();
     exponent = false;
     int position = readWhole(text, start, end, decimalMark);
     if (position < 0) {
       return false;
     }
     boolean whole = position > start;
-    code = whole && text[start] == '0' && position > start + 1;
+    wholeLength = position - start;
+    padded = wholeLength > 1 && text[start] == '0';
     if (position < end && text[position] == decimalMark) {
       marked = true;
       while (++position < end && isDigit(text[position])) {
         push(text[position]);
         scale++;
       }
-      if (scale == 0) {
+      if (scale == 0 && (!whole || position == end)) {
         return false;
       }
-    } else if (!whole) {
+    } else if (!whole && start < end) {
       return false;
     }
-    code |= first == '+' && !marked && digits >= 8; // a telephone number
+    telephone = text[from] == '+' && !marked && digits >= 8 && currency().isEmpty();
     if (position < end && !readExponent(text, position, end)) {
       return false;
     }
     large = digits > LONG_DIGITS ? collect(text, start, position) : null;
-    unscaled = negative ? -unscaled : unscaled;
+    unscaled = isNegative() ? -unscaled : unscaled;
+    plainInteger =
+        !marked
+            && !exponent
+            && to - from == (digits == 0 ? 1 : digits + (text[from] == '-' ? 1 : 0));
     return true;
   }
 
@@ -137,7 +152,7 @@ final class Numeral {
   }
 
   private BigInteger collect(char[] text, int start, int end) {
-    StringBuilder all = new StringBuilder(negative ? "-" : "");
+    StringBuilder all = new StringBuilder(isNegative() ? "-" : "");
     for (int i = start; i < end; i++) {
       if (isDigit(text[i])) {
         all.append(text[i]);
@@ -146,7 +161,7 @@ final class Numeral {
     return new BigInteger(all.toString());
   }
 
-  static boolean isDigit(char c) {
+  public static boolean isDigit(char c) {
     return c >= '0' && c <= '9';
   }
 
@@ -158,53 +173,67 @@ final class Numeral {
   }
 
   /** Whether it holds a point or a comma, so that the decimal mark matters. */
-  boolean isMarked() {
+  public boolean isMarked() {
     return marked;
   }
 
-  /** Whether it has a leading zero or looks like a telephone number. */
-  boolean isCode() {
-    return code;
+  /** How many digits stand before the decimal mark if the first is a needless zero, or else 0. */
+  public int paddedLength() {
+    return padded ? wholeLength : 0;
   }
 
-  /** Whether its sign is brackets or a trailing minus, which text can have too. */
-  boolean hasOddSign() {
-    return oddSign;
+  public boolean looksLikeTelephoneNumber() {
+    return telephone;
   }
 
-  boolean isNegative() {
-    return negative;
+  /** Whether it is a whole number in its shortest spelling. */
+  public boolean isPlainInteger() {
+    return plainInteger;
+  }
+
+  /** Whether nothing but brackets or a trailing minus, which text can have too, stand by digits. */
+  public boolean hasOddSign() {
+    return affixes.hasOddSign() && !marked && currency().isEmpty();
+  }
+
+  public boolean isNegative() {
+    return affixes.isNegative();
+  }
+
+  /** The currency's sign or code as it is spelt, or the empty string. */
+  public String currency() {
+    return affixes.currency();
   }
 
   /** Whether {@link #unscaled} holds the digits. */
-  boolean isCompact() {
+  public boolean isCompact() {
     return large == null;
   }
 
-  long unscaled() {
+  public long unscaled() {
     return unscaled;
   }
 
-  int scale() {
+  public int scale() {
     return scale;
   }
 
   /** The decimal places that the value needs. */
-  int neededScale() {
+  public int neededScale() {
     return digits == 0 ? 0 : Math.max(0, scale - trailingZeros);
   }
 
   /** The decimal places that the writer meant: zeros before an exponent are only padding. */
-  int writtenScale() {
+  public int writtenScale() {
     return exponent ? neededScale() : scale;
   }
 
   /** How many digits stand before the decimal mark. */
-  int wholeDigits() {
+  public int wholeDigits() {
     return digits == 0 ? 0 : Math.max(0, digits - scale);
   }
 
-  BigDecimal toBigDecimal() {
+  public BigDecimal toBigDecimal() {
     return large == null ? BigDecimal.valueOf(unscaled, scale) : new BigDecimal(large, scale);
   }
 }

@@ -1,10 +1,10 @@
-package io.blindsum.loader.internal.write;
+package io.blindsum.loader.internal.table;
 
 /**
- * A set of 64-bit hashes that takes ten bytes for each, in chunks that any collector can place. Two
- * keys with one hash make a false report of a repeat, and never a wrong row. Not thread-safe.
+ * A set of 64-bit hashes that takes ten bytes for each, in chunks that any collector can place. Not
+ * thread-safe.
  */
-final class SeenKeys {
+final class HashSet64 {
   private static final int CHUNK_BITS = 14;
   private static final int CHUNK = 1 << CHUNK_BITS;
 
@@ -12,7 +12,7 @@ final class SeenKeys {
   private final int slots;
   private int size;
 
-  SeenKeys(long expected) {
+  HashSet64(long expected) {
     chunks = new long[(int) (bytesFor(expected) / Long.BYTES / CHUNK) + 1][CHUNK];
     slots = chunks.length * CHUNK;
   }

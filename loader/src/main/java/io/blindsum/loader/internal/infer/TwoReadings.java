@@ -1,16 +1,16 @@
 package io.blindsum.loader.internal.infer;
 
 /**
- * The evidence in a column for two rival readings, such as day first and month first. Not
- * thread-safe.
+ * The evidence in a column for two readings, such as day first and month first. Not thread-safe.
  */
-final class Rivals {
+final class TwoReadings {
   private long both;
   private long onlyFirst;
   private long onlySecond;
   private long neither;
   private long firstMisfitLine;
   private long firstDoubtLine;
+  private long firstMixedLine;
 
   /** Counts a value: which readings take it, and whether they then give different results. */
   void add(boolean first, boolean second, boolean differ, long line) {
@@ -24,6 +24,7 @@ final class Rivals {
     } else if (neither++ == 0) {
       firstMisfitLine = line;
     }
+    firstMixedLine = firstMixedLine == 0 && isMixed() ? line : firstMixedLine;
   }
 
   /** Whether neither reading takes so much that looking further would tell nothing. */
@@ -67,6 +68,10 @@ final class Rivals {
 
   long firstDoubtLine() {
     return firstDoubtLine;
+  }
+
+  long firstMixedLine() {
+    return firstMixedLine;
   }
 
   private long fits() {

@@ -1,0 +1,103 @@
+package io.blindsum.loader.internal.value;
+
+import static java.time.temporal.ChronoField.YEAR;
+
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.SignStyle;
+import java.time.temporal.ChronoField;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/**
+ * The spellings of dates and times that need no option. They are parsed without resolving, so that
+ * day and month may still change places and a misfit costs no exception.
+ */
+final class UsualTimeFormats {
+  /** Holds a year of two digits. */
+  static final ChronoField SHORT_YEAR = ChronoField.YEAR_OF_ERA;
+
+  static final DateTimeFormatter COMPACT_DATE =
+      build(format -> format.appendValue(YEAR, 4).appendPattern("MMdd"));
+  static final List<DateTimeFormatter> YEAR_FIRST =
+      Stream.of("-M-d", "/M/d", ".[ ]M.[ ]d[.]", "-MMM-d")
+          .map(
+              rest ->
+                  build(
+                      format ->
+                          format
+                              .appendValue(YEAR, 4, 9, SignStyle.EXCEEDS_PAD)
+                              .appendPattern(rest)))
+          .toList();
+
+  /** As Python's strftime writes the years before 1000. */
+  static final DateTimeFormatter UNPADDED_YEAR = build(format -> format.appendPattern("u-M-d"));
+
+  /** Dates in digits with the year last, whose first number is parsed as the day. */
+  static final List<DateTimeFormatter> YEAR_LAST =
+      Stream.of("d/M/", "d.[ ]M.[ ]", "d-M-").map(UsualTimeFormats::withYear).toList();
+
+  private static final String WEEKDAY = "[EEEE[,] ][EEE[,] ]";
+  private static final String DAY = "d['st']['nd']['rd']['th']";
+  private static final String MONTH = "[MMMM][MMM['t']]";
+  private static final String GAP = "[.][,][-][/][ ]";
+  static final List<DateTimeFormatter> WORDED =
+      Stream.of(WEEKDAY + DAY + GAP + MONTH + GAP, WEEKDAY + MONTH + GAP + DAY + GAP)
+          .map(UsualTimeFormats::withYear)
+          .toList();
+
+  static final DateTimeFormatter TIME =
+      build(
+          format ->
+              withFraction(format.appendPattern("H:mm").optionalStart().appendPattern(":ss"))
+                  .optionalEnd()
+                  .appendPattern("[[ ]['\u202f']a]"));
+  static final DateTimeFormatter COMPACT_TIME =
+      build(format -> withFraction(format.appendPattern("HHmmss")));
+  static final DateTimeFormatter OFFSET =
+      build(
+          format ->
+              format
+                  .appendPattern("[ ]['UTC']['GMT']")
+                  .optionalStart()
+                  .parseLenient()
+                  .appendOffset("+H", "Z"));
+
+  /** Lenient parsing takes an offset's minutes only in the pattern's own style. */
+  static final DateTimeFormatter OFFSET_WITH_COLON =
+      build(format -> format.appendPattern("[ ]['UTC']['GMT']").appendOffset("+H:MM:ss", "Z"));
+
+  private UsualTimeFormats() {}
+
+  private static DateTimeFormatter withYear(String dayAndMonth) {
+    return build(
+        format ->
+            format
+                .appendPattern(dayAndMonth)
+                .optionalStart()
+                .appendValue(YEAR, 4)
+                .optionalEnd()
+                .optionalStart()
+                .appendValue(SHORT_YEAR, 2)
+                .optionalEnd());
+  }
+
+  private static DateTimeFormatterBuilder withFraction(DateTimeFormatterBuilder format) {
+    for (char mark : new char[] {'.', ','}) {
+      format
+          .optionalStart()
+          .appendLiteral(mark)
+          .appendFraction(ChronoField.NANO_OF_SECOND, 1, 9, false)
+          .optionalEnd();
+    }
+    return format;
+  }
+
+  private static DateTimeFormatter build(UnaryOperator<DateTimeFormatterBuilder> parts) {
+    return parts
+        .apply(new DateTimeFormatterBuilder().parseCaseInsensitive())
+        .toFormatter(Locale.ENGLISH);
+  }
+}
