@@ -32,6 +32,7 @@
   </modules>
 
   <properties>
+    <kernel.cflags>-O2</kernel.cflags>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <antlr.version>4.13.2</antlr.version>
@@ -337,6 +338,7 @@
       <id>lint</id>
       <properties>
         <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-(test-)?sources/.* -XepOpt:NullAway:AnnotatedPackages=io.blindsum -XepOpt:NullAway:UnannotatedSubPackages=io.blindsum.internal.cql.grammar</errorprone>
+        <kernel.cflags>-O2 -Werror</kernel.cflags>
         <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
       </properties>
       <build>

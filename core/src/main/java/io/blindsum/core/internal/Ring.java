@@ -13,25 +13,36 @@ import java.util.function.Supplier;
  * A bounded stock of things that are costly to make and may be used only once, such as masks.
  *
  * <p>Daemon threads refill it from the first {@link #take} on. An entry is handed out at most once,
- * and an empty ring makes a new entry on the caller's thread. Thread-safe.
+ * and an empty ring makes new ones on the caller's thread. Thread-safe.
  */
 public final class Ring<T> implements AutoCloseable {
   private final String name;
-  private final Supplier<T> source;
+  private final int batch;
+  private final Supplier<List<T>> source;
   private final int threadCount;
   private final Queue<T> entries = new ConcurrentLinkedQueue<>();
   private final AtomicInteger depth = new AtomicInteger();
-  private final Semaphore vacancies;
+  private final Vacancies vacancies;
   private final List<Thread> threads = new ArrayList<>();
   private volatile boolean started;
   private volatile boolean closed;
 
   /** A ring of length 0 starts no thread and makes every entry on demand. */
   public Ring(String name, int length, int threadCount, Supplier<T> source) {
+    this(name, length, threadCount, 1, () -> List.of(source.get()));
+  }
+
+  /**
+   * For a source that makes a batch at a time. The length is rounded up to whole batches. A taker
+   * who finds the ring empty leaves the rest of its batch there, even past the length.
+   */
+  public Ring(String name, int length, int threadCount, int batch, Supplier<List<T>> source) {
+    int batches = (length + batch - 1) / batch;
     this.name = name;
+    this.batch = batch;
     this.source = source;
-    this.threadCount = Math.min(length, threadCount);
-    this.vacancies = new Semaphore(length);
+    this.threadCount = Math.min(batches, threadCount);
+    this.vacancies = new Vacancies(batches * batch);
   }
 
   /** The cores that are left when one is the caller's, and at least one. */
@@ -45,7 +56,10 @@ public final class Ring<T> implements AutoCloseable {
     }
     T entry = entries.poll();
     if (entry == null) {
-      return source.get();
+      List<T> made = source.get();
+      vacancies.overdraw(made.size() - 1);
+      stock(made.subList(1, made.size()));
+      return made.get(0);
     }
     depth.decrementAndGet();
     vacancies.release();
@@ -54,15 +68,22 @@ public final class Ring<T> implements AutoCloseable {
 
   /** Fills the vacancies on the caller's thread. */
   public void fill() {
-    while (!closed && vacancies.tryAcquire()) {
-      entries.add(source.get());
-      depth.incrementAndGet();
+    while (!closed && vacancies.tryAcquire(batch)) {
+      stock(source.get());
     }
   }
 
   /** How many entries are ready. */
   public int depth() {
-    return Math.max(0, depth.get());
+    return closed ? 0 : Math.max(0, depth.get());
+  }
+
+  private void stock(List<T> made) {
+    entries.addAll(made);
+    depth.addAndGet(made.size());
+    if (closed) {
+      entries.clear();
+    }
   }
 
   private synchronized void start() {
@@ -78,9 +99,8 @@ public final class Ring<T> implements AutoCloseable {
   private void refill() {
     try {
       while (!closed) {
-        vacancies.acquire();
-        entries.add(source.get());
-        depth.incrementAndGet();
+        vacancies.acquire(batch);
+        stock(source.get());
       }
     } catch (InterruptedException | BlindsumException e) {
       // Closing ends the thread. A source that fails will fail for the next taker too, who reports
@@ -101,6 +121,16 @@ public final class Ring<T> implements AutoCloseable {
       Thread.currentThread().interrupt();
     }
     entries.clear();
-    depth.set(0);
+  }
+
+  @SuppressWarnings("serial")
+  private static final class Vacancies extends Semaphore {
+    Vacancies(int count) {
+      super(count);
+    }
+
+    void overdraw(int count) {
+      reducePermits(count);
+    }
   }
 }

@@ -15,8 +15,6 @@ import java.util.Objects;
  * a step makes only two: its operands stay native, and the b's are added in Java.
  */
 final class GmpSquareModulus implements SquareModulus {
-  private static final int CACHE_LINE = 64;
-
   private final int limbs;
   private final int width;
   private final byte[] moduli;
@@ -34,47 +32,23 @@ final class GmpSquareModulus implements SquareModulus {
 
   @Override
   public Row subsets(Factor first, List<Factor> others) {
-    Memory row = new Memory((2L * width) << others.size());
-    row.write(0, LittleEndian.write(first.a(), width), 0, width);
-    row.write(width, LittleEndian.write(first.b(), width), 0, width);
+    NativeBlock row = new NativeBlock((2 * width) << others.size());
+    row.view().put(0, LittleEndian.write(first.a(), width));
+    row.view().put(width, LittleEndian.write(first.b(), width));
     if (!others.isEmpty()) {
-      new Registers().fillSubsets(Pointer.nativeValue(row), first.inverseOfA(), others);
+      new Registers().fillSubsets(row.address(), first.inverseOfA(), others);
     }
-    return new NativeRow(row);
+    return row;
   }
 
   @Override
   public Row load(byte[] bytes) {
-    Memory row = new Memory(bytes.length);
-    row.write(0, bytes, 0, bytes.length);
-    return new NativeRow(row);
+    return NativeBlock.of(bytes);
   }
 
   @Override
   public Product newProduct() {
     return new NativeProduct();
-  }
-
-  private record NativeRow(Memory memory, ByteBuffer view) implements Row {
-    NativeRow(Memory memory) {
-      // Memory's own method would register the buffer in a global table. This record keeps both
-      // alive.
-      this(
-          memory,
-          new Pointer(Pointer.nativeValue(memory))
-              .getByteBuffer(0, memory.size())
-              .order(ByteOrder.LITTLE_ENDIAN));
-    }
-
-    @Override
-    public byte[] toBytes() {
-      return memory.getByteArray(0, (int) memory.size());
-    }
-
-    @Override
-    public void free() {
-      memory.close();
-    }
   }
 
   private final class NativeProduct implements Product {
@@ -89,11 +63,10 @@ final class GmpSquareModulus implements SquareModulus {
 
     @Override
     public void prefetch(Row row, int index) {
-      NativeRow factors = (NativeRow) row;
+      NativeBlock factors = (NativeBlock) row;
       int offset = offsetOf(factors, index);
       try {
-        touched += factors.view().get(offset + 2 * width - 1);
-        for (int line = 0; line < 2 * width; line += CACHE_LINE) {
+        for (int line = 0; line < 2 * width; line += NativeBlock.CACHE_LINE) {
           touched += factors.view().get(offset + line);
         }
       } finally {
@@ -104,14 +77,14 @@ final class GmpSquareModulus implements SquareModulus {
     @Override
     public void multiply(Row row, int index) {
       requireUnfinished();
-      NativeRow factors = (NativeRow) row;
+      NativeBlock factors = (NativeBlock) row;
       int offset = offsetOf(factors, index);
       try {
+        ByteBuffer view = factors.view();
         for (int i = 0; i < columns.length; i++) {
-          columns[i] +=
-              Integer.toUnsignedLong(factors.view().getInt(offset + width + i * Integer.BYTES));
+          columns[i] += Integer.toUnsignedLong(view.getInt(offset + width + i * Integer.BYTES));
         }
-        registers.multiply(Pointer.nativeValue(factors.memory()) + offset);
+        registers.multiply(factors.address() + offset);
       } finally {
         Reference.reachabilityFence(factors);
         Reference.reachabilityFence(registers);
@@ -144,10 +117,7 @@ final class GmpSquareModulus implements SquareModulus {
       return registers.finish(b.putLong(carry).array());
     }
 
-    private int offsetOf(NativeRow factors, int index) {
-      if (!factors.memory().valid()) {
-        throw new IllegalStateException("The factors are freed");
-      }
+    private int offsetOf(NativeBlock factors, int index) {
       return 2 * width * Objects.checkIndex(index, factors.view().capacity() / (2 * width));
     }
 

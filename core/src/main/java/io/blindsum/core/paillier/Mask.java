@@ -11,14 +11,20 @@ final class Mask {
   private final BigInteger unit;
   private final BigInteger nSquared;
 
-  Mask(PaillierKey key, BigInteger zero) {
+  /** Neither number need be reduced. */
+  Mask(BigInteger zero, BigInteger unit, BigInteger nSquared) {
     this.zero = zero;
-    this.unit = key.arithmetic().remainder(zero, key.n()).multiply(key.n());
-    this.nSquared = key.nSquared();
+    this.unit = unit;
+    this.nSquared = nSquared;
+  }
+
+  static Mask of(PaillierKey key, BigInteger zero) {
+    BigInteger unit = key.arithmetic().remainder(zero, key.n()).multiply(key.n());
+    return new Mask(zero, unit, key.nSquared());
   }
 
   BigInteger zero() {
-    return zero;
+    return zero.mod(nSquared);
   }
 
   BigInteger encrypt(BigInteger value) {

@@ -2,6 +2,7 @@ package io.blindsum.core.paillier;
 
 import io.blindsum.core.BlindsumException;
 import io.blindsum.core.internal.Lazy;
+import io.blindsum.core.internal.Primitives;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -28,6 +29,7 @@ final class MaskPlan {
   /** What a squaring costs, in products. */
   private static final double SQUARING = 1.3;
 
+  private final MaskKernel kernel;
   private final PaillierKey key;
   private final int exponentBits;
   private final int window;
@@ -36,19 +38,26 @@ final class MaskPlan {
   /** For each of the key's parts, what each tooth stands for. */
   private final Lazy<List<List<SquareModulus.Factor>>> teeth = new Lazy<>(this::findTeeth);
 
-  MaskPlan(PaillierKey key, int exponentBits, int window, int passes) {
-    this.key = key;
+  /** The entries of the largest exponent. Those of any other have some of their low bits clear. */
+  private final Lazy<int[]> lastEntries = new Lazy<>(this::findLastEntries);
+
+  MaskPlan(MaskKernel kernel, int exponentBits, int window, int passes) {
+    this.kernel = kernel;
+    this.key = kernel.key();
     this.exponentBits = exponentBits;
     this.window = window;
     this.passes = passes;
   }
 
-  /** The fastest plan within a number of bytes, or else the slowest and smallest. */
-  static MaskPlan within(long budget, PaillierKey key, int exponentBits) {
-    MaskPlan best = new MaskPlan(key, exponentBits, 1, MOST_PASSES);
+  /**
+   * The fastest plan within a number of bytes, or else the slowest and smallest. Its shape is the
+   * same for every kernel, so that unlike machines can share a table.
+   */
+  static MaskPlan within(long budget, MaskKernel kernel, int exponentBits) {
+    MaskPlan best = new MaskPlan(kernel, exponentBits, 1, MOST_PASSES);
     for (int window = 1; window <= WIDEST; window++) {
       for (int passes = 1; passes <= MOST_PASSES; passes++) {
-        MaskPlan plan = new MaskPlan(key, exponentBits, window, passes);
+        MaskPlan plan = new MaskPlan(kernel, exponentBits, window, passes);
         if (plan.bytes() <= budget && plan.isFasterThan(best)) {
           best = plan;
         }
@@ -59,6 +68,10 @@ final class MaskPlan {
 
   boolean isFasterThan(MaskPlan other) {
     return cost() < other.cost();
+  }
+
+  MaskKernel kernel() {
+    return kernel;
   }
 
   PaillierKey key() {
@@ -114,6 +127,30 @@ final class MaskPlan {
     return entries;
   }
 
+  /** The entries of several uniform exponents. Each of their bits is a random bit of its own. */
+  List<int[]> randomEntries(int count) {
+    int[] last = lastEntries.get();
+    byte[] bytes = Primitives.randomBytes((count * last.length * window + 7) / Byte.SIZE);
+    List<int[]> choices = new ArrayList<>(count);
+    int next = 0;
+    int pool = 0;
+    int pooled = 0;
+    while (choices.size() < count) {
+      int[] entries = new int[last.length];
+      for (int step = 0; step < entries.length; step++) {
+        for (; pooled < window; pooled += Byte.SIZE) {
+          pool |= Byte.toUnsignedInt(bytes[next++]) << pooled;
+        }
+        entries[step] = last[step] & (pool | (-1 << window));
+        pool >>>= window;
+        pooled -= window;
+      }
+      choices.add(entries);
+    }
+    Arrays.fill(bytes, (byte) 0);
+    return choices;
+  }
+
   /** A row in each of the key's parts. Rows do not depend on one another. */
   SquareModulus.Row[] buildRow(int index) {
     int firstEntry = index << rowBits();
@@ -129,7 +166,7 @@ final class MaskPlan {
           first = first.times(group.get(tooth), part.root());
         }
       }
-      row[i] = part.products().subsets(first, group.subList(0, rowBits()));
+      row[i] = kernel.subsets(i, first, group.subList(0, rowBits()));
     }
     return row;
   }
@@ -150,17 +187,16 @@ final class MaskPlan {
     SquareModulus.Row[] row = new SquareModulus.Row[key.parts().size()];
     int length = bytes.length / row.length;
     Arrays.setAll(
-        row,
-        i ->
-            key.parts()
-                .get(i)
-                .products()
-                .load(Arrays.copyOfRange(bytes, i * length, (i + 1) * length)));
+        row, i -> kernel.load(i, Arrays.copyOfRange(bytes, i * length, (i + 1) * length)));
     return row;
   }
 
   private double cost() {
     return groups() * passes + SQUARING * (passes - 1);
+  }
+
+  private int[] findLastEntries() {
+    return entriesFor(BigInteger.ONE.shiftLeft(exponentBits).subtract(BigInteger.ONE));
   }
 
   private List<List<SquareModulus.Factor>> findTeeth() {

@@ -1,9 +1,11 @@
 package io.blindsum.core.paillier;
 
 import io.blindsum.core.BlindsumException;
+import io.blindsum.core.internal.Primitives;
 import io.blindsum.core.internal.Ring;
 import io.blindsum.core.scheme.RowCache;
 import java.math.BigInteger;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.IntFunction;
@@ -22,6 +24,7 @@ final class MaskSource implements RowCache, AutoCloseable {
   private final MaskPlan starter;
   private final MaskPlan full;
   private final Ring<Mask> ring;
+  private final Ring<Mask> aside;
   private final AtomicLong taken = new AtomicLong();
   private final Thread grower = new Thread(this::grow, "blindsum-paillier-table");
 
@@ -30,14 +33,18 @@ final class MaskSource implements RowCache, AutoCloseable {
   private volatile @Nullable MaskTable table;
   private volatile boolean closed;
 
-  MaskSource(PaillierKey key, PaillierSettings settings) {
-    int exponentBits = settings.exponentBits(key.n().bitLength());
-    starter = MaskPlan.within(Math.min(STARTER_BYTES, settings.memoryBudget()), key, exponentBits);
+  MaskSource(MaskKernel kernel, PaillierSettings settings) {
+    int exponentBits = settings.exponentBits(kernel.key().n().bitLength());
+    starter =
+        MaskPlan.within(Math.min(STARTER_BYTES, settings.memoryBudget()), kernel, exponentBits);
     // Both tables are held while the full one is built.
     MaskPlan fastest =
-        MaskPlan.within(settings.memoryBudget() - starter.bytes(), key, exponentBits);
+        MaskPlan.within(settings.memoryBudget() - starter.bytes(), kernel, exponentBits);
     full = fastest.isFasterThan(starter) ? fastest : starter;
-    ring = new Ring<>("paillier", settings.ringLength(), Ring.spareCores(), this::compute);
+    ring =
+        new Ring<>(
+            "paillier", settings.ringLength(), Ring.spareCores(), kernel.batch(), this::compute);
+    aside = new Ring<>("paillier", 0, 0, kernel.batch(), this::compute);
     grower.setDaemon(true);
   }
 
@@ -56,7 +63,7 @@ final class MaskSource implements RowCache, AutoCloseable {
     if (table == null) {
       start();
     }
-    return compute();
+    return aside.take();
   }
 
   int ringDepth() {
@@ -100,14 +107,14 @@ final class MaskSource implements RowCache, AutoCloseable {
         });
   }
 
-  private Mask compute() {
+  private List<Mask> compute() {
     lock.readLock().lock();
     try {
       MaskTable current = table;
       if (current == null) {
         throw closedFailure();
       }
-      return new Mask(full.key(), current.power(current.randomExponent()));
+      return current.randomMasks();
     } finally {
       lock.readLock().unlock();
     }
@@ -160,11 +167,7 @@ final class MaskSource implements RowCache, AutoCloseable {
   @Override
   public synchronized void load(IntFunction<byte[]> rows) {
     MaskTable candidate = new MaskTable(full, index -> full.loadRow(rows.apply(index)));
-    PaillierKey key = full.key();
-    BigInteger exponent = candidate.randomExponent();
-    if (!candidate
-        .power(exponent)
-        .equals(key.arithmetic().power(key.maskBase(), exponent, key.nSquared()))) {
+    if (!candidate.givesPowers(List.of(new BigInteger(full.exponentBits(), Primitives.RANDOM)))) {
       candidate.free();
       throw new BlindsumException("the Paillier cache was built for another key");
     }
@@ -179,6 +182,7 @@ final class MaskSource implements RowCache, AutoCloseable {
   public void close() {
     closed = true;
     ring.close();
+    aside.close();
     install(null);
     try {
       grower.join();

@@ -1,7 +1,11 @@
 package io.blindsum.core.paillier;
 
-import io.blindsum.core.internal.Primitives;
+import static java.math.BigInteger.ONE;
+
+import java.lang.ref.Reference;
 import java.math.BigInteger;
+import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -10,6 +14,7 @@ import java.util.stream.IntStream;
 final class MaskTable {
   private final MaskPlan plan;
   private final SquareModulus.Row[][] rows;
+  private final MaskKernel.Comb comb;
 
   /** Makes the rows on all cores. If one fails, it frees the others. */
   MaskTable(MaskPlan plan, IntFunction<SquareModulus.Row[]> rowSource) {
@@ -34,39 +39,49 @@ final class MaskTable {
       free();
       throw failed;
     }
+    this.comb = plan.kernel().comb(plan, rows);
   }
 
   MaskPlan plan() {
     return plan;
   }
 
-  BigInteger randomExponent() {
-    return new BigInteger(plan.exponentBits(), Primitives.RANDOM);
+  /** A batch of masks, each with a random exponent of its own. */
+  List<Mask> randomMasks() {
+    List<int[]> choices = plan.randomEntries(plan.kernel().batch());
+    try {
+      return comb.masks(choices);
+    } finally {
+      choices.forEach(entries -> Arrays.fill(entries, 0));
+      Reference.reachabilityFence(rows);
+    }
   }
 
-  /** hs^exponent modulo n². */
-  BigInteger power(BigInteger exponent) {
-    int[] entries = plan.entriesFor(exponent);
-    return plan.key().join(part -> product(entries, part));
+  /** The masks hs^exponent, for up to a batch of exponents. */
+  List<Mask> powers(List<BigInteger> exponents) {
+    List<int[]> choices =
+        IntStream.range(0, plan.kernel().batch())
+            .mapToObj(lane -> plan.entriesFor(exponents.get(lane % exponents.size())))
+            .toList();
+    try {
+      return comb.masks(choices).subList(0, exponents.size());
+    } finally {
+      Reference.reachabilityFence(rows);
+    }
   }
 
-  private BigInteger product(int[] entries, int part) {
-    int rowBits = plan.rowBits();
-    int inRow = (1 << rowBits) - 1;
-    int groups = plan.groups();
-    SquareModulus.Product product = plan.key().parts().get(part).products().newProduct();
-    // The table is larger than any cache. Misses overlap here, which they cannot across native
-    // calls.
-    for (int entry : entries) {
-      product.prefetch(rows[entry >> rowBits][part], entry & inRow);
-    }
-    for (int step = 0; step < entries.length; step++) {
-      if (step > 0 && step % groups == 0) {
-        product.square();
-      }
-      product.multiply(rows[entries[step] >> rowBits][part], entries[step] & inRow);
-    }
-    return product.finish();
+  /** Whether plain exponentiation agrees with {@link #powers}. */
+  boolean givesPowers(List<BigInteger> exponents) {
+    PaillierKey key = plan.key();
+    List<Mask> masks = powers(exponents);
+    return IntStream.range(0, masks.size())
+        .allMatch(
+            lane -> {
+              BigInteger power =
+                  key.arithmetic().power(key.maskBase(), exponents.get(lane), key.nSquared());
+              return masks.get(lane).zero().equals(power)
+                  && masks.get(lane).encrypt(ONE).equals(Mask.of(key, power).encrypt(ONE));
+            });
   }
 
   void free() {

@@ -19,7 +19,7 @@ public final class Paillier implements AdditiveScheme<PaillierCiphertext>, AutoC
 
   Paillier(PaillierKey key, PaillierSettings settings) {
     this.key = key;
-    this.masks = new MaskSource(key, settings);
+    this.masks = new MaskSource(MaskKernel.of(key), settings);
   }
 
   /** The scheme under the private key that 32 secret random bytes stand for. */
@@ -36,6 +36,15 @@ public final class Paillier implements AdditiveScheme<PaillierCiphertext>, AutoC
     return new Paillier(
         PaillierKey.fromPublicBytes(encoded, bits, Gmp.bestArithmetic()),
         PaillierSettings.of(options));
+  }
+
+  /**
+   * What makes the masks in this process: {@code ifma}, {@code avx2}, {@code gmp} or {@code jdk}.
+   */
+  public static String kernel() {
+    return KernelLibraries.best()
+        .map(KernelLibraries.Choice::name)
+        .orElseGet(() -> Gmp.bestArithmetic() instanceof GmpArithmetic ? "gmp" : "jdk");
   }
 
   public byte[] publicKey() {

@@ -29,7 +29,7 @@ final class PaillierKey {
     }
   }
 
-  private PaillierKey(
+  PaillierKey(
       Arithmetic arithmetic, List<BigInteger> roots, Function<PaillierKey, BigInteger> base) {
     this.arithmetic = arithmetic;
     n = roots.stream().reduce(BigInteger.ONE, BigInteger::multiply);

@@ -54,7 +54,7 @@ final class PaillierSum implements AdditiveScheme.Sum<PaillierCiphertext> {
 
   @Override
   public PaillierCiphertext result() {
-    return new PaillierCiphertext(under(new Mask(key, BigInteger.ONE)));
+    return new PaillierCiphertext(under(Mask.of(key, BigInteger.ONE)));
   }
 
   /** The total times a mask. */

@@ -17,22 +17,25 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class RingTest {
   @ParameterizedTest
-  @ValueSource(ints = {0, 1, 64})
-  void should_never_hand_an_entry_out_twice_under_contention(int length) throws Exception {
+  @CsvSource({"0, 1", "1, 1", "64, 1", "0, 8", "1, 8", "64, 8"})
+  void should_never_hand_an_entry_out_twice_under_contention(int length, int batch)
+      throws Exception {
     AtomicLong made = new AtomicLong();
     ExecutorService takers = Executors.newFixedThreadPool(8);
-    try (Ring<Long> ring = new Ring<>("test", length, 3, made::incrementAndGet)) {
+    Supplier<List<Long>> source =
+        () -> Stream.generate(made::incrementAndGet).limit(batch).toList();
+    try (Ring<Long> ring = new Ring<>("test", length, 3, batch, source)) {
       Callable<List<Long>> task = () -> Stream.generate(ring::take).limit(10_000).toList();
       Set<Long> taken = new HashSet<>();
       for (Future<List<Long>> result : takers.invokeAll(Collections.nCopies(8, task))) {
         taken.addAll(result.get());
       }
       assertThat(taken.size()).isEqualTo(80_000);
-      assertThat(made.get()).isLessThanOrEqualTo(80_000 + length);
+      assertThat(made.get()).isLessThanOrEqualTo(80_000 + length + 9 * (batch - 1));
     } finally {
       takers.shutdown();
     }
@@ -56,6 +59,20 @@ class RingTest {
       List<Integer> taken = Stream.generate(ring::take).limit(5).toList();
       never.release(100);
       assertThat(taken).containsExactly(1, 2, 3, 4, 5);
+    }
+  }
+
+  @Test
+  void should_fill_whole_batches_and_count_what_a_taker_left() {
+    AtomicInteger made = new AtomicInteger();
+    Supplier<List<Integer>> source = () -> Stream.generate(made::incrementAndGet).limit(8).toList();
+    try (Ring<Integer> ring = new Ring<>("test", 9, 0, 8, source)) {
+      assertThat(ring.take()).isEqualTo(1);
+      ring.fill();
+      assertThat(ring.depth()).isEqualTo(15);
+      assertThat(Stream.generate(ring::take).limit(15)).startsWith(2).endsWith(16);
+      ring.fill();
+      assertThat(ring.depth()).isEqualTo(16);
     }
   }
 

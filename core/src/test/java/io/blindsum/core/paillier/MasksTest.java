@@ -19,6 +19,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class MasksTest {
   private static final PaillierKey KEY =
       PaillierKey.fromSeed(Cells.seed(1), 2048, Gmp.bestArithmetic());
+  private static final MaskKernel KERNEL = MaskKernel.of(KEY);
 
   @Test
   void should_ask_for_half_the_modulus_unless_told_otherwise() {
@@ -27,41 +28,59 @@ class MasksTest {
     assertThat(defaults.exponentBits(PaillierSettings.modulusBits(Map.of()))).isEqualTo(1536);
     assertThat(PaillierSettings.of(Map.of("short-exponent", "true")).exponentBits(3072))
         .isEqualTo(512);
-    try (MaskSource masks = new MaskSource(KEY, defaults)) {
+    try (MaskSource masks = new MaskSource(KERNEL, defaults)) {
       assertThat(masks.name()).matches("paillier-2048-private-a1024-w\\d+-p\\d+");
     }
   }
 
-  @Test
-  void should_vary_every_bit_of_an_exponent_and_use_it_whole() {
-    MaskPlan plan = new MaskPlan(KEY, 1536, 3, 7);
-    MaskTable table = new MaskTable(plan, plan::buildRow);
+  @ParameterizedTest
+  @CsvSource({"1536, 13, 7", "1536, 16, 1", "1536, 1, 16", "1024, 3, 7", "512, 7, 15"})
+  void should_vary_each_bit_of_an_exponent_apart_from_all_others(int bits, int window, int passes) {
+    MaskPlan plan = new MaskPlan(KERNEL, bits, window, passes);
 
-    // A fair bit stays the same in all of these with probability 2^-127.
-    List<BigInteger> exponents = Stream.generate(table::randomExponent).limit(128).toList();
+    List<BigInteger> exponents =
+        Stream.generate(() -> plan.randomEntries(8))
+            .limit(bits / 8 + 8)
+            .flatMap(List::stream)
+            .map(entries -> exponentOf(entries, plan))
+            .toList();
 
-    assertThat(exponents.stream().reduce(BigInteger::or))
-        .contains(ONE.shiftLeft(1536).subtract(ONE));
-    assertThat(exponents.stream().reduce(BigInteger::and)).contains(ZERO);
-    assertThat(table.power(exponents.get(0)))
-        .isEqualTo(KEY.maskBase().modPow(exponents.get(0), KEY.nSquared()));
-    table.free();
+    // With 64 more uniform vectors than bits, some bit depends on others with probability 2^-64.
+    BigInteger[] basis = new BigInteger[bits];
+    for (BigInteger exponent : exponents) {
+      assertThat(exponent.bitLength()).isLessThanOrEqualTo(bits);
+      BigInteger rest = exponent;
+      while (rest.signum() > 0 && basis[rest.bitLength() - 1] != null) {
+        rest = rest.xor(basis[rest.bitLength() - 1]);
+      }
+      if (rest.signum() > 0) {
+        basis[rest.bitLength() - 1] = rest;
+      }
+    }
+    assertThat(basis).doesNotContainNull();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"scalar, 1", "portable, 8", "avx2, 4", "ifma, 8"})
+  void should_keep_the_rest_of_a_batch_and_hand_each_mask_out_once(String name, int batch) {
+    PaillierSettings noRing = new PaillierSettings(2_000_000, 0, true);
+    try (MaskSource masks = new MaskSource(Kernels.kernel(name, KEY), noRing)) {
+      masks.take();
+      assertThat(masks.ringDepth()).isEqualTo(batch - 1);
+
+      assertThat(Stream.generate(masks::take).limit(20).map(Mask::zero))
+          .doesNotHaveDuplicates()
+          .allMatch(zero -> KEY.decrypt(zero).signum() == 0);
+    }
   }
 
   @ParameterizedTest
   @CsvSource({"1536, 13, 7", "1536, 16, 1", "1536, 1, 16", "1024, 13, 5", "512, 7, 15"})
   void should_choose_entries_that_add_up_to_the_exponent(int bits, int window, int passes) {
-    MaskPlan plan = new MaskPlan(KEY, bits, window, passes);
+    MaskPlan plan = new MaskPlan(KERNEL, bits, window, passes);
     for (BigInteger exponent :
         List.of(ONE.shiftLeft(bits).subtract(ONE), new BigInteger(bits, new Random(window)))) {
-      int[] entries = plan.entriesFor(exponent);
-
-      BigInteger total = ZERO;
-      for (int step = 0; step < entries.length; step++) {
-        int squaringsLeft = passes - 1 - step / plan.groups();
-        total = total.add(exponentOf(entries[step], plan).shiftLeft(squaringsLeft));
-      }
-      assertThat(total).isEqualTo(exponent);
+      assertThat(exponentOf(plan.entriesFor(exponent), plan)).isEqualTo(exponent);
     }
   }
 
@@ -71,7 +90,7 @@ class MasksTest {
     PaillierKey publicKey = PaillierKey.fromPublicBytes(KEY.publicBytes(), 2048, KEY.arithmetic());
     int perRow = 1 << Math.min(window, 8);
     for (PaillierKey key : List.of(KEY, publicKey)) {
-      MaskPlan plan = new MaskPlan(key, 1536, window, passes);
+      MaskPlan plan = new MaskPlan(MaskKernel.of(key), 1536, window, passes);
       byte[] row = plan.buildRowBytes(index);
 
       for (int part = 0; part < key.parts().size(); part++) {
@@ -94,14 +113,14 @@ class MasksTest {
     BigInteger limit = ONE.shiftLeft(PaillierScheme.LIMIT_BITS);
 
     for (BigInteger value : List.of(ZERO, ONE, ONE.negate(), limit, limit.negate(), KEY.n())) {
-      assertThat(new Mask(KEY, zero).encrypt(value))
+      assertThat(Mask.of(KEY, zero).encrypt(value))
           .isEqualTo(value.multiply(KEY.n()).add(ONE).multiply(zero).mod(KEY.nSquared()));
     }
   }
 
   @Test
   void should_never_repeat_a_mask_among_threads_while_the_table_is_replaced() {
-    try (MaskSource masks = new MaskSource(KEY, new PaillierSettings(12_000_000, 16, true))) {
+    try (MaskSource masks = new MaskSource(KERNEL, new PaillierSettings(12_000_000, 16, true))) {
       List<BigInteger> taken =
           IntStream.range(0, 400)
               .parallel()
@@ -121,6 +140,15 @@ class MasksTest {
 
   private static BigInteger times(BigInteger left, BigInteger right) {
     return left.multiply(right).mod(KEY.nSquared());
+  }
+
+  private static BigInteger exponentOf(int[] entries, MaskPlan plan) {
+    BigInteger total = ZERO;
+    for (int step = 0; step < entries.length; step++) {
+      int squaringsLeft = plan.passes() - 1 - step / plan.groups();
+      total = total.add(exponentOf(entries[step], plan).shiftLeft(squaringsLeft));
+    }
+    return total;
   }
 
   /** The power of hs that docs/format.md gives an entry. */

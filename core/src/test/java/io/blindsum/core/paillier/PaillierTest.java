@@ -21,11 +21,13 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class PaillierTest {
   private static final PaillierSettings SMALL = new PaillierSettings(2_000_000, 0, false);
   private static final PaillierKey KEY =
       PaillierKey.fromSeed(Cells.seed(1), 2048, Gmp.bestArithmetic());
+  private static final MaskKernel KERNEL = MaskKernel.of(KEY);
 
   @Test
   void should_run_on_gmp_here() {
@@ -60,36 +62,38 @@ class PaillierTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"1, 16", "4, 1", "7, 3", "10, 7"})
-  void should_match_plain_exponentiation_with_either_key(int window, int passes) {
+  @ValueSource(strings = {"scalar", "portable", "avx2", "ifma"})
+  void should_match_plain_exponentiation_with_either_key(String name) {
     PaillierKey publicKey = PaillierKey.fromPublicBytes(KEY.publicBytes(), 2048, KEY.arithmetic());
+    BigInteger largest = BigInteger.ONE.shiftLeft(512).subtract(BigInteger.ONE);
     for (PaillierKey key : List.of(KEY, publicKey)) {
-      MaskPlan plan = new MaskPlan(key, 512, window, passes);
-      MaskTable table = new MaskTable(plan, plan::buildRow);
-      BigInteger largest = BigInteger.ONE.shiftLeft(512).subtract(BigInteger.ONE);
-      for (BigInteger exponent :
-          List.of(BigInteger.ZERO, largest, new BigInteger(512, new Random(window)))) {
-        assertThat(table.power(exponent))
-            .isEqualTo(key.maskBase().modPow(exponent, key.nSquared()));
+      for (int[] shape : new int[][] {{1, 16}, {4, 1}, {7, 3}, {10, 7}}) {
+        MaskPlan plan = new MaskPlan(Kernels.kernel(name, key), 512, shape[0], shape[1]);
+        MaskTable table = new MaskTable(plan, plan::buildRow);
+        for (BigInteger exponent :
+            List.of(BigInteger.ZERO, largest, new BigInteger(512, new Random(shape[0])))) {
+          assertThat(table.powers(List.of(exponent)).get(0).zero())
+              .isEqualTo(key.maskBase().modPow(exponent, key.nSquared()));
+        }
+        table.free();
       }
-      table.free();
     }
   }
 
   @Test
   void should_square_without_gmp_too() {
     PaillierKey javaKey = PaillierKey.fromSeed(Cells.seed(1), 2048, new JavaArithmetic());
-    MaskPlan plan = new MaskPlan(javaKey, 512, 3, 16);
+    MaskPlan plan = new MaskPlan(new ScalarKernel(javaKey), 512, 3, 16);
     BigInteger exponent = new BigInteger(512, new Random(1));
 
-    assertThat(new MaskTable(plan, plan::buildRow).power(exponent))
+    assertThat(new MaskTable(plan, plan::buildRow).powers(List.of(exponent)).get(0).zero())
         .isEqualTo(KEY.maskBase().modPow(exponent, KEY.nSquared()));
   }
 
   @ParameterizedTest
   @CsvSource({"512, 2000000", "1024, 4500000", "1536, 123500000", "1536, 16000000000"})
   void should_let_every_bit_of_the_exponent_choose_another_entry(int bits, long budget) {
-    MaskPlan plan = MaskPlan.within(budget, KEY, bits);
+    MaskPlan plan = MaskPlan.within(budget, KERNEL, bits);
 
     assertThat(plan.bytes()).isLessThanOrEqualTo(budget);
     assertThat(
@@ -137,8 +141,8 @@ class PaillierTest {
   void should_give_the_same_key_tables_and_values_without_gmp() {
     PaillierKey javaKey = PaillierKey.fromSeed(Cells.seed(1), 2048, new JavaArithmetic());
     assertThat(javaKey.publicBytes()).isEqualTo(KEY.publicBytes());
-    assertThat(new MaskPlan(javaKey, 512, 10, 5).buildRowBytes(11))
-        .isEqualTo(new MaskPlan(KEY, 512, 10, 5).buildRowBytes(11));
+    assertThat(new MaskPlan(new ScalarKernel(javaKey), 512, 10, 5).buildRowBytes(11))
+        .isEqualTo(new MaskPlan(KERNEL, 512, 10, 5).buildRowBytes(11));
     try (Paillier java = new Paillier(javaKey, SMALL);
         Paillier gmp = new Paillier(KEY, SMALL)) {
       AdditiveScheme.Sum<PaillierCiphertext> sum = java.newSum();
@@ -152,7 +156,7 @@ class PaillierTest {
 
   @Test
   void should_keep_both_tables_within_the_budget() {
-    try (MaskSource masks = new MaskSource(KEY, new PaillierSettings(12_000_000, 0, false))) {
+    try (MaskSource masks = new MaskSource(KERNEL, new PaillierSettings(12_000_000, 0, false))) {
       masks.take();
       long starter = masks.tableBytes();
       masks.buildFullTable();
@@ -166,9 +170,9 @@ class PaillierTest {
   @Test
   void should_load_rows_built_elsewhere_and_refuse_those_of_another_key() {
     PaillierKey otherKey = PaillierKey.fromSeed(Cells.seed(2), 2048, Gmp.bestArithmetic());
-    try (MaskSource builder = new MaskSource(KEY, SMALL);
-        MaskSource user = new MaskSource(KEY, SMALL);
-        MaskSource other = new MaskSource(otherKey, SMALL)) {
+    try (MaskSource builder = new MaskSource(new ScalarKernel(KEY), SMALL);
+        MaskSource user = new MaskSource(KERNEL, SMALL);
+        MaskSource other = new MaskSource(MaskKernel.of(otherKey), SMALL)) {
       user.load(builder::buildRow);
       assertThat(user.tableBytes()).isEqualTo((long) builder.rowCount() * builder.rowLength());
       assertThat(KEY.decrypt(user.take().zero())).isZero();
