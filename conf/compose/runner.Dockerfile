@@ -2,5 +2,5 @@
 FROM debian:12
 RUN apt-get update \
   && apt-get install -y --no-install-recommends openjdk-17-jdk-headless maven openmpi-bin \
-    libopenmpi-dev libgmp10 xz-utils \
+    gcc libc6-dev libgmp10 \
   && rm -rf /var/lib/apt/lists/*

@@ -1,6 +1,6 @@
 // The Paillier kernel, which VectorKernel.java calls. Nothing here checks its arguments.
 //
-// A root m is p, q or n, and has 16, 24, 32 or 48 words of 64 bits. Numbers are little-endian,
+// A root m is n, of 32 or 48 words of 64 bits, or p or q, of half that. Numbers are little-endian,
 // and as long as the root unless a length is given. A table entry is a and then b, which stand
 // for a·(1 + b·m) modulo m². R is 2^(65·words). No branch depends on a number, and no address
 // but those of the entries. Every function is thread-safe.

@@ -17,9 +17,9 @@
 enum { LIMB_BITS = 52 };
 static const uint64_t LIMB_MASK = (UINT64_C(1) << LIMB_BITS) - 1;
 
-#if defined(__AVX512IFMA__)
+#if defined(KERNEL_ifma)
 #include "lanes_ifma.h"
-#elif defined(__AVX2__) && defined(__FMA__)
+#elif defined(KERNEL_avx2)
 #include "lanes_avx2.h"
 #else
 #include "lanes_portable.h"

@@ -2,7 +2,7 @@
 #include "kernel.h"
 #include "products.h"
 
-enum { MOST_ROOTS = 2, CACHE_LINE = 64 };
+enum { MOST_ROOTS = 2 };
 
 // The number low - high·m/R modulo m². The low part is below 2m, and the high one below R. A
 // Montgomery product a·b/R is exactly such a number, with its quotient as the high part.
@@ -18,6 +18,7 @@ typedef struct {
 
 typedef struct {
   Modulus m;
+  Prefetch prefetch;
   Residue product, factor;
   Number quotient, half_of_r, first, second;
   Word sum_of_b[MOST_LIMBS + 1];
@@ -31,7 +32,8 @@ _Static_assert(sizeof(Scratch) <= SCRATCH_BYTES, "the scratch memory is too smal
 static void multiply(Scratch *s, const Limb *low, const Limb *high) {
   Residue *x = &s->product;
   const int limbs = s->m.limbs;
-  montgomery(x->high, s->quotient, (Product[]){{x->high, low}, {x->low, high}}, high ? 2 : 1, &s->m);
+  montgomery_prefetching(x->high, s->quotient, (Product[]){{x->high, low}, {x->low, high}},
+                         high ? 2 : 1, &s->m, &s->prefetch);
   montgomery(x->low, s->quotient, &(Product){x->low, low}, 1, &s->m);
   // The quotient joins the high part. Its top bit is reduced, so that the sum stays below R.
   Word top = word_of(s->quotient[limbs - 1]), folded = -(top >> (LIMB_BITS - 1)), carry = {0};
@@ -49,14 +51,6 @@ static void read_entries(Scratch *s, Limb *a, const uint8_t *const *entries, int
   for (int i = 0; i < s->m.limbs; i++) s->sum_of_b[i] += word_of(s->quotient[i]);
 }
 
-static void prefetch(const uint8_t *const *entries, const uint8_t *const *end, int words) {
-  for (int lane = 0; lane < LANES && entries + lane < end; lane++) {
-    for (int offset = 0; offset < 16 * words; offset += CACHE_LINE) {
-      __builtin_prefetch(entries[lane] + offset, 0, 2);
-    }
-  }
-}
-
 static void carry_sum_of_b(Scratch *s) {
   for (int i = 0; i < s->m.limbs; i++) {
     s->sum_of_b[i + 1] += s->sum_of_b[i] >> LIMB_BITS;
@@ -67,7 +61,7 @@ static void carry_sum_of_b(Scratch *s) {
 // Each entry divides the product by R once, as does each squaring. Two entries are multiplied
 // with each other first, which takes seven products of m's length where two steps take eight.
 static void comb(Scratch *s, const uint8_t *const *entries, int passes, int groups, int words) {
-  const uint8_t *const *end = entries + passes * groups * LANES;
+  int unread = passes * groups;
   memset(&s->product, 0, sizeof s->product);
   memset(s->sum_of_b, 0, sizeof s->sum_of_b);
   s->product.low[0] = limb_of(every_lane(1));
@@ -78,16 +72,16 @@ static void comb(Scratch *s, const uint8_t *const *entries, int passes, int grou
     }
     for (int left = groups; left > 0; left -= 2) {
       read_entries(s, s->first, entries, words);
-      entries += LANES;
+      if (left > 1) read_entries(s, s->second, entries + LANES, words);
+      const int read = left > 1 ? 2 : 1;
+      entries += read * LANES;
+      unread -= read;
+      s->prefetch = (Prefetch){entries, (unread < 2 ? unread : 2) * LANES, 16 * words};
       if (left == 1) {
-        prefetch(entries + LANES, end, words);
         multiply(s, s->first, NULL);
       } else {
-        read_entries(s, s->second, entries, words);
-        entries += LANES;
-        prefetch(entries, end, words);
-        montgomery(s->factor.low, s->factor.high, &(Product){s->first, s->second}, 1, &s->m);
-        prefetch(entries + LANES, end, words);
+        montgomery_prefetching(s->factor.low, s->factor.high, &(Product){s->first, s->second}, 1,
+                               &s->m, &s->prefetch);
         multiply(s, s->factor.low, s->factor.high);
       }
     }

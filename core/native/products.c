@@ -2,6 +2,8 @@
 // 2·TILE columns, which stay in registers, and whose carries wait until the diagonal is done.
 #include "products.h"
 
+enum { CACHE_LINE = 64 };
+
 typedef Word Columns[2 * TILE];
 
 INLINE int min(int a, int b) { return a < b ? a : b; }
@@ -56,6 +58,15 @@ INLINE void next_diagonal(Columns columns) {
   }
 }
 
+INLINE void prefetch_one(Prefetch *prefetch) {
+  if (prefetch->count == 0) return;
+  const uint8_t *entry = *prefetch->entries++;
+  for (int offset = 0; offset < prefetch->length; offset += CACHE_LINE) {
+    __builtin_prefetch(entry + offset);
+  }
+  prefetch->count--;
+}
+
 void load_modulus(Modulus *modulus, int words, const uint8_t *packed) {
   modulus->limbs = limbs_for(words);
   load_alike(modulus->value, words, packed);
@@ -65,7 +76,8 @@ void load_modulus(Modulus *modulus, int words, const uint8_t *packed) {
   modulus->negated_inverse = limb_of(-inverse & LIMB_MASK);
 }
 
-void montgomery(Limb *result, Limb *quotient, const Product *products, int count, const Modulus *m) {
+void montgomery_prefetching(Limb *result, Limb *quotient, const Product *products, int count,
+                            const Modulus *m, Prefetch *prefetch) {
   const int limbs = m->limbs;
   Columns columns;
   UNROLLED for (int i = 0; i < 2 * TILE; i++) columns[i] = every_lane(0);
@@ -73,6 +85,7 @@ void montgomery(Limb *result, Limb *quotient, const Product *products, int count
     int first = max(0, diagonal - limbs + TILE), end = min(diagonal + TILE, limbs);
     remove_bias(columns, (count + 1) * (end - first) / TILE);
     for (int i = 0; i <= count; i++) {
+      prefetch_one(prefetch);
       Product product = i < count ? products[i] : (Product){quotient, m->value};
       add_tiles(columns, product, diagonal, first, i < count ? end : min(diagonal, limbs));
     }

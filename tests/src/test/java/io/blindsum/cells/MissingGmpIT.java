@@ -9,7 +9,8 @@ import io.blindsum.testing.Outcome;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class MissingGmpIT {
   private static final Map<String, String> OPTIONS =
@@ -25,13 +26,17 @@ class MissingGmpIT {
     }
   }
 
-  @Test
-  void should_warn_once_and_write_ciphertexts_that_gmp_decrypts() throws Exception {
+  @ParameterizedTest
+  @ValueSource(strings = {"ifma", "none"})
+  void should_warn_once_and_write_ciphertexts_that_gmp_decrypts(String kernel) throws Exception {
     Outcome outcome =
         Commands.finish(
                 Commands.java(
                     MissingGmpIT.class,
-                    List.of("-Dblindsum.gmp=absent", "-XX:TieredStopAtLevel=4"),
+                    List.of(
+                        "-Dblindsum.gmp=absent",
+                        "-Dblindsum.kernel=" + kernel,
+                        "-XX:TieredStopAtLevel=4"),
                     "-123",
                     "7"))
             .succeeded();

@@ -33,8 +33,8 @@ public final class Ring<T> implements AutoCloseable {
   }
 
   /**
-   * For a source that makes a batch at a time. The length is rounded up to whole batches. A taker
-   * who finds the ring empty leaves the rest of its batch there, even past the length.
+   * For a source that makes a batch at a time. The rest of a batch stays in the ring even past its
+   * length, whether a refill thread made it or a taker who found the ring empty.
    */
   public Ring(String name, int length, int threadCount, int batch, Supplier<List<T>> source) {
     int batches = (length + batch - 1) / batch;
@@ -42,7 +42,7 @@ public final class Ring<T> implements AutoCloseable {
     this.batch = batch;
     this.source = source;
     this.threadCount = Math.min(batches, threadCount);
-    this.vacancies = new Vacancies(batches * batch);
+    this.vacancies = new Vacancies(length);
   }
 
   /** The cores that are left when one is the caller's, and at least one. */
@@ -68,14 +68,19 @@ public final class Ring<T> implements AutoCloseable {
 
   /** Fills the vacancies on the caller's thread. */
   public void fill() {
-    while (!closed && vacancies.tryAcquire(batch)) {
-      stock(source.get());
+    while (!closed && vacancies.tryAcquire()) {
+      fillVacancy();
     }
   }
 
   /** How many entries are ready. */
   public int depth() {
     return closed ? 0 : Math.max(0, depth.get());
+  }
+
+  private void fillVacancy() {
+    vacancies.overdraw(batch - 1);
+    stock(source.get());
   }
 
   private void stock(List<T> made) {
@@ -99,8 +104,8 @@ public final class Ring<T> implements AutoCloseable {
   private void refill() {
     try {
       while (!closed) {
-        vacancies.acquire(batch);
-        stock(source.get());
+        vacancies.acquire();
+        fillVacancy();
       }
     } catch (InterruptedException | BlindsumException e) {
       // Closing ends the thread. A source that fails will fail for the next taker too, who reports

@@ -47,7 +47,7 @@ final class Gmp {
       System.getLogger("io.blindsum")
           .log(
               System.Logger.Level.WARNING,
-              "GMP could not be loaded, so Paillier uses BigInteger and is several times slower."
+              "GMP could not be loaded, so Paillier does some or all of its work in BigInteger, which is several times slower."
                   + " Cells are the same. On Debian, install libgmp10.");
       return new JavaArithmetic();
     }

@@ -172,6 +172,7 @@ final class GmpSquareModulus implements SquareModulus {
       block.setLong(wide - modulus + 2L * width, carry);
       Gmp.mpnTdivQr(quotient, product, 0, wide, 2L * limbs + 1, square, 2L * limbs);
       byte[] result = block.getByteArray(product - modulus, 2 * width);
+      block.clear();
       block.close();
       return LittleEndian.read(result, 0, result.length);
     }
@@ -194,7 +195,9 @@ final class GmpSquareModulus implements SquareModulus {
           }
           count *= 2;
         }
+        scratch.clear();
       }
+      block.clear();
       block.close();
     }
 

@@ -1,11 +1,13 @@
 package io.blindsum.core.paillier;
 
-import com.sun.jna.Native;
 import com.sun.jna.Platform;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.core.internal.Lazy;
 import java.io.IOException;
+import java.io.InputStream;
 import java.math.BigInteger;
+import java.net.URL;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -42,15 +44,16 @@ final class KernelLibraries {
   }
 
   private static Optional<KernelLibrary> load(String name) {
-    String resource = "/io/blindsum/core/paillier/libblindsum_" + name + ".so";
-    if (!Platform.RESOURCE_PREFIX.equals("linux-x86-64")
-        || KernelLibraries.class.getResource(resource) == null) {
+    URL resource = KernelLibraries.class.getResource("libblindsum_" + name + ".so");
+    if (resource == null || !Platform.RESOURCE_PREFIX.equals("linux-x86-64")) {
       return Optional.empty();
     }
+    return load(name, resource);
+  }
+
+  static Optional<KernelLibrary> load(String name, URL resource) {
     try {
-      Path file =
-          Native.extractFromResourcePath(resource, KernelLibraries.class.getClassLoader()).toPath();
-      KernelLibrary library = KernelLibrary.load(file);
+      KernelLibrary library = unpack(resource);
       if (!library.supported()) {
         return Optional.empty();
       }
@@ -62,6 +65,21 @@ final class KernelLibraries {
       warn(name, "could not be loaded (" + e.getMessage() + ")");
     }
     return Optional.empty();
+  }
+
+  /**
+   * Through a folder that only this user can enter, and that is gone once the library is mapped.
+   */
+  private static KernelLibrary unpack(URL resource) throws IOException {
+    Path parent = Path.of(System.getProperty("jna.tmpdir", System.getProperty("java.io.tmpdir")));
+    Path file = Files.createTempDirectory(parent, "blindsum").resolve("kernel.so");
+    try (InputStream bytes = resource.openStream()) {
+      Files.copy(bytes, file);
+      return KernelLibrary.load(file);
+    } finally {
+      Files.deleteIfExists(file);
+      Files.delete(file.getParent());
+    }
   }
 
   /**

@@ -16,7 +16,7 @@ import java.util.Objects;
  * {@code core/native/kernel.h} lists, and keeps every address that it passes within bounds.
  */
 final class VectorKernel implements MaskKernel {
-  private static final List<Integer> ROOT_BITS = List.of(1024, 1536, 2048, 3072);
+  private static final List<Integer> KEY_BITS = List.of(2048, 3072);
   private static final int MOST_FACTORS = 8;
 
   private final PaillierKey key;
@@ -30,8 +30,9 @@ final class VectorKernel implements MaskKernel {
 
   VectorKernel(PaillierKey key, KernelLibrary library) {
     int rootBits = key.parts().get(0).root().bitLength();
-    if (!ROOT_BITS.contains(rootBits)) {
-      throw new IllegalArgumentException("The kernel takes roots of " + ROOT_BITS + " bits");
+    if (!KEY_BITS.contains(rootBits * key.parts().size())
+        || key.parts().stream().anyMatch(part -> part.root().bitLength() != rootBits)) {
+      throw new IllegalArgumentException("The kernel takes keys of " + KEY_BITS + " bits");
     }
     this.key = key;
     this.library = library;

@@ -35,7 +35,7 @@ class RingTest {
         taken.addAll(result.get());
       }
       assertThat(taken.size()).isEqualTo(80_000);
-      assertThat(made.get()).isLessThanOrEqualTo(80_000 + length + 9 * (batch - 1));
+      assertThat(made.get()).isLessThanOrEqualTo(80_000 + length + 11 * (batch - 1));
     } finally {
       takers.shutdown();
     }
@@ -63,14 +63,14 @@ class RingTest {
   }
 
   @Test
-  void should_fill_whole_batches_and_count_what_a_taker_left() {
+  void should_reach_its_length_in_whole_batches_and_count_what_a_taker_left() {
     AtomicInteger made = new AtomicInteger();
     Supplier<List<Integer>> source = () -> Stream.generate(made::incrementAndGet).limit(8).toList();
     try (Ring<Integer> ring = new Ring<>("test", 9, 0, 8, source)) {
       assertThat(ring.take()).isEqualTo(1);
       ring.fill();
       assertThat(ring.depth()).isEqualTo(15);
-      assertThat(Stream.generate(ring::take).limit(15)).startsWith(2).endsWith(16);
+      assertThat(Stream.generate(ring::take).limit(7)).startsWith(2).endsWith(8);
       ring.fill();
       assertThat(ring.depth()).isEqualTo(16);
     }

@@ -5,10 +5,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.jna.Pointer;
 import io.blindsum.core.Cells;
+import java.io.IOException;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
+import java.math.BigInteger;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -139,6 +143,69 @@ class VectorKernelTest {
 
     assertThat(output).contains("vector kernels are left out", "no C compiler", "GMP");
     assertThat(folder).isEmptyDirectory();
+  }
+
+  @Test
+  void should_leave_out_a_kernel_that_does_not_compile(@TempDir Path folder) {
+    String output =
+        Kernels.run(
+            Map.of("CFLAGS", "-fno-such-option"),
+            List.of("native/build", folder.toString(), "portable"));
+
+    assertThat(output).contains("portable kernel is left out");
+    assertThat(folder).isEmptyDirectory();
+  }
+
+  @Test
+  void should_pass_over_a_library_that_does_not_load(@TempDir Path folder) throws IOException {
+    Path file = Files.writeString(folder.resolve("cut-short.so"), "\177ELF");
+
+    assertThat(KernelLibraries.load("ifma", file.toUri().toURL())).isEmpty();
+  }
+
+  @Test
+  void should_refuse_a_key_that_is_too_long_for_its_buffers() {
+    BigInteger p = BigInteger.ONE.setBit(2047);
+    PaillierKey key = new PaillierKey(new JavaArithmetic(), List.of(p, p.flipBit(1)), unused -> p);
+
+    assertThatThrownBy(() -> new VectorKernel(key, Kernels.library("portable")))
+        .hasMessageContaining("[2048, 3072]");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"ifma", "avx2", "portable"})
+  void should_write_nothing_past_its_results(String name) {
+    KernelLibrary real = Kernels.library(name);
+    // The sanitizer cannot see these ends, since blocks have room for their alignment.
+    KernelLibrary fenced =
+        library(
+            (proxy, method, arguments) -> {
+              if (arguments == null) {
+                return method.invoke(real);
+              }
+              int width = 8 * (int) arguments[arguments.length - 2];
+              int length =
+                  method.getName().equals("masks")
+                      ? 2 * real.lanes() * (2 * (int) arguments[5] * width + 8)
+                      : (2 * width) << (int) arguments[2];
+              Pointer results = new Pointer((long) arguments[0]);
+              byte[] fence = new byte[length + 4096];
+              Arrays.fill(fence, (byte) 0x55);
+              try (NativeBlock block = NativeBlock.of(fence)) {
+                arguments[0] = block.address();
+                method.invoke(real, arguments);
+                assertThat(Arrays.copyOfRange(block.toBytes(), length, fence.length))
+                    .containsOnly(0x55);
+                results.write(0, block.toBytes(), 0, length);
+              }
+              return null;
+            });
+    KernelChecks checks = new KernelChecks(fenced, 1);
+
+    for (PaillierKey key : checks.keys().subList(0, 4)) {
+      checks.masks(key, 3, 2);
+      checks.subsets(key, 1);
+    }
   }
 
   private static KernelLibrary library(InvocationHandler handler) {
