@@ -1,9 +1,12 @@
 package io.blindsum.mpi;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.blindsum.cli.Blindsum;
 import io.blindsum.cli.ExitStatus;
 import io.blindsum.core.BlindsumException;
 import java.io.IOException;
+import java.io.InputStream;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -14,11 +17,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Starts ranks that each run this JVM's program again, through Open MPI's {@code mpirun}. */
 record Mpirun(int ranks, @Nullable Path hostfile) {
-  /** Ranks talk through shared memory, and to mpirun over loopback. No ssh is needed. */
+  /** Ranks talk through shared memory, and to mpirun over loopback. */
   private static final String ON_THIS_MACHINE =
-      "--host localhost --oversubscribe --mca plm isolated --mca oob_tcp_if_include lo"
-          + " --mca pml ob1 --mca btl self,vader --mca btl_vader_single_copy_mechanism none"
-          + " --mca mpi_yield_when_idle 1";
+      "--allow-run-as-root --host localhost --oversubscribe --mca pml ob1 --mca mpi_yield_when_idle 1";
+
+  /** Version 4 looks for ssh and a network unless told not to. Version 5 refuses these options. */
+  private static final String FOR_VERSION_4 =
+      " --mca plm isolated --mca oob_tcp_if_include lo"
+          + " --mca btl self,vader --mca btl_vader_single_copy_mechanism none";
+
+  private static final String FOR_VERSION_5 = " --mca btl self,sm --mca smsc ^cma";
 
   /**
    * Runs the job on this process's standard output and error, and returns its exit status.
@@ -27,10 +35,10 @@ record Mpirun(int ranks, @Nullable Path hostfile) {
    * that would put {@code BLINDSUM_PASSPHRASE} in a message.
    */
   int run(List<String> arguments) {
-    ProcessBuilder builder = new ProcessBuilder(command(arguments)).inheritIO();
-    // Otherwise the search for hardware tries to reach X servers and graphics drivers.
-    builder.environment().putIfAbsent("HWLOC_COMPONENTS", "-gl,-opencl");
     try {
+      ProcessBuilder builder = new ProcessBuilder(command(arguments, isVersion4())).inheritIO();
+      // Otherwise the search for hardware tries to reach X servers and graphics drivers.
+      builder.environment().putIfAbsent("HWLOC_COMPONENTS", "-gl,-opencl");
       Process job = builder.start();
       Runtime.getRuntime().addShutdownHook(new Thread(job::destroy));
       int status = job.waitFor();
@@ -48,16 +56,23 @@ record Mpirun(int ranks, @Nullable Path hostfile) {
     }
   }
 
-  List<String> command(List<String> arguments) {
+  private static boolean isVersion4() throws IOException {
+    Process mpirun = new ProcessBuilder("mpirun", "--version").redirectErrorStream(true).start();
+    try (InputStream version = mpirun.getInputStream()) {
+      return new String(version.readAllBytes(), UTF_8).contains(") 4.");
+    }
+  }
+
+  private List<String> command(List<String> arguments, boolean version4) {
     List<String> command = new ArrayList<>(List.of("mpirun", "-n", Integer.toString(ranks)));
     // A JVM has threads of its own, so it must not be bound to one core.
     command.addAll(List.of("--bind-to", "none", "--stdin", "none"));
-    if (!"1".equals(System.getenv("BLINDSUM_DEBUG")) && hostfile == null) {
+    if (!"1".equals(System.getenv("BLINDSUM_DEBUG")) && hostfile == null && version4) {
       command.add("--quiet");
     }
     if (hostfile == null) {
-      command.add("--allow-run-as-root");
-      command.addAll(List.of(ON_THIS_MACHINE.split(" ")));
+      command.addAll(
+          List.of((ON_THIS_MACHINE + (version4 ? FOR_VERSION_4 : FOR_VERSION_5)).split(" ")));
     } else {
       command.addAll(List.of("--hostfile", hostfile.toString()));
     }

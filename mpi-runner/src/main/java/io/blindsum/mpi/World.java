@@ -10,9 +10,6 @@ import java.util.Objects;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BinaryOperator;
 import java.util.function.Supplier;
-import mpi.MPI;
-import mpi.MPIException;
-import mpi.Status;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,11 +21,11 @@ import org.jspecify.annotations.Nullable;
 final class World {
   static final int ROOT = 0;
 
-  private static final int TAG = 0;
   private static final long SHORTEST_PAUSE_NANOS = 20_000;
   private static final long LONGEST_PAUSE_NANOS = 5_000_000;
   private static final byte[] NOTHING = {};
 
+  private final OpenMpi mpi;
   private final int rank;
   private final int size;
 
@@ -42,28 +39,14 @@ final class World {
     }
   }
 
-  @FunctionalInterface
-  private interface Call {
-    void run() throws MPIException;
-  }
-
-  private World(int rank, int size) {
-    this.rank = rank;
-    this.size = size;
+  private World(OpenMpi mpi) {
+    this.mpi = mpi;
+    this.rank = mpi.rank();
+    this.size = mpi.size();
   }
 
   static World join() {
-    try {
-      MPI.InitThread(new String[0], MPI.THREAD_FUNNELED);
-      return new World(MPI.COMM_WORLD.getRank(), MPI.COMM_WORLD.getSize());
-    } catch (MPIException e) {
-      throw failure(e);
-    } catch (UnsatisfiedLinkError e) {
-      throw new BlindsumException(
-          "Cannot load Open MPI's libmpi_java. Install libopenmpi-dev, or add the library's"
-              + " directory to LD_LIBRARY_PATH.",
-          e);
-    }
+    return new World(OpenMpi.initialize());
   }
 
   int rank() {
@@ -79,24 +62,18 @@ final class World {
   }
 
   void send(int receiver, byte[] message) {
-    call(() -> MPI.COMM_WORLD.send(message, message.length, MPI.BYTE, receiver, TAG));
+    mpi.send(receiver, message);
   }
 
   /** The next message from a rank. If that rank has died, the job's launcher ends this one. */
   byte[] receive(int sender) {
-    try {
-      long start = System.nanoTime();
-      Status status;
-      while ((status = MPI.COMM_WORLD.iProbe(sender, TAG)) == null) {
-        long waited = System.nanoTime() - start;
-        LockSupport.parkNanos(Math.min(SHORTEST_PAUSE_NANOS + waited / 16, LONGEST_PAUSE_NANOS));
-      }
-      byte[] message = new byte[status.getCount(MPI.BYTE)];
-      MPI.COMM_WORLD.recv(message, message.length, MPI.BYTE, sender, TAG);
-      return message;
-    } catch (MPIException e) {
-      throw failure(e);
+    long start = System.nanoTime();
+    byte[] message;
+    while ((message = mpi.poll(sender)) == null) {
+      long waited = System.nanoTime() - start;
+      LockSupport.parkNanos(Math.min(SHORTEST_PAUSE_NANOS + waited / 16, LONGEST_PAUSE_NANOS));
     }
+    return message;
   }
 
   /** Gives the root every rank's message, in the ranks' order, and the others an empty list. */
@@ -186,23 +163,11 @@ final class World {
   /** Leaves in good order, with the other ranks. */
   void leave() {
     meet();
-    call(MPI::Finalize);
+    mpi.finish();
   }
 
   /** Ends every rank at once. */
   void abort(int status) {
-    call(() -> MPI.COMM_WORLD.abort(status));
-  }
-
-  private static void call(Call call) {
-    try {
-      call.run();
-    } catch (MPIException e) {
-      throw failure(e);
-    }
-  }
-
-  private static BlindsumException failure(MPIException cause) {
-    return new BlindsumException("MPI failed: " + cause.getMessage(), cause);
+    mpi.abort(status);
   }
 }

@@ -23,13 +23,18 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 
-/** Real Open MPI jobs. It runs in the Maven profile {@code mpi}. */
+/**
+ * Real Open MPI jobs. It runs in the Maven profile {@code mpi}. {@code BLINDSUM_OTHER_MPI} may name
+ * the {@code bin} directory of a second version, on which some tests then run too.
+ */
 class RanksIT {
   private static final List<String> ENCODERS =
       List.of("direct", "rache", "incremental-rache", "asenc", "fsenc");
@@ -127,15 +132,17 @@ class RanksIT {
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {0, 1})
-  void should_fail_and_keep_the_old_cache_when_a_rank_dies(int victim) throws Exception {
-    // These tables come to 8 GB, which takes minutes. The kill comes as the first row is built.
+  @MethodSource("victims")
+  void should_fail_and_keep_the_old_cache_when_a_rank_dies(String path, int victim)
+      throws Exception {
+    // These tables come to 8 GB, which takes a while. The kill comes as the first row is built.
     addPaillierColumn("shop.a", "memory-budget = 16GB");
     addPaillierColumn("shop.b", "memory-budget = 16GB, modulus-bits = 3072");
     addPaillierColumn("shop.c", "memory-budget = 16GB, short-exponent = true");
     Files.writeString(cache, "the old file");
     Path log = folder.resolve("job.log");
     ProcessBuilder builder = ranks(2, "cache", "build", config);
+    builder.environment().put("PATH", path);
     builder.environment().put("BLINDSUM_PASSPHRASE", "correct horse");
     builder.environment().put("_JAVA_OPTIONS", "-Dexample.password=horse");
     Process job = builder.redirectErrorStream(true).redirectOutput(log.toFile()).start();
@@ -180,20 +187,49 @@ class RanksIT {
         .contains("hostfile absent");
   }
 
-  @Test
-  void should_reduce_partial_sums_over_an_odd_number_of_ranks() throws Exception {
+  @ParameterizedTest
+  @MethodSource("paths")
+  void should_reduce_partial_sums_over_an_odd_number_of_ranks(String path) throws Exception {
     ProcessBuilder job = ranks(3, "bench", "--values=7", "--rounds=1", "--memory-budget=2MB");
+    job.environment().put("PATH", path);
 
     assertThat(Commands.finish(job).succeeded().out())
         .contains("sums.init.seconds,", "sums.strong.3.exec.seconds,", "sums.weak.2.efficiency,");
   }
 
+  @ParameterizedTest
+  @MethodSource("paths")
+  void should_build_a_cache_and_then_load_with_it(String path) throws Exception {
+    String table = SharedNode.newKeyspaceName() + ".pay";
+    addPaillierColumn(table, "memory-budget = 20MB");
+    String file = workspace.write("pay.csv", "id,amount\n1,10\n2,bad\n3,-4\n4,7\n").toString();
+    ProcessBuilder build = ranks(3, "cache", "build", config);
+    ProcessBuilder load = ranks(2, workspace.arguments("load", file, "--table", table, "--key=id"));
+    List.of(build, load).forEach(job -> job.environment().put("PATH", path));
+
+    assertThat(Commands.finish(build).succeeded().out()).contains("Rank 2 built");
+    Outcome loaded = Commands.finish(load);
+
+    assertThat(loaded.status()).as(loaded.err()).isEqualTo(3);
+    assertThat(workspace.query("SELECT count(*), sum(amount) FROM " + table)).endsWith("3,13");
+  }
+
+  static Stream<String> paths() {
+    String path = System.getenv("PATH");
+    return Stream.concat(
+        Stream.of(path),
+        Stream.ofNullable(System.getenv("BLINDSUM_OTHER_MPI")).map(bin -> bin + ":" + path));
+  }
+
+  static Stream<Arguments> victims() {
+    return paths().flatMap(path -> Stream.of(Arguments.of(path, 0), Arguments.of(path, 1)));
+  }
+
   /** Starts a rank for each file. They talk over loopback TCP. */
   private Outcome loadUnderMpirun(String table, String... files) throws Exception {
     String mpirun =
-        "mpirun --allow-run-as-root --oversubscribe --bind-to none --mca plm isolated"
-            + " --mca oob_tcp_if_include lo --mca pml ob1 --mca btl self,tcp"
-            + " --mca btl_tcp_if_include lo";
+        "mpirun --allow-run-as-root --oversubscribe --bind-to none"
+            + " --mca pml ob1 --mca btl self,tcp --mca btl_tcp_if_include lo";
     List<String> command = new ArrayList<>(List.of(mpirun.split(" ")));
     for (String file : files) {
       String[] load =
