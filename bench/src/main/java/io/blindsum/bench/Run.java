@@ -4,6 +4,7 @@ import io.blindsum.bench.results.Figure;
 import io.blindsum.bench.results.Results;
 import io.blindsum.cli.Failures;
 import io.blindsum.core.BlindsumException;
+import io.blindsum.core.paillier.Paillier;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.time.Instant;
@@ -63,11 +64,12 @@ record Run(
   }
 
   private static String machine() {
-    return "%d processors (%s %s, Java %s)"
+    return "%d processors (%s %s, Java %s), with Paillier's %s kernel"
         .formatted(
             Runtime.getRuntime().availableProcessors(),
             System.getProperty("os.name"),
             System.getProperty("os.arch"),
-            System.getProperty("java.version"));
+            System.getProperty("java.version"),
+            Paillier.kernel());
   }
 }

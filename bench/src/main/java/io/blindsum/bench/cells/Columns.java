@@ -20,7 +20,8 @@ public final class Columns implements AutoCloseable {
   public static final List<String> ENCODERS =
       List.of("direct", "rache", "incremental-rache", "asenc", "fsenc");
 
-  private final CellEngine engine = CellEngine.create(Keyring.generate());
+  private final Keyring keyring = Keyring.generate();
+  private final CellEngine engine = CellEngine.create(keyring);
   private final List<CellEngine> writers = new ArrayList<>();
   private final Set<RowCache> loaded = new HashSet<>();
 
@@ -46,11 +47,14 @@ public final class Columns implements AutoCloseable {
 
   /**
    * A contender whose turn empties a full ring, and gives the microseconds a cell. The turn ends
-   * when the ring is full again, so that refilling slows no rival. Make one at most.
+   * when the ring is full again, so that refilling slows no rival.
    */
   public Burst burst(String scheme, int ringLength) {
+    // An engine's depth also counts the masks that its other columns have left over.
+    CellEngine writer = CellEngine.create(keyring);
+    writers.add(writer);
     return new Burst(
-        open(engine, spec(scheme, "direct", Map.of(), ringLength)), engine, ringLength);
+        open(writer, spec(scheme, "direct", Map.of(), ringLength)), writer, ringLength);
   }
 
   private Column open(CellEngine writer, ColumnSpec spec) {

@@ -6,6 +6,7 @@ import io.blindsum.bench.Settings;
 import io.blindsum.bench.cells.Columns;
 import io.blindsum.bench.cells.Sampler;
 import io.blindsum.bench.cells.Workload;
+import io.blindsum.core.paillier.Paillier;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -33,6 +34,7 @@ public final class PaillierRace {
    */
   public static Race.Results run(List<String> libraries, Settings settings, Report report)
       throws Exception {
+    report.note("Paillier masks are made by the " + Paillier.kernel() + " kernel.");
     Race race = new Race(WARM_UPS, settings.positive("rounds"));
     int turnMillis = settings.positive("turn-millis");
     List<PythonPeer> children = new ArrayList<>();

@@ -46,7 +46,7 @@ public final class ScalingSuite implements Suite {
     return Map.of(
         "threads", Integer.toString(Math.min(8, 2 * PROCESSORS)),
         "ranks", Integer.toString(Math.max(2, Math.min(4, PROCESSORS))),
-        "values", "96",
+        "values", "384",
         "rounds", "8",
         "jobs", "3");
   }

@@ -21,12 +21,14 @@ import java.util.Objects;
  */
 public final class SessionRaces implements AutoCloseable {
   private static final int WARM_UP_IN_FLIGHT = 128;
+
+  /** A ring would make masks during the other contenders' turns. */
   private static final String POLICY =
       """
       blindsum {
         plain-tables = ["races.passed"]
         tables."races.symmetria" { amount { type = bigint } }
-        tables."races.paillier" { amount { type = bigint, scheme = paillier } }
+        tables."races.paillier" { amount { type = bigint, scheme = paillier, ring-length = 0 } }
       }
       """;
 
@@ -51,10 +53,12 @@ public final class SessionRaces implements AutoCloseable {
         "CREATE KEYSPACE races WITH replication ="
             + " {'class': 'SimpleStrategy', 'replication_factor': 1}");
     Map<String, Table> symmetria = tables("races.symmetria");
+    Map<String, Table> paillier = tables("races.paillier");
     Map<String, Table> passed = tables("races.passed");
     contests.put("insert.symmetria", new Contest(symmetria, Table::insert));
     contests.put("read.symmetria", new Contest(symmetria, Table::read));
-    contests.put("read.paillier", new Contest(tables("races.paillier"), Table::read));
+    contests.put("insert.paillier", new Contest(paillier, Table::insert));
+    contests.put("read.paillier", new Contest(paillier, Table::read));
     contests.put("insert.plain-table", new Contest(passed, Table::insert));
     contests.put("read.plain-table", new Contest(passed, Table::read));
     contests.put("new-text.plain-table", new Contest(passed, Table::insertAsNewTexts));

@@ -31,7 +31,7 @@ public final class TargetsSuite implements Suite {
 
   @Override
   public String description() {
-    return "The nine ratios that Blindsum aims at";
+    return "The ratios that Blindsum aims at";
   }
 
   @Override
@@ -67,16 +67,18 @@ public final class TargetsSuite implements Suite {
   public void run(Settings settings, Report report) throws Exception {
     Race.Results micros = PaillierRace.run(List.of(HEU), settings, report);
     boolean hasHeu = micros.names().contains(HEU);
-    target(report, "paillier-vs-javallier", 30, overJavallier(micros, PaillierRace.DEFAULT));
+    target(report, "paillier-vs-javallier", 250, overJavallier(micros, PaillierRace.DEFAULT));
     if (hasHeu) {
-      target(report, "paillier-vs-heu", 2.5, micros.ratioEstimate(HEU, PaillierRace.DEFAULT));
+      target(report, "paillier-vs-heu", 20, micros.ratioEstimate(HEU, PaillierRace.DEFAULT));
+      target(
+          report, "paillier-writer-vs-heu", 12, micros.ratioEstimate(HEU, PaillierRace.PUBLIC_KEY));
     }
     target(
         report,
         "paillier-short-vs-javallier",
-        90,
+        500,
         overJavallier(micros, PaillierRace.SHORT_EXPONENT));
-    target(report, "paillier-burst-vs-javallier", 1000, overJavallier(micros, PaillierRace.BURST));
+    target(report, "paillier-burst-vs-javallier", 2000, overJavallier(micros, PaillierRace.BURST));
     Race.Results ckks = CellSpeed.race("ckks", settings.positive("rounds"));
     target(report, "ckks-burst-vs-seal", 20, ckks.ratioEstimate("seal", "burst"));
     // The node starts later, so that it takes no time from this race.
@@ -103,6 +105,11 @@ public final class TargetsSuite implements Suite {
           "insert-vs-plain",
           0.9,
           races.run("insert.symmetria", IN_FLIGHT, rounds).ratioEstimate("plain", "ours"));
+      target(
+          report,
+          "paillier-insert-vs-blob",
+          0.5,
+          races.run("insert.paillier", IN_FLIGHT, rounds).ratioEstimate("blobs", "ours"));
       target(
           report,
           "read-vs-plain",

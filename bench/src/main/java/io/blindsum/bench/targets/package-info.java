@@ -1,4 +1,4 @@
-/** The suite {@code targets}: the nine ratios that Blindsum aims at. */
+/** The suite {@code targets}: the ratios that Blindsum aims at. */
 @NullMarked
 package io.blindsum.bench.targets;
 
