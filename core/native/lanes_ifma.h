@@ -1,20 +1,7 @@
 // Eight lanes on AVX-512 IFMA, which multiplies 52-bit integers. See lanes.h.
 #include <immintrin.h>
 
-enum { LANES = 8, TILE = 10 };
-
-typedef uint64_t Word __attribute__((vector_size(8 * LANES)));
-typedef Word Limb;
-
-static const uint64_t LOW_BIAS = 0, HIGH_BIAS = 0;
-
-INLINE unsigned enter_lanes(void) { return 0; }
-
-INLINE void leave_lanes(unsigned saved) { (void)saved; }
-
-INLINE Limb limb_of(Word word) { return word; }
-
-INLINE Word word_of(Limb limb) { return limb; }
+#include "lanes_integer.h"
 
 INLINE void multiply_add(Word *low, Word *high, Limb a, Limb b) {
   *low = (Word)_mm512_madd52lo_epu64((__m512i)*low, (__m512i)a, (__m512i)b);

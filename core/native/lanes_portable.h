@@ -1,18 +1,5 @@
 // The lanes and tiles of lanes_ifma.h on any 64-bit processor, for tests. See lanes.h.
-enum { LANES = 8, TILE = 10 };
-
-typedef uint64_t Word __attribute__((vector_size(8 * LANES)));
-typedef Word Limb;
-
-static const uint64_t LOW_BIAS = 0, HIGH_BIAS = 0;
-
-INLINE unsigned enter_lanes(void) { return 0; }
-
-INLINE void leave_lanes(unsigned saved) { (void)saved; }
-
-INLINE Limb limb_of(Word word) { return word; }
-
-INLINE Word word_of(Limb limb) { return limb; }
+#include "lanes_integer.h"
 
 // Like the instructions, it ignores the top twelve bits of its factors.
 __attribute__((noinline, unused))
