@@ -48,13 +48,7 @@ final class MaskTable {
 
   /** A batch of masks, each with a random exponent of its own. */
   List<Mask> randomMasks() {
-    List<int[]> choices = plan.randomEntries(plan.kernel().batch());
-    try {
-      return comb.masks(choices);
-    } finally {
-      choices.forEach(entries -> Arrays.fill(entries, 0));
-      Reference.reachabilityFence(rows);
-    }
+    return masks(plan.randomEntries(plan.kernel().batch()));
   }
 
   /** The masks hs^exponent, for up to a batch of exponents. */
@@ -63,9 +57,15 @@ final class MaskTable {
         IntStream.range(0, plan.kernel().batch())
             .mapToObj(lane -> plan.entriesFor(exponents.get(lane % exponents.size())))
             .toList();
+    return masks(choices).subList(0, exponents.size());
+  }
+
+  /** Clears the choices, which are the exponents' digits. */
+  private List<Mask> masks(List<int[]> choices) {
     try {
-      return comb.masks(choices).subList(0, exponents.size());
+      return comb.masks(choices);
     } finally {
+      choices.forEach(entries -> Arrays.fill(entries, 0));
       Reference.reachabilityFence(rows);
     }
   }
