@@ -6,21 +6,14 @@ import io.blindsum.loader.internal.read.Fields;
 import io.blindsum.loader.internal.read.Records;
 import io.blindsum.loader.internal.value.Numeral;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Finds key columns in which different spellings, such as 250.1 and 250.10, are one number. */
 record KeySpellings(List<Input> inputs, long rows) {
   boolean merge(String column, char decimalMark) {
-    AtomicBoolean found = new AtomicBoolean();
-    RepeatFinder.run(
+    return RepeatFinder.anyPass(
         2 * rows,
         RepeatFinder.usualMemory(),
-        finder ->
-            found.set(
-                found.get()
-                    || inputs.stream()
-                        .anyMatch(input -> merge(input, column, decimalMark, finder))));
-    return found.get();
+        finder -> inputs.stream().anyMatch(input -> merge(input, column, decimalMark, finder)));
   }
 
   private static boolean merge(Input input, String column, char decimalMark, RepeatFinder finder) {

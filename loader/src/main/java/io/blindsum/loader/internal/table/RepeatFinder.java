@@ -2,6 +2,8 @@ package io.blindsum.loader.internal.table;
 
 import java.nio.ByteBuffer;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,10 +38,20 @@ public final class RepeatFinder {
    * @param entries at least the number of keys, or twice that if they come with values
    */
   public static void run(long entries, long memoryBytes, Consumer<RepeatFinder> pass) {
+    anyPass(
+        entries,
+        memoryBytes,
+        finder -> {
+          pass.accept(finder);
+          return false;
+        });
+  }
+
+  /** Like {@link #run}, but ends at the first pass that returns true, and tells whether one did. */
+  public static boolean anyPass(long entries, long memoryBytes, Predicate<RepeatFinder> pass) {
     int slices = (int) (HashSet64.bytesFor(entries) / memoryBytes) + 1;
-    for (int slice = 0; slice < slices; slice++) {
-      pass.accept(new RepeatFinder(slice, slices, entries / slices));
-    }
+    return IntStream.range(0, slices)
+        .anyMatch(slice -> pass.test(new RepeatFinder(slice, slices, entries / slices)));
   }
 
   /** Returns whether the key has come before. */

@@ -7,7 +7,6 @@ import io.blindsum.loader.internal.table.RepeatFinder.Repeat;
 import io.blindsum.loader.internal.table.TablePlan;
 import java.util.HashSet;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -41,12 +40,10 @@ public final class RepeatedKeys {
     if (plan.generatesKey()) {
       return found;
     }
-    AtomicBoolean any = new AtomicBoolean();
-    RepeatFinder.run(
+    if (RepeatFinder.anyPass(
         plan.rows(),
         memoryBytes,
-        finder -> any.set(any.get() || found.firstWhere(row -> finder.add(row.keyHash)) != null));
-    if (any.get()) {
+        finder -> found.firstWhere(row -> finder.add(row.keyHash)) != null)) {
       RepeatFinder.run(2 * plan.rows(), memoryBytes, found::compareRows);
     }
     if (plan.hasStaticColumns() && !laterWins) {
