@@ -24,10 +24,9 @@ public final class Numeral {
   private int trailingZeros;
   private boolean marked;
   private boolean exponent;
-  private boolean padded;
   private boolean telephone;
   private boolean plainInteger;
-  private int wholeLength;
+  private int paddedLength;
 
   /** Reads the range, whose decimal mark is a point or a comma. The other may mark thousands. */
   public boolean read(char[] text, int from, int to, char decimalMark) {
@@ -65,8 +64,7 @@ public final class Numeral {
       return false;
     }
     boolean whole = position > start;
-    wholeLength = position - start;
-    padded = wholeLength > 1 && text[start] == '0';
+    paddedLength = position - start > 1 && text[start] == '0' ? position - start : 0;
     if (position < end && text[position] == decimalMark) {
       marked = true;
       while (++position < end && isDigit(text[position])) {
@@ -179,7 +177,7 @@ public final class Numeral {
 
   /** How many digits stand before the decimal mark if the first is a needless zero, or else 0. */
   public int paddedLength() {
-    return padded ? wholeLength : 0;
+    return paddedLength;
   }
 
   public boolean looksLikeTelephoneNumber() {
