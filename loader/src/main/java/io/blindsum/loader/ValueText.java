@@ -37,7 +37,8 @@ public final class ValueText {
    * are JSON. The buffer's position does not move.
    */
   public static @Nullable String text(DataType type, @Nullable ByteBuffer value) {
-    if (value == null || (!value.hasRemaining() && !isText(type) && !type.equals(DataTypes.BLOB))) {
+    if (value == null
+        || (!value.hasRemaining() && !CqlTypes.isText(type) && !type.equals(DataTypes.BLOB))) {
       return null;
     } else if (isComposite(type)) {
       return composite(type, value);
@@ -74,10 +75,6 @@ public final class ValueText {
 
   static boolean isNumber(DataType type) {
     return CqlTypes.isNumeric(type) || type.equals(DataTypes.COUNTER);
-  }
-
-  private static boolean isText(DataType type) {
-    return type.equals(DataTypes.TEXT) || type.equals(DataTypes.ASCII);
   }
 
   private static String composite(DataType type, ByteBuffer value) {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.datastax.oss.driver.api.core.type.DataType;
 import com.datastax.oss.driver.api.core.type.DataTypes;
 import io.blindsum.core.BlindsumException;
+import io.blindsum.internal.value.CqlTypes;
 import io.blindsum.internal.value.Json;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -53,7 +54,7 @@ final class Arithmetic {
       return value;
     }
     Number number = value.number();
-    if (target.equals(DataTypes.TEXT) || target.equals(DataTypes.ASCII)) {
+    if (CqlTypes.isText(target)) {
       return new Datum(target, number == null ? null : UTF_8.encode(number.toString()));
     }
     NumberType type = NumberType.of(target);

@@ -174,6 +174,11 @@ public final class CqlTypes {
     return type instanceof VectorType vector && vector.getElementType().equals(DataTypes.FLOAT);
   }
 
+  /** Whether the type is text or ascii. */
+  public static boolean isText(DataType type) {
+    return type.equals(DataTypes.TEXT) || type.equals(DataTypes.ASCII);
+  }
+
   /** Whether the type is one of the five integer types, decimal, float or double. */
   public static boolean isNumeric(DataType type) {
     return isInteger(type)

@@ -9,7 +9,7 @@ import java.util.function.Consumer;
 record ColumnNotes(
     ColumnSurvey column, DataType type, ValueOptions options, Consumer<String> notes) {
   void report() {
-    boolean text = type.equals(DataTypes.TEXT) || type.equals(DataTypes.ASCII);
+    boolean text = CqlTypes.isText(type);
     long nulls = text ? column.nullTexts : column.nullWords;
     if (nulls > 0 && options.nulls() == null) {
       note(

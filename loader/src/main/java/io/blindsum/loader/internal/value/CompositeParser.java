@@ -9,6 +9,7 @@ import com.datastax.oss.driver.api.core.type.DataTypes;
 import com.datastax.oss.driver.api.core.type.MapType;
 import com.datastax.oss.driver.api.core.type.TupleType;
 import com.datastax.oss.driver.api.core.type.UserDefinedType;
+import io.blindsum.internal.value.CqlTypes;
 import io.blindsum.internal.value.InvalidValueException;
 import io.blindsum.internal.value.Json;
 import io.blindsum.internal.value.Values;
@@ -70,7 +71,7 @@ public final class CompositeParser {
       if (word.isEmpty() || word.equalsIgnoreCase("null") || word.equals("None")) {
         return null;
       }
-      require(!isComposite(type) && !type.equals(DataTypes.TEXT) && !type.equals(DataTypes.ASCII));
+      require(!isComposite(type) && !CqlTypes.isText(type));
       return scalars.apply(type, word);
     } else if (type instanceof UserDefinedType user) {
       return userValue(user);
