@@ -6,7 +6,7 @@ import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.datastax.oss.driver.api.core.servererrors.InvalidQueryException;
 import com.datastax.oss.driver.api.core.servererrors.UnauthorizedException;
 import io.blindsum.core.BlindsumException;
-import io.blindsum.internal.aggregate.Functions;
+import io.blindsum.internal.aggregate.SumFunctions;
 import java.time.Duration;
 import java.util.List;
 
@@ -22,7 +22,7 @@ public final class ServerFunctions {
 
   /** The CQL that {@link #install} runs, for a database administrator to review or run. */
   public static List<String> statements(CqlIdentifier keyspace) {
-    return Functions.statements(keyspace);
+    return SumFunctions.statements(keyspace);
   }
 
   /**

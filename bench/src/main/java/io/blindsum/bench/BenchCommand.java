@@ -1,7 +1,7 @@
 package io.blindsum.bench;
 
 import io.blindsum.bench.results.HtmlReport;
-import io.blindsum.bench.results.Results;
+import io.blindsum.bench.results.ResultFolder;
 import io.blindsum.cli.ExitStatus;
 import io.blindsum.cli.Streams;
 import io.blindsum.cli.Subcommand;
@@ -81,7 +81,7 @@ public final class BenchCommand implements Subcommand {
       return ExitStatus.DONE;
     }
     Path dataFolder = dataFolder();
-    Results results = Results.in(folder);
+    ResultFolder results = ResultFolder.in(folder);
     if (redraw && results.isEmpty()) {
       throw new BlindsumException("There are no results in " + folder + " to redraw.");
     }
@@ -94,14 +94,14 @@ public final class BenchCommand implements Subcommand {
   }
 
   /** Returns the names of the suites that failed. */
-  private List<String> run(List<Suite> suites, @Nullable Path dataFolder, Results results)
+  private List<String> run(List<Suite> suites, @Nullable Path dataFolder, ResultFolder results)
       throws InterruptedException {
     if (!suites.get(0).standsAlone()) {
       streams.out().println("name,value");
     }
     List<String> failed = new ArrayList<>();
     try (Equipment equipment = new Equipment(dataFolder, !scheduleTogether, streams.err())) {
-      Run run = new Run(profile, overrides, equipment, results, streams.out(), streams.err());
+      SuiteRunner run = new SuiteRunner(profile, overrides, equipment, results, streams.out(), streams.err());
       for (Suite suite : suites) {
         if (!run.succeeds(suite)) {
           failed.add(suite.name());

@@ -84,7 +84,7 @@ public final class ColumnPolicyBuilder {
    */
   public ColumnPolicy build() {
     ColumnTypes.requireCqlNames(type);
-    DataType dataType = Names.at("type", () -> CqlTypes.parse(type));
+    DataType dataType = PolicyKeys.at("type", () -> CqlTypes.parse(type));
     require(!dataType.equals(DataTypes.COUNTER), "type: a counter cannot be encrypted");
     require(context == null || !context.isBlank(), "context must not be empty");
     checkEquality(dataType);

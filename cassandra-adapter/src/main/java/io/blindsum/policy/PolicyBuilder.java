@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 public final class PolicyBuilder {
-  private static final class Table {
+  private static final class TableEntry {
     final TablePattern name;
     final Map<CqlIdentifier, ColumnPolicy> columns = new LinkedHashMap<>();
     @Nullable Set<CqlIdentifier> plainColumns;
@@ -35,12 +35,12 @@ public final class PolicyBuilder {
     @Nullable CqlIdentifier storedAs;
     boolean dualWrite;
 
-    Table(TablePattern name) {
+    TableEntry(TablePattern name) {
       this.name = name;
     }
   }
 
-  private final Map<String, Table> tables = new LinkedHashMap<>();
+  private final Map<String, TableEntry> tables = new LinkedHashMap<>();
   private final List<TablePattern> plainTables = new ArrayList<>();
   private Aggregation aggregation = Aggregation.AUTO;
   private @Nullable Path keyring;
@@ -52,13 +52,13 @@ public final class PolicyBuilder {
   /** Encrypts a column of {@code keyspace.table} with the defaults for its CQL type. */
   public PolicyBuilder withColumn(String table, String column, String type) {
     return withColumn(
-        table, column, Names.at(Names.columnKey(table, column), ColumnPolicy.builder(type)::build));
+        table, column, PolicyKeys.at(PolicyKeys.columnKey(table, column), ColumnPolicy.builder(type)::build));
   }
 
   /** Encrypts a column of {@code keyspace.table}. The keyspace may be {@code *}. */
   public PolicyBuilder withColumn(String table, String column, ColumnPolicy policy) {
-    String key = Names.columnKey(table, column);
-    CqlIdentifier name = Names.at(key, () -> Names.identifier(column));
+    String key = PolicyKeys.columnKey(table, column);
+    CqlIdentifier name = PolicyKeys.at(key, () -> PolicyKeys.identifier(column));
     if (table(table).columns.putIfAbsent(name, policy) != null) {
       throw new BlindsumException(key + ": the column " + name.asCql(true) + " is given twice");
     }
@@ -70,10 +70,10 @@ public final class PolicyBuilder {
    * encrypted is refused. A table with only such a list is plain.
    */
   public PolicyBuilder withPlainColumns(String table, String... columns) {
-    Table entry = table(table);
+    TableEntry entry = table(table);
     Set<CqlIdentifier> plain = Objects.requireNonNullElseGet(entry.plainColumns, HashSet::new);
     for (String column : columns) {
-      plain.add(Names.at(Names.tableKey(table) + ".plain-columns", () -> Names.identifier(column)));
+      plain.add(PolicyKeys.at(PolicyKeys.tableKey(table) + ".plain-columns", () -> PolicyKeys.identifier(column)));
     }
     entry.plainColumns = plain;
     return this;
@@ -81,8 +81,8 @@ public final class PolicyBuilder {
 
   /** Gives the {@code keyspace.table} under which a restored table's cells were first written. */
   public PolicyBuilder withContextTable(String table, String formerName) {
-    String key = Names.tableKey(table) + ".context-table";
-    TablePattern former = Names.at(key, () -> TablePattern.parse(formerName));
+    String key = PolicyKeys.tableKey(table) + ".context-table";
+    TablePattern former = PolicyKeys.at(key, () -> TablePattern.parse(formerName));
     if (!former.isExact()) {
       throw new BlindsumException(key + " must name one table, with no *");
     }
@@ -93,13 +93,13 @@ public final class PolicyBuilder {
   /** Names the table, in the same keyspace, that holds the cells of {@code table}. */
   public PolicyBuilder withStoredAs(String table, String storedAs) {
     table(table).storedAs =
-        Names.at(
-            Names.tableKey(table) + ".stored-as",
+        PolicyKeys.at(
+            PolicyKeys.tableKey(table) + ".stored-as",
             () -> {
               if (!storedAs.matches("\\w+|\"\\w+\"")) {
                 throw new BlindsumException("must be a table's name, without a keyspace");
               }
-              return Names.identifier(storedAs);
+              return PolicyKeys.identifier(storedAs);
             });
     return this;
   }
@@ -113,7 +113,7 @@ public final class PolicyBuilder {
   /** Lets tables pass unencrypted. In a pattern, {@code *} stands for any text. */
   public PolicyBuilder withPlainTables(String... patterns) {
     for (String pattern : patterns) {
-      plainTables.add(Names.at("blindsum.plain-tables", () -> TablePattern.parse(pattern)));
+      plainTables.add(PolicyKeys.at("blindsum.plain-tables", () -> TablePattern.parse(pattern)));
     }
     return this;
   }
@@ -152,7 +152,7 @@ public final class PolicyBuilder {
    */
   public Policy build() {
     List<TablePolicy> built = new ArrayList<>();
-    for (Table table : tables.values()) {
+    for (TableEntry table : tables.values()) {
       check(table);
       built.add(
           new TablePolicy(
@@ -167,17 +167,17 @@ public final class PolicyBuilder {
             "blindsum.plain-tables lists " + plain + ", which blindsum.tables encrypts");
       }
     }
-    for (Table table : tables.values()) {
+    for (TableEntry table : tables.values()) {
       if (table.columns.isEmpty() && policy.holdsCells(table.name.keyspace(), table.name.table())) {
         throw new BlindsumException(
-            Names.tableKey(table.name.toString())
+            PolicyKeys.tableKey(table.name.toString())
                 + " has no encrypted column, but another entry encrypts the table");
       }
     }
     return policy;
   }
 
-  private static Map<CqlIdentifier, ColumnPolicy> columnsOf(Table table) {
+  private static Map<CqlIdentifier, ColumnPolicy> columnsOf(TableEntry table) {
     Map<CqlIdentifier, ColumnPolicy> columns = new LinkedHashMap<>(table.columns);
     TablePattern former = table.contextTable;
     if (former != null) {
@@ -194,13 +194,13 @@ public final class PolicyBuilder {
     return table(table).name.toString();
   }
 
-  private Table table(String text) {
-    TablePattern name = Names.at(Names.tableKey(text), () -> TablePattern.parseProtected(text));
-    return tables.computeIfAbsent(name.toString(), key -> new Table(name));
+  private TableEntry table(String text) {
+    TablePattern name = PolicyKeys.at(PolicyKeys.tableKey(text), () -> TablePattern.parseProtected(text));
+    return tables.computeIfAbsent(name.toString(), key -> new TableEntry(name));
   }
 
-  private void check(Table table) {
-    String key = Names.tableKey(table.name.toString());
+  private void check(TableEntry table) {
+    String key = PolicyKeys.tableKey(table.name.toString());
     if (SystemKeyspaces.contains(table.name.keyspace())) {
       throw new BlindsumException(key + ": a system keyspace cannot be encrypted");
     }
@@ -218,7 +218,7 @@ public final class PolicyBuilder {
       throw new BlindsumException(key + ".migration needs stored-as, the second table to write");
     }
     CqlIdentifier storedAs = table.storedAs;
-    for (Table other : tables.values()) {
+    for (TableEntry other : tables.values()) {
       boolean sameKeyspace =
           table.name.isAnyKeyspace()
               || other.name.isAnyKeyspace()

@@ -37,7 +37,7 @@ public final class PolicyFile {
       CqlIdentifier table,
       Map<CqlIdentifier, ColumnPolicy> columns) {
     String name = name(keyspace, table);
-    StringBuilder entry = new StringBuilder(Names.tableKey(name)).append(" {\n");
+    StringBuilder entry = new StringBuilder(PolicyKeys.tableKey(name)).append(" {\n");
     columns.forEach((column, policy) -> entry.append("  " + key(column) + " " + policy + "\n"));
     add(
         file,

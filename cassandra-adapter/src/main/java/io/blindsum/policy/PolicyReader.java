@@ -35,7 +35,7 @@ final class PolicyReader {
           "The policy file " + file + " does not exist. `blindsum keygen` creates one");
     }
     Path absolute = file.toAbsolutePath();
-    return Names.at(
+    return PolicyKeys.at(
         file.toString(),
         () -> read(() -> ConfigFactory.parseFile(absolute.toFile(), OPTIONS), absolute));
   }
@@ -85,7 +85,7 @@ final class PolicyReader {
     Set<String> seen = new HashSet<>();
     for (String table : keysInOrder(tables.root())) {
       if (!seen.add(policy.declare(table))) {
-        throw new BlindsumException(Names.tableKey(table) + ": the table is given twice");
+        throw new BlindsumException(PolicyKeys.tableKey(table) + ": the table is given twice");
       }
       Config entries = tables.getConfig(ConfigUtil.joinPath(table));
       for (String key : keysInOrder(entries.root())) {
@@ -96,7 +96,7 @@ final class PolicyReader {
 
   private static void readTableEntry(
       String table, Config entries, String key, PolicyBuilder policy) {
-    String path = Names.columnKey(table, key);
+    String path = PolicyKeys.columnKey(table, key);
     ConfigValue value = Objects.requireNonNull(entries.root().get(key));
     if (key.equals("stored-as")) {
       policy.withStoredAs(table, entries.getString(key));
@@ -112,7 +112,7 @@ final class PolicyReader {
       }
       policy.withDualWrite(table);
     } else if (value instanceof ConfigObject column) {
-      policy.withColumn(table, key, Names.at(path, () -> readColumn(column.toConfig())));
+      policy.withColumn(table, key, PolicyKeys.at(path, () -> readColumn(column.toConfig())));
     } else {
       throw new BlindsumException(
           path

@@ -87,7 +87,7 @@ public final class ClusterCommand implements Subcommand {
   }
 
   private LocalCluster startAfresh(Optional<LocalCluster> saved) {
-    int savedPort = saved.map(old -> old.contactPoint().getPort()).orElse(Contact.DEFAULT_PORT);
+    int savedPort = saved.map(old -> old.contactPoint().getPort()).orElse(ContactPoint.DEFAULT_PORT);
     LocalClusterBuilder builder =
         LocalCluster.builder()
             .directory(directory)

@@ -14,9 +14,9 @@ public final class ConnectionOptions extends ConfigOptions {
       names = "--contact",
       paramLabel = "HOST:PORT",
       split = ",",
-      converter = Contact.Converter.class,
+      converter = ContactPoint.Converter.class,
       description = "Cassandra nodes. Default: the config's, or else 127.0.0.1:9042.")
-  private List<Contact> contacts = new ArrayList<>();
+  private List<ContactPoint> contacts = new ArrayList<>();
 
   /** Opens a session under the config's policy. */
   public EncryptedSession openEncrypted() {
@@ -38,6 +38,6 @@ public final class ConnectionOptions extends ConfigOptions {
   /** Opens a session that encrypts nothing. It needs neither a keyring nor a config. */
   public CqlSession openPlain() {
     return DriverSessions.open(
-        optionalConfigFile(), contacts.stream().map(Contact::toString).toList());
+        optionalConfigFile(), contacts.stream().map(ContactPoint::toString).toList());
   }
 }

@@ -33,7 +33,7 @@ public final class DriverSessions {
   public static CqlSession open(@Nullable Path file, List<String> contacts) {
     try {
       Config settings = settings(file, contacts);
-      settings.getStringList(CONTACT_POINTS).forEach(Contact::requireUsable);
+      settings.getStringList(CONTACT_POINTS).forEach(ContactPoint::requireUsable);
       return CqlSession.builder()
           .withConfigLoader(new DefaultDriverConfigLoader(() -> settings, false))
           .build();

@@ -21,7 +21,7 @@ public final class ExplainCommand implements Subcommand {
 
   @Override
   public Integer call() {
-    List<String> statements = new Script(cql).statements();
+    List<String> statements = new CqlScript(cql).statements();
     try (EncryptedSession session =
         connection.openEncrypted(aggregation.applyTo(connection.policy()))) {
       String gap = "";

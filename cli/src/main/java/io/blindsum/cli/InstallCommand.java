@@ -3,7 +3,7 @@ package io.blindsum.cli;
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.CqlSession;
 import io.blindsum.ServerFunctions;
-import io.blindsum.internal.cql.Names;
+import io.blindsum.internal.cql.CqlNames;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -31,7 +31,7 @@ public final class InstallCommand implements Subcommand {
     if (!name.matches("\\w+|\"\\w+\"")) {
       throw streams.usageError("'" + name + "' is not a keyspace's name.");
     }
-    CqlIdentifier keyspace = Names.parse(name);
+    CqlIdentifier keyspace = CqlNames.parse(name);
     if (print) {
       ServerFunctions.statements(keyspace).forEach(cql -> streams.out().printf("%s;%n%n", cql));
       return ExitStatus.DONE;

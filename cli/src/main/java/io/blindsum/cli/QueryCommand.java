@@ -3,7 +3,7 @@ package io.blindsum.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.datastax.oss.driver.api.core.CqlSession;
-import io.blindsum.cli.StatementRunner.Format;
+import io.blindsum.cli.StatementRunner.OutputFormat;
 import io.blindsum.core.BlindsumException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -45,7 +45,7 @@ public final class QueryCommand implements Subcommand {
   private @Nullable String cql;
 
   @Option(names = "--format", paramLabel = "table|csv|json", description = "Default: table.")
-  private Format format = Format.TABLE;
+  private OutputFormat format = OutputFormat.TABLE;
 
   @Mixin private FormulaOption formulas = new FormulaOption();
 
@@ -68,7 +68,7 @@ public final class QueryCommand implements Subcommand {
     if (cql == null && streams.ownsProcess() && Terminals.isAvailable()) {
       runShell();
     } else {
-      List<String> statements = new Script(cql == null ? readInput() : cql).statements();
+      List<String> statements = new CqlScript(cql == null ? readInput() : cql).statements();
       try (CqlSession session = open()) {
         runner(session).run(statements);
       }

@@ -43,7 +43,7 @@ final class Shell {
   }
 
   /** Hands each entry to the runner until the user leaves. A failure does not end the shell. */
-  void run(String prompt, Consumer<Script> runner) {
+  void run(String prompt, Consumer<CqlScript> runner) {
     streams.err().println("End a statement with ';'. Leave with 'exit' or Ctrl-D.");
     while (true) {
       try {
@@ -51,7 +51,7 @@ final class Shell {
         if (isExit(entry)) {
           return;
         }
-        runner.accept(new Script(entry));
+        runner.accept(new CqlScript(entry));
       } catch (EndOfFileException e) {
         return;
       } catch (UserInterruptException ignored) {
@@ -63,7 +63,7 @@ final class Shell {
   }
 
   private static ParsedLine parse(String line, int cursor, ParseContext context) {
-    if (context == ParseContext.ACCEPT_LINE && !isExit(line) && !new Script(line).isComplete()) {
+    if (context == ParseContext.ACCEPT_LINE && !isExit(line) && !new CqlScript(line).isComplete()) {
       throw new EOFError(-1, -1, "The statement goes on", "");
     }
     return new DefaultParser().parse(line, cursor, ParseContext.COMPLETE);

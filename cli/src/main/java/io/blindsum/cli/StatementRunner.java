@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs statements in order, and prints their results. Not thread-safe. */
 final class StatementRunner {
-  enum Format {
+  enum OutputFormat {
     TABLE,
     CSV,
     JSON
@@ -38,14 +38,14 @@ final class StatementRunner {
           DataTypes.DOUBLE);
 
   private final CqlSession session;
-  private final Format format;
+  private final OutputFormat format;
   private final boolean escapeFormulas;
   private final int pageSize;
   private final Streams streams;
 
   /** A page size of 0 leaves it to the session. */
   StatementRunner(
-      CqlSession session, Format format, boolean escapeFormulas, int pageSize, Streams streams) {
+      CqlSession session, OutputFormat format, boolean escapeFormulas, int pageSize, Streams streams) {
     this.session = session;
     this.format = format;
     this.escapeFormulas = escapeFormulas;

@@ -44,7 +44,7 @@ class DriverSessionsTest {
 
   @Test
   void should_refuse_a_contact_point_that_the_driver_would_skip() {
-    assertThatThrownBy(() -> Contact.requireUsable("no-port")).hasMessageContaining("HOST:PORT");
+    assertThatThrownBy(() -> ContactPoint.requireUsable("no-port")).hasMessageContaining("HOST:PORT");
   }
 
   private Path config(String settings) throws IOException {

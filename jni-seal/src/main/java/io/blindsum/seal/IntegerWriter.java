@@ -37,7 +37,7 @@ final class IntegerWriter implements SummandWriter {
       // mask the cell looks the same either way.
       plain = summand.integer();
     }
-    int[] digits = Digits.of(plain);
+    int[] digits = DigitPolynomials.of(plain);
     if (digits.length > Lanes.DIGITS) {
       throw new IllegalStateException("The encoder's terms do not add up to the value");
     }

@@ -49,6 +49,6 @@ final class LatticeFolding implements Folding.NativeSum {
     double scale = Math.scalb(1.0, scheme.parameters().scaleBits());
     double limit = Bounds.DIGIT_LIMIT / Lanes.MOST_CELLS * (double) count;
     return Summand.of(
-        Digits.evaluate(scheme.engine().decrypt(residues, scale), Lanes.DIGITS, limit));
+        DigitPolynomials.evaluate(scheme.engine().decrypt(residues, scale), Lanes.DIGITS, limit));
   }
 }

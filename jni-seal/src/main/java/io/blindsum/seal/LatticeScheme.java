@@ -65,7 +65,7 @@ public final class LatticeScheme implements AdditiveScheme<LatticeCiphertext>, A
 
   @Override
   public LatticeCiphertext encrypt(BigInteger value) {
-    int[] digits = Digits.of(value);
+    int[] digits = DigitPolynomials.of(value);
     Bounds bounds = LatticeSum.requireFit(parameters, zeroBounds.plusDigits(digits.length));
     long[] residues = engine.encryptZero();
     arithmetic.addDigits(residues, digits, parameters.scaleBits());
@@ -78,7 +78,7 @@ public final class LatticeScheme implements AdditiveScheme<LatticeCiphertext>, A
     Bounds bounds = ciphertext.bounds();
     double scale = Math.scalb(1.0, bounds.scaleBits());
     double[] coefficients = engine.decrypt(ciphertext.residuesFor(parameters), scale);
-    return Digits.evaluate(coefficients, bounds.length(), bounds.digit());
+    return DigitPolynomials.evaluate(coefficients, bounds.length(), bounds.digit());
   }
 
   /** Adds a fresh encryption of zero. That hides the ciphertext's origin, but adds to its noise. */

@@ -39,7 +39,7 @@ final class LatticeSum implements AdditiveScheme.Sum<LatticeCiphertext> {
 
   @Override
   public void addMultiple(LatticeCiphertext term, BigInteger factor) {
-    addProduct(term, Digits.of(factor));
+    addProduct(term, DigitPolynomials.of(factor));
   }
 
   @Override
@@ -50,7 +50,7 @@ final class LatticeSum implements AdditiveScheme.Sum<LatticeCiphertext> {
 
   @Override
   public LatticeCiphertext result() {
-    int[] digits = Digits.of(plain);
+    int[] digits = DigitPolynomials.of(plain);
     Bounds finished = requireFit(parameters, bounds.plusDigits(digits.length));
     long[] residues = total();
     taken = true;
@@ -70,7 +70,7 @@ final class LatticeSum implements AdditiveScheme.Sum<LatticeCiphertext> {
 
   /** Returns the bounds that {@link #result} would have. */
   Bounds bounds() {
-    return bounds.plusDigits(Digits.of(plain).length);
+    return bounds.plusDigits(DigitPolynomials.of(plain).length);
   }
 
   static Bounds requireFit(LatticeParameters parameters, Bounds bounds) {

@@ -6,8 +6,8 @@ import com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.loader.internal.infer.ValueOptions;
 import io.blindsum.loader.internal.read.Digests;
-import io.blindsum.loader.internal.table.Column;
-import io.blindsum.loader.internal.table.Input;
+import io.blindsum.loader.internal.table.LoadColumn;
+import io.blindsum.loader.internal.table.InputFile;
 import io.blindsum.loader.internal.table.TablePlan;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -34,7 +34,7 @@ final class LoadFiles {
             + values.zone()
             + " "
             + values.unescapeFormulas());
-    for (Column column : plan.columns()) {
+    for (LoadColumn column : plan.columns()) {
       identity.add(column.name() + " " + column.type().asCql(true, true) + " " + column.policy());
       identity.add(
           column.spelling().decimalComma()
@@ -45,7 +45,7 @@ final class LoadFiles {
     }
     MessageDigest hash = Digests.sha256();
     hash.update(identity.toString().getBytes(UTF_8));
-    for (Input input : plan.inputs()) {
+    for (InputFile input : plan.inputs()) {
       hash.update(input.file().source().digest());
     }
     String id = HexFormat.of().formatHex(hash.digest(), 0, 12);

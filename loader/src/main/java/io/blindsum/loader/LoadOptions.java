@@ -5,8 +5,8 @@ import static io.blindsum.loader.FileFormat.require;
 import com.datastax.oss.driver.api.core.type.DataType;
 import io.blindsum.internal.value.CqlTypes;
 import io.blindsum.loader.internal.infer.PerColumn;
-import io.blindsum.loader.internal.read.Source;
-import io.blindsum.loader.internal.table.Key;
+import io.blindsum.loader.internal.read.TextSource;
+import io.blindsum.loader.internal.table.LoadKey;
 import io.blindsum.loader.internal.table.TableOptions;
 import java.io.InputStream;
 import java.nio.charset.Charset;
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class LoadOptions {
   final TableName table;
-  final List<Function<@Nullable Charset, Source>> sources = new ArrayList<>();
+  final List<Function<@Nullable Charset, TextSource>> sources = new ArrayList<>();
   final List<Path> files = new ArrayList<>();
   FileFormat format = new FileFormat();
   @Nullable Path rejects;
@@ -38,7 +38,7 @@ public final class LoadOptions {
 
   private final Map<String, DataType> types = new HashMap<>();
   private final Map<String, Integer> scales = new HashMap<>();
-  private @Nullable Key key;
+  private @Nullable LoadKey key;
   private @Nullable List<String> encrypted;
   private @Nullable String scheme;
   private @Nullable String encoder;
@@ -52,13 +52,13 @@ public final class LoadOptions {
   /** Adds a file. All files must have the same columns, in any order. */
   public LoadOptions withFile(Path file) {
     files.add(file);
-    sources.add(charset -> Source.of(file, charset));
+    sources.add(charset -> TextSource.of(file, charset));
     return this;
   }
 
   /** Adds a stream, which the load reads to its end and closes. The name is for messages. */
   public LoadOptions withStream(String name, InputStream stream) {
-    sources.add(charset -> Source.of(name, stream, charset));
+    sources.add(charset -> TextSource.of(name, stream, charset));
     return this;
   }
 
@@ -69,7 +69,7 @@ public final class LoadOptions {
 
   /** Sets the primary key, as {@code a,b} or {@code (a,b),c}. By default one is generated. */
   public LoadOptions withKey(@Nullable String columns) {
-    key = columns == null ? null : Key.parse(columns);
+    key = columns == null ? null : LoadKey.parse(columns);
     return this;
   }
 

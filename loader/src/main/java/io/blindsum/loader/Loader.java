@@ -9,18 +9,18 @@ import io.blindsum.core.keys.Keyring;
 import io.blindsum.internal.check.KeyringCheck;
 import io.blindsum.internal.record.TableRecord;
 import io.blindsum.loader.internal.read.ReadOptions;
-import io.blindsum.loader.internal.read.Source;
+import io.blindsum.loader.internal.read.TextSource;
 import io.blindsum.loader.internal.read.TableFile;
-import io.blindsum.loader.internal.table.Planner;
+import io.blindsum.loader.internal.table.LoadPlanner;
 import io.blindsum.loader.internal.table.RepeatFinder;
 import io.blindsum.loader.internal.table.TableAgreement;
 import io.blindsum.loader.internal.table.TableCreator;
 import io.blindsum.loader.internal.table.TableOptions;
 import io.blindsum.loader.internal.table.TablePlan;
-import io.blindsum.loader.internal.table.Target;
-import io.blindsum.loader.internal.write.Checkpoint;
+import io.blindsum.loader.internal.table.TargetTable;
+import io.blindsum.loader.internal.write.LoadCheckpoint;
 import io.blindsum.loader.internal.write.RepeatedKeys;
-import io.blindsum.loader.internal.write.Transfer;
+import io.blindsum.loader.internal.write.LoadRun;
 import io.blindsum.policy.Policy;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
@@ -68,7 +68,7 @@ public final class Loader {
       long repeated = findRepeats(plan).count();
       return plan.describe()
           + "Rows that would be rejected: %,d. Repeated keys: %,d.\n"
-              .formatted(Transfer.countRejects(plan, listener), repeated);
+              .formatted(LoadRun.countRejects(plan, listener), repeated);
     }
   }
 
@@ -102,14 +102,14 @@ public final class Loader {
         listener.note(plan.describeSize());
         Keyring keys = plan.isEncrypted() ? keyring.get() : null;
         TableMetadata table = prepareTable(plan, plain, config, keys);
-        Checkpoint checkpoint =
-            new Checkpoint(LoadFiles.checkpoint(config, options, plan, table), listener::note);
+        LoadCheckpoint checkpoint =
+            new LoadCheckpoint(LoadFiles.checkpoint(config, options, plan, table), listener::note);
         if (options.restart) {
           checkpoint.delete();
         }
         int nodes = plain.getMetadata().getNodes().size();
-        Transfer.Settings settings =
-            new Transfer.Settings(
+        LoadRun.WriteSettings settings =
+            new LoadRun.WriteSettings(
                 options.share,
                 options.shares,
                 Objects.requireNonNullElse(options.concurrency, usualConcurrency(nodes)),
@@ -120,7 +120,7 @@ public final class Loader {
                 idSecrets(keys));
         try (CqlSession session =
             keys == null ? plain : EncryptedSession.wrap(plain, Policy.load(config), keys)) {
-          return new Transfer(session, plan, settings, checkpoint, listener).run();
+          return new LoadRun(session, plan, settings, checkpoint, listener).run();
         }
       }
     }
@@ -154,28 +154,28 @@ public final class Loader {
 
   private TablePlan plan(List<TableFile> files, Policy policy, @Nullable Metadata metadata) {
     TableOptions table = options.tableOptions();
-    Target target = new Target(table, policy, metadata);
-    return new Planner(files, target, table, options.format.valueOptions(), listener::note).plan();
+    TargetTable target = new TargetTable(table, policy, metadata);
+    return new LoadPlanner(files, target, table, options.format.valueOptions(), listener::note).plan();
   }
 
   /**
    * Ids depend on the keyring, so that the server cannot test a guess at the file against them. A
    * plain table has nothing to hide, and needs no keyring.
    */
-  private Function<Source, byte[]> idSecrets(@Nullable Keyring keys) {
+  private Function<TextSource, byte[]> idSecrets(@Nullable Keyring keys) {
     String purpose = "row ids of " + options.table.toCql();
-    return keys == null ? Source::digest : source -> keys.fingerprint(purpose, source.digest());
+    return keys == null ? TextSource::digest : source -> keys.fingerprint(purpose, source.digest());
   }
 
   /** The inputs of one call. */
   private final class Sources implements AutoCloseable {
-    private final List<Source> opened = new ArrayList<>();
+    private final List<TextSource> opened = new ArrayList<>();
 
     List<TableFile> open() {
       ReadOptions read = options.format.readOptions();
       List<TableFile> files = new ArrayList<>();
-      for (Function<@Nullable Charset, Source> opener : options.sources) {
-        Source source = opener.apply(read.encoding());
+      for (Function<@Nullable Charset, TextSource> opener : options.sources) {
+        TextSource source = opener.apply(read.encoding());
         boolean repeat = opened.stream().anyMatch(s -> Arrays.equals(s.digest(), source.digest()));
         opened.add(source);
         if (repeat) {
@@ -191,7 +191,7 @@ public final class Loader {
 
     @Override
     public void close() {
-      opened.forEach(Source::close);
+      opened.forEach(TextSource::close);
     }
   }
 }

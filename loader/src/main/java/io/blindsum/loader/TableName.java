@@ -2,7 +2,7 @@ package io.blindsum.loader;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import io.blindsum.core.BlindsumException;
-import io.blindsum.internal.cql.Names;
+import io.blindsum.internal.cql.CqlNames;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -17,10 +17,10 @@ record TableName(CqlIdentifier keyspace, CqlIdentifier table) {
       throw new BlindsumException(
           "A table is named as KEYSPACE.TABLE, in letters, digits and underscores, not as " + text);
     }
-    return new TableName(Names.parse(name.group(1)), Names.parse(name.group(2)));
+    return new TableName(CqlNames.parse(name.group(1)), CqlNames.parse(name.group(2)));
   }
 
   String toCql() {
-    return Names.cql(keyspace, table);
+    return CqlNames.cql(keyspace, table);
   }
 }

@@ -4,13 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.blindsum.internal.value.CqlTypes;
 import io.blindsum.loader.internal.read.ReadOptions;
-import io.blindsum.loader.internal.read.Source;
+import io.blindsum.loader.internal.read.TextSource;
 import io.blindsum.loader.internal.read.TableFile;
-import io.blindsum.loader.internal.table.Column;
-import io.blindsum.loader.internal.table.Planner;
+import io.blindsum.loader.internal.table.LoadColumn;
+import io.blindsum.loader.internal.table.LoadPlanner;
 import io.blindsum.loader.internal.table.TableOptions;
 import io.blindsum.loader.internal.table.TablePlan;
-import io.blindsum.loader.internal.table.Target;
+import io.blindsum.loader.internal.table.TargetTable;
 import io.blindsum.loader.internal.write.PlannedRows;
 import io.blindsum.loader.internal.write.RepeatedKeys;
 import io.blindsum.policy.Policy;
@@ -47,13 +47,13 @@ public record Parsed(
   public static Parsed of(byte[] bytes, UnaryOperator<LoadOptions> changes) {
     LoadOptions options = changes.apply(new LoadOptions("ks.t"));
     List<String> notes = new ArrayList<>();
-    try (Source source = open(bytes, options)) {
+    try (TextSource source = open(bytes, options)) {
       TablePlan plan = plan(source, options, notes);
       RepeatedKeys.find(plan, options.laterWins, 1 << 20, notes::add);
-      List<Column> columns = plan.columns();
+      List<LoadColumn> columns = plan.columns();
       int first = plan.generatesKey() ? 1 : 0;
       StringJoiner schema = new StringJoiner(", ");
-      for (Column column : columns.subList(first, columns.size())) {
+      for (LoadColumn column : columns.subList(first, columns.size())) {
         schema.add(column.name() + " " + CqlTypes.canonicalName(column.type()));
       }
       List<String> rows = new ArrayList<>();
@@ -78,16 +78,16 @@ public record Parsed(
         .reduce(BigDecimal.ZERO, BigDecimal::add);
   }
 
-  public static Source open(byte[] bytes, LoadOptions options) {
-    return Source.of(
+  public static TextSource open(byte[] bytes, LoadOptions options) {
+    return TextSource.of(
         "in.csv", new ByteArrayInputStream(bytes), options.format.readOptions().encoding());
   }
 
-  public static TablePlan plan(Source source, LoadOptions options, List<String> notes) {
+  public static TablePlan plan(TextSource source, LoadOptions options, List<String> notes) {
     ReadOptions read = options.format.readOptions();
     TableOptions table = options.tableOptions();
-    Target target = new Target(table, Policy.builder().build(), null);
+    TargetTable target = new TargetTable(table, Policy.builder().build(), null);
     List<TableFile> files = List.of(TableFile.of(source, read));
-    return new Planner(files, target, table, options.format.valueOptions(), notes::add).plan();
+    return new LoadPlanner(files, target, table, options.format.valueOptions(), notes::add).plan();
   }
 }

@@ -25,12 +25,12 @@ public final class LocalCluster implements AutoCloseable {
 
   private static final Duration START_LIMIT = Duration.ofMinutes(6);
 
-  private final Layout layout;
+  private final ClusterLayout layout;
   private final Attachment attachment;
   private final boolean temporary;
   private final List<NodeProcess> processes;
 
-  LocalCluster(Layout layout, Attachment attachment, boolean temporary) {
+  LocalCluster(ClusterLayout layout, Attachment attachment, boolean temporary) {
     this.layout = layout;
     this.attachment = attachment;
     this.temporary = temporary;
@@ -44,7 +44,7 @@ public final class LocalCluster implements AutoCloseable {
 
   /** Returns the cluster kept in a directory, running or not. Nodes it starts are detached. */
   public static Optional<LocalCluster> find(Path directory) {
-    return Layout.read(directory).map(saved -> new LocalCluster(saved, Attachment.DETACHED, false));
+    return ClusterLayout.read(directory).map(saved -> new LocalCluster(saved, Attachment.DETACHED, false));
   }
 
   /** The number of nodes, running or not. */

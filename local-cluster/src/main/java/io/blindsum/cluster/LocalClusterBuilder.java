@@ -97,7 +97,7 @@ public final class LocalClusterBuilder {
     Jdk.find();
     LocalCluster cluster;
     try {
-      Layout layout = layOut();
+      ClusterLayout layout = layOut();
       layout.write();
       for (int node = 1; node <= nodes; node++) {
         NodeFiles.configure(layout, node, settings, allJvmOptions());
@@ -125,22 +125,22 @@ public final class LocalClusterBuilder {
     return scheduledApart ? Attachment.TIED_APART : Attachment.TIED;
   }
 
-  private Layout layOut() throws IOException {
-    Optional<Layout> saved = directory == null ? Optional.empty() : Layout.read(directory);
+  private ClusterLayout layOut() throws IOException {
+    Optional<ClusterLayout> saved = directory == null ? Optional.empty() : ClusterLayout.read(directory);
     saved.ifPresent(this::requireReusable);
-    int chosen = port != 0 ? port : saved.map(Layout::port).orElseGet(() -> Ports.pick(nodes));
+    int chosen = port != 0 ? port : saved.map(ClusterLayout::port).orElseGet(() -> Ports.pick(nodes));
     for (int node = 1; node <= nodes; node++) {
       Ports.requireFree(node, chosen);
     }
-    return new Layout(
+    return new ClusterLayout(
         (directory == null ? Files.createTempDirectory("blindsum-cluster") : directory)
             .toAbsolutePath(),
-        saved.map(Layout::id).orElseGet(() -> UUID.randomUUID().toString()),
+        saved.map(ClusterLayout::id).orElseGet(() -> UUID.randomUUID().toString()),
         nodes,
         chosen);
   }
 
-  private void requireReusable(Layout saved) {
+  private void requireReusable(ClusterLayout saved) {
     if (!new LocalCluster(saved, Attachment.DETACHED, false).running().isEmpty()) {
       throw new ClusterException(
           "The cluster in " + directory + " is running. Stop it, or choose another directory.");

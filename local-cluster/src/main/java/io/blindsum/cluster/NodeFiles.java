@@ -22,7 +22,7 @@ final class NodeFiles {
 
   /** Writes the node's settings, which hold for every start until they are written again. */
   static void configure(
-      Layout layout, int node, Map<String, String> settings, List<String> jvmOptions)
+      ClusterLayout layout, int node, Map<String, String> settings, List<String> jvmOptions)
       throws IOException {
     Path directory = Files.createDirectories(layout.nodeDirectory(node));
     Files.writeString(directory.resolve("cassandra.yaml"), yaml(layout, node, settings));
@@ -58,7 +58,7 @@ final class NodeFiles {
     return List.of("@jvm.options", "@launch.options", NodeMain.class.getName());
   }
 
-  static String yaml(Layout layout, int node, Map<String, String> settings) throws IOException {
+  static String yaml(ClusterLayout layout, int node, Map<String, String> settings) throws IOException {
     Properties defaults = new Properties();
     defaults.load(new ByteArrayInputStream(resource("defaults.properties")));
     Map<String, Object> lines = new TreeMap<>();
@@ -77,7 +77,7 @@ final class NodeFiles {
   }
 
   /** Every node is a seed, so that any node can restart while any other is down. */
-  private static String seedProvider(Layout layout) {
+  private static String seedProvider(ClusterLayout layout) {
     StringJoiner seeds = new StringJoiner(",");
     for (int node = 1; node <= layout.nodes(); node++) {
       seeds.add(Ports.storageHost(node) + ":" + layout.port());

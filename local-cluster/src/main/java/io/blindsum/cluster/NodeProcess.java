@@ -17,12 +17,12 @@ final class NodeProcess {
   private static final Path SETSID = Path.of("/usr/bin/setsid");
   private static final Duration PATIENCE = Duration.ofSeconds(60);
 
-  private final Layout layout;
+  private final ClusterLayout layout;
   private final int number;
   private final Path directory;
   private volatile @Nullable Process child;
 
-  NodeProcess(Layout layout, int number) {
+  NodeProcess(ClusterLayout layout, int number) {
     this.layout = layout;
     this.number = number;
     this.directory = layout.nodeDirectory(number);

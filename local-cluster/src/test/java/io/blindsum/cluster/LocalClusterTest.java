@@ -30,7 +30,7 @@ class LocalClusterTest {
 
   @Test
   void should_refuse_to_resize_a_stored_cluster() throws IOException {
-    new Layout(directory, "stored", 3, 9042).write();
+    new ClusterLayout(directory, "stored", 3, 9042).write();
 
     assertThatThrownBy(LocalCluster.builder().directory(directory).nodes(2)::start)
         .hasMessageContaining("holds a cluster of 3");
@@ -38,7 +38,7 @@ class LocalClusterTest {
 
   @Test
   void should_not_take_another_process_with_the_stored_pid_for_a_node() throws IOException {
-    Layout layout = new Layout(directory, "stored", 1, 9042);
+    ClusterLayout layout = new ClusterLayout(directory, "stored", 1, 9042);
     layout.write();
     Path node = Files.createDirectories(layout.nodeDirectory(1));
     Files.writeString(node.resolve("pid"), Long.toString(ProcessHandle.current().pid()));
@@ -49,7 +49,7 @@ class LocalClusterTest {
   @Test
   void should_listen_on_loopback_with_even_tokens_and_take_further_settings() throws IOException {
     String yaml =
-        NodeFiles.yaml(new Layout(directory, "a", 2, 9142), 2, Map.of("auto_snapshot", "true"));
+        NodeFiles.yaml(new ClusterLayout(directory, "a", 2, 9142), 2, Map.of("auto_snapshot", "true"));
 
     assertThat(yaml.lines())
         .contains(

@@ -20,13 +20,13 @@ import java.util.function.ToLongFunction;
  * and opened. Each turn starts from the keyring: Init derives the key, and Exec is the rest.
  */
 final class CacheScaling {
-  private final World world;
+  private final MpiWorld world;
   private final Timings timings;
   private final Keyring keyring;
   private final ColumnSpec column;
   private long size;
 
-  CacheScaling(World world, Timings timings, Keyring keyring, String memoryBudget) {
+  CacheScaling(MpiWorld world, Timings timings, Keyring keyring, String memoryBudget) {
     this.world = world;
     this.timings = timings;
     this.keyring = keyring;

@@ -21,12 +21,12 @@ import picocli.CommandLine.Parameters;
       "  blindsum mpi --ranks 2 bench cache --memory-budget 500MB"
     })
 final class RankedBench implements Subcommand {
-  enum Suite {
+  enum RankedSuite {
     SUMS,
     CACHE
   }
 
-  @Mixin private Job job = new Job();
+  @Mixin private MpiJobOptions job = new MpiJobOptions();
   @Mixin private ConfigOptions config = new ConfigOptions();
   @Mixin private Streams streams = new Streams();
 
@@ -34,7 +34,7 @@ final class RankedBench implements Subcommand {
       paramLabel = "sums|cache",
       arity = "0..1",
       description = "Encrypted sums, the default, or cache building, which needs a keyring.")
-  private Suite suite = Suite.SUMS;
+  private RankedSuite suite = RankedSuite.SUMS;
 
   @Option(names = "--values", paramLabel = "N", description = "Values to sum. Default: 1000.")
   private int values = 1000;
@@ -56,13 +56,13 @@ final class RankedBench implements Subcommand {
     return job.run(this::measure);
   }
 
-  private int measure(World world) {
+  private int measure(MpiWorld world) {
     Timings timings =
         new Timings(world, suite.name().toLowerCase(Locale.ROOT), rounds, streams.out());
     if (world.isRoot()) {
       streams.out().println("name,value");
     }
-    if (suite == Suite.SUMS) {
+    if (suite == RankedSuite.SUMS) {
       new SumScaling(world, timings, values, memoryBudget).run();
     } else {
       Keyring keyring = world.together(config::keyring);

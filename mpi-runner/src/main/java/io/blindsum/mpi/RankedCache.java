@@ -39,7 +39,7 @@ final class RankedCache implements Subcommand {
     private static final Duration PATIENCE = Duration.ofSeconds(20);
     private static final Duration PAUSE = Duration.ofMillis(50);
 
-    @Mixin private Job job = new Job();
+    @Mixin private MpiJobOptions job = new MpiJobOptions();
     @Mixin private CacheOptions cache = new CacheOptions();
     @Mixin private Streams streams = new Streams();
 
@@ -68,7 +68,7 @@ final class RankedCache implements Subcommand {
       }
     }
 
-    private int build(World world) {
+    private int build(MpiWorld world) {
       try (CellEngine engine = world.together(() -> CellEngine.create(cache.keyring()))) {
         CachePlan plan = world.together(() -> PolicyCache.plan(cache.policy(), engine));
         SharedBuild.requireSamePlan(world, plan);

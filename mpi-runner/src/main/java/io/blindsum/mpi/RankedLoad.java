@@ -24,7 +24,7 @@ import picocli.CommandLine.Spec;
     description = "Load files across ranks. Every rank must see the same files and config.",
     footer = {"%nExample:", "  blindsum mpi --ranks 10 load staff.csv --table hr.staff --key id"})
 final class RankedLoad extends LoadCommand {
-  @Mixin private Job job = new Job();
+  @Mixin private MpiJobOptions job = new MpiJobOptions();
   @Spec private CommandSpec spec = CommandSpec.create();
 
   /** Stays null if the table is plain. */
@@ -37,7 +37,7 @@ final class RankedLoad extends LoadCommand {
   }
 
   private int loadShare(
-      World world, LoadOptions options, ConnectionOptions connection, LoadListener progress) {
+      MpiWorld world, LoadOptions options, ConnectionOptions connection, LoadListener progress) {
     world.together(() -> !world.isRoot() || createTable(options, connection));
     Listener listener =
         new Listener(
@@ -58,10 +58,10 @@ final class RankedLoad extends LoadCommand {
   }
 
   /** Ranks that differ in these would deal the rows differently, even if their counts added up. */
-  private void requireSameInput(World world, long rows) {
+  private void requireSameInput(MpiWorld world, long rows) {
     List<String> files = spec.positionalParameters().get(0).getValue();
     world.requireSame(
-        rows + " " + Inputs.fingerprint(files, keyring),
+        rows + " " + InputDigests.fingerprint(files, keyring),
         "Its files or its keyring differ from those of rank 0.");
   }
 

@@ -8,20 +8,20 @@ import java.util.function.IntFunction;
  * sent at once, so that no rank holds more than one. Not thread-safe.
  */
 final class SharedBuild implements IntFunction<byte[]> {
-  private final World world;
+  private final MpiWorld world;
   private final CachePlan plan;
   private final int ranks;
   private int shares;
   private long bytes;
 
-  SharedBuild(World world, CachePlan plan, int ranks) {
+  SharedBuild(MpiWorld world, CachePlan plan, int ranks) {
     this.world = world;
     this.plan = plan;
     this.ranks = ranks;
   }
 
   /** Fails on every rank unless all would build the same shares. */
-  static void requireSamePlan(World world, CachePlan plan) {
+  static void requireSamePlan(MpiWorld world, CachePlan plan) {
     world.requireSame(plan.identity(), "Its keyring or its policy differs from that of rank 0.");
   }
 
@@ -29,14 +29,14 @@ final class SharedBuild implements IntFunction<byte[]> {
   @Override
   public byte[] apply(int index) {
     int owner = index % ranks;
-    return owner == World.ROOT ? build(index) : world.receive(owner);
+    return owner == MpiWorld.ROOT ? build(index) : world.receive(owner);
   }
 
   /** On any other rank: builds its shares, if it has any, and sends them to the root. */
   void contribute() {
     if (world.rank() < ranks) {
       for (int index = world.rank(); index < plan.shareCount(); index += ranks) {
-        world.send(World.ROOT, build(index));
+        world.send(MpiWorld.ROOT, build(index));
       }
     }
   }

@@ -14,12 +14,12 @@ import java.util.Map;
  * <p>The key is made for the run. The root keeps its private half, and sends only the public one.
  */
 final class SumScaling {
-  private final World world;
+  private final MpiWorld world;
   private final Timings timings;
   private final int values;
   private final Map<String, String> options;
 
-  SumScaling(World world, Timings timings, int values, String memoryBudget) {
+  SumScaling(MpiWorld world, Timings timings, int values, String memoryBudget) {
     this.world = world;
     this.timings = timings;
     this.values = values;

@@ -10,13 +10,13 @@ import java.util.function.Supplier;
 
 /** The root's clock and report for a benchmark that all ranks go through. Not thread-safe. */
 final class Timings {
-  private final World world;
+  private final MpiWorld world;
   private final String suite;
   private final int rounds;
   private final PrintWriter out;
   private final Map<String, List<Double>> seconds = new HashMap<>();
 
-  Timings(World world, String suite, int rounds, PrintWriter out) {
+  Timings(MpiWorld world, String suite, int rounds, PrintWriter out) {
     this.world = world;
     this.suite = suite;
     this.rounds = rounds;

@@ -2,8 +2,8 @@ package io.blindsum.privatequery;
 
 import io.blindsum.core.BlindsumException;
 import io.blindsum.privatequery.internal.http.HttpChannel;
-import io.blindsum.privatequery.internal.http.Tokens;
-import io.blindsum.privatequery.internal.party.Notebook;
+import io.blindsum.privatequery.internal.http.BearerTokens;
+import io.blindsum.privatequery.internal.party.AnalystStore;
 import io.blindsum.privatequery.internal.party.QueryClient;
 import java.net.URI;
 import java.nio.file.Path;
@@ -59,7 +59,7 @@ public final class Analyst implements AutoCloseable {
     private final URI provider;
     private @Nullable String token;
     private @Nullable SSLContext tls;
-    private Notebook notebook = Notebook.NONE;
+    private AnalystStore notebook = AnalystStore.NONE;
     private Duration timeout = Duration.ofHours(3);
 
     private Builder(URI provider) {
@@ -68,7 +68,7 @@ public final class Analyst implements AutoCloseable {
 
     /** Sets the token that the provider demands. */
     public Builder withToken(String token) {
-      this.token = Tokens.checked(token);
+      this.token = BearerTokens.checked(token);
       return this;
     }
 
@@ -83,7 +83,7 @@ public final class Analyst implements AutoCloseable {
      * can read it can decrypt the filters of recorded requests. By default nothing is kept.
      */
     public Builder withStateDirectory(Path directory) {
-      this.notebook = Notebook.in(directory, provider);
+      this.notebook = AnalystStore.in(directory, provider);
       return this;
     }
 

@@ -2,7 +2,7 @@ package io.blindsum.privatequery;
 
 import io.blindsum.core.BlindsumException;
 import io.blindsum.privatequery.internal.http.HttpEndpoint;
-import io.blindsum.privatequery.internal.http.Tokens;
+import io.blindsum.privatequery.internal.http.BearerTokens;
 import io.blindsum.privatequery.internal.party.QueryService;
 import io.blindsum.seal.internal.NativeLibrary;
 import java.io.IOException;
@@ -92,7 +92,7 @@ public final class Provider implements AutoCloseable {
 
     /** Demands a token of 16 to 512 ASCII characters with every request. */
     public Builder withToken(String token) {
-      this.token = Tokens.checked(token);
+      this.token = BearerTokens.checked(token);
       return this;
     }
 

@@ -2,7 +2,7 @@ package io.blindsum.privatequery;
 
 import com.datastax.oss.driver.api.core.CqlSession;
 import io.blindsum.privatequery.internal.table.CassandraReader;
-import io.blindsum.privatequery.internal.table.Kind;
+import io.blindsum.privatequery.internal.table.ColumnKind;
 import io.blindsum.privatequery.internal.table.TableBuilder;
 import io.blindsum.privatequery.internal.table.TableData;
 import java.util.Map;
@@ -58,22 +58,22 @@ public final class PublicTable {
 
     /** Adds a column of Java's integer types, {@code BigInteger} or {@code BigDecimal}. */
     public Builder addNumberColumn(String name) {
-      return addColumn(name, Kind.NUMBER);
+      return addColumn(name, ColumnKind.NUMBER);
     }
 
     /** Adds a column of {@code LocalDate}. */
     public Builder addDateColumn(String name) {
-      return addColumn(name, Kind.DATE);
+      return addColumn(name, ColumnKind.DATE);
     }
 
     /** Adds a column of {@code String}. */
     public Builder addTextColumn(String name) {
-      return addColumn(name, Kind.TEXT);
+      return addColumn(name, ColumnKind.TEXT);
     }
 
     /** Adds a column of {@code Boolean}. */
     public Builder addBooleanColumn(String name) {
-      return addColumn(name, Kind.BOOLEAN);
+      return addColumn(name, ColumnKind.BOOLEAN);
     }
 
     /** Adds one value, or null, for each column. */
@@ -86,7 +86,7 @@ public final class PublicTable {
       return new PublicTable(table.build());
     }
 
-    private Builder addColumn(String name, Kind kind) {
+    private Builder addColumn(String name, ColumnKind kind) {
       table.addColumn(name, kind);
       return this;
     }

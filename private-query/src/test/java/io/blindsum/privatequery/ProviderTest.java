@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.blindsum.privatequery.internal.http.HttpChannel;
 import io.blindsum.privatequery.internal.http.HttpEndpoint;
-import io.blindsum.privatequery.internal.party.Notebook;
+import io.blindsum.privatequery.internal.party.AnalystStore;
 import io.blindsum.privatequery.internal.party.QueryClient;
 import io.blindsum.privatequery.internal.party.QueryService;
-import io.blindsum.privatequery.internal.wire.Call;
+import io.blindsum.privatequery.internal.wire.ProviderCall;
 import io.blindsum.privatequery.internal.wire.Channel;
 import io.blindsum.privatequery.internal.wire.Rejection;
 import java.io.IOException;
@@ -48,14 +48,14 @@ class ProviderTest {
       Provider.builder().withTable(TABLE).withToken(TOKEN).withKeyStoreMegabytes(12).start();
 
   private final Channel http = new HttpChannel(provider.uri(), TOKEN, null, PATIENCE);
-  private final Map<Call, byte[]> sent = new EnumMap<>(Call.class);
+  private final Map<ProviderCall, byte[]> sent = new EnumMap<>(ProviderCall.class);
   private final QueryClient recorded =
       new QueryClient(
           (call, request) -> {
             sent.put(call, request);
             return http.exchange(call, request);
           },
-          Notebook.NONE);
+          AnalystStore.NONE);
 
   @AfterEach
   void check_that_it_still_serves() {
@@ -68,7 +68,7 @@ class ProviderTest {
   @Test
   void should_reject_malformed_requests() {
     recorded.ask(SQL, Route.AUTO);
-    for (Call call : Call.values()) {
+    for (ProviderCall call : ProviderCall.values()) {
       byte[] good = sent.get(call);
       byte[] damaged = good.clone();
       damaged[good.length / 2] ^= 1;
@@ -78,27 +78,27 @@ class ProviderTest {
       assertRejected(call, resealed(Arrays.copyOf(good, good.length - 1)), 400, "cut short");
       assertRejected(call, resealed(Arrays.copyOf(good, good.length + 1)), 400, "after its end");
     }
-    for (Call call : List.of(Call.KEYS, Call.QUERY)) {
+    for (ProviderCall call : List.of(ProviderCall.KEYS, ProviderCall.QUERY)) {
       assertRejected(call, endingIn(sent.get(call), 8, -1), 400, "coefficient is out of range");
     }
-    assertRejected(Call.QUERY, endingIn(sent.get(Call.QUERY), 1 << 17, 0), 400, "not encrypted");
-    assertRejected(Call.KEYS, endingIn(sent.get(Call.KEYS), 3 << 16, 0), 400, "key is blank");
+    assertRejected(ProviderCall.QUERY, endingIn(sent.get(ProviderCall.QUERY), 1 << 17, 0), 400, "not encrypted");
+    assertRejected(ProviderCall.KEYS, endingIn(sent.get(ProviderCall.KEYS), 3 << 16, 0), 400, "key is blank");
   }
 
   @Test
   void should_answer_or_reject_whichever_byte_of_the_clear_text_is_changed() {
     recorded.ask(SQL, Route.AUTO);
-    byte[] good = sent.get(Call.QUERY);
+    byte[] good = sent.get(ProviderCall.QUERY);
     List<Integer> statuses = new ArrayList<>();
     try (QueryService service = new QueryService(1 << 24, operation -> {})) {
       service.publish(TABLE.data());
-      service.exchange(Call.KEYS, sent.get(Call.KEYS));
+      service.exchange(ProviderCall.KEYS, sent.get(ProviderCall.KEYS));
       for (int index = 0; index < good.length - (1 << 18); index++) {
         for (int bit : new int[] {1, 128}) {
           byte[] changed = good.clone();
           changed[index] = (byte) (changed[index] ^ bit);
           try {
-            service.exchange(Call.QUERY, resealed(changed));
+            service.exchange(ProviderCall.QUERY, resealed(changed));
           } catch (Rejection rejection) {
             statuses.add(rejection.status());
           }
@@ -111,7 +111,7 @@ class ProviderTest {
 
   @Test
   void should_reject_oversized_requests() throws IOException {
-    assertRejected(Call.METADATA, new byte[1 << 20], 413, "at most 4096 bytes");
+    assertRejected(ProviderCall.METADATA, new byte[1 << 20], 413, "at most 4096 bytes");
     assertThat(statusLine("POST /v1/query", "Content-Length: 99999999999")).contains(" 413 ");
     assertThat(statusLine("POST /v1/query", "Transfer-Encoding: chunked")).contains(" 411 ");
     assertThat(statusLine("GET /v1/query", "Content-Length: 0")).contains(" 405 ");
@@ -136,7 +136,7 @@ class ProviderTest {
       }
     }
 
-    assertRejected(Call.QUERY, sent.get(Call.QUERY), 412, "no evaluation keys");
+    assertRejected(ProviderCall.QUERY, sent.get(ProviderCall.QUERY), 412, "no evaluation keys");
   }
 
   @Test
@@ -148,9 +148,9 @@ class ProviderTest {
     provider.publish(tall.build());
     recorded.ask(SQL, Route.AUTO);
     Channel swapping =
-        (call, request) -> http.exchange(call, call == Call.KEYS ? sent.get(call) : request);
+        (call, request) -> http.exchange(call, call == ProviderCall.KEYS ? sent.get(call) : request);
 
-    try (QueryClient other = new QueryClient(swapping, Notebook.NONE)) {
+    try (QueryClient other = new QueryClient(swapping, AnalystStore.NONE)) {
       assertThatThrownBy(
               () -> other.ask("SELECT count(*) FROM tall WHERE x > 1 GROUP BY g", Route.AUTO))
           .hasMessageContaining("no noise budget");
@@ -175,17 +175,17 @@ class ProviderTest {
               "http", null, provider.uri().getHost(), endpoint.address().getPort(), "", null, null);
       Channel client = new HttpChannel(uri, null, null, PATIENCE);
       Future<byte[]> first =
-          CompletableFuture.supplyAsync(() -> client.exchange(Call.QUERY, new byte[1]));
+          CompletableFuture.supplyAsync(() -> client.exchange(ProviderCall.QUERY, new byte[1]));
       try {
         assertThat(entered.await(2, TimeUnit.MINUTES)).isTrue();
-        assertThatThrownBy(() -> client.exchange(Call.QUERY, new byte[1 << 22]))
+        assertThatThrownBy(() -> client.exchange(ProviderCall.QUERY, new byte[1 << 22]))
             .hasMessageContainingAll("429", "queue is full");
       } finally {
         release.release(2);
       }
 
       assertThat(first.get()).hasSize(1);
-      assertThat(client.exchange(Call.QUERY, new byte[2])).hasSize(2);
+      assertThat(client.exchange(ProviderCall.QUERY, new byte[2])).hasSize(2);
     }
   }
 
@@ -203,7 +203,7 @@ class ProviderTest {
     assertThatThrownBy(plain::build).hasMessageContaining("Use https");
   }
 
-  private void assertRejected(Call call, byte[] request, int status, String reason) {
+  private void assertRejected(ProviderCall call, byte[] request, int status, String reason) {
     assertThatThrownBy(() -> http.exchange(call, request))
         .hasMessageContainingAll("answered " + status, reason);
   }

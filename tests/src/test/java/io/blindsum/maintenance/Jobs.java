@@ -7,9 +7,9 @@ import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import io.blindsum.EncryptedSession;
 import io.blindsum.core.keys.Keyring;
-import io.blindsum.internal.maintenance.Maintenance;
-import io.blindsum.internal.maintenance.Observer;
-import io.blindsum.internal.maintenance.Pace;
+import io.blindsum.internal.maintenance.MaintenanceContext;
+import io.blindsum.internal.maintenance.MaintenanceListener;
+import io.blindsum.internal.maintenance.ScanLimits;
 import io.blindsum.internal.maintenance.Retirement;
 import io.blindsum.internal.maintenance.Verification;
 import io.blindsum.policy.Policy;
@@ -22,7 +22,7 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** A keyspace, a policy and a keyring for one test, and the jobs over them with what they say. */
-final class Jobs implements Observer, AutoCloseable {
+final class Jobs implements MaintenanceListener, AutoCloseable {
   static final CqlIdentifier TABLE = CqlIdentifier.fromCql("t");
 
   final String keyspace = SharedNode.newKeyspace();
@@ -71,15 +71,15 @@ final class Jobs implements Observer, AutoCloseable {
     return rows(session, cql, now());
   }
 
-  <T> T call(Function<Maintenance, T> work) {
+  <T> T call(Function<MaintenanceContext, T> work) {
     SharedNode.session().refreshSchema(); // Another session may just have changed it.
-    Pace pace = new Pace(ConsistencyLevel.QUORUM, 4, 0);
-    try (Maintenance job = new Maintenance(SharedNode.session(), policy, keyring, pace, this)) {
+    ScanLimits pace = new ScanLimits(ConsistencyLevel.QUORUM, 4, 0);
+    try (MaintenanceContext job = new MaintenanceContext(SharedNode.session(), policy, keyring, pace, this)) {
       return work.apply(job);
     }
   }
 
-  Verification.Result verify() {
+  Verification.VerificationReport verify() {
     return call(job -> Verification.run(job, keyspaceId, TABLE));
   }
 

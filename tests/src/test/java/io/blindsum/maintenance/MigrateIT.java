@@ -9,7 +9,7 @@ import com.datastax.oss.driver.api.core.data.ByteUtils;
 import com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
 import io.blindsum.EncryptedResultException;
 import io.blindsum.RefusedStatementException;
-import io.blindsum.internal.maintenance.Maintenance;
+import io.blindsum.internal.maintenance.MaintenanceContext;
 import io.blindsum.internal.maintenance.Migration;
 import io.blindsum.testing.SharedNode;
 import java.nio.file.Path;
@@ -60,8 +60,8 @@ class MigrateIT {
             + " ttl(e), writetime(u), ttl(u) FROM $t";
     jobs.protect(columns + DUAL);
 
-    assertThat(migrate(false, true)).isEqualTo(new Migration.Result(4, 0));
-    assertThat(migrate(false, true)).as("a second time").isEqualTo(new Migration.Result(4, 0));
+    assertThat(migrate(false, true)).isEqualTo(new Migration.MigrationReport(4, 0));
+    assertThat(migrate(false, true)).as("a second time").isEqualTo(new Migration.MigrationReport(4, 0));
 
     jobs.protect(columns + ", stored-as = sealed");
     CqlSession application = jobs.application();
@@ -114,7 +114,7 @@ class MigrateIT {
       jobs.plain("INSERT INTO $t (id, a, b) VALUES ('secret" + i + "', 1, 1)");
     }
     jobs.protect("id { type = text, equality = true }, a { type = int }" + DUAL);
-    assertThat(migrate(false, true)).isEqualTo(new Migration.Result(6, 0));
+    assertThat(migrate(false, true)).isEqualTo(new Migration.MigrationReport(6, 0));
     jobs.plain(
         "UPDATE $t SET a = 2 WHERE id = 'secret1'",
         "DELETE b FROM $t WHERE id = 'secret2'",
@@ -241,7 +241,7 @@ class MigrateIT {
     jobs.protect(rest + ", key-version = 2 }, stored-as = sealed");
     assertThatThrownBy(() -> migrate(false, true)).hasMessageContaining("would be lost");
 
-    assertThat(migrate(true, true)).isEqualTo(new Migration.Result(1, 0));
+    assertThat(migrate(true, true)).isEqualTo(new Migration.MigrationReport(1, 0));
     assertThatThrownBy(() -> jobs.requireUnused(1)).hasMessageContaining(".t.mail");
     jobs.plain("DROP TABLE $t");
     assertThat(jobs.requireUnused(1)).isEqualTo(1);
@@ -285,7 +285,7 @@ class MigrateIT {
     assertThat(jobs.problems).isEmpty();
   }
 
-  private Migration.Result migrate(boolean offline, boolean inserted) {
+  private Migration.MigrationReport migrate(boolean offline, boolean inserted) {
     return jobs.call(
         job -> {
           Migration migration = prepare(job, offline);
@@ -294,7 +294,7 @@ class MigrateIT {
         });
   }
 
-  private Migration prepare(Maintenance job, boolean offline) {
+  private Migration prepare(MaintenanceContext job, boolean offline) {
     return Migration.prepare(job, jobs.keyspaceId, Jobs.TABLE, Jobs.TABLE, offline);
   }
 

@@ -12,7 +12,7 @@ import io.blindsum.bench.BenchNode;
 import io.blindsum.bench.Report;
 import io.blindsum.bench.Settings;
 import io.blindsum.bench.Suite;
-import io.blindsum.bench.aggregates.PartTable.Shape;
+import io.blindsum.bench.aggregates.PartTable.Partitioning;
 import io.blindsum.bench.results.Plot;
 import io.blindsum.cluster.LocalCluster;
 import io.blindsum.core.BlindsumException;
@@ -110,8 +110,8 @@ public final class AggregatesSuite implements Suite {
           CqlSession loader = EncryptedSession.wrap(node.newSession(), policy, keyring)) {
         prepare(loader);
         report.figure("heap.megabytes", Runtime.getRuntime().maxMemory() >> 20);
-        Races races =
-            new Races(loader, new Queries(plain, session), settings.positive("rounds"), report);
+        AggregateRaces races =
+            new AggregateRaces(loader, new TimedQueries(plain, session), settings.positive("rounds"), report);
         // The largest goes first, as it warms the client and the node up for the others.
         races.ofSize("large", rows, parts);
         races.ofSize("medium", rows / 10, parts);
@@ -124,10 +124,10 @@ public final class AggregatesSuite implements Suite {
               "partition",
               "wide",
               settings.positive("partition-rows"),
-              Shape.SIZES_IN_ONE_PARTITION);
+              Partitioning.SIZES_IN_ONE_PARTITION);
         }
         if (parts.contains("paillier")) {
-          races.ofModes("paillier", "prices", settings.positive("paillier-rows"), Shape.PRICES);
+          races.ofModes("paillier", "prices", settings.positive("paillier-rows"), Partitioning.PRICES);
         }
       }
     }

@@ -18,7 +18,7 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 
 /** The key and one number of TPC-H {@code part}'s first rows, and their true sum. */
-record PartTable(String name, int rows, Shape shape, BigDecimal sum) {
+record PartTable(String name, int rows, Partitioning shape, BigDecimal sum) {
   // The short exponent only shortens the load. Cells have the same size and cost the same to sum.
   static final String POLICY =
       """
@@ -40,7 +40,7 @@ record PartTable(String name, int rows, Shape shape, BigDecimal sum) {
   private static final int ROWS_AT_SCALE_ONE = 200_000;
   private static final int BATCHES_IN_FLIGHT = 8;
 
-  enum Shape {
+  enum Partitioning {
     SIZES("p_size", "int", "p_partkey", 200),
     SIZES_UNDER_AES("p_size", "blob", "p_partkey", 200),
     SIZES_IN_ONE_PARTITION("p_size", "int", "shelf, p_partkey", 200),
@@ -51,7 +51,7 @@ record PartTable(String name, int rows, Shape shape, BigDecimal sum) {
     private final String key;
     private final int batchRows;
 
-    Shape(String column, String type, String key, int batchRows) {
+    Partitioning(String column, String type, String key, int batchRows) {
       this.column = column;
       this.type = type;
       this.key = key;
@@ -72,8 +72,8 @@ record PartTable(String name, int rows, Shape shape, BigDecimal sum) {
   }
 
   /** Loads the table, unless an earlier run has finished doing so. */
-  static PartTable ensure(CqlSession session, String name, int rows, Shape shape, Report report) {
-    boolean wide = shape == Shape.SIZES_IN_ONE_PARTITION;
+  static PartTable ensure(CqlSession session, String name, int rows, Partitioning shape, Report report) {
+    boolean wide = shape == Partitioning.SIZES_IN_ONE_PARTITION;
     session.execute(
         "CREATE TABLE IF NOT EXISTS tpch.loaded (name text PRIMARY KEY, size int, total decimal)");
     var loaded = session.execute("SELECT size, total FROM tpch.loaded WHERE name = ?", name).one();
@@ -97,7 +97,7 @@ record PartTable(String name, int rows, Shape shape, BigDecimal sum) {
   }
 
   private static BigDecimal load(
-      CqlSession session, PreparedStatement insert, int rows, Shape shape) {
+      CqlSession session, PreparedStatement insert, int rows, Partitioning shape) {
     // The usual pool of comment text is larger than the whole heap that this suite may use.
     Distributions distributions = Distributions.getDefaultDistributions();
     double scale = (rows + 0.5) / ROWS_AT_SCALE_ONE;
@@ -110,7 +110,7 @@ record PartTable(String name, int rows, Shape shape, BigDecimal sum) {
       sum =
           sum.add(
               value instanceof BigDecimal price ? price : BigDecimal.valueOf(value.longValue()));
-      Object cell = shape == Shape.SIZES_UNDER_AES ? AES_GCM.encrypt(value.longValue()) : value;
+      Object cell = shape == Partitioning.SIZES_UNDER_AES ? AES_GCM.encrypt(value.longValue()) : value;
       batch.addStatement(insert.bind(part.getPartKey(), cell));
       if (batch.getStatementsCount() == shape.batchRows || part.getPartKey() == rows) {
         inFlight.add(session.executeAsync(batch.build()).toCompletableFuture());
@@ -126,6 +126,6 @@ record PartTable(String name, int rows, Shape shape, BigDecimal sum) {
 
   /** What follows the selectors in a query for all the rows. */
   String from() {
-    return " FROM tpch." + name + (shape == Shape.SIZES_IN_ONE_PARTITION ? " WHERE shelf = 0" : "");
+    return " FROM tpch." + name + (shape == Partitioning.SIZES_IN_ONE_PARTITION ? " WHERE shelf = 0" : "");
   }
 }

@@ -8,7 +8,7 @@ import io.blindsum.bench.BenchNode;
 import io.blindsum.bench.Estimate;
 import io.blindsum.bench.Race;
 import io.blindsum.bench.Report;
-import io.blindsum.bench.aggregates.PartTable.Shape;
+import io.blindsum.bench.aggregates.PartTable.Partitioning;
 import io.blindsum.core.keys.Keyring;
 import io.blindsum.policy.Policy;
 
@@ -25,9 +25,9 @@ public final class SumRace {
     try (CqlSession session =
         EncryptedSession.wrap(plain, Policy.parse(PartTable.POLICY), Keyring.generate())) {
       PartTable.createKeyspace(session);
-      PartTable ours = PartTable.ensure(session, "large", rows, Shape.SIZES, report);
-      PartTable twin = PartTable.ensure(session, "plain_large", rows, Shape.SIZES, report);
-      Queries queries = new Queries(plain, session);
+      PartTable ours = PartTable.ensure(session, "large", rows, Partitioning.SIZES, report);
+      PartTable twin = PartTable.ensure(session, "plain_large", rows, Partitioning.SIZES, report);
+      TimedQueries queries = new TimedQueries(plain, session);
       Race.Results seconds =
           new Race(WARM_UPS, rounds)
               .timed("ours", () -> queries.sumCountAndMean(ours, CLIENT))

@@ -29,7 +29,7 @@ public record BareScheme<C>(AdditiveScheme<C> writer, AdditiveScheme<C> reader, 
   public static final List<String> PUBLISHED =
       List.of("rache", "incremental-rache", "asenc", "fsenc");
 
-  /** One of {@link Columns#SCHEMES}. Paillier gets its full mask table. */
+  /** One of {@link CellMakers#SCHEMES}. Paillier gets its full mask table. */
   public static BareScheme<?> named(String scheme) {
     return switch (scheme) {
       case "symmetria" -> symmetria();

@@ -3,13 +3,13 @@ package io.blindsum.bench.cells;
 import io.blindsum.core.cell.CellEngine;
 import java.util.concurrent.Callable;
 
-/** See {@link Columns#burst}. Not thread-safe. */
+/** See {@link CellMakers#burst}. Not thread-safe. */
 public final class Burst implements Callable<Double> {
-  private final Column column;
+  private final CellMaker column;
   private final CellEngine engine;
   private final long[] values;
 
-  Burst(Column column, CellEngine engine, int ringLength) {
+  Burst(CellMaker column, CellEngine engine, int ringLength) {
     this.column = column;
     this.engine = engine;
     this.values = Sampler.randomValues(ringLength, 1L << 32);

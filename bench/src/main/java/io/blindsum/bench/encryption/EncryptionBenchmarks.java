@@ -1,8 +1,8 @@
 package io.blindsum.bench.encryption;
 
 import io.blindsum.bench.cells.BareScheme;
-import io.blindsum.bench.cells.Column;
-import io.blindsum.bench.cells.Columns;
+import io.blindsum.bench.cells.CellMaker;
+import io.blindsum.bench.cells.CellMakers;
 import io.blindsum.bench.cells.Encrypter;
 import io.blindsum.bench.cells.Sampler;
 import io.blindsum.bench.peers.AesGcm;
@@ -51,7 +51,7 @@ public class EncryptionBenchmarks {
   private final ByteBuffer nonce = ByteBuffer.allocate(Primitives.NONCE_LENGTH);
   private final ByteBuffer plain = ByteBuffer.allocate(Long.BYTES);
   private final AesGcm aesGcm = new AesGcm(seed);
-  private final Column column = new Columns().sustained("symmetria", "direct");
+  private final CellMaker column = new CellMakers().sustained("symmetria", "direct");
   private final List<ByteBuffer> stored = Arrays.stream(values).mapToObj(column::encrypt).toList();
   private long counter;
 

@@ -2,8 +2,8 @@ package io.blindsum.bench.lattice;
 
 import io.blindsum.bench.Race;
 import io.blindsum.bench.Report;
-import io.blindsum.bench.cells.Column;
-import io.blindsum.bench.cells.Columns;
+import io.blindsum.bench.cells.CellMaker;
+import io.blindsum.bench.cells.CellMakers;
 import io.blindsum.bench.cells.Encrypter;
 import io.blindsum.bench.cells.Sampler;
 import io.blindsum.seal.internal.SealParameters;
@@ -32,8 +32,8 @@ public final class CellSpeed {
     long[] values = Sampler.randomValues(100, VALUE_BOUND);
     try (SealBaseline seal =
             new SealBaseline(SealParameters.Type.valueOf(scheme.toUpperCase(Locale.ROOT)));
-        Columns columns = new Columns()) {
-      Column column = columns.sustained(scheme, "direct");
+        CellMakers columns = new CellMakers()) {
+      CellMaker column = columns.sustained(scheme, "direct");
       ByteBuffer cell = column.encrypt(VALUE);
       return new Race(WARM_UPS, rounds)
           .measured("seal", () -> seal.microsToEncrypt(values.length))

@@ -67,20 +67,20 @@ public final class LoadSuite implements Suite {
     Path folder = Files.createTempDirectory("blindsum-bench");
     try (BenchNode node = settings.equipment().node();
         CqlSession admin = node.newSession()) {
-      Contenders contenders = new Contenders(node, admin, folder, settings.list("jvm"), report);
+      LoaderProcesses contenders = new LoaderProcesses(node, admin, folder, settings.list("jvm"), report);
       double scale = settings.number("scale");
-      LineItems items = LineItems.write(folder.resolve("lineitem.tbl"), scale);
+      LineItemFile items = LineItemFile.write(folder.resolve("lineitem.tbl"), scale);
       report.figure("rows", items.rows());
       if (scale < FULL_SCALE) {
         report.note("This is a sample of scale 0.1, in which each command's start weighs more.");
       }
       report.progress("Warming the node up");
-      contenders.load(items, LineItems.AMOUNTS);
+      contenders.load(items, LineItemFile.AMOUNTS);
       contenders.load(items, PLAIN);
 
       Race race =
           new Race(0, settings.positive("rounds"))
-              .measured("encrypted", () -> contenders.load(items, LineItems.AMOUNTS))
+              .measured("encrypted", () -> contenders.load(items, LineItemFile.AMOUNTS))
               .measured("plain", () -> contenders.load(items, PLAIN));
       cqlsh.ifPresent(program -> race.measured("cqlsh", () -> contenders.copy(items, program)));
       Race.Results results = race.run();
@@ -93,8 +93,8 @@ public final class LoadSuite implements Suite {
       }
 
       if (settings.number("growth") > 1) {
-        LineItems more = LineItems.write(items.file(), scale * settings.number("growth"));
-        double seconds = contenders.load(more, LineItems.AMOUNTS);
+        LineItemFile more = LineItemFile.write(items.file(), scale * settings.number("growth"));
+        double seconds = contenders.load(more, LineItemFile.AMOUNTS);
         report.figure("grown.rows", more.rows());
         report.figure("grown.time.ratio", seconds / results.mean("encrypted"));
       }

@@ -12,7 +12,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 
-/** Runs each contender as a {@link Footprint}, so that none sees another's memory. */
+/** Runs each contender as a {@link MemoryProbe}, so that none sees another's memory. */
 public final class MemorySuite implements Suite {
   private static final List<String> CONTENDERS =
       List.of(
@@ -73,14 +73,14 @@ public final class MemorySuite implements Suite {
       // The optimising compiler would take and return megabytes at unforeseeable times.
       List<String> command =
           Programs.java(
-              Footprint.class,
+              MemoryProbe.class,
               "-Xmx512m",
               "-XX:+UseSerialGC",
               "-XX:MarkSweepDeadRatio=0",
               "-XX:TieredStopAtLevel=1");
       command.add(contender);
       command.addAll(values);
-      double[][] bytes = new double[Footprint.STEPS][settings.positive("rounds")];
+      double[][] bytes = new double[MemoryProbe.STEPS][settings.positive("rounds")];
       for (int round = 0; round < bytes[0].length; round++) {
         List<String> lines = Programs.output(new ProcessBuilder(command));
         for (int step = 0; step < bytes.length; step++) {

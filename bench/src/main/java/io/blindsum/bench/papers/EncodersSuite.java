@@ -5,8 +5,8 @@ import io.blindsum.bench.Report;
 import io.blindsum.bench.Settings;
 import io.blindsum.bench.Suite;
 import io.blindsum.bench.cells.BareScheme;
-import io.blindsum.bench.cells.Column;
-import io.blindsum.bench.cells.Columns;
+import io.blindsum.bench.cells.CellMaker;
+import io.blindsum.bench.cells.CellMakers;
 import io.blindsum.bench.cells.Encrypter;
 import io.blindsum.bench.cells.Workload;
 import io.blindsum.bench.peers.Javallier;
@@ -37,7 +37,7 @@ public final class EncodersSuite implements Suite {
   @Override
   public Map<String, String> defaults() {
     return Map.of(
-        "schemes", String.join(",", Columns.SCHEMES),
+        "schemes", String.join(",", CellMakers.SCHEMES),
         "data-sets", String.join(",", DataSet.ALL),
         "tpch-rows", "6001215",
         "rounds", "5",
@@ -52,7 +52,7 @@ public final class EncodersSuite implements Suite {
   @Override
   public List<Plot> plots() {
     List<Plot> plots = new ArrayList<>();
-    for (String scheme : Columns.SCHEMES) {
+    for (String scheme : CellMakers.SCHEMES) {
       for (String form : List.of("stored", "published")) {
         String what =
             form.equals("stored")
@@ -77,7 +77,7 @@ public final class EncodersSuite implements Suite {
 
   @Override
   public void run(Settings settings, Report report) throws Exception {
-    List<String> schemes = settings.choices("schemes", Columns.SCHEMES);
+    List<String> schemes = settings.choices("schemes", CellMakers.SCHEMES);
     List<DataSet> sets = DataSet.chosen(settings, settings.positive("tpch-rows"), report);
     report.note(SampledRace.method(settings));
     report.note(
@@ -88,7 +88,7 @@ public final class EncodersSuite implements Suite {
     sets.forEach(set -> report.figure(set.name() + ".values", set.values().length));
     for (String scheme : schemes) {
       report.progress(scheme);
-      try (Columns columns = new Columns();
+      try (CellMakers columns = new CellMakers();
           BareScheme<?> bare = BareScheme.named(scheme)) {
         // The first data set also pays for the compiler, and Symmetria's code needs the longest.
         int warmUps = scheme.equals("symmetria") ? 10 : 3;
@@ -100,7 +100,7 @@ public final class EncodersSuite implements Suite {
               report);
           warmUps = 1;
         }
-        Column direct = columns.sustained(scheme, "direct");
+        CellMaker direct = columns.sustained(scheme, "direct");
         report.figure(scheme + ".cell.bytes", direct.encrypt(1).remaining());
         report.figure(scheme + ".table.bytes", direct.tableBytes());
       }
@@ -108,10 +108,10 @@ public final class EncodersSuite implements Suite {
   }
 
   private static Map<String, Workload> workloads(
-      String scheme, Columns columns, BareScheme<?> bare, DataSet set) {
+      String scheme, CellMakers columns, BareScheme<?> bare, DataSet set) {
     Map<String, Workload> workloads = new LinkedHashMap<>();
-    for (String encoder : Columns.ENCODERS) {
-      Column column = columns.sustained(scheme, encoder);
+    for (String encoder : CellMakers.ENCODERS) {
+      CellMaker column = columns.sustained(scheme, encoder);
       column.encrypt(set.largest());
       workloads.put("stored." + encoder, encoder.equals("direct") ? column : primed(column, set));
     }

@@ -5,7 +5,7 @@ import io.blindsum.bench.Report;
 import io.blindsum.bench.Settings;
 import io.blindsum.bench.Suite;
 import io.blindsum.bench.cells.BareScheme;
-import io.blindsum.bench.cells.Columns;
+import io.blindsum.bench.cells.CellMakers;
 import io.blindsum.bench.cells.Encrypter;
 import io.blindsum.bench.cells.Sampler;
 import io.blindsum.bench.cells.Workload;
@@ -41,7 +41,7 @@ public final class OperationsSuite implements Suite {
   @Override
   public Map<String, String> defaults() {
     return Map.of(
-        "schemes", String.join(",", Columns.SCHEMES), "rounds", "10", "turn-millis", "1000");
+        "schemes", String.join(",", CellMakers.SCHEMES), "rounds", "10", "turn-millis", "1000");
   }
 
   @Override
@@ -64,7 +64,7 @@ public final class OperationsSuite implements Suite {
   @Override
   public void run(Settings settings, Report report) throws Exception {
     report.note(SampledRace.method(settings));
-    for (String name : settings.choices("schemes", Columns.SCHEMES)) {
+    for (String name : settings.choices("schemes", CellMakers.SCHEMES)) {
       try (BareScheme<?> scheme = BareScheme.named(name)) {
         race(name, operations(scheme), settings, report);
       }

@@ -3,7 +3,7 @@ package io.blindsum.bench.peers;
 import io.blindsum.bench.Race;
 import io.blindsum.bench.Report;
 import io.blindsum.bench.Settings;
-import io.blindsum.bench.cells.Columns;
+import io.blindsum.bench.cells.CellMakers;
 import io.blindsum.bench.cells.Sampler;
 import io.blindsum.bench.cells.Workload;
 import io.blindsum.core.paillier.Paillier;
@@ -38,7 +38,7 @@ public final class PaillierRace {
     Race race = new Race(WARM_UPS, settings.positive("rounds"));
     int turnMillis = settings.positive("turn-millis");
     List<PythonPeer> children = new ArrayList<>();
-    try (Columns columns = new Columns()) {
+    try (CellMakers columns = new CellMakers()) {
       Map<String, Workload> sustained = new LinkedHashMap<>();
       sustained.put(
           SHORT_EXPONENT,

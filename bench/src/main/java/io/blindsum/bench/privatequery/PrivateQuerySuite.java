@@ -7,7 +7,7 @@ import io.blindsum.bench.Suite;
 import io.blindsum.bench.results.Plot;
 import io.blindsum.privatequery.Answer;
 import io.blindsum.privatequery.Route;
-import io.blindsum.privatequery.internal.party.Planner;
+import io.blindsum.privatequery.internal.party.RoutePlanner;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,7 +24,7 @@ import org.apache.commons.math3.stat.StatUtils;
  */
 public final class PrivateQuerySuite implements Suite {
   private static final Map<String, String> QUERIES =
-      new TreeMap<>(Map.of("q1", LineItems.Q1, "q6", LineItems.Q6));
+      new TreeMap<>(Map.of("q1", LineItemTable.Q1, "q6", LineItemTable.Q6));
 
   /** A query's median time on a table. */
   private record Timing(int rows, double seconds) {}
@@ -91,15 +91,15 @@ public final class PrivateQuerySuite implements Suite {
   private static Map<String, Timing> measure(
       String side, Route route, int rows, int repeats, Report report) {
     long start = System.nanoTime();
-    LineItems items = new LineItems(rows);
+    LineItemTable items = new LineItemTable(rows);
     report.figure(side + ".table.rows", items.table().rows());
     report.figure(side + ".table.seconds", secondsSince(start));
     Map<String, Timing> timings = new TreeMap<>();
-    try (Parties parties = new Parties(items, route)) {
+    try (LoopbackProvider parties = new LoopbackProvider(items, route)) {
       start = System.nanoTime();
       Route taken = parties.meet();
       report.figure(side + ".first_contact.seconds", secondsSince(start));
-      report.figure(side + ".keys.bytes", Planner.parameters(taken).keyBytes());
+      report.figure(side + ".keys.bytes", RoutePlanner.parameters(taken).keyBytes());
       QUERIES.forEach(
           (name, sql) -> {
             report.progress(name + ": " + parties.plan(sql));
@@ -108,9 +108,9 @@ public final class PrivateQuerySuite implements Suite {
             if (route == Route.AUTO) {
               report.figure(prefix + ".preparing_query.seconds", parties.ask(sql).seconds());
             }
-            List<Parties.Timed> runs =
+            List<LoopbackProvider.Timed> runs =
                 Stream.generate(() -> parties.ask(sql)).limit(repeats).toList();
-            double[] seconds = runs.stream().mapToDouble(Parties.Timed::seconds).toArray();
+            double[] seconds = runs.stream().mapToDouble(LoopbackProvider.Timed::seconds).toArray();
             Answer answer = runs.get(0).answer();
             report.progress(name + " begins with " + answer.rows().get(0));
             Timing timing = new Timing(items.table().rows(), StatUtils.percentile(seconds, 50));

@@ -11,15 +11,15 @@ public final class Q6Race {
   /** The ratio of rows a second, once keys are exchanged and the planner's table is prepared. */
   public static Estimate speedOverPublished(int rows, int publishedRows, int rounds)
       throws Exception {
-    LineItems many = new LineItems(rows);
-    LineItems few = new LineItems(publishedRows);
-    try (Parties planner = new Parties(many, Route.AUTO);
-        Parties published = new Parties(few, Route.PUBLISHED)) {
-      planner.ask(LineItems.Q6);
+    LineItemTable many = new LineItemTable(rows);
+    LineItemTable few = new LineItemTable(publishedRows);
+    try (LoopbackProvider planner = new LoopbackProvider(many, Route.AUTO);
+        LoopbackProvider published = new LoopbackProvider(few, Route.PUBLISHED)) {
+      planner.ask(LineItemTable.Q6);
       published.meet();
       return new Race(0, rounds)
-          .measured("planner", () -> planner.ask(LineItems.Q6).seconds() / many.table().rows())
-          .measured("published", () -> published.ask(LineItems.Q6).seconds() / few.table().rows())
+          .measured("planner", () -> planner.ask(LineItemTable.Q6).seconds() / many.table().rows())
+          .measured("published", () -> published.ask(LineItemTable.Q6).seconds() / few.table().rows())
           .run()
           .ratioEstimate("published", "planner");
     }

@@ -30,15 +30,15 @@ public final class HtmlReport {
       do not cover the differences between runs. A name ends in its unit.</p>
       """;
 
-  private final Results results;
+  private final ResultFolder results;
   private final StringBuilder page = new StringBuilder(HEAD);
 
-  private HtmlReport(Results results) {
+  private HtmlReport(ResultFolder results) {
     this.results = results;
   }
 
   /** Draws the plots and writes the page into the results' folder, and returns the page's path. */
-  public static Path write(Results results, List<Suite> suites) throws IOException {
+  public static Path write(ResultFolder results, List<Suite> suites) throws IOException {
     System.setProperty("java.awt.headless", "true");
     HtmlReport report = new HtmlReport(results);
     List<Suite> measured = suites.stream().filter(report::hasResults).toList();

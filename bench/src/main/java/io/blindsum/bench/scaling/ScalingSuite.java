@@ -4,7 +4,7 @@ import io.blindsum.bench.Report;
 import io.blindsum.bench.Settings;
 import io.blindsum.bench.Suite;
 import io.blindsum.bench.cells.BareScheme;
-import io.blindsum.bench.cells.Columns;
+import io.blindsum.bench.cells.CellMakers;
 import io.blindsum.bench.results.Plot;
 import java.util.List;
 import java.util.Map;
@@ -79,7 +79,7 @@ public final class ScalingSuite implements Suite {
         "This machine has " + PROCESSORS + " processors, so more workers than that cannot help.");
     if (parts.contains("threads")) {
       int values = settings.positive("values");
-      try (Columns columns = new Columns();
+      try (CellMakers columns = new CellMakers();
           BareScheme<?> paillier = BareScheme.paillier(false);
           ThreadScaling threads =
               new ThreadScaling(

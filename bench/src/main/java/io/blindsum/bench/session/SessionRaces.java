@@ -32,11 +32,11 @@ public final class SessionRaces implements AutoCloseable {
       }
       """;
 
-  private interface Workload {
-    void runOn(Table table, int inFlight) throws InterruptedException;
+  private interface TableWork {
+    void runOn(WorkloadTable table, int inFlight) throws InterruptedException;
   }
 
-  private record Contest(Map<String, Table> tables, Workload workload) {}
+  private record Contest(Map<String, WorkloadTable> tables, TableWork workload) {}
 
   private final CqlSession plain;
   private final CqlSession encrypted;
@@ -52,16 +52,16 @@ public final class SessionRaces implements AutoCloseable {
     plain.execute(
         "CREATE KEYSPACE races WITH replication ="
             + " {'class': 'SimpleStrategy', 'replication_factor': 1}");
-    Map<String, Table> symmetria = tables("races.symmetria");
-    Map<String, Table> paillier = tables("races.paillier");
-    Map<String, Table> passed = tables("races.passed");
-    contests.put("insert.symmetria", new Contest(symmetria, Table::insert));
-    contests.put("read.symmetria", new Contest(symmetria, Table::read));
-    contests.put("insert.paillier", new Contest(paillier, Table::insert));
-    contests.put("read.paillier", new Contest(paillier, Table::read));
-    contests.put("insert.plain-table", new Contest(passed, Table::insert));
-    contests.put("read.plain-table", new Contest(passed, Table::read));
-    contests.put("new-text.plain-table", new Contest(passed, Table::insertAsNewTexts));
+    Map<String, WorkloadTable> symmetria = tables("races.symmetria");
+    Map<String, WorkloadTable> paillier = tables("races.paillier");
+    Map<String, WorkloadTable> passed = tables("races.passed");
+    contests.put("insert.symmetria", new Contest(symmetria, WorkloadTable::insert));
+    contests.put("read.symmetria", new Contest(symmetria, WorkloadTable::read));
+    contests.put("insert.paillier", new Contest(paillier, WorkloadTable::insert));
+    contests.put("read.paillier", new Contest(paillier, WorkloadTable::read));
+    contests.put("insert.plain-table", new Contest(passed, WorkloadTable::insert));
+    contests.put("read.plain-table", new Contest(passed, WorkloadTable::read));
+    contests.put("new-text.plain-table", new Contest(passed, WorkloadTable::insertAsNewTexts));
   }
 
   /** The names that {@link #run} takes. */
@@ -107,10 +107,10 @@ public final class SessionRaces implements AutoCloseable {
   }
 
   /** The contenders' tables, each with one turn's rows in it. */
-  private Map<String, Table> tables(String name) throws InterruptedException {
-    Map<String, Table> tables = new LinkedHashMap<>();
-    tables.put("ours", new Table(encrypted, name, 0, rows));
-    tables.put("plain", new Table(plain, name + "_twin", 0, rows));
+  private Map<String, WorkloadTable> tables(String name) throws InterruptedException {
+    Map<String, WorkloadTable> tables = new LinkedHashMap<>();
+    tables.put("ours", new WorkloadTable(encrypted, name, 0, rows));
+    tables.put("plain", new WorkloadTable(plain, name + "_twin", 0, rows));
     int stored =
         plain
             .execute("SELECT amount FROM " + name + " LIMIT 1")
@@ -118,7 +118,7 @@ public final class SessionRaces implements AutoCloseable {
             .getBytesUnsafe(0)
             .remaining();
     if (stored != Long.BYTES) {
-      tables.put("blobs", new Table(plain, name + "_blobs", stored, rows));
+      tables.put("blobs", new WorkloadTable(plain, name + "_blobs", stored, rows));
     }
     return tables;
   }

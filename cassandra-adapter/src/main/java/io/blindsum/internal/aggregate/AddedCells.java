@@ -21,7 +21,7 @@ final class AddedCells {
   /**
    * Reads the aggregate's result.
    *
-   * @throws Setback if there were too many cells for it
+   * @throws UnusableSumException if there were too many cells for it
    * @throws BlindsumException if a header or the result itself is damaged
    */
   static Map<CellHeader, AddedCells> read(ByteBuffer result) {
@@ -29,7 +29,7 @@ final class AddedCells {
     Map<CellHeader, AddedCells> byHeader = new LinkedHashMap<>();
     try {
       if (bytes.get() != 0) {
-        throw new Setback(Setback.Remedy.CUT, "it has too many cells or writers for one sum");
+        throw new UnusableSumException(UnusableSumException.Remedy.CUT, "it has too many cells or writers for one sum");
       }
       long count = 0;
       while (bytes.hasRemaining()) {

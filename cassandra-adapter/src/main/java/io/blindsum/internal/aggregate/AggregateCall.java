@@ -41,15 +41,15 @@ public record AggregateCall(
     @Nullable ByteBuffer open(ProtectedColumn column, @Nullable ByteBuffer cell);
   }
 
-  AggregatePlan plan() {
+  AggregateSelect plan() {
     return typed.plan;
   }
 
-  Clauses clauses() {
+  SelectClauses clauses() {
     return typed.plan.clauses;
   }
 
-  Query query() {
-    return new Query(values);
+  SplitStatement query() {
+    return new SplitStatement(values);
   }
 }

@@ -2,7 +2,7 @@ package io.blindsum.internal.aggregate;
 
 import com.datastax.oss.driver.api.core.type.DataType;
 import io.blindsum.core.cell.CellHeader;
-import io.blindsum.internal.cql.Names;
+import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.internal.plan.ProtectedColumn;
 import io.blindsum.internal.plan.Refusal;
 import io.blindsum.policy.Aggregation;
@@ -13,7 +13,7 @@ import java.util.Locale;
 import java.util.Map;
 
 /** Describes an aggregate's plan for people. The text holds nothing that stays on the client. */
-record AggregateExplanation(AggregatePlan plan, Aggregation mode) {
+record AggregateExplanation(AggregateSelect plan, Aggregation mode) {
   List<String> lines() {
     List<String> lines = new ArrayList<>();
     String refusal = plan.refusal(mode).orElse(null);
@@ -22,17 +22,17 @@ record AggregateExplanation(AggregatePlan plan, Aggregation mode) {
     }
     lines.add("Aggregates (aggregation = " + mode.name().toLowerCase(Locale.ROOT) + "):");
     boolean onServer = plan.startsOnServer(mode);
-    for (Aggregate aggregate : plan.aggregates) {
+    for (AggregateTerm aggregate : plan.aggregates) {
       lines.add(
           "  " + aggregate.label() + ": " + (onServer ? onServer(aggregate) : onClient(aggregate)));
     }
     Split split =
         plan.clauses.listsPartitions() || plan.opaque().isPresent()
             ? new Split.Whole()
-            : new Split.Tokens(0, 0);
+            : new Split.TokenRange(0, 0);
     if (plan.opaque().isPresent()) {
       lines.add("Not split, because " + plan.opaque().get().label() + " cannot be merged.");
-    } else if (split instanceof Split.Tokens) {
+    } else if (split instanceof Split.TokenRange) {
       lines.add("Split by token range. A split that times out is cut again.");
     } else {
       lines.add("One request. If it times out, it is split by partition and clustering range.");
@@ -45,42 +45,42 @@ record AggregateExplanation(AggregatePlan plan, Aggregation mode) {
     if (rowsMayBeRead && !plan.encryptedInputs().isEmpty()) {
       lines.add(
           onServer ? "Sent for a split that the server cannot fold:" : "Sent for each split:");
-      lines.add("  " + ClientFolder.query(plan, new Query(Map.of()), split).text());
+      lines.add("  " + ClientFolder.query(plan, new SplitStatement(Map.of()), split).text());
     }
     return lines;
   }
 
-  private Query serverQuery(Split split) {
-    return new ServerQuery(plan, new Query(Map.of()), this::sumType, AggregateExplanation::steps)
+  private SplitStatement serverQuery(Split split) {
+    return new ServerQuery(plan, new SplitStatement(Map.of()), this::sumType, AggregateExplanation::steps)
         .over(split, plan.clauses.limitsSplits() ? 1 : Integer.MAX_VALUE);
   }
 
   /** Only the server knows the type of an expression, and explaining does not ask it. */
   private String sumType(int index) {
-    Aggregate.Clear source = (Aggregate.Clear) plan.aggregates.get(index).source();
+    AggregateTerm.PlainInput source = (AggregateTerm.PlainInput) plan.aggregates.get(index).source();
     String text = plan.inputs.get(source.input()).text().text();
-    DataType type = plan.table().schema().columns().get(Names.parse(text));
+    DataType type = plan.table().schema().columns().get(CqlNames.parse(text));
     return type == null ? "<its widest type>" : NumberType.of(type).widest().cql();
   }
 
-  /** What a {@link Recipe} starts with, found with no key. Values are not shown, so any will do. */
-  private static Recipe.Steps steps(ProtectedColumn column) {
+  /** What a {@link AdaptiveSumSelectors} starts with, found with no key. Values are not shown, so any will do. */
+  private static AdaptiveSumSelectors.Steps steps(ProtectedColumn column) {
     return switch (column.policy().scheme()) {
-      case "symmetria" -> new Recipe.Steps(false, true, Map.of());
+      case "symmetria" -> new AdaptiveSumSelectors.Steps(false, true, Map.of());
       case "paillier" ->
-          new Recipe.Steps(
+          new AdaptiveSumSelectors.Steps(
               false, false, Map.of(new CellHeader(1, 0, 0, 0), ByteBuffer.allocate(0)));
-      default -> new Recipe.Steps(true, false, Map.of());
+      default -> new AdaptiveSumSelectors.Steps(true, false, Map.of());
     };
   }
 
-  private static String onServer(Aggregate aggregate) {
-    return aggregate.isTotal() && aggregate.source() instanceof Aggregate.Cells cells
+  private static String onServer(AggregateTerm aggregate) {
+    return aggregate.isTotal() && aggregate.source() instanceof AggregateTerm.EncryptedInput cells
         ? "on the server, over " + cells.column().policy().scheme() + " summands"
         : "on the server, with no function of Blindsum's";
   }
 
-  private String onClient(Aggregate aggregate) {
+  private String onClient(AggregateTerm aggregate) {
     String shared =
         mode == Aggregation.CLIENT
             ? "that mode was asked for"

@@ -1,10 +1,10 @@
 package io.blindsum.internal.aggregate;
 
 import com.datastax.oss.driver.api.core.type.DataType;
-import io.blindsum.internal.aggregate.Aggregate.Kind;
-import io.blindsum.internal.aggregate.AggregatePlan.Input;
+import io.blindsum.internal.aggregate.AggregateTerm.AggregateKind;
+import io.blindsum.internal.aggregate.AggregateSelect.Input;
 import io.blindsum.internal.cql.Command;
-import io.blindsum.internal.cql.Names;
+import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.internal.cql.Span;
 import io.blindsum.internal.cql.Term;
 import io.blindsum.internal.plan.ProtectedColumn;
@@ -23,9 +23,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes a SELECT with aggregates apart. A pure function of the statement and the table. */
 public final class AggregatePlanner {
-  private static final Map<String, Kind> NATIVE =
+  private static final Map<String, AggregateKind> NATIVE =
       Map.of(
-          "sum", Kind.SUM, "avg", Kind.AVG, "count", Kind.COUNT, "min", Kind.MIN, "max", Kind.MAX);
+          "sum", AggregateKind.SUM, "avg", AggregateKind.AVG, "count", AggregateKind.COUNT, "min", AggregateKind.MIN, "max", AggregateKind.MAX);
 
   /** Functions of a cell that do not look at its value. */
   private static final Set<String> BLIND = Set.of("writetime", "maxwritetime", "ttl", "token");
@@ -36,7 +36,7 @@ public final class AggregatePlanner {
   private final ExpressionReader reader;
   private final List<Input> inputs = new ArrayList<>();
   private final List<Template> scalarCalls = new ArrayList<>();
-  private final List<Aggregate> aggregates = new ArrayList<>();
+  private final List<AggregateTerm> aggregates = new ArrayList<>();
 
   /**
    * Starts a plan.
@@ -62,26 +62,26 @@ public final class AggregatePlanner {
       return false;
     }
     return terms.stream().anyMatch(this::isSecret)
-        || (select.groupBy().isEmpty() && terms.stream().allMatch(t -> kindOf(t) == Kind.COUNT));
+        || (select.groupBy().isEmpty() && terms.stream().allMatch(t -> kindOf(t) == AggregateKind.COUNT));
   }
 
-  public AggregatePlan plan(Command.Select select) {
-    List<AggregatePlan.Result> results = new ArrayList<>();
+  public AggregateSelect plan(Command.Select select) {
+    List<AggregateSelect.Selection> results = new ArrayList<>();
     for (Command.Selector selector : select.selectors()) {
       Term term = selector.term();
       term.find(Term.Column.class).forEach(column -> table.column(column.name()));
-      results.add(new AggregatePlan.Result(selector.alias(), result(term)));
+      results.add(new AggregateSelect.Selection(selector.alias(), result(term)));
     }
-    return new AggregatePlan(Clauses.of(rewriter, table, select), inputs, aggregates, results);
+    return new AggregateSelect(SelectClauses.of(rewriter, table, select), inputs, aggregates, results);
   }
 
   /**
    * A statement that is prepared and never run. The server checks its clauses, and reports the
    * types of the bind markers, the group's key and the inputs, which follow one {@code count(*)}.
    */
-  public Template shape(AggregatePlan plan) {
+  public Template shape(AggregateSelect plan) {
     Command.Select select = plan.clauses.select();
-    Query query = new Query(Map.of()).add(plan.clauses.selectWord()).add("count(*)");
+    SplitStatement query = new SplitStatement(Map.of()).add(plan.clauses.selectWord()).add("count(*)");
     plan.clauses.keys().forEach(key -> query.add(", ").add(key));
     plan.inputs.forEach(input -> query.add(", ").add(input.text()));
     // The server rejects these if one is an aggregate that the driver has not heard of yet, which
@@ -97,13 +97,13 @@ public final class AggregatePlanner {
   }
 
   private Expression perGroup(Term term) {
-    Kind kind = kindOf(term);
+    AggregateKind kind = kindOf(term);
     if (kind == null) {
       boolean opaque = hasAggregate(term) && !isSecret(term);
-      return add(opaque ? Kind.OPAQUE : Kind.FIRST, term, input(term), sourceOf(term));
+      return add(opaque ? AggregateKind.OPAQUE : AggregateKind.FIRST, term, input(term), sourceOf(term));
     } else if (!(term instanceof Term.Call call) || countsRows(call)) {
-      Expression row = new Expression.Constant(NumberType.INT.datum(1), "*");
-      return add(Kind.COUNT, term, row, new Aggregate.Rows());
+      Expression row = new Expression.FixedValue(NumberType.INT.datum(1), "*");
+      return add(AggregateKind.COUNT, term, row, new AggregateTerm.RowCount());
     } else if (call.children().size() != 1 || hasAggregate(call.children().get(0))) {
       throw new Refusal(label(kind, term) + " takes one argument, with no aggregate in it");
     } else {
@@ -113,9 +113,9 @@ public final class AggregatePlanner {
     }
   }
 
-  private Expression add(Kind kind, Term term, Expression argument, Aggregate.Source source) {
-    Aggregate aggregate = new Aggregate(kind, argument, source, label(kind, term));
-    if (aggregate.isTotal() && source instanceof Aggregate.Cells cells) {
+  private Expression add(AggregateKind kind, Term term, Expression argument, AggregateTerm.Source source) {
+    AggregateTerm aggregate = new AggregateTerm(kind, argument, source, label(kind, term));
+    if (aggregate.isTotal() && source instanceof AggregateTerm.EncryptedInput cells) {
       DataType type = cells.column().type();
       if (!CqlTypes.isNumeric(type) && !CqlTypes.isFloatVector(type)) {
         throw new Refusal(cells.column(), "and a " + CqlTypes.canonicalName(type) + " has no sum");
@@ -125,7 +125,7 @@ public final class AggregatePlanner {
     return new Expression.Slot(aggregates.size() - 1);
   }
 
-  private Aggregate.Source sourceOf(Term argument, Kind kind) {
+  private AggregateTerm.Source sourceOf(Term argument, AggregateKind kind) {
     Term inner = ExpressionReader.withoutBrackets(argument);
     if (!isSecret(inner) || inner instanceof Term.Column) {
       return sourceOf(isSecret(inner) ? inner : argument);
@@ -134,15 +134,15 @@ public final class AggregatePlanner {
         inner instanceof Term.Cast cast
             && cast.operand() instanceof Term.Column column
             && widens(table.typeOf(column.name()), CqlTypes.parse(cast.type()));
-    return widens && kind != Kind.MIN && kind != Kind.MAX
+    return widens && kind != AggregateKind.MIN && kind != AggregateKind.MAX
         ? sourceOf(inner.children().get(0))
-        : new Aggregate.Computed();
+        : new AggregateTerm.Computed();
   }
 
-  private Aggregate.Source sourceOf(Term term) {
+  private AggregateTerm.Source sourceOf(Term term) {
     int index = input(term).index();
     ProtectedColumn column = inputs.get(index).column();
-    return column == null ? new Aggregate.Clear(index) : new Aggregate.Cells(index, column);
+    return column == null ? new AggregateTerm.PlainInput(index) : new AggregateTerm.EncryptedInput(index, column);
   }
 
   /** Has the server select a term, which must be plain or one whole encrypted column. */
@@ -164,7 +164,7 @@ public final class AggregatePlanner {
     }
     Template text =
         term instanceof Term.Column named
-            ? new Template(Names.cql(named.name()), List.of())
+            ? new Template(CqlNames.cql(named.name()), List.of())
             : rewriter.template().add(term.span()).build();
     Input input = new Input(text, column);
     if (!inputs.contains(input)) {
@@ -203,11 +203,11 @@ public final class AggregatePlanner {
         || term.find(Term.Call.class).stream().anyMatch(isUserAggregate);
   }
 
-  private static @Nullable Kind kindOf(Term term) {
+  private static @Nullable AggregateKind kindOf(Term term) {
     if (term instanceof Term.Call call) {
-      return countsRows(call) ? Kind.COUNT : NATIVE.get(call.nativeName());
+      return countsRows(call) ? AggregateKind.COUNT : NATIVE.get(call.nativeName());
     }
-    return term instanceof Term.CountAll ? Kind.COUNT : null;
+    return term instanceof Term.CountAll ? AggregateKind.COUNT : null;
   }
 
   private static boolean countsRows(Term.Call call) {
@@ -225,13 +225,13 @@ public final class AggregatePlanner {
         && NumberType.of(from).widensTo(NumberType.of(to));
   }
 
-  private String label(Kind kind, Term term) {
+  private String label(AggregateKind kind, Term term) {
     String columns =
         term.find(Term.Column.class).stream()
-            .map(column -> table.label() + "." + Names.cql(column.name()))
+            .map(column -> table.label() + "." + CqlNames.cql(column.name()))
             .distinct()
             .collect(Collectors.joining(", "));
-    if (kind == Kind.FIRST) {
+    if (kind == AggregateKind.FIRST) {
       return "the first row's " + (columns.isEmpty() ? "value" : columns);
     }
     String function = term instanceof Term.Call call ? call.name().asInternal() : "count";

@@ -5,7 +5,7 @@ import io.blindsum.core.BlindsumException;
 import io.blindsum.core.cell.CellHeader;
 import io.blindsum.core.cell.Folding;
 import io.blindsum.core.cell.Summand;
-import io.blindsum.internal.aggregate.Setback.Remedy;
+import io.blindsum.internal.aggregate.UnusableSumException.Remedy;
 import io.blindsum.internal.value.CqlTypes;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -22,19 +22,19 @@ import org.jspecify.annotations.Nullable;
 final class CellSums {
   private record Subtotal(Summand sum, int scale, long count) {}
 
-  private final Recipe recipe;
+  private final AdaptiveSumSelectors recipe;
   private final ServerQuery.CellSum at;
 
   // SUM and AVG of one column share one decryption.
   private @Nullable Row decrypted;
   private List<Subtotal> subtotals = List.of();
 
-  CellSums(Recipe recipe, ServerQuery.CellSum at) {
+  CellSums(AdaptiveSumSelectors recipe, ServerQuery.CellSum at) {
     this.recipe = recipe;
     this.at = at;
   }
 
-  /** Adds a row's sum to a total. Throws {@link Setback} if it cannot be used. */
+  /** Adds a row's sum to a total. Throws {@link UnusableSumException} if it cannot be used. */
   @SuppressWarnings("ReferenceEquality")
   void fold(Row row, Fold fold) {
     if (row != decrypted) {
@@ -69,7 +69,7 @@ final class CellSums {
 
   private Subtotal decryptNative(Folding.NativeSum lattice, Row row, long count) {
     if (count > lattice.maxCells()) {
-      throw new Setback(Remedy.CUT, "it has too many cells for one sum");
+      throw new UnusableSumException(Remedy.CUT, "it has too many cells for one sum");
     }
     BigInteger sum = new BigInteger(1, bytes(row, at.lanes()));
     CellHeader header = lattice.header(sum, count);
@@ -103,7 +103,7 @@ final class CellSums {
       return parts;
     } else if (at.added() == ServerQuery.ABSENT) {
       recipe.addAll();
-      throw new Setback(Remedy.REPEAT, "some cells have another header");
+      throw new UnusableSumException(Remedy.REPEAT, "some cells have another header");
     }
     throw unusable("a stored value is too short to be a cell with a summand");
   }
@@ -128,13 +128,13 @@ final class CellSums {
       }
     }
     if (learned) {
-      throw new Setback(Remedy.REPEAT, "some cells have another header");
+      throw new UnusableSumException(Remedy.REPEAT, "some cells have another header");
     }
   }
 
-  private Setback unusable(String reason) {
+  private UnusableSumException unusable(String reason) {
     String column = "Column " + recipe.column.spec().context() + ": ";
-    return new Setback(
+    return new UnusableSumException(
         Remedy.CLIENT,
         "the server cannot sum " + recipe.column.label() + ": " + reason.replace(column, ""));
   }

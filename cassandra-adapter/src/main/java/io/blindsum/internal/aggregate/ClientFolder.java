@@ -14,29 +14,29 @@ import org.jspecify.annotations.Nullable;
 /** Opens the cells of plain rows and folds them. One instance reads one page. */
 final class ClientFolder {
   private final AggregateCall call;
-  private final List<Aggregate> aggregates;
+  private final List<AggregateTerm> aggregates;
   private final int firstInput;
   private final boolean[] rounded;
   private final Expression.Scope scope;
 
   ClientFolder(AggregateCall call) {
-    List<AggregatePlan.Input> inputs = call.plan().inputs;
+    List<AggregateSelect.Input> inputs = call.plan().inputs;
     this.call = call;
     this.aggregates = call.plan().aggregates;
     this.firstInput = call.clauses().keys().size();
     this.rounded = new boolean[aggregates.size()];
-    this.scope = new Expression.Scope(Arrays.asList(new Datum[inputs.size()]), call.markers());
+    this.scope = new Expression.Scope(Arrays.asList(new TypedValue[inputs.size()]), call.markers());
     for (int i = 0; i < rounded.length; i++) {
       rounded[i] =
           aggregates.get(i).isTotal()
-              && aggregates.get(i).source() instanceof Aggregate.Cells cells
+              && aggregates.get(i).source() instanceof AggregateTerm.EncryptedInput cells
               && CqlTypes.isNumeric(cells.column().type())
               && NumberType.of(cells.column().type()).isBinaryFraction();
     }
   }
 
   /** The statement that reads a split's keys and inputs. */
-  static Query query(AggregatePlan plan, Query query, Split split) {
+  static SplitStatement query(AggregateSelect plan, SplitStatement query, Split split) {
     query.add(plan.clauses.selectWord());
     plan.clauses.keys().forEach(key -> query.add(key).add(", "));
     for (int i = 0; i < plan.inputs.size(); i++) {
@@ -49,22 +49,22 @@ final class ClientFolder {
   }
 
   void fold(Row row, Group group) {
-    List<Datum> inputs = scope.slots();
+    List<TypedValue> inputs = scope.slots();
     for (int i = 0; i < inputs.size(); i++) {
       ByteBuffer stored = row.getBytesUnsafe(firstInput + i);
       ProtectedColumn column = call.plan().inputs.get(i).column();
       ByteBuffer value = column == null ? stored : call.keys().open(column, stored);
-      inputs.set(i, new Datum(call.typed().inputTypes.get(i), value));
+      inputs.set(i, new TypedValue(call.typed().inputTypes.get(i), value));
     }
     for (int i = 0; i < rounded.length; i++) {
-      Aggregate aggregate = aggregates.get(i);
-      if (!rounded[i] || !addRounded((Aggregate.Cells) aggregate.source(), row, group.folds[i])) {
+      AggregateTerm aggregate = aggregates.get(i);
+      if (!rounded[i] || !addRounded((AggregateTerm.EncryptedInput) aggregate.source(), row, group.folds[i])) {
         group.folds[i].add(argument(aggregate));
       }
     }
   }
 
-  private @Nullable ByteBuffer argument(Aggregate aggregate) {
+  private @Nullable ByteBuffer argument(AggregateTerm aggregate) {
     try {
       return aggregate.argument().evaluate(scope).bytes();
     } catch (BlindsumException e) {
@@ -73,7 +73,7 @@ final class ClientFolder {
   }
 
   /** Adds what the server would have: a float or double at the scale of its cell's summand. */
-  private boolean addRounded(Aggregate.Cells source, Row row, Fold fold) {
+  private boolean addRounded(AggregateTerm.EncryptedInput source, Row row, Fold fold) {
     ByteBuffer cell = row.getBytesUnsafe(firstInput + source.input());
     ByteBuffer value = scope.slots().get(source.input()).bytes();
     if (cell == null || value == null) {

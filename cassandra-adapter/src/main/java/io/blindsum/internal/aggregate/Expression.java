@@ -11,18 +11,18 @@ import java.util.function.UnaryOperator;
 
 /** The part of a selector that the client evaluates: over a row, or over a group's aggregates. */
 sealed interface Expression {
-  Datum evaluate(Scope scope);
+  TypedValue evaluate(Scope scope);
 
   /** What Cassandra would call this result column. */
   String name(Scope scope, List<String> slotNames);
 
   /** The values that an expression can refer to. */
-  record Scope(List<Datum> slots, Literals.Markers markers) {}
+  record Scope(List<TypedValue> slots, Literals.Markers markers) {}
 
   /** An input of the row, or an aggregate of the group. */
   record Slot(int index) implements Expression {
     @Override
-    public Datum evaluate(Scope scope) {
+    public TypedValue evaluate(Scope scope) {
       return scope.slots().get(index);
     }
 
@@ -33,9 +33,9 @@ sealed interface Expression {
   }
 
   /** A value that the text fixes. */
-  record Constant(Datum value, String text) implements Expression {
+  record FixedValue(TypedValue value, String text) implements Expression {
     @Override
-    public Datum evaluate(Scope scope) {
+    public TypedValue evaluate(Scope scope) {
       return value;
     }
 
@@ -46,15 +46,15 @@ sealed interface Expression {
   }
 
   /** A value with bind markers in it. */
-  record Bound(Term term, DataType type, String text) implements Expression {
+  record BoundValue(Term term, DataType type, String text) implements Expression {
     @Override
     @SuppressWarnings("ReferenceEquality") // Unset is one particular buffer.
-    public Datum evaluate(Scope scope) {
+    public TypedValue evaluate(Scope scope) {
       ByteBuffer value = Literals.encode(term, type, scope.markers());
       if (value == ProtocolConstants.UNSET_VALUE) {
         throw new BlindsumException("a bind marker in a selector is not set");
       }
-      return new Datum(type, value);
+      return new TypedValue(type, value);
     }
 
     @Override
@@ -64,10 +64,10 @@ sealed interface Expression {
   }
 
   /** One of {@code + - * / %}. */
-  record Operation(Expression left, char operator, Expression right) implements Expression {
+  record Binary(Expression left, char operator, Expression right) implements Expression {
     @Override
-    public Datum evaluate(Scope scope) {
-      return Arithmetic.apply(operator, left.evaluate(scope), right.evaluate(scope));
+    public TypedValue evaluate(Scope scope) {
+      return CqlArithmetic.apply(operator, left.evaluate(scope), right.evaluate(scope));
     }
 
     @Override
@@ -77,10 +77,10 @@ sealed interface Expression {
   }
 
   /** A function of one value, whose name is its operand's between two pieces of text. */
-  record Unary(UnaryOperator<Datum> function, String before, Expression operand, String after)
+  record Unary(UnaryOperator<TypedValue> function, String before, Expression operand, String after)
       implements Expression {
     @Override
-    public Datum evaluate(Scope scope) {
+    public TypedValue evaluate(Scope scope) {
       return function.apply(operand.evaluate(scope));
     }
 
@@ -91,10 +91,10 @@ sealed interface Expression {
   }
 
   /** {@code CAST}. One that changes nothing does not show in the name either. */
-  record Cast(Expression operand, DataType type) implements Expression {
+  record Conversion(Expression operand, DataType type) implements Expression {
     @Override
-    public Datum evaluate(Scope scope) {
-      return Arithmetic.cast(operand.evaluate(scope), type);
+    public TypedValue evaluate(Scope scope) {
+      return CqlArithmetic.cast(operand.evaluate(scope), type);
     }
 
     @Override

@@ -19,8 +19,8 @@ import java.util.function.UnaryOperator;
  * client, since the 0.9 of {@code salary * 0.9} may be as private as the salary.
  */
 record ExpressionReader(Rewriter rewriter, ProtectedTable table) {
-  private static final Map<String, UnaryOperator<Datum>> FUNCTIONS =
-      Map.of("abs", Arithmetic::abs, "round", Arithmetic::round, "tojson", Arithmetic::toJson);
+  private static final Map<String, UnaryOperator<TypedValue>> FUNCTIONS =
+      Map.of("abs", CqlArithmetic::abs, "round", CqlArithmetic::round, "tojson", CqlArithmetic::toJson);
 
   /** Reads what the client can evaluate, and leaves columns and other calls to {@code leaf}. */
   Expression read(Term term, Function<Term, Expression> leaf) {
@@ -28,12 +28,12 @@ record ExpressionReader(Rewriter rewriter, ProtectedTable table) {
       Expression inner = read(tuple.children().get(0), leaf);
       return new Expression.Unary(UnaryOperator.identity(), "(", inner, ")");
     } else if (term instanceof Term.Arithmetic operation) {
-      return new Expression.Operation(
+      return new Expression.Binary(
           read(operation.left(), leaf), operation.operator(), read(operation.right(), leaf));
     } else if (term instanceof Term.Negation negation) {
-      return new Expression.Unary(Arithmetic::negate, "-", read(negation.operand(), leaf), "");
+      return new Expression.Unary(CqlArithmetic::negate, "-", read(negation.operand(), leaf), "");
     } else if (term instanceof Term.Cast cast) {
-      return new Expression.Cast(read(cast.operand(), leaf), CqlTypes.parse(cast.type()));
+      return new Expression.Conversion(read(cast.operand(), leaf), CqlTypes.parse(cast.type()));
     } else if (term instanceof Term.Call call
         && FUNCTIONS.containsKey(call.nativeName())
         && call.children().size() == 1) {
@@ -67,7 +67,7 @@ record ExpressionReader(Rewriter rewriter, ProtectedTable table) {
         && operand.find(Term.CountAll.class).isEmpty()) {
       return value(operand, type, before + textOf(operand));
     }
-    UnaryOperator<Datum> check =
+    UnaryOperator<TypedValue> check =
         value -> {
           if (!value.type().equals(type)) {
             throw new Refusal("The type hint " + before + " does not match its value. Use cast");
@@ -80,10 +80,10 @@ record ExpressionReader(Rewriter rewriter, ProtectedTable table) {
   private Expression value(Term term, DataType type, String name) {
     rewriter.keepOnClient(table, term, type, "[selection]");
     if (!term.find(Term.Marker.class).isEmpty()) {
-      return new Expression.Bound(term, type, name);
+      return new Expression.BoundValue(term, type, name);
     }
-    return new Expression.Constant(
-        new Datum(type, Literals.encode(term, type, (marker, wanted) -> null)), name);
+    return new Expression.FixedValue(
+        new TypedValue(type, Literals.encode(term, type, (marker, wanted) -> null)), name);
   }
 
   private String textOf(Term term) {
@@ -93,12 +93,12 @@ record ExpressionReader(Rewriter rewriter, ProtectedTable table) {
   /** The smallest of the types that Cassandra gives a bare number. */
   private static DataType typeOf(Term.Constant constant) {
     String text = constant.text();
-    if (constant.kind() == Term.Constant.Kind.INTEGER) {
+    if (constant.kind() == Term.Constant.ConstantKind.INTEGER) {
       BigInteger value = new BigInteger(text);
       return NumberType.INT.holds(value)
           ? DataTypes.INT
           : NumberType.BIGINT.holds(value) ? DataTypes.BIGINT : DataTypes.VARINT;
-    } else if (constant.kind() != Term.Constant.Kind.FLOAT) {
+    } else if (constant.kind() != Term.Constant.ConstantKind.FLOAT) {
       throw new Refusal("A constant in a selector needs a type hint, such as (text) 'a'");
     }
     try {

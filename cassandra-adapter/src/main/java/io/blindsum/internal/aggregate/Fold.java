@@ -4,7 +4,7 @@ import com.datastax.oss.driver.api.core.type.DataType;
 import com.datastax.oss.driver.api.core.type.DataTypes;
 import com.datastax.oss.driver.api.core.type.VectorType;
 import io.blindsum.core.BlindsumException;
-import io.blindsum.internal.aggregate.Aggregate.Kind;
+import io.blindsum.internal.aggregate.AggregateTerm.AggregateKind;
 import io.blindsum.internal.value.Values;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -21,13 +21,13 @@ sealed interface Fold {
   /** Takes the state of the same aggregate over the rows that come next. */
   void merge(Fold later);
 
-  Datum result();
+  TypedValue result();
 
-  static Fold of(Aggregate aggregate, DataType type) {
+  static Fold of(AggregateTerm aggregate, DataType type) {
     return switch (aggregate.kind()) {
       case COUNT -> new Count();
       case SUM, AVG ->
-          type instanceof VectorType vector && aggregate.source() instanceof Aggregate.Cells
+          type instanceof VectorType vector && aggregate.source() instanceof AggregateTerm.EncryptedInput
               ? new VectorTotal(aggregate.kind(), vector)
               : new Total(aggregate, NumberType.of(type));
       case MIN, MAX, FIRST, OPAQUE -> new Pick(aggregate.kind(), type);
@@ -53,19 +53,19 @@ sealed interface Fold {
     }
 
     @Override
-    public Datum result() {
-      return new Datum(DataTypes.BIGINT, ByteBuffer.allocate(Long.BYTES).putLong(0, count));
+    public TypedValue result() {
+      return new TypedValue(DataTypes.BIGINT, ByteBuffer.allocate(Long.BYTES).putLong(0, count));
     }
   }
 
   /** Keeps one of the values: the least, the greatest or the first. */
   final class Pick implements Fold {
-    private final Kind kind;
+    private final AggregateKind kind;
     private final DataType type;
     private @Nullable ByteBuffer kept;
     private boolean seen;
 
-    Pick(Kind kind, DataType type) {
+    Pick(AggregateKind kind, DataType type) {
       this.kind = kind;
       this.type = type;
     }
@@ -98,8 +98,8 @@ sealed interface Fold {
     }
 
     @Override
-    public Datum result() {
-      return new Datum(type, kept);
+    public TypedValue result() {
+      return new TypedValue(type, kept);
     }
   }
 
@@ -111,13 +111,13 @@ sealed interface Fold {
     /** Enough digits that rounding to a double afterwards cannot go the wrong way. */
     private static final MathContext QUOTIENT = new MathContext(1200, RoundingMode.HALF_EVEN);
 
-    private final Aggregate aggregate;
+    private final AggregateTerm aggregate;
     private final NumberType type;
     private BigDecimal sum = BigDecimal.ZERO;
     private double notFinite;
     private long count;
 
-    Total(Aggregate aggregate, NumberType type) {
+    Total(AggregateTerm aggregate, NumberType type) {
       this.aggregate = aggregate;
       this.type = type;
     }
@@ -153,11 +153,11 @@ sealed interface Fold {
     }
 
     @Override
-    public Datum result() {
+    public TypedValue result() {
       if (count == 0 || !Double.isFinite(notFinite)) {
         return count == 0 ? type.datum(0) : type.datum(notFinite);
       }
-      return type.datum(aggregate.kind() == Kind.SUM ? sum() : mean());
+      return type.datum(aggregate.kind() == AggregateKind.SUM ? sum() : mean());
     }
 
     private Number sum() {
@@ -168,7 +168,7 @@ sealed interface Fold {
             : sum;
       }
       BigInteger whole = sum.toBigInteger();
-      if (!type.holds(whole) && !(aggregate.source() instanceof Aggregate.Clear)) {
+      if (!type.holds(whole) && !(aggregate.source() instanceof AggregateTerm.PlainInput)) {
         throw new BlindsumException(
             aggregate.label()
                 + " overflows "
@@ -189,7 +189,7 @@ sealed interface Fold {
     }
 
     private int scale() {
-      return aggregate.source() instanceof Aggregate.Cells cells
+      return aggregate.source() instanceof AggregateTerm.EncryptedInput cells
               && cells.column().policy().isSummable()
           ? cells.column().policy().scale()
           : sum.scale();
@@ -198,12 +198,12 @@ sealed interface Fold {
 
   /** SUM or AVG of vectors of floats, element by element. */
   final class VectorTotal implements Fold {
-    private final Kind kind;
+    private final AggregateKind kind;
     private final VectorType type;
     private final double[] sums;
     private long count;
 
-    VectorTotal(Kind kind, VectorType type) {
+    VectorTotal(AggregateKind kind, VectorType type) {
       this.kind = kind;
       this.type = type;
       this.sums = new double[type.getDimensions()];
@@ -233,12 +233,12 @@ sealed interface Fold {
     }
 
     @Override
-    public Datum result() {
+    public TypedValue result() {
       ByteBuffer elements = ByteBuffer.allocate(Float.BYTES * sums.length);
       for (double sum : sums) {
-        elements.putFloat((float) (kind == Kind.AVG && count > 0 ? sum / count : sum));
+        elements.putFloat((float) (kind == AggregateKind.AVG && count > 0 ? sum / count : sum));
       }
-      return new Datum(type, elements.flip());
+      return new TypedValue(type, elements.flip());
     }
   }
 }

@@ -38,7 +38,7 @@ final class Group {
     }
   }
 
-  List<Datum> results() {
+  List<TypedValue> results() {
     return Arrays.stream(folds).map(Fold::result).toList();
   }
 }

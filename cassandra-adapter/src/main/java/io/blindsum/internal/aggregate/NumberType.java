@@ -92,8 +92,8 @@ enum NumberType {
   }
 
   /** Converts as Java does, so an integer that does not fit wraps. */
-  Datum datum(@Nullable Number value) {
-    return new Datum(
+  TypedValue datum(@Nullable Number value) {
+    return new TypedValue(
         dataType, value == null ? null : codec.encode(convert(value), ProtocolVersion.DEFAULT));
   }
 

@@ -16,20 +16,20 @@ final class ServerFolder {
   private final List<BiConsumer<Row, Fold>> readers = new ArrayList<>();
   private final Map<ProtectedColumn, CellSums> sums = new HashMap<>();
 
-  ServerFolder(AggregateCall call, Function<ProtectedColumn, Recipe> recipes) {
+  ServerFolder(AggregateCall call, Function<ProtectedColumn, AdaptiveSumSelectors> recipes) {
     this.call = call;
     this.query =
         new ServerQuery(
             call.plan(),
             call.query(),
             index -> sumType(call, index).cql(),
-            recipes.andThen(Recipe::steps));
+            recipes.andThen(AdaptiveSumSelectors::steps));
     for (int i = 0; i < query.places.size(); i++) {
       readers.add(reader(i, recipes));
     }
   }
 
-  Query query(Split split, int limit) {
+  SplitStatement query(Split split, int limit) {
     return query.over(split, limit);
   }
 
@@ -44,7 +44,7 @@ final class ServerFolder {
     }
   }
 
-  private BiConsumer<Row, Fold> reader(int index, Function<ProtectedColumn, Recipe> recipes) {
+  private BiConsumer<Row, Fold> reader(int index, Function<ProtectedColumn, AdaptiveSumSelectors> recipes) {
     ServerQuery.Place place = query.places.get(index);
     if (place instanceof ServerQuery.CellSum cells) {
       return sums.computeIfAbsent(cells.column(), key -> new CellSums(recipes.apply(key), cells))
@@ -53,10 +53,10 @@ final class ServerFolder {
       return totalReader(plain, sumType(call, index));
     }
     int at = ((ServerQuery.Single) place).index();
-    Aggregate aggregate = call.plan().aggregates.get(index);
-    if (aggregate.kind() == Aggregate.Kind.COUNT) {
+    AggregateTerm aggregate = call.plan().aggregates.get(index);
+    if (aggregate.kind() == AggregateTerm.AggregateKind.COUNT) {
       return (row, fold) -> ((Fold.Count) fold).add(row.getLong(at));
-    } else if (aggregate.source() instanceof Aggregate.Cells cells) {
+    } else if (aggregate.source() instanceof AggregateTerm.EncryptedInput cells) {
       return (row, fold) -> fold.add(call.keys().open(cells.column(), row.getBytesUnsafe(at)));
     }
     return (row, fold) -> fold.add(row.getBytesUnsafe(at));

@@ -1,7 +1,7 @@
 package io.blindsum.internal.aggregate;
 
 import io.blindsum.core.cell.CellHeader;
-import io.blindsum.internal.cql.Names;
+import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.internal.plan.ProtectedColumn;
 import io.blindsum.internal.plan.Template;
 import java.nio.ByteBuffer;
@@ -38,10 +38,10 @@ final class ServerQuery {
   final int rowCount;
   final List<Place> places = new ArrayList<>();
 
-  private final AggregatePlan plan;
-  private final Query query;
+  private final AggregateSelect plan;
+  private final SplitStatement query;
   private final IntFunction<String> sumTypes;
-  private final Function<ProtectedColumn, Recipe.Steps> steps;
+  private final Function<ProtectedColumn, AdaptiveSumSelectors.Steps> steps;
   private final Map<ProtectedColumn, CellSum> cellSums = new HashMap<>();
   private final Map<Template, Integer> selected = new HashMap<>();
   private int size;
@@ -52,10 +52,10 @@ final class ServerQuery {
    * @param sumTypes the type in which the plain aggregate of an index is summed
    */
   ServerQuery(
-      AggregatePlan plan,
-      Query query,
+      AggregateSelect plan,
+      SplitStatement query,
       IntFunction<String> sumTypes,
-      Function<ProtectedColumn, Recipe.Steps> steps) {
+      Function<ProtectedColumn, AdaptiveSumSelectors.Steps> steps) {
     this.plan = plan;
     this.query = query.add(plan.clauses.selectWord());
     this.sumTypes = sumTypes;
@@ -68,19 +68,19 @@ final class ServerQuery {
   }
 
   /** Ends the statement, which reads the first {@code limit} groups of a split. */
-  Query over(Split split, int limit) {
+  SplitStatement over(Split split, int limit) {
     return plan.clauses.groups(plan.clauses.endSelectors(query, split), split, limit);
   }
 
   private Place placeOf(int index) {
-    Aggregate aggregate = plan.aggregates.get(index);
+    AggregateTerm aggregate = plan.aggregates.get(index);
     Template text;
-    if (aggregate.source() instanceof Aggregate.Cells cells) {
+    if (aggregate.source() instanceof AggregateTerm.EncryptedInput cells) {
       if (aggregate.isTotal()) {
         return cellSums.computeIfAbsent(cells.column(), this::cellSum);
       }
       text = plan.inputs.get(cells.input()).text();
-    } else if (aggregate.source() instanceof Aggregate.Clear clear) {
+    } else if (aggregate.source() instanceof AggregateTerm.PlainInput clear) {
       text = plan.inputs.get(clear.input()).text();
     } else {
       return new Single(rowCount);
@@ -97,17 +97,17 @@ final class ServerQuery {
   }
 
   private CellSum cellSum(ProtectedColumn column) {
-    Recipe.Steps wanted = steps.apply(column);
-    String name = Names.cql(column.name());
-    String keyspace = Names.cql(plan.table().keyspace()) + ".";
+    AdaptiveSumSelectors.Steps wanted = steps.apply(column);
+    String name = CqlNames.cql(column.name());
+    String keyspace = CqlNames.cql(plan.table().keyspace()) + ".";
     int count = select("count(" + name + ")");
     int lanes = wanted.lanes() ? select("sum(blobAsVarint(" + name + "))") : ABSENT;
-    int added = wanted.adds() ? select(keyspace + Functions.ADD + "(" + name + ")") : ABSENT;
+    int added = wanted.adds() ? select(keyspace + SumFunctions.ADD + "(" + name + ")") : ABSENT;
     Map<CellHeader, Integer> products = new HashMap<>();
     for (Map.Entry<CellHeader, ByteBuffer> product : wanted.products().entrySet()) {
       products.put(product.getKey(), size);
       next()
-          .add(keyspace + Functions.MULTIPLY + "(" + name + ", ")
+          .add(keyspace + SumFunctions.MULTIPLY + "(" + name + ", ")
           .value(product.getValue())
           .add(")");
     }
@@ -128,7 +128,7 @@ final class ServerQuery {
         });
   }
 
-  private Query next() {
+  private SplitStatement next() {
     return query.add(size++ == 0 ? "" : ", ");
   }
 }

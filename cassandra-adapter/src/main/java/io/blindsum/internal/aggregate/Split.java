@@ -10,7 +10,7 @@ sealed interface Split {
   record Whole() implements Split {}
 
   /** The Murmur3 tokens above {@code after}, up to and including {@code through}. */
-  record Tokens(long after, long through) implements Split {
+  record TokenRange(long after, long through) implements Split {
     /** About how many tokens there are. */
     double width() {
       long exact = through - after;
@@ -19,7 +19,7 @@ sealed interface Split {
 
     /** Cuts after a token that lies inside. */
     List<Split> cutAt(long token) {
-      return List.of(new Tokens(after, token), new Tokens(token, through));
+      return List.of(new TokenRange(after, token), new TokenRange(token, through));
     }
 
     /** The two halves, or nothing if there is one token. */

@@ -9,8 +9,8 @@ import com.datastax.oss.driver.api.core.servererrors.FunctionFailureException;
 import com.datastax.oss.driver.api.core.servererrors.InvalidQueryException;
 import com.datastax.oss.driver.api.core.servererrors.UnauthorizedException;
 import io.blindsum.core.BlindsumException;
-import io.blindsum.internal.aggregate.Task.Step;
-import io.blindsum.internal.cql.Names;
+import io.blindsum.internal.aggregate.SplitTask.Step;
+import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.internal.plan.ProtectedColumn;
 import io.blindsum.policy.Aggregation;
 import java.nio.ByteBuffer;
@@ -35,17 +35,17 @@ final class SplitReader {
   private static final long MOST_NANOS_OF_TIMEOUTS = TimeUnit.MINUTES.toNanos(2);
 
   private final AggregateCall call;
-  private final Requests requests;
-  private final Pace pace;
+  private final SplitQueries requests;
+  private final SplitSizer pace;
   private final int groupLimit;
   private final Comparator<List<@Nullable ByteBuffer>> keyOrder;
-  private final Map<ProtectedColumn, Recipe> recipes = new ConcurrentHashMap<>();
+  private final Map<ProtectedColumn, AdaptiveSumSelectors> recipes = new ConcurrentHashMap<>();
   private final AtomicInteger timeoutsInARow = new AtomicInteger();
   private long firstTimeout;
   private volatile boolean functionsUnavailable;
 
   /** No split needs to give more than {@code groupLimit} groups. */
-  SplitReader(AggregateCall call, Requests requests, Pace pace, int groupLimit) {
+  SplitReader(AggregateCall call, SplitQueries requests, SplitSizer pace, int groupLimit) {
     this.call = call;
     this.requests = requests;
     this.pace = pace;
@@ -53,46 +53,46 @@ final class SplitReader {
     this.keyOrder = call.typed().keyOrder();
   }
 
-  CompletionStage<Step> read(Task given) {
-    Task task = given.onServer() && functionsUnavailable ? given.onClient() : given;
+  CompletionStage<Step> read(SplitTask given) {
+    SplitTask task = given.onServer() && functionsUnavailable ? given.onClient() : given;
     // Even building the statement may derive a key, so it runs on the executor too.
     return completedFuture(task)
         .thenComposeAsync(task.onServer() ? this::onServer : this::onClient, call.executor())
-        .exceptionallyCompose(error -> recover(task, Requests.unwrap(error)));
+        .exceptionallyCompose(error -> recover(task, SplitQueries.unwrap(error)));
   }
 
-  private CompletionStage<Step> onServer(Task task) {
+  private CompletionStage<Step> onServer(SplitTask task) {
     ServerFolder folder = new ServerFolder(call, this::recipe);
     // Skipped groups would use up a limit. A later page takes its limit from the paging state.
     int limit = task.after() == null ? groupLimit : Integer.MAX_VALUE;
     return page(task, folder.query(task.split(), limit), folder::rows, folder::fold);
   }
 
-  private CompletionStage<Step> onClient(Task task) {
-    Query query = ClientFolder.query(call.plan(), call.query(), task.split());
+  private CompletionStage<Step> onClient(SplitTask task) {
+    SplitStatement query = ClientFolder.query(call.plan(), call.query(), task.split());
     return page(task, query, row -> 1, new ClientFolder(call)::fold);
   }
 
-  private Recipe recipe(ProtectedColumn column) {
-    return recipes.computeIfAbsent(column, key -> new Recipe(column, call.keys().cipher(column)));
+  private AdaptiveSumSelectors recipe(ProtectedColumn column) {
+    return recipes.computeIfAbsent(column, key -> new AdaptiveSumSelectors(column, call.keys().cipher(column)));
   }
 
   private CompletionStage<Step> page(
-      Task task, Query query, ToLongFunction<Row> weight, BiConsumer<Row, Group> folder) {
+      SplitTask task, SplitStatement query, ToLongFunction<Row> weight, BiConsumer<Row, Group> folder) {
     long start = System.nanoTime();
-    Task.Page page = task.page();
+    SplitTask.PagePosition page = task.page();
     return requests
         .send(query, task.split(), task.pageSize(), page == null ? null : page.state())
         .thenApply(rows -> fold(task, rows, weight, folder, start));
   }
 
   private Step fold(
-      Task task,
+      SplitTask task,
       AsyncResultSet result,
       ToLongFunction<Row> weight,
       BiConsumer<Row, Group> folder,
       long start) {
-    Task.Page earlier = task.page();
+    SplitTask.PagePosition earlier = task.page();
     Group open = earlier == null ? null : earlier.open();
     long rows = earlier == null ? 0 : earlier.rows();
     List<@Nullable ByteBuffer> after = task.after();
@@ -121,15 +121,15 @@ final class SplitReader {
     }
     long nanos = System.nanoTime() - start + (earlier == null ? 0 : earlier.nanos());
     if (state == null) {
-      if (task.split() instanceof Split.Tokens range) {
+      if (task.split() instanceof Split.TokenRange range) {
         pace.finished(range, rows, nanos);
       }
       return new Step(groups, List.of());
     }
     after = groups.isEmpty() ? after : groups.get(groups.size() - 1).key;
-    Task.Page next = new Task.Page(state, open, rows, nanos);
+    SplitTask.PagePosition next = new SplitTask.PagePosition(state, open, rows, nanos);
     return new Step(
-        groups, List.of(new Task(task.split(), task.onServer(), task.pageSize(), after, next)));
+        groups, List.of(new SplitTask(task.split(), task.onServer(), task.pageSize(), after, next)));
   }
 
   private List<@Nullable ByteBuffer> keyOf(Row row) {
@@ -144,14 +144,14 @@ final class SplitReader {
     return key;
   }
 
-  private CompletionStage<Step> recover(Task task, Throwable error) {
-    if (error instanceof Setback setback) {
+  private CompletionStage<Step> recover(SplitTask task, Throwable error) {
+    if (error instanceof UnusableSumException setback) {
       return switch (setback.remedy) {
         case REPEAT -> completedFuture(Step.of(task.over(List.of(task.split()))));
         case CUT -> cut(task, new BlindsumException(uncut(String.valueOf(setback.getMessage()))));
         case CLIENT -> moveToClient(task, new BlindsumException(asError(setback)));
       };
-    } else if (Requests.isTimeout(error)) {
+    } else if (SplitQueries.isTimeout(error)) {
       if (isHopeless()) {
         return failedFuture(error);
       }
@@ -174,14 +174,14 @@ final class SplitReader {
         || System.nanoTime() - firstTimeout > MOST_NANOS_OF_TIMEOUTS;
   }
 
-  private CompletionStage<Step> cut(Task task, Throwable cause) {
-    if (task.split() instanceof Split.Tokens range) {
+  private CompletionStage<Step> cut(SplitTask task, Throwable cause) {
+    if (task.split() instanceof Split.TokenRange range) {
       pace.tooLarge(range);
     }
     return new Splitter(call, requests)
         .cut(task.split(), task.pageSize())
         .exceptionallyCompose(
-            e -> Requests.isTimeout(e) ? completedFuture(List.of()) : failedFuture(e))
+            e -> SplitQueries.isTimeout(e) ? completedFuture(List.of()) : failedFuture(e))
         .thenCompose(
             pieces -> {
               if (!pieces.isEmpty()) {
@@ -195,16 +195,16 @@ final class SplitReader {
             });
   }
 
-  private static Step withSmallerPages(Task task) {
+  private static Step withSmallerPages(SplitTask task) {
     int pageSize = Math.max(1, task.pageSize() / 8);
-    return Step.of(List.of(new Task(task.split(), false, pageSize, task.after(), task.page())));
+    return Step.of(List.of(new SplitTask(task.split(), false, pageSize, task.after(), task.page())));
   }
 
   private boolean canMoveToClient() {
     return call.mode() != Aggregation.SERVER && call.plan().opaque().isEmpty();
   }
 
-  private CompletableFuture<Step> moveToClient(Task task, Throwable otherwise) {
+  private CompletableFuture<Step> moveToClient(SplitTask task, Throwable otherwise) {
     return canMoveToClient()
         ? completedFuture(Step.of(List.of(task.onClient())))
         : failedFuture(otherwise);
@@ -215,11 +215,11 @@ final class SplitReader {
     return (error instanceof InvalidQueryException
             || error instanceof UnauthorizedException
             || error instanceof FunctionFailureException)
-        && (Functions.isNamedIn(message) || message.contains("functions are disabled"));
+        && (SumFunctions.isNamedIn(message) || message.contains("functions are disabled"));
   }
 
   private String withoutFunctions() {
-    String keyspace = Names.cql(call.plan().table().keyspace());
+    String keyspace = CqlNames.cql(call.plan().table().keyspace());
     return "The server cannot sum "
         + String.join(", ", recipes.keySet().stream().map(ProtectedColumn::label).sorted().toList())
         + ": Blindsum's functions are not installed, are switched off, or may not be executed by"
@@ -229,7 +229,7 @@ final class SplitReader {
         + wayOut();
   }
 
-  private String asError(Setback setback) {
+  private String asError(UnusableSumException setback) {
     return "No result, because " + setback.getMessage() + ". To open each cell, " + wayOut();
   }
 

@@ -3,7 +3,7 @@ package io.blindsum.internal.aggregate;
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.type.DataType;
-import io.blindsum.internal.cql.Names;
+import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.internal.cql.Relation.Operator;
 import io.blindsum.internal.cql.Term;
 import java.nio.ByteBuffer;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Halving tokens alone would take up to 64 time-outs to corner one huge partition. So the
  * splitter first asks which partitions are there, and goes straight to them if they are few.
  */
-record Splitter(AggregateCall call, Requests requests) {
+record Splitter(AggregateCall call, SplitQueries requests) {
   private static final int FEW_PARTITIONS = 32;
 
   /** The pieces, or none if the split cannot be cut. */
@@ -31,10 +31,10 @@ record Splitter(AggregateCall call, Requests requests) {
     } else if (split instanceof Split.Slice slice) {
       return cutSlice(slice, pageSize);
     }
-    Clauses clauses = call.clauses();
-    List<Split> halves = split instanceof Split.Tokens range ? range.halves() : List.of();
+    SelectClauses clauses = call.clauses();
+    List<Split> halves = split instanceof Split.TokenRange range ? range.halves() : List.of();
     int limit = clauses.listsPartitions() ? Integer.MAX_VALUE : FEW_PARTITIONS + 1;
-    Query query = call.query().add("SELECT DISTINCT " + clauses.partitionColumns());
+    SplitStatement query = call.query().add("SELECT DISTINCT " + clauses.partitionColumns());
     List<Split> partitions = new ArrayList<>();
     return walk(
             clauses.partitions(query, split, limit),
@@ -49,14 +49,14 @@ record Splitter(AggregateCall call, Requests requests) {
                         partitions.isEmpty() || partitions.size() >= limit ? halves : partitions))
         .exceptionallyCompose(
             error ->
-                Requests.isTimeout(error) && partitions.isEmpty()
+                SplitQueries.isTimeout(error) && partitions.isEmpty()
                     ? CompletableFuture.completedFuture(halves)
                     : CompletableFuture.failedFuture(error));
   }
 
   /** Reads the slice's next clustering column, which is far cheaper than folding its cells. */
   private CompletionStage<List<Split>> cutSlice(Split.Slice slice, int pageSize) {
-    Clauses clauses = call.clauses();
+    SelectClauses clauses = call.clauses();
     int position = slice.prefix().size();
     if (position == clauses.clusteringKey().size()
         || clauses.select().distinct()
@@ -68,7 +68,7 @@ record Splitter(AggregateCall call, Requests requests) {
         !clauses.has(each -> each.isOn(column) && !each.isLowerBound() && !each.isUpperBound());
     DataType type = Objects.requireNonNull(clauses.table().schema().columns().get(column.get(0)));
     SliceCutter cutter = new SliceCutter(slice, type, clauses.descends(position), takesBounds);
-    Query query = clauses.rows(call.query().add("SELECT " + Names.cql(column.get(0))), slice);
+    SplitStatement query = clauses.rows(call.query().add("SELECT " + CqlNames.cql(column.get(0))), slice);
     Consumer<Row> reader = row -> cutter.see(row.getBytesUnsafe(0));
     CompletionStage<Void> read =
         clauses.has(each -> each.isOn(column) && each.is(Operator.EQUAL))
@@ -85,7 +85,7 @@ record Splitter(AggregateCall call, Requests requests) {
         });
   }
 
-  private CompletionStage<Void> walk(Query query, Split split, int pageSize, Consumer<Row> reader) {
+  private CompletionStage<Void> walk(SplitStatement query, Split split, int pageSize, Consumer<Row> reader) {
     // One future for all pages: a chain of thenCompose would be as deep as the partition is long.
     CompletableFuture<Void> done = new CompletableFuture<>();
     walk(query, split, pageSize, null, reader, done);
@@ -93,7 +93,7 @@ record Splitter(AggregateCall call, Requests requests) {
   }
 
   private void walk(
-      Query query,
+      SplitStatement query,
       Split split,
       int pageSize,
       @Nullable ByteBuffer state,

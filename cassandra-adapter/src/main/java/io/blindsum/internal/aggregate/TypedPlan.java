@@ -23,15 +23,15 @@ import org.jspecify.annotations.Nullable;
 
 /** A plan together with the types that the server reported for its shape. Immutable. */
 public final class TypedPlan {
-  private record Column(CqlIdentifier name, DataType type) {}
+  private record NamedType(CqlIdentifier name, DataType type) {}
 
   private static final Literals.Markers UNBOUND = (marker, type) -> null;
 
-  final AggregatePlan plan;
+  final AggregateSelect plan;
   final List<DataType> inputTypes = new ArrayList<>();
   final List<DataType> argumentTypes = new ArrayList<>();
   private final List<DataType> keyTypes = new ArrayList<>();
-  private final List<Column> columns = new ArrayList<>();
+  private final List<NamedType> columns = new ArrayList<>();
 
   /**
    * Works out every type and name, by evaluating the plan over no rows.
@@ -39,14 +39,14 @@ public final class TypedPlan {
    * @param shape the result columns of {@link AggregatePlanner#shape}
    * @throws io.blindsum.internal.plan.Refusal if an expression does not fit its operands' types
    */
-  public TypedPlan(AggregatePlan plan, ColumnDefinitions shape) {
+  public TypedPlan(AggregateSelect plan, ColumnDefinitions shape) {
     this.plan = plan;
     int next = 1;
     while (keyTypes.size() < plan.clauses.keys().size()) {
       keyTypes.add(shape.get(next++).getType());
     }
     List<String> inputNames = new ArrayList<>();
-    for (AggregatePlan.Input input : plan.inputs) {
+    for (AggregateSelect.Input input : plan.inputs) {
       ColumnDefinition definition = shape.get(next++);
       ProtectedColumn column = input.column();
       inputTypes.add(column == null ? definition.getType() : column.type());
@@ -55,18 +55,18 @@ public final class TypedPlan {
     Scope row = nulls(inputTypes);
     List<String> names = new ArrayList<>();
     List<DataType> types = new ArrayList<>();
-    for (Aggregate aggregate : plan.aggregates) {
+    for (AggregateTerm aggregate : plan.aggregates) {
       DataType type = aggregate.argument().evaluate(row).type();
       argumentTypes.add(type);
       types.add(Fold.of(aggregate, type).result().type());
       names.add(nameOf(aggregate, aggregate.argument().name(row, inputNames)));
     }
     Scope group = nulls(types);
-    for (AggregatePlan.Result result : plan.results) {
+    for (AggregateSelect.Selection result : plan.results) {
       Expression expression = result.expression();
       CqlIdentifier alias = result.alias();
       columns.add(
-          new Column(
+          new NamedType(
               alias != null ? alias : CqlIdentifier.fromInternal(expression.name(group, names)),
               expression.evaluate(group).type()));
     }
@@ -74,9 +74,9 @@ public final class TypedPlan {
 
   /** The columns that the application sees. */
   public ColumnDefinitions columns() {
-    List<Column> shown =
+    List<NamedType> shown =
         plan.clauses.select().json()
-            ? List.of(new Column(CqlIdentifier.fromInternal("[json]"), DataTypes.TEXT))
+            ? List.of(new NamedType(CqlIdentifier.fromInternal("[json]"), DataTypes.TEXT))
             : columns;
     ProtectedTable table = plan.table();
     return Definitions.of(
@@ -106,7 +106,7 @@ public final class TypedPlan {
     }
     StringJoiner json = new StringJoiner(", ", "{", "}");
     for (int i = 0; i < values.size(); i++) {
-      Column column = columns.get(i);
+      NamedType column = columns.get(i);
       json.add(Json.key(column.name()) + ": " + Json.toJson(column.type(), values.get(i)));
     }
     return List.of(ByteBuffer.wrap(json.toString().getBytes(StandardCharsets.UTF_8)));
@@ -138,14 +138,14 @@ public final class TypedPlan {
   }
 
   private static Scope nulls(List<DataType> types) {
-    return new Scope(types.stream().map(t -> new Datum(t, null)).toList(), UNBOUND);
+    return new Scope(types.stream().map(t -> new TypedValue(t, null)).toList(), UNBOUND);
   }
 
-  private static String nameOf(Aggregate aggregate, String argument) {
+  private static String nameOf(AggregateTerm aggregate, String argument) {
     return switch (aggregate.kind()) {
       case FIRST, OPAQUE -> argument;
       default ->
-          aggregate.source() instanceof Aggregate.Rows
+          aggregate.source() instanceof AggregateTerm.RowCount
               ? "count"
               : "system." + aggregate.kind().name().toLowerCase(Locale.ROOT) + "(" + argument + ")";
     };

@@ -5,7 +5,7 @@ import io.blindsum.core.BlindsumException;
 import io.blindsum.core.cell.CellEngine;
 import io.blindsum.core.cell.ColumnSpec;
 import io.blindsum.core.keys.Keyring;
-import io.blindsum.internal.plan.Advice;
+import io.blindsum.internal.plan.MismatchAdvice;
 import io.blindsum.internal.plan.Catalog;
 import io.blindsum.internal.plan.ExpectedTable;
 import io.blindsum.internal.plan.ProtectedColumn;
@@ -33,12 +33,12 @@ record BindingSearch(
     try (CellEngine engine = CellEngine.create(keyring)) {
       for (String other : types()) {
         if (!other.equals(type) && opens(engine, context, other, cell)) {
-          return Optional.of("the table's cells have " + Advice.type(other, type));
+          return Optional.of("the table's cells have " + MismatchAdvice.type(other, type));
         }
       }
       for (String other : contexts()) {
         if (!other.equals(context) && opens(engine, other, type, cell)) {
-          return Optional.of("the table's cells have " + Advice.context(table, column, other));
+          return Optional.of("the table's cells have " + MismatchAdvice.context(table, column, other));
         }
       }
     }

@@ -10,7 +10,7 @@ import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.datastax.oss.driver.api.core.servererrors.InvalidQueryException;
 import io.blindsum.core.cell.CellHeader;
-import io.blindsum.internal.cql.Names;
+import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.internal.cql.QualifiedName;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -57,7 +57,7 @@ record CellSample(Map<CqlIdentifier, Set<ByteBuffer>> values, boolean wholeTable
     ByteBuffer position = null;
     long rows = 0;
     for (int size = ENOUGH_VALUES; !wanted.isEmpty(); size = Math.min(4 * size, LARGEST_PAGE)) {
-      String names = wanted.stream().map(Names::cql).collect(joining(", "));
+      String names = wanted.stream().map(CqlNames::cql).collect(joining(", "));
       ResultSet page =
           execute(
               session,

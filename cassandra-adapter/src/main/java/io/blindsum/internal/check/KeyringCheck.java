@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.blindsum.core.BlindsumException;
 import io.blindsum.core.keys.Keyring;
-import io.blindsum.internal.cql.Names;
+import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.policy.Policy;
 import io.blindsum.policy.TablePolicy;
 import java.util.ArrayList;
@@ -45,7 +45,7 @@ public final class KeyringCheck {
                       "%s.%s: the policy has key-version %d, but %s has only %s. Correct `key-version`, which is 1 by default, or fetch the current keyring file"
                           .formatted(
                               table,
-                              Names.cql(name),
+                              CqlNames.cql(name),
                               column.keyVersion(),
                               keyring,
                               versions(keyring)));

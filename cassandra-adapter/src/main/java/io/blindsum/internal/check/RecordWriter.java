@@ -133,12 +133,12 @@ public final class RecordWriter {
   }
 
   /** Says what a table's record becomes. Null stands for none. */
-  public interface Change {
+  public interface RecordChange {
     @Nullable TableRecord apply(Schema.Table table, @Nullable TableRecord record);
   }
 
   /** Changes a table's record, unless the table is gone or the record cannot be read. */
-  public void update(QualifiedName name, Change change) {
+  public void update(QualifiedName name, RecordChange change) {
     current(name)
         .filter(table -> table.comment().fault().isEmpty())
         .ifPresent(

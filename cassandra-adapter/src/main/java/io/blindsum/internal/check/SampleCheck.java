@@ -5,7 +5,7 @@ import io.blindsum.core.BlindsumException;
 import io.blindsum.core.cell.CellEngine;
 import io.blindsum.core.cell.CellHeader;
 import io.blindsum.core.keys.Keyring;
-import io.blindsum.internal.plan.Advice;
+import io.blindsum.internal.plan.MismatchAdvice;
 import io.blindsum.internal.plan.Catalog;
 import io.blindsum.internal.plan.ExpectedTable;
 import io.blindsum.internal.plan.Mismatch;
@@ -74,10 +74,10 @@ record SampleCheck(ExpectedTable table, CellSample sample, CellEngine engine, Ca
       }
       found.add(
           table.isDualWritten()
-              ? Advice.oldTableIsEncrypted(table, column)
+              ? MismatchAdvice.oldTableIsEncrypted(table, column)
               : new Mismatch(
                   "%s: the table holds encrypted cells in it, but this client's policy has it plain. %s. To handle the cells as bytes instead, list the table's plain columns, and this one, in `plain-columns`"
-                      .formatted(table.label(column), Advice.addColumn(table, column, null)),
+                      .formatted(table.label(column), MismatchAdvice.addColumn(table, column, null)),
                   column));
     }
     return found;
@@ -126,10 +126,10 @@ record SampleCheck(ExpectedTable table, CellSample sample, CellEngine engine, Ca
           + verify;
     } else if (!CellHeaders.keyringOf(header).equals(engine.keyring().id())) {
       return "the table's cells have "
-          + Advice.keyring(CellHeaders.keyringOf(header), engine.keyring().id());
+          + MismatchAdvice.keyring(CellHeaders.keyringOf(header), engine.keyring().id());
     } else if (equalityVersion(header) != column.spec().equalityVersion()) {
       return "the table has cells with "
-          + Advice.equality(equalityVersion(header), column.spec().equalityVersion());
+          + MismatchAdvice.equality(equalityVersion(header), column.spec().equalityVersion());
     }
     return new BindingSearch(table, column, catalog, engine.keyring())
         .explain(cell)

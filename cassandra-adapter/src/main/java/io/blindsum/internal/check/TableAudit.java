@@ -4,7 +4,7 @@ import com.datastax.oss.driver.api.core.ConsistencyLevel;
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import io.blindsum.core.cell.CellHeader;
 import io.blindsum.core.keys.Keyring;
-import io.blindsum.internal.plan.Advice;
+import io.blindsum.internal.plan.MismatchAdvice;
 import io.blindsum.internal.plan.ExpectedTable;
 import io.blindsum.internal.plan.ProtectedColumn;
 import io.blindsum.internal.plan.RecordCheck;
@@ -41,7 +41,7 @@ record TableAudit(
               .formatted(
                   table.name(),
                   table.record().isEmpty() ? "" : " of some columns",
-                  Advice.recordCommand(table)));
+                  MismatchAdvice.recordCommand(table)));
     }
   }
 

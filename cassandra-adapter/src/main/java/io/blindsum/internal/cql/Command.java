@@ -12,7 +12,7 @@ public sealed interface Command {
   }
 
   /** INSERT, UPDATE or DELETE. */
-  sealed interface Write extends OnTable {
+  sealed interface Modification extends OnTable {
     /** Whether it has an IF clause of any kind. */
     boolean conditional();
   }
@@ -40,10 +40,10 @@ public sealed interface Command {
   /** INSERT with a list of columns. The two lists may differ in length. */
   record Insert(
       TableName table, List<CqlIdentifier> columns, List<Term> values, boolean conditional)
-      implements Write {}
+      implements Modification {}
 
   /** INSERT JSON, whose document is a string constant or a marker. */
-  record InsertJson(TableName table, Term document, boolean conditional) implements Write {}
+  record InsertJson(TableName table, Term document, boolean conditional) implements Modification {}
 
   /** UPDATE. {@code IF EXISTS} gives no conditions. */
   record Update(
@@ -52,7 +52,7 @@ public sealed interface Command {
       List<Relation> where,
       List<Relation> conditions,
       boolean conditional)
-      implements Write {}
+      implements Modification {}
 
   /**
    * One item of SET.
@@ -69,10 +69,10 @@ public sealed interface Command {
       List<Relation> where,
       List<Relation> conditions,
       boolean conditional)
-      implements Write {}
+      implements Modification {}
 
   /** {@code BEGIN BATCH ... APPLY BATCH}, with the place of each statement and its semicolon. */
-  record Batch(List<Write> statements, List<Span> spans) implements Command {}
+  record Batch(List<Modification> statements, List<Span> spans) implements Command {}
 
   /** CREATE TABLE. */
   record CreateTable(
@@ -88,7 +88,7 @@ public sealed interface Command {
   record Comment(Span span, String lead, String text) {
     /** What replaces the span so that the statement sets another comment. */
     public String replacement(String other) {
-      return lead + Names.quote(other);
+      return lead + CqlNames.quote(other);
     }
   }
 
@@ -128,9 +128,9 @@ public sealed interface Command {
   record WholeTable(TableName table) implements OnTable {}
 
   /** ALTER TYPE or DROP TYPE, with the type's name in the form of a table's. */
-  record ChangeType(TableName type, Kind kind) implements Command {
+  record ChangeType(TableName type, TypeChange kind) implements Command {
     /** What happens to the type. */
-    public enum Kind {
+    public enum TypeChange {
       ADD_FIELD,
       RENAME_FIELDS,
       RETYPE_FIELD,

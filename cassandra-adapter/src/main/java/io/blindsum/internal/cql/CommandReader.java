@@ -18,11 +18,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns a statement's parse tree into a {@link Command}. Not thread-safe. */
 final class CommandReader {
-  private final Tokens tokens;
+  private final CqlTokens tokens;
   private final TermReader terms;
   private final RelationReader relations;
 
-  CommandReader(Tokens tokens, TermReader terms) {
+  CommandReader(CqlTokens tokens, TermReader terms) {
     this.tokens = tokens;
     this.terms = terms;
     this.relations = new RelationReader(tokens, terms);
@@ -65,20 +65,20 @@ final class CommandReader {
   }
 
   private Command changeType(CqlGrammar.TypeStatementContext change) {
-    Command.ChangeType.Kind kind = Command.ChangeType.Kind.RETYPE_FIELD;
+    Command.ChangeType.TypeChange kind = Command.ChangeType.TypeChange.RETYPE_FIELD;
     if (change.DROP() != null) {
-      kind = Command.ChangeType.Kind.DROP;
+      kind = Command.ChangeType.TypeChange.DROP;
     } else if (change.ADD() != null) {
-      kind = Command.ChangeType.Kind.ADD_FIELD;
+      kind = Command.ChangeType.TypeChange.ADD_FIELD;
     } else if (change.renames() != null) {
-      kind = Command.ChangeType.Kind.RENAME_FIELDS;
+      kind = Command.ChangeType.TypeChange.RENAME_FIELDS;
     }
     CqlGrammar.UserTypeContext type = change.userType();
     return new Command.ChangeType(
         new TableName(
             tokens.span(type),
             type.name() == null ? null : name(type.name()),
-            Names.parse(type.getStop().getText())),
+            CqlNames.parse(type.getStop().getText())),
         kind);
   }
 
@@ -120,7 +120,7 @@ final class CommandReader {
         : terms.constant(number.getStart());
   }
 
-  private Command.Write modification(CqlGrammar.ModificationContext write) {
+  private Command.Modification modification(CqlGrammar.ModificationContext write) {
     if (write.insert() != null) {
       CqlGrammar.InsertContext insert = write.insert();
       return new Command.Insert(

@@ -34,7 +34,7 @@ public final class CqlParser {
    * @throws CqlSyntaxException if it is not CQL 5, or is past one of this class's limits
    */
   public static ParsedCql parse(String cql) {
-    Tokens tokens = new Tokens(cql);
+    CqlTokens tokens = new CqlTokens(cql);
     CqlGrammar.RootContext root;
     try {
       root = new BoundedGrammar(tokens.stream(), PredictionMode.SLL).root();
@@ -47,7 +47,7 @@ public final class CqlParser {
   }
 
   @SuppressWarnings("UnusedException") // ANTLR's exception can quote the text
-  private static CqlGrammar.RootContext parseExactly(Tokens tokens) {
+  private static CqlGrammar.RootContext parseExactly(CqlTokens tokens) {
     CqlGrammar grammar = new BoundedGrammar(tokens.stream(), PredictionMode.LL);
     try {
       return grammar.root();

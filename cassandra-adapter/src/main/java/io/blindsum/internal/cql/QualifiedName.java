@@ -15,13 +15,13 @@ public record QualifiedName(CqlIdentifier keyspace, CqlIdentifier table) {
   public static Optional<QualifiedName> parse(String text) {
     Matcher parts = FORM.matcher(text);
     return parts.matches()
-        ? Optional.of(new QualifiedName(Names.parse(parts.group(1)), Names.parse(parts.group(2))))
+        ? Optional.of(new QualifiedName(CqlNames.parse(parts.group(1)), CqlNames.parse(parts.group(2))))
         : Optional.empty();
   }
 
   /** The name as it must stand in a statement. */
   @Override
   public String toString() {
-    return Names.cql(keyspace, table);
+    return CqlNames.cql(keyspace, table);
   }
 }

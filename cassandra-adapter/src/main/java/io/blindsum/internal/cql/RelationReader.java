@@ -12,10 +12,10 @@ import org.jspecify.annotations.Nullable;
 final class RelationReader {
   private static final CqlIdentifier TOKEN = CqlIdentifier.fromInternal("token");
 
-  private final Tokens tokens;
+  private final CqlTokens tokens;
   private final TermReader terms;
 
-  RelationReader(Tokens tokens, TermReader terms) {
+  RelationReader(CqlTokens tokens, TermReader terms) {
     this.tokens = tokens;
     this.terms = terms;
   }

@@ -1,5 +1,7 @@
 package io.blindsum.internal.cql;
 
+import java.util.UUID;
+
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,9 +34,9 @@ public sealed interface Term {
   }
 
   /** A constant. A string's {@code text} has lost its quotes and escapes; others are as written. */
-  record Constant(Span span, Kind kind, String text) implements Term {
+  record Constant(Span span, ConstantKind kind, String text) implements Term {
     /** How a constant is written. {@code FLOAT} includes NaN and the infinities. */
-    public enum Kind {
+    public enum ConstantKind {
       STRING,
       INTEGER,
       FLOAT,

@@ -1,7 +1,7 @@
 package io.blindsum.internal.cql;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
-import io.blindsum.internal.cql.Term.Constant.Kind;
+import io.blindsum.internal.cql.Term.Constant.ConstantKind;
 import io.blindsum.internal.cql.grammar.CqlGrammar;
 import io.blindsum.internal.cql.grammar.CqlGrammar.AccessorContext;
 import io.blindsum.internal.cql.grammar.CqlGrammar.EntryContext;
@@ -22,11 +22,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns the expressions of one parse tree into {@link Term}s. Not thread-safe. */
 final class TermReader {
-  private final Tokens tokens;
+  private final CqlTokens tokens;
   private final Map<MarkerContext, Term.Marker> markers = new LinkedHashMap<>();
   private boolean columnsAllowed;
 
-  TermReader(Tokens tokens, ParseTree root) {
+  TermReader(CqlTokens tokens, ParseTree root) {
     this.tokens = tokens;
     numberMarkers(root);
   }
@@ -50,7 +50,7 @@ final class TermReader {
   }
 
   static CqlIdentifier name(ParserRuleContext name) {
-    return Names.parse(name.getText());
+    return CqlNames.parse(name.getText());
   }
 
   static List<CqlIdentifier> names(List<? extends ParserRuleContext> names) {
@@ -86,8 +86,8 @@ final class TermReader {
 
   Term.Constant constant(Token token) {
     String text = token.getText();
-    Kind kind = Kind.valueOf(CqlGrammar.VOCABULARY.getSymbolicName(token.getType()));
-    if (kind == Kind.STRING) {
+    ConstantKind kind = ConstantKind.valueOf(CqlGrammar.VOCABULARY.getSymbolicName(token.getType()));
+    if (kind == ConstantKind.STRING) {
       text =
           text.startsWith("$")
               ? text.substring(2, text.length() - 2)
@@ -183,7 +183,7 @@ final class TermReader {
         throw CqlParser.tooDeep(primary.getStart());
       }
       Term cell = parts(column(time.name()), accessors, below + accessors.size());
-      return new Term.Call(span, null, Names.parse(time.getStart().getText()), List.of(cell));
+      return new Term.Call(span, null, CqlNames.parse(time.getStart().getText()), List.of(cell));
     }
     return primary instanceof CqlGrammar.CountAllPrimaryContext
         ? new Term.CountAll(span)

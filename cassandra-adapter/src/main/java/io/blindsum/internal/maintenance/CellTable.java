@@ -6,7 +6,7 @@ import com.datastax.oss.driver.api.core.metadata.schema.ColumnMetadata;
 import com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
 import com.datastax.oss.driver.api.core.type.DataTypes;
 import io.blindsum.core.BlindsumException;
-import io.blindsum.internal.cql.Names;
+import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.internal.plan.ProtectedColumn;
 import io.blindsum.internal.session.Cells;
 import io.blindsum.internal.value.Json;
@@ -24,7 +24,7 @@ record CellTable(
     TableMetadata metadata, Map<CqlIdentifier, ProtectedColumn> encrypted, Cells cells) {
 
   String name() {
-    return Names.cql(metadata.getKeyspace(), metadata.getName());
+    return CqlNames.cql(metadata.getKeyspace(), metadata.getName());
   }
 
   /**
@@ -68,14 +68,14 @@ record CellTable(
           column.getType().equals(DataTypes.BLOB)
               ? ByteUtils.toHexString(key.get(i))
               : Json.toJson(column.getType(), key.get(i));
-      parts.add(Names.cql(column.getName()) + " = " + value);
+      parts.add(CqlNames.cql(column.getName()) + " = " + value);
     }
     return String.join(" AND ", parts);
   }
 
   /** The encrypted columns of an entry, those of its key included. */
   static Map<CqlIdentifier, ByteBuffer> values(
-      Section section, Entry entry, Set<CqlIdentifier> names) {
+      ColumnGroup section, StoredRow entry, Set<CqlIdentifier> names) {
     Map<CqlIdentifier, ByteBuffer> values = new LinkedHashMap<>();
     for (int i = 0; i < entry.key().size(); i++) {
       values.put(section.key().get(i).getName(), entry.key().get(i));

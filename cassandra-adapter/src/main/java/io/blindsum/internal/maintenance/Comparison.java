@@ -3,7 +3,7 @@ package io.blindsum.internal.maintenance;
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.metadata.schema.ColumnMetadata;
 import io.blindsum.core.BlindsumException;
-import io.blindsum.internal.cql.Names;
+import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.internal.plan.ProtectedColumn;
 import io.blindsum.internal.value.Values;
 import java.nio.ByteBuffer;
@@ -33,38 +33,38 @@ final class Comparison {
   private static final int MOST_SUSPECTS = 1000;
   private static final Duration RECHECK_PAUSE = Duration.ofMillis(100);
 
-  private final Maintenance job;
+  private final MaintenanceContext job;
   private final TablePair tables;
   private final Duration settle;
   private final @Nullable RowMover mender;
-  private final Problems problems;
+  private final RowFailures problems;
   private final LongAdder rows = new LongAdder();
   private final Set<Suspect> suspects = new HashSet<>();
   private final Map<Suspect, Sighting> sightings = new HashMap<>();
 
-  private record Suspect(Section source, List<ByteBuffer> sourceKey) {}
+  private record Suspect(ColumnGroup source, List<ByteBuffer> sourceKey) {}
 
   /** What an old row has held since a certain moment. */
-  private record Sighting(Map<CqlIdentifier, Field> fields, long sinceNanos) {}
+  private record Sighting(Map<CqlIdentifier, StoredValue> fields, long sinceNanos) {}
 
-  Comparison(Maintenance job, TablePair tables, Duration settle, boolean mendLists) {
+  Comparison(MaintenanceContext job, TablePair tables, Duration settle, boolean mendLists) {
     this.job = job;
     this.tables = tables;
     this.settle = settle;
     this.mender = mendLists ? new RowMover(tables, false) : null;
-    this.problems = new Problems(job.observer);
+    this.problems = new RowFailures(job.observer);
   }
 
-  Migration.Result run() {
-    new Scan(tables.sourceSections, job.pace, this::visitSource)
-        .run("Comparing " + tables.source.name(), Checkpoint.none(), job.observer);
-    new Scan(tables.targetSections, job.pace, this::visitTarget)
-        .run("Comparing " + tables.target.name(), Checkpoint.none(), job.observer);
+  Migration.MigrationReport run() {
+    new TableScan(tables.sourceSections, job.pace, this::visitSource)
+        .run("Comparing " + tables.source.name(), ScanCheckpoint.none(), job.observer);
+    new TableScan(tables.targetSections, job.pace, this::visitTarget)
+        .run("Comparing " + tables.target.name(), ScanCheckpoint.none(), job.observer);
     settleSuspects();
-    return new Migration.Result(rows.sum(), problems.count());
+    return new Migration.MigrationReport(rows.sum(), problems.count());
   }
 
-  private boolean visitSource(Section section, Entry entry) {
+  private boolean visitSource(ColumnGroup section, StoredRow entry) {
     if (!section.isStatic()) {
       rows.increment();
     }
@@ -79,7 +79,7 @@ final class Comparison {
   }
 
   /** Looks only for rows that the old table lacks, since the other scan has covered the rest. */
-  private boolean visitTarget(Section section, Entry entry) {
+  private boolean visitTarget(ColumnGroup section, StoredRow entry) {
     return problems.attempt(
         () -> tables.target.describe(entry.key()),
         () -> {
@@ -98,7 +98,7 @@ final class Comparison {
       settleSuspects();
     }
     if (problems.count() >= MOST_SUSPECTS) {
-      throw new Halt("The tables differ in " + problems.count() + " rows or more");
+      throw new JobAbortedException("The tables differ in " + problems.count() + " rows or more");
     }
   }
 
@@ -108,16 +108,16 @@ final class Comparison {
       boolean last = System.nanoTime() - deadline >= 0;
       suspects.removeIf(suspect -> isSettled(suspect, last));
       if (!suspects.isEmpty()) {
-        Server.pause(RECHECK_PAUSE);
+        RowQueries.pause(RECHECK_PAUSE);
       }
     }
     sightings.clear();
   }
 
   private boolean isSettled(Suspect suspect, boolean last) {
-    Section section = suspect.source();
-    Optional<Entry> stored = tables.readTarget(section, suspect.sourceKey());
-    Optional<Entry> old = section.read(suspect.sourceKey());
+    ColumnGroup section = suspect.source();
+    Optional<StoredRow> stored = tables.readTarget(section, suspect.sourceKey());
+    Optional<StoredRow> old = section.read(suspect.sourceKey());
     // A plain list that changes during a copy can end up out of order, whatever its timestamps.
     if (mender != null
         && old.isPresent()
@@ -134,7 +134,7 @@ final class Comparison {
     return difference == null || last;
   }
 
-  private boolean isCalm(Suspect suspect, Entry old) {
+  private boolean isCalm(Suspect suspect, StoredRow old) {
     Sighting last = sightings.get(suspect);
     if (last == null || !last.fields().equals(old.fields())) {
       sightings.put(suspect, new Sighting(old.fields(), System.nanoTime()));
@@ -145,30 +145,30 @@ final class Comparison {
 
   /** Says how two rows differ, without their values, or returns null if they agree. */
   private @Nullable String difference(
-      Section section, Optional<Entry> old, Optional<Entry> stored) {
+      ColumnGroup section, Optional<StoredRow> old, Optional<StoredRow> stored) {
     if (old.isEmpty() && stored.isEmpty()) {
       return null;
     } else if (old.isEmpty() || stored.isEmpty()) {
       return "the row is only in " + (old.isEmpty() ? tables.target : tables.source).name();
     } else if (old.get().fields().isEmpty() && stored.get().fields().isEmpty()) {
       long expiry = tables.targetOf(section).expiryOf(stored.get()).find();
-      return Stamp.isClose(section.expiryOf(old.get()).find(), expiry)
+      return CellTimes.isClose(section.expiryOf(old.get()).find(), expiry)
           ? null
           : "the row's TTL differs";
     }
     List<String> differences = new ArrayList<>();
     for (ColumnMetadata column : section.columns()) {
       CqlIdentifier name = column.getName();
-      Field left = old.get().fields().get(name);
-      Field right = stored.get().fields().get(name);
+      StoredValue left = old.get().fields().get(name);
+      StoredValue right = stored.get().fields().get(name);
       if (left == null && right == null) {
         continue;
       }
       try {
         if (left == null || right == null || !sameValue(name, left, right)) {
-          differences.add(Names.cql(name) + " differs");
+          differences.add(CqlNames.cql(name) + " differs");
         } else if (!sameExpiry(left.stamps(), right.stamps())) {
-          differences.add("the TTL of " + Names.cql(name) + " differs");
+          differences.add("the TTL of " + CqlNames.cql(name) + " differs");
         }
       } catch (BlindsumException e) {
         differences.add(String.valueOf(e.getMessage()));
@@ -177,7 +177,7 @@ final class Comparison {
     return differences.isEmpty() ? null : String.join("; ", differences);
   }
 
-  private boolean sameValue(CqlIdentifier name, Field old, Field stored) {
+  private boolean sameValue(CqlIdentifier name, StoredValue old, StoredValue stored) {
     ByteBuffer left = tables.sourceValue(name, old.value());
     ByteBuffer right = tables.target.open(name, stored.value());
     ProtectedColumn column = tables.target.encrypted().get(name);
@@ -190,12 +190,12 @@ final class Comparison {
             Values.canonical(column.type(), left), Values.canonical(column.type(), right));
   }
 
-  private static boolean sameExpiry(List<Stamp> old, List<Stamp> stored) {
+  private static boolean sameExpiry(List<CellTimes> old, List<CellTimes> stored) {
     // An encrypted collection has one stamp for all its elements.
     return IntStream.range(0, old.size())
         .allMatch(
             i ->
-                Stamp.isClose(
+                CellTimes.isClose(
                     old.get(i).expiry(), stored.get(Math.min(i, stored.size() - 1)).expiry()));
   }
 }

@@ -35,7 +35,7 @@ final class KeyringTables {
    * @param earlier columns that count whatever their sample shows now
    */
   static Map<TableMetadata, Set<CqlIdentifier>> find(
-      Maintenance job, Map<QualifiedName, Set<CqlIdentifier>> earlier, Consumer<String> notes) {
+      MaintenanceContext job, Map<QualifiedName, Set<CqlIdentifier>> earlier, Consumer<String> notes) {
     if (!job.session.checkSchemaAgreement()) {
       throw new BlindsumException(
           "The nodes do not agree on the schema, so a table could be missed. Run the command again");
@@ -61,7 +61,7 @@ final class KeyringTables {
             columns(
                 job,
                 job.expected(table),
-                earlier.getOrDefault(Maintenance.nameOf(table), Set.of()),
+                earlier.getOrDefault(MaintenanceContext.nameOf(table), Set.of()),
                 notes);
         if (known || !columns.isEmpty()) {
           tables.put(table, columns);
@@ -81,7 +81,7 @@ final class KeyringTables {
   }
 
   private static Set<CqlIdentifier> columns(
-      Maintenance job, ExpectedTable table, Set<CqlIdentifier> earlier, Consumer<String> notes) {
+      MaintenanceContext job, ExpectedTable table, Set<CqlIdentifier> earlier, Consumer<String> notes) {
     Set<CqlIdentifier> recorded =
         table
             .schema()

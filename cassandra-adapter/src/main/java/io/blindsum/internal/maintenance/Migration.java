@@ -9,9 +9,9 @@ import com.datastax.oss.driver.api.core.type.DataTypes;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.core.cell.CellHeader;
 import io.blindsum.internal.check.CellHeaders;
-import io.blindsum.internal.cql.Names;
+import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.internal.cql.QualifiedName;
-import io.blindsum.internal.plan.Advice;
+import io.blindsum.internal.plan.MismatchAdvice;
 import io.blindsum.internal.plan.ExpectedTable;
 import io.blindsum.internal.plan.ProtectedColumn;
 import io.blindsum.internal.plan.RecordCheck;
@@ -33,14 +33,14 @@ import java.util.function.Predicate;
 
 /** Moves a table's rows to the encrypted table that the policy's {@code stored-as} names. */
 public final class Migration {
-  private final Maintenance job;
+  private final MaintenanceContext job;
   private final TablePolicy rules;
   private final TablePair tables;
 
   /** How many rows a step handled, and how many of them failed or differ. */
-  public record Result(long rows, long problems) {}
+  public record MigrationReport(long rows, long problems) {}
 
-  private Migration(Maintenance job, TablePolicy rules, TablePair tables) {
+  private Migration(MaintenanceContext job, TablePolicy rules, TablePair tables) {
     this.job = job;
     this.rules = rules;
     this.tables = tables;
@@ -54,7 +54,7 @@ public final class Migration {
    * @param offline whether the operator vouches that nothing writes to either table
    */
   public static Migration prepare(
-      Maintenance job,
+      MaintenanceContext job,
       CqlIdentifier keyspace,
       CqlIdentifier name,
       CqlIdentifier from,
@@ -87,7 +87,7 @@ public final class Migration {
     CellTable target = job.stored(keyspace, name);
     StoredSchema.checkTarget(old, target);
     job.requireAgreement(target, column -> true);
-    job.records.completeIfAllowed(Maintenance.nameOf(target.metadata()), job.observer::note);
+    job.records.completeIfAllowed(MaintenanceContext.nameOf(target.metadata()), job.observer::note);
     StoredSchema.noteDependents(job, old, target);
     Predicate<ByteBuffer> looksLikeCell =
         value -> CellHeaders.of(value, job.keyring.id()).isPresent();
@@ -100,11 +100,11 @@ public final class Migration {
    * policy leaves out, or of another keyring. The policy's own columns may differ from the old
    * table's, since changing them is what a migration is for.
    */
-  private static void requireSourceAgrees(Maintenance job, TableMetadata old, TablePolicy rules) {
+  private static void requireSourceAgrees(MaintenanceContext job, TableMetadata old, TablePolicy rules) {
     QualifiedName name = new QualifiedName(old.getKeyspace(), rules.table());
     ExpectedTable source =
         new ExpectedTable(
-            Maintenance.nameOf(old),
+            MaintenanceContext.nameOf(old),
             name,
             job.expected(old).schema(),
             Optional.of(rules),
@@ -117,7 +117,7 @@ public final class Migration {
           "The record of "
               + source.name()
               + " has "
-              + Advice.keyring(record.keyringId(), job.keyring.id()));
+              + MismatchAdvice.keyring(record.keyringId(), job.keyring.id()));
     }
   }
 
@@ -126,8 +126,8 @@ public final class Migration {
    * cells of another keyring where the application's type is {@code blob}, which pass for values.
    */
   private static void requireSameMeaning(
-      Maintenance job, TableMetadata old, Map<CqlIdentifier, ProtectedColumn> encrypted) {
-    QualifiedName name = Maintenance.nameOf(old);
+      MaintenanceContext job, TableMetadata old, Map<CqlIdentifier, ProtectedColumn> encrypted) {
+    QualifiedName name = MaintenanceContext.nameOf(old);
     Map<CqlIdentifier, ColumnRecord> recorded =
         TableComment.of(old).record().map(TableRecord::columns).orElse(Map.of());
     List<CqlIdentifier> blobs = new ArrayList<>();
@@ -153,8 +153,8 @@ public final class Migration {
                     "%s.%s: the table's cells have %s"
                         .formatted(
                             name,
-                            Names.cql(column),
-                            Advice.keyring(keyrings.iterator().next(), job.keyring.id())));
+                            CqlNames.cql(column),
+                            MismatchAdvice.keyring(keyrings.iterator().next(), job.keyring.id())));
               }
             });
   }
@@ -164,32 +164,32 @@ public final class Migration {
    *
    * @param inserted whether rows stay when all their columns become null, as those of an INSERT do
    */
-  public Result copy(Path checkpointFile, boolean inserted) {
-    Problems problems = new Problems(job.observer);
+  public MigrationReport copy(Path checkpointFile, boolean inserted) {
+    RowFailures problems = new RowFailures(job.observer);
     RowMover mover = new RowMover(tables, inserted);
     LongAdder rows = new LongAdder();
-    Scan.Visitor copy =
+    TableScan.RowVisitor copy =
         (section, entry) -> {
           rows.add(section.isStatic() ? 0 : 1);
           return problems.attempt(
               () -> tables.describe(entry.key()), () -> copyRow(mover, section, entry));
         };
-    Checkpoint checkpoint =
+    ScanCheckpoint checkpoint =
         job.checkpoint(
             checkpointFile,
             "migrate" + rules.columns() + inserted,
             tables.source.metadata(),
             tables.target.metadata());
-    new Scan(tables.sourceSections, job.pace, copy)
+    new TableScan(tables.sourceSections, job.pace, copy)
         .run("Copying " + tables.source.name(), checkpoint, job.observer);
-    return new Result(rows.sum(), problems.count());
+    return new MigrationReport(rows.sum(), problems.count());
   }
 
-  private void copyRow(RowMover mover, Section section, Entry entry) {
+  private void copyRow(RowMover mover, ColumnGroup section, StoredRow entry) {
     // A conditional deletion leaves no tombstone in the stored table if it found nothing there.
     if (!mover.copy(section, entry)
         || (rules.isDualWrite()
-            && !section.read(entry.key()).map(Entry::fields).equals(Optional.of(entry.fields())))) {
+            && !section.read(entry.key()).map(StoredRow::fields).equals(Optional.of(entry.fields())))) {
       mover.settle(section, entry.key()); // What does not settle is left to the comparison.
     }
   }
@@ -200,7 +200,7 @@ public final class Migration {
    * @param settle how long a row may differ before that counts
    * @param mendLists whether to write a plain list again if it differs; nothing else is written
    */
-  public Result compare(Duration settle, boolean mendLists) {
+  public MigrationReport compare(Duration settle, boolean mendLists) {
     return new Comparison(job, tables, settle, mendLists).run();
   }
 
@@ -208,7 +208,7 @@ public final class Migration {
    * The columns that hold cells in the old table. Those of its key get the version in use there.
    */
   private static Map<CqlIdentifier, ProtectedColumn> alreadyEncrypted(
-      Maintenance job, TableMetadata old, Map<CqlIdentifier, ProtectedColumn> encrypted) {
+      MaintenanceContext job, TableMetadata old, Map<CqlIdentifier, ProtectedColumn> encrypted) {
     Map<CqlIdentifier, ProtectedColumn> found = new LinkedHashMap<>();
     for (ProtectedColumn column : encrypted.values()) {
       ColumnMetadata stored = old.getColumn(column.name()).orElseThrow();
@@ -226,10 +226,10 @@ public final class Migration {
   }
 
   private static Optional<CellHeader> sampleHeader(
-      Maintenance job, TableMetadata table, CqlIdentifier column) {
+      MaintenanceContext job, TableMetadata table, CqlIdentifier column) {
     String cql =
         "SELECT %s FROM %s"
-            .formatted(Names.cql(column), Names.cql(table.getKeyspace(), table.getName()));
+            .formatted(CqlNames.cql(column), CqlNames.cql(table.getKeyspace(), table.getName()));
     for (Row row :
         job.server.run(SimpleStatement.newInstance(cql).setPageSize(10), job.server.now())) {
       ByteBuffer value = row.getBytesUnsafe(0);

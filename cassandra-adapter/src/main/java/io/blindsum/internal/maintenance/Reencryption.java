@@ -3,7 +3,7 @@ package io.blindsum.internal.maintenance;
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.core.cell.CellHeader;
-import io.blindsum.internal.cql.Names;
+import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.internal.plan.ProtectedColumn;
 import io.blindsum.policy.ColumnPolicy;
 import java.nio.ByteBuffer;
@@ -33,18 +33,18 @@ public final class Reencryption {
   private static final int ATTEMPTS = 5;
 
   private final CellTable table;
-  private final Problems problems;
-  private final Map<Section, StampedWriter> writers = new HashMap<>();
+  private final RowFailures problems;
+  private final Map<ColumnGroup, TimestampedWriter> writers = new HashMap<>();
   private final LongAdder seen = new LongAdder();
   private final LongAdder rewritten = new LongAdder();
 
   /** What this run did, without the parts that a checkpoint let it skip. */
-  public record Result(long cells, long rewrittenCells, long failedRows) {}
+  public record ReencryptionReport(long cells, long rewrittenCells, long failedRows) {}
 
-  private Reencryption(Maintenance job, CellTable table, List<Section> sections) {
+  private Reencryption(MaintenanceContext job, CellTable table, List<ColumnGroup> sections) {
     this.table = table;
-    this.problems = new Problems(job.observer);
-    sections.forEach(section -> writers.put(section, new StampedWriter(job.server, section, true)));
+    this.problems = new RowFailures(job.observer);
+    sections.forEach(section -> writers.put(section, new TimestampedWriter(job.server, section, true)));
   }
 
   /**
@@ -52,8 +52,8 @@ public final class Reencryption {
    *
    * @param columns empty for all but the equality columns
    */
-  public static Result run(
-      Maintenance job,
+  public static ReencryptionReport run(
+      MaintenanceContext job,
       CqlIdentifier keyspace,
       CqlIdentifier name,
       List<CqlIdentifier> columns,
@@ -66,22 +66,22 @@ public final class Reencryption {
           "Key version %d is not active yet, so cells move to version %d."
               .formatted(job.keyring.newestVersion(), job.keyring.activeVersion()));
     }
-    List<Section> sections = Section.holding(job.server, table.metadata(), chosen.keySet());
+    List<ColumnGroup> sections = ColumnGroup.holding(job.server, table.metadata(), chosen.keySet());
     Reencryption work = new Reencryption(job, table, sections);
-    Checkpoint checkpoint = job.checkpoint(checkpointFile, "reencrypt" + chosen, table.metadata());
-    new Scan(sections, job.pace, work::visit)
+    ScanCheckpoint checkpoint = job.checkpoint(checkpointFile, "reencrypt" + chosen, table.metadata());
+    new TableScan(sections, job.pace, work::visit)
         .run("Re-encrypting " + table.name(), checkpoint, job.observer);
-    return new Result(work.seen.sum(), work.rewritten.sum(), work.problems.count());
+    return new ReencryptionReport(work.seen.sum(), work.rewritten.sum(), work.problems.count());
   }
 
   private static Map<CqlIdentifier, ColumnPolicy> choose(
-      CellTable table, List<CqlIdentifier> named, Observer observer) {
+      CellTable table, List<CqlIdentifier> named, MaintenanceListener observer) {
     Map<CqlIdentifier, ColumnPolicy> chosen = new LinkedHashMap<>();
     for (CqlIdentifier name : named.isEmpty() ? table.encrypted().keySet() : named) {
       ProtectedColumn column = table.encrypted().get(name);
       if (column == null) {
         throw new BlindsumException(
-            "The policy encrypts no column " + Names.cql(name) + " of " + table.name());
+            "The policy encrypts no column " + CqlNames.cql(name) + " of " + table.name());
       } else if (!column.policy().equality()) {
         chosen.put(name, column.policy());
         continue;
@@ -97,26 +97,26 @@ public final class Reencryption {
     return chosen;
   }
 
-  private boolean visit(Section section, Entry entry) {
+  private boolean visit(ColumnGroup section, StoredRow entry) {
     seen.add(entry.fields().size());
     return problems.attempt(() -> table.describe(entry.key()), () -> rewrite(section, entry));
   }
 
-  private void rewrite(Section section, Entry first) {
-    StampedWriter writer = Objects.requireNonNull(writers.get(section));
+  private void rewrite(ColumnGroup section, StoredRow first) {
+    TimestampedWriter writer = Objects.requireNonNull(writers.get(section));
     Set<CqlIdentifier> touched = new HashSet<>();
     Map<CqlIdentifier, String> failures = new LinkedHashMap<>();
-    Optional<Entry> current = Optional.of(first);
+    Optional<StoredRow> current = Optional.of(first);
     for (int attempt = 0; current.isPresent(); attempt++) {
-      Entry entry = current.get();
-      Map<Stamp, Map<CqlIdentifier, ByteBuffer>> replacements = replacements(entry, failures);
+      StoredRow entry = current.get();
+      Map<CellTimes, Map<CqlIdentifier, ByteBuffer>> replacements = replacements(entry, failures);
       if (replacements.isEmpty()) {
         break;
       } else if (attempt == ATTEMPTS) {
         throw new BlindsumException(
             "an old cell is still there. Does a client write with an old keyring?");
       }
-      for (Map.Entry<Stamp, Map<CqlIdentifier, ByteBuffer>> group : replacements.entrySet()) {
+      for (Map.Entry<CellTimes, Map<CqlIdentifier, ByteBuffer>> group : replacements.entrySet()) {
         if (attempt == 0) {
           writer.update(entry, group.getValue(), group.getKey());
         } else {
@@ -133,11 +133,11 @@ public final class Reencryption {
   }
 
   /** New cells for an entry's old ones, by stamp. One bad cell does not hold back the others. */
-  private Map<Stamp, Map<CqlIdentifier, ByteBuffer>> replacements(
-      Entry entry, Map<CqlIdentifier, String> failures) {
-    Map<Stamp, Map<CqlIdentifier, ByteBuffer>> groups = new HashMap<>();
+  private Map<CellTimes, Map<CqlIdentifier, ByteBuffer>> replacements(
+      StoredRow entry, Map<CqlIdentifier, String> failures) {
+    Map<CellTimes, Map<CqlIdentifier, ByteBuffer>> groups = new HashMap<>();
     failures.clear();
-    for (Map.Entry<CqlIdentifier, Field> field : entry.fields().entrySet()) {
+    for (Map.Entry<CqlIdentifier, StoredValue> field : entry.fields().entrySet()) {
       try {
         ByteBuffer cell = replacement(field.getKey(), field.getValue().value());
         if (cell != null) {
@@ -145,7 +145,7 @@ public final class Reencryption {
               .computeIfAbsent(field.getValue().newest(), stamp -> new HashMap<>())
               .put(field.getKey(), cell);
         }
-      } catch (Halt e) {
+      } catch (JobAbortedException e) {
         throw e;
       } catch (BlindsumException e) {
         failures.put(field.getKey(), String.valueOf(e.getMessage()));
@@ -162,7 +162,7 @@ public final class Reencryption {
     if (found.keyVersion() < wanted.keyVersion()) {
       return table.seal(name, value);
     } else if (found.keyVersion() == wanted.keyVersion() && !found.equals(wanted)) {
-      throw new Halt(
+      throw new JobAbortedException(
           "%s has cells of key version %d in another scheme or scale than the policy's. A cell is only replaced by one of a newer version: run `blindsum keys rotate` and `blindsum keys activate` first"
               .formatted(column.label(), found.keyVersion()));
     }

@@ -4,7 +4,7 @@ import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.core.keys.Keyring;
-import io.blindsum.internal.cql.Names;
+import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.internal.cql.QualifiedName;
 import io.blindsum.internal.plan.ExpectedTable;
 import io.blindsum.internal.plan.RecordCheck;
@@ -30,13 +30,13 @@ import java.util.function.Consumer;
  * off the version or stops them, and then by a second scan. Not thread-safe.
  */
 public final class Retirement {
-  private final Maintenance job;
+  private final MaintenanceContext job;
   private final int version;
   private final Set<QualifiedName> marked = new LinkedHashSet<>();
 
   private final Map<QualifiedName, Set<CqlIdentifier>> found = new HashMap<>();
 
-  private Retirement(Maintenance job, int version) {
+  private Retirement(MaintenanceContext job, int version) {
     this.job = job;
     this.version = version;
   }
@@ -50,13 +50,13 @@ public final class Retirement {
    * @return how many tables were scanned
    * @throws BlindsumException if the version may not be retired, with all that needs it
    */
-  public static int run(Maintenance job, int version, Duration settle, Runnable removeKey) {
+  public static int run(MaintenanceContext job, int version, Duration settle, Runnable removeKey) {
     Keyring unusedResult = job.keyring.retire(version); // Refuses an absent or active version.
     requireUnusedByPolicy(job.policy, version);
     Retirement retirement = new Retirement(job, version);
     try {
       retirement.scanAndMark();
-      Server.pause(settle);
+      RowQueries.pause(settle);
       int tables = retirement.scan(VersionScan::readAndMend, note -> {}).size();
       removeKey.run();
       return tables;
@@ -75,7 +75,7 @@ public final class Retirement {
                 if (column.equality() && column.keyVersion() == version) {
                   throw new BlindsumException(
                       "Key version %d is the key-version of the equality column %s.%s. Move that with `blindsum migrate` first"
-                          .formatted(version, table, Names.cql(name)));
+                          .formatted(version, table, CqlNames.cql(name)));
                 }
               });
     }
@@ -92,7 +92,7 @@ public final class Retirement {
               if (column.equalityVersion() == version) {
                 throw new BlindsumException(
                     "Key version %d is the key-version of the equality column %s.%s in the table's record. Move that with `blindsum migrate`, and drop the old table"
-                        .formatted(version, Maintenance.nameOf(table), Names.cql(name)));
+                        .formatted(version, MaintenanceContext.nameOf(table), CqlNames.cql(name)));
               }
             });
   }
@@ -102,7 +102,7 @@ public final class Retirement {
     KeyringTables.find(job, found, notes)
         .forEach(
             (table, columns) -> {
-              found.put(Maintenance.nameOf(table), columns);
+              found.put(MaintenanceContext.nameOf(table), columns);
               scans.put(table, new VersionScan(job, table, columns, version));
             });
     scans.values().forEach(pass);
@@ -111,7 +111,7 @@ public final class Retirement {
       // The version is not retired, so any mark is left from a run that was killed.
       scans.keySet().stream()
           .filter(table -> isMarked(TableComment.of(table)))
-          .forEach(table -> marked.add(Maintenance.nameOf(table)));
+          .forEach(table -> marked.add(MaintenanceContext.nameOf(table)));
       throw new BlindsumException(
           "Key version %d is still in use: %s. Run `blindsum reencrypt`, or drop a table that was migrated or that holds copies of cells"
               .formatted(version, String.join(", ", uses)));

@@ -18,18 +18,18 @@ import java.util.List;
 final class RowExpiry {
   private static final long END_OF_TIME = Integer.MAX_VALUE - 1;
 
-  private final Server server;
+  private final RowQueries server;
   private final SimpleStatement probe;
   private final long readAt;
 
-  private RowExpiry(Server server, SimpleStatement probe, long readAt) {
+  private RowExpiry(RowQueries server, SimpleStatement probe, long readAt) {
     this.server = server;
     this.probe = probe;
     this.readAt = readAt;
   }
 
   /** Takes a statement that selects the row, and a second at which the row was seen. */
-  static RowExpiry of(Server server, TableMetadata table, SimpleStatement select, long readAt) {
+  static RowExpiry of(RowQueries server, TableMetadata table, SimpleStatement select, long readAt) {
     if (!server.repairsOnRead(table)) {
       return new RowExpiry(server, select, readAt);
     }
@@ -55,12 +55,12 @@ final class RowExpiry {
         failure);
   }
 
-  /** The first second at which the row is gone, or {@link Stamp#NEVER}. */
+  /** The first second at which the row is gone, or {@link CellTimes#NEVER}. */
   long find() {
     long present = readAt;
     long absent = END_OF_TIME;
     if (existsAt(absent)) {
-      return Stamp.NEVER;
+      return CellTimes.NEVER;
     }
     while (absent - present > 1) {
       long middle = (present + absent) / 2;
@@ -73,13 +73,13 @@ final class RowExpiry {
     return absent;
   }
 
-  /** Whether the row exists until about this second, or for good if that is {@link Stamp#NEVER}. */
+  /** Whether the row exists until about this second, or for good if that is {@link CellTimes#NEVER}. */
   boolean isAround(long expiry) {
-    if (expiry == Stamp.NEVER) {
+    if (expiry == CellTimes.NEVER) {
       return existsAt(END_OF_TIME);
     }
-    return existsAt(Math.max(readAt, expiry - Stamp.SLACK_SECONDS))
-        && !existsAt(Math.min(END_OF_TIME, expiry + Stamp.SLACK_SECONDS));
+    return existsAt(Math.max(readAt, expiry - CellTimes.SLACK_SECONDS))
+        && !existsAt(Math.min(END_OF_TIME, expiry + CellTimes.SLACK_SECONDS));
   }
 
   private boolean existsAt(long second) {

@@ -3,7 +3,7 @@ package io.blindsum.internal.maintenance;
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.metadata.schema.ColumnMetadata;
 import io.blindsum.core.BlindsumException;
-import io.blindsum.internal.cql.Names;
+import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.internal.value.CqlTypes;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -50,13 +50,13 @@ final class RowMover {
    * @return false if the row is only a key and something in the stored table outranks the copy,
    *     which {@link #settle} then mends
    */
-  boolean copy(Section section, Entry entry) {
-    Entry row = tables.emptyTargetRow(entry);
-    Map<Stamp, Map<CqlIdentifier, ByteBuffer>> groups = new HashMap<>();
-    Map<ColumnMetadata, Field> multiCell = new LinkedHashMap<>();
+  boolean copy(ColumnGroup section, StoredRow entry) {
+    StoredRow row = tables.emptyTargetRow(entry);
+    Map<CellTimes, Map<CqlIdentifier, ByteBuffer>> groups = new HashMap<>();
+    Map<ColumnMetadata, StoredValue> multiCell = new LinkedHashMap<>();
     for (ColumnMetadata column : tables.targetOf(section).columns()) {
       CqlIdentifier name = column.getName();
-      Field field = entry.fields().get(name);
+      StoredValue field = entry.fields().get(name);
       if (field != null && CqlTypes.isMultiCell(column.getType())) {
         multiCell.put(column, field);
       } else if (field != null) {
@@ -66,18 +66,18 @@ final class RowMover {
         }
       }
     }
-    StampedWriter writer = tables.writerOf(section);
+    TimestampedWriter writer = tables.writerOf(section);
     if (entry.fields().isEmpty()) {
       long expiry = section.expiryOf(entry).find();
-      writer.insert(row, Map.of(), new Stamp(0, expiry));
+      writer.insert(row, Map.of(), new CellTimes(0, expiry));
       return tables.targetOf(section).expiryOf(row).isAround(expiry);
     } else if (inserted && !section.isStatic()) {
       // The oldest cell is the best witness of the INSERT: what deletes all cells deletes this too.
-      Stamp oldest = stamps(entry).min(Comparator.comparingLong(Stamp::writeTime)).orElseThrow();
+      CellTimes oldest = stamps(entry).min(Comparator.comparingLong(CellTimes::writeTime)).orElseThrow();
       writer.insert(row, Objects.requireNonNullElse(groups.remove(oldest), Map.of()), oldest);
     }
     groups.forEach((stamp, values) -> writer.update(row, values, stamp));
-    multiCell.forEach((column, field) -> writer.apply(row, Parts.additions(column, field)));
+    multiCell.forEach((column, field) -> writer.apply(row, CollectionChanges.additions(column, field)));
     return true;
   }
 
@@ -88,18 +88,18 @@ final class RowMover {
    *
    * @return false if the row did not come to rest
    */
-  boolean settle(Section section, List<ByteBuffer> sourceKey) {
+  boolean settle(ColumnGroup section, List<ByteBuffer> sourceKey) {
     for (int pass = 0; pass <= GUESSED_AGES.size() + 1; pass++) {
       long guess = guess(pass); // Before the reads, so that it is older than any write they miss.
-      Optional<Entry> stored = tables.readTarget(section, sourceKey);
-      Optional<Entry> old = section.read(sourceKey);
+      Optional<StoredRow> stored = tables.readTarget(section, sourceKey);
+      Optional<StoredRow> old = section.read(sourceKey);
       boolean again = false;
       if (stored.isPresent() && old.isEmpty() && !section.isStatic()) {
-        long time = stamps(stored.get()).mapToLong(Stamp::writeTime).max().orElse(guess);
+        long time = stamps(stored.get()).mapToLong(CellTimes::writeTime).max().orElse(guess);
         tables.writerOf(section).delete(stored.get(), time);
         again = true;
       } else if (stored.isPresent() && !stored.get().fields().isEmpty()) {
-        Map<CqlIdentifier, Field> wanted = old.map(Entry::fields).orElse(Map.of());
+        Map<CqlIdentifier, StoredValue> wanted = old.map(StoredRow::fields).orElse(Map.of());
         again = removeSurplus(section, wanted, stored.get());
         again |= mendLists(section, wanted, stored.get());
       } else if (old.isPresent() && old.get().fields().isEmpty()) {
@@ -113,27 +113,27 @@ final class RowMover {
   }
 
   /** Returns whether the stored row was missing or had another expiry. */
-  private boolean keepBareRow(Section section, Entry old, Optional<Entry> stored, long writeTime) {
+  private boolean keepBareRow(ColumnGroup section, StoredRow old, Optional<StoredRow> stored, long writeTime) {
     long expiry = section.expiryOf(old).find();
     if (stored.isPresent()
-        && Stamp.isClose(expiry, tables.targetOf(section).expiryOf(stored.get()).find())) {
+        && CellTimes.isClose(expiry, tables.targetOf(section).expiryOf(stored.get()).find())) {
       return false;
     }
-    Entry row = tables.emptyTargetRow(old);
-    tables.writerOf(section).insert(row, Map.of(), new Stamp(writeTime, expiry));
+    StoredRow row = tables.emptyTargetRow(old);
+    tables.writerOf(section).insert(row, Map.of(), new CellTimes(writeTime, expiry));
     return true;
   }
 
   /** Writes each plain list that differs again, and returns whether there was one. */
-  boolean mendLists(Section section, Map<CqlIdentifier, Field> wanted, Entry stored) {
+  boolean mendLists(ColumnGroup section, Map<CqlIdentifier, StoredValue> wanted, StoredRow stored) {
     boolean mended = false;
     for (ColumnMetadata column : tables.targetOf(section).columns()) {
-      Field old = wanted.get(column.getName());
-      Field present = stored.fields().get(column.getName());
-      if (Parts.isList(column) && present != null && !present.sameValue(old)) {
-        List<Parts.Change> changes = new ArrayList<>(List.of(Parts.clearList(column, present)));
+      StoredValue old = wanted.get(column.getName());
+      StoredValue present = stored.fields().get(column.getName());
+      if (CollectionChanges.isList(column) && present != null && !present.sameValue(old)) {
+        List<CollectionChanges.PartChange> changes = new ArrayList<>(List.of(CollectionChanges.clearList(column, present)));
         if (old != null) {
-          changes.addAll(Parts.additions(column, old));
+          changes.addAll(CollectionChanges.additions(column, old));
         }
         tables.writerOf(section).apply(stored, changes);
         mended = true;
@@ -143,14 +143,14 @@ final class RowMover {
   }
 
   /** Returns whether the row may have gone with its cells, although the old one is still there. */
-  private boolean removeSurplus(Section section, Map<CqlIdentifier, Field> wanted, Entry stored) {
-    List<Parts.Change> removals = new ArrayList<>();
+  private boolean removeSurplus(ColumnGroup section, Map<CqlIdentifier, StoredValue> wanted, StoredRow stored) {
+    List<CollectionChanges.PartChange> removals = new ArrayList<>();
     for (ColumnMetadata column : tables.targetOf(section).columns()) {
-      Field present = stored.fields().get(column.getName());
+      StoredValue present = stored.fields().get(column.getName());
       if (present != null
-          && !Parts.isList(column)
+          && !CollectionChanges.isList(column)
           && tables.source.metadata().getColumns().containsKey(column.getName())) {
-        removals.addAll(Parts.removals(column, wanted.get(column.getName()), present));
+        removals.addAll(CollectionChanges.removals(column, wanted.get(column.getName()), present));
       }
     }
     if (!removals.isEmpty()) {
@@ -164,16 +164,16 @@ final class RowMover {
     return pass == 0 ? 0 : TimeUnit.MILLISECONDS.toMicros(tables.server.nowMillis() - age);
   }
 
-  private static Stream<Stamp> stamps(Entry entry) {
+  private static Stream<CellTimes> stamps(StoredRow entry) {
     return entry.fields().values().stream().flatMap(field -> field.stamps().stream());
   }
 
   /** An encrypted collection is one cell, which cannot expire in parts. */
-  private static Stamp oneStamp(CqlIdentifier name, Field field) {
-    if (field.stamps().stream().map(Stamp::expiry).distinct().count() > 1) {
+  private static CellTimes oneStamp(CqlIdentifier name, StoredValue field) {
+    if (field.stamps().stream().map(CellTimes::expiry).distinct().count() > 1) {
       throw new BlindsumException(
           "the parts of "
-              + Names.cql(name)
+              + CqlNames.cql(name)
               + " expire at different times, but encrypted they are one cell. Write the value whole");
     }
     return field.newest();

@@ -5,7 +5,7 @@ import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
 import io.blindsum.core.BlindsumException;
-import io.blindsum.internal.cql.Names;
+import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.internal.cql.QualifiedName;
 import io.blindsum.internal.driver.DriverSchema;
 import io.blindsum.internal.plan.ProtectedTable;
@@ -63,7 +63,7 @@ public final class RowRepair {
   }
 
   private void repair(TablePair tables, List<ByteBuffer> plainKey) {
-    for (Section section : tables.sourceSections) {
+    for (ColumnGroup section : tables.sourceSections) {
       if (section.key().size() <= plainKey.size()) {
         List<ByteBuffer> key = plainKey.subList(0, section.key().size());
         // A row that is there already keeps its liveness, which may be older than all its cells.
@@ -86,13 +86,13 @@ public final class RowRepair {
     CellTable source = new CellTable(old, Map.of(), cells);
     CellTable target = new CellTable(metadata(table.name()), table.encrypted(), cells);
     StoredSchema.checkTarget(source.metadata(), target);
-    return new TablePair(new Server(session, consistency), source, target, value -> false, false);
+    return new TablePair(new RowQueries(session, consistency), source, target, value -> false, false);
   }
 
   private TableMetadata metadata(CqlIdentifier name) {
     return DriverSchema.findTable(session.getMetadata(), new QualifiedName(table.keyspace(), name))
         .orElseThrow(
-            () -> new BlindsumException(Names.cql(table.keyspace(), name) + " does not exist"));
+            () -> new BlindsumException(CqlNames.cql(table.keyspace(), name) + " does not exist"));
   }
 
   private static ThreadPoolExecutor newThreads() {

@@ -10,7 +10,7 @@ import com.datastax.oss.driver.api.core.type.DataType;
 import com.datastax.oss.driver.api.core.type.DataTypes;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.internal.check.SchemaWriter;
-import io.blindsum.internal.cql.Names;
+import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.internal.cql.QualifiedName;
 import io.blindsum.internal.plan.ProtectedColumn;
 import io.blindsum.internal.value.CqlTypes;
@@ -26,8 +26,8 @@ final class StoredSchema {
 
   /** Refuses an old table that cannot be copied faithfully under the policy. */
   static void checkSource(
-      Maintenance job, TableMetadata source, Map<CqlIdentifier, ProtectedColumn> encrypted) {
-    String name = Names.cql(source.getKeyspace(), source.getName());
+      MaintenanceContext job, TableMetadata source, Map<CqlIdentifier, ProtectedColumn> encrypted) {
+    String name = CqlNames.cql(source.getKeyspace(), source.getName());
     for (ColumnMetadata column : source.getColumns().values()) {
       DataType type = column.getType();
       ProtectedColumn rule = encrypted.get(column.getName());
@@ -53,7 +53,7 @@ final class StoredSchema {
    * record.
    */
   static void create(
-      Maintenance job,
+      MaintenanceContext job,
       TableMetadata source,
       CqlIdentifier name,
       Map<CqlIdentifier, ProtectedColumn> encrypted) {
@@ -89,7 +89,7 @@ final class StoredSchema {
     }
     throw new BlindsumException(
         "Cannot find "
-            + Names.cql(column)
+            + CqlNames.cql(column)
             + " in DESCRIBE TABLE. Create the stored table yourself");
   }
 
@@ -110,20 +110,20 @@ final class StoredSchema {
                       == CqlTypes.isMultiCell(column.getType())))) {
         throw new BlindsumException(
             "%s lacks the old table's column %s, or declares it in another way"
-                .formatted(target.name(), Names.cql(column.getName())));
+                .formatted(target.name(), CqlNames.cql(column.getName())));
       }
     }
   }
 
   /** Names the indexes and views that the application would miss after the cut-over. */
-  static void noteDependents(Maintenance job, TableMetadata source, CellTable target) {
+  static void noteDependents(MaintenanceContext job, TableMetadata source, CellTable target) {
     Set<String> indexed = new HashSet<>();
     target.metadata().getIndexes().values().forEach(index -> indexed.add(index.getTarget()));
     for (IndexMetadata index : source.getIndexes().values()) {
       if (!indexed.contains(index.getTarget())) {
         job.observer.note(
             "The index %s is not copied. If you need it, create one on %s before the cut-over."
-                .formatted(Names.cql(index.getName()), target.name()));
+                .formatted(CqlNames.cql(index.getName()), target.name()));
       }
     }
     KeyspaceMetadata keyspace =
@@ -131,12 +131,12 @@ final class StoredSchema {
     for (CqlIdentifier view : keyspace.getViewsOnTable(source.getName()).keySet()) {
       job.observer.note(
           "The view %s is not copied. It holds the old table's values, and goes stale at the cut-over."
-              .formatted(Names.cql(view)));
+              .formatted(CqlNames.cql(view)));
     }
   }
 
-  private static String definition(Maintenance job, TableMetadata table) {
-    String cql = "DESCRIBE TABLE " + Names.cql(table.getKeyspace(), table.getName());
+  private static String definition(MaintenanceContext job, TableMetadata table) {
+    String cql = "DESCRIBE TABLE " + CqlNames.cql(table.getKeyspace(), table.getName());
     Row first = Objects.requireNonNull(job.session.execute(cql).one());
     return Objects.requireNonNull(first.getString("create_statement"));
   }

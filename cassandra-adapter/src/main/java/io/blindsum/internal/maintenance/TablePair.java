@@ -14,16 +14,16 @@ import java.util.function.Predicate;
 
 /** The old table of a migration and the stored one, section by section. Thread-safe. */
 final class TablePair {
-  final Server server;
+  final RowQueries server;
   final CellTable source;
   final CellTable target;
-  final List<Section> sourceSections;
-  final List<Section> targetSections;
+  final List<ColumnGroup> sourceSections;
+  final List<ColumnGroup> targetSections;
   private final Predicate<ByteBuffer> looksLikeCell;
-  private final List<StampedWriter> writers = new ArrayList<>();
+  private final List<TimestampedWriter> writers = new ArrayList<>();
 
   TablePair(
-      Server server,
+      RowQueries server,
       CellTable source,
       CellTable target,
       Predicate<ByteBuffer> looksLikeCell,
@@ -33,30 +33,30 @@ final class TablePair {
     this.target = target;
     this.server = server;
     this.looksLikeCell = looksLikeCell;
-    this.sourceSections = Section.withRows(server, source.metadata(), columns);
-    this.targetSections = Section.withRows(server, target.metadata(), columns);
-    targetSections.forEach(section -> writers.add(new StampedWriter(server, section, live)));
+    this.sourceSections = ColumnGroup.withRows(server, source.metadata(), columns);
+    this.targetSections = ColumnGroup.withRows(server, target.metadata(), columns);
+    targetSections.forEach(section -> writers.add(new TimestampedWriter(server, section, live)));
   }
 
-  Section sourceOf(Section section) {
+  ColumnGroup sourceOf(ColumnGroup section) {
     return sourceSections.get(section.isStatic() ? 1 : 0);
   }
 
-  Section targetOf(Section section) {
+  ColumnGroup targetOf(ColumnGroup section) {
     return targetSections.get(section.isStatic() ? 1 : 0);
   }
 
-  StampedWriter writerOf(Section section) {
+  TimestampedWriter writerOf(ColumnGroup section) {
     return writers.get(section.isStatic() ? 1 : 0);
   }
 
-  Optional<Entry> readTarget(Section section, List<ByteBuffer> sourceKey) {
+  Optional<StoredRow> readTarget(ColumnGroup section, List<ByteBuffer> sourceKey) {
     return targetOf(section).read(target.keyFrom(source, sourceKey));
   }
 
   /** The key of an old row in the stored table. */
-  Entry emptyTargetRow(Entry old) {
-    return new Entry(target.keyFrom(source, old.key()), Map.of(), old.readAt());
+  StoredRow emptyTargetRow(StoredRow old) {
+    return new StoredRow(target.keyFrom(source, old.key()), Map.of(), old.readAt());
   }
 
   /** The application's value for what the old table holds outside its key. */

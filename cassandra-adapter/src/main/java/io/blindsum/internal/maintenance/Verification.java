@@ -17,33 +17,33 @@ import java.util.concurrent.atomic.LongAdder;
 /** Opens every cell of a table, and counts the sound ones by column and key version. */
 public final class Verification {
   private final CellTable table;
-  private final Problems problems;
+  private final RowFailures problems;
   private final Map<CqlIdentifier, Map<Integer, LongAdder>> counts = new LinkedHashMap<>();
 
   /** How many sound cells of a column are under one key version. */
-  public record Count(CqlIdentifier column, int keyVersion, long cells) {}
+  public record VersionCount(CqlIdentifier column, int keyVersion, long cells) {}
 
   /** The counts, in the policy's order of columns and oldest version first. */
-  public record Result(List<Count> counts, long damagedRows) {}
+  public record VerificationReport(List<VersionCount> counts, long damagedRows) {}
 
-  private Verification(CellTable table, Observer observer) {
+  private Verification(CellTable table, MaintenanceListener observer) {
     this.table = table;
-    this.problems = new Problems(observer);
+    this.problems = new RowFailures(observer);
     table.encrypted().keySet().forEach(name -> counts.put(name, new ConcurrentHashMap<>()));
   }
 
   /** Checks the table that the application knows by this name. It writes nothing. */
-  public static Result run(Maintenance job, CqlIdentifier keyspace, CqlIdentifier name) {
+  public static VerificationReport run(MaintenanceContext job, CqlIdentifier keyspace, CqlIdentifier name) {
     CellTable table = job.stored(keyspace, name);
     Verification verification = new Verification(table, job.observer);
-    List<Section> sections =
-        Section.covering(job.server, table.metadata(), table.encrypted().keySet());
-    new Scan(sections, job.pace, verification::check)
-        .run("Verifying " + table.name(), Checkpoint.none(), job.observer);
+    List<ColumnGroup> sections =
+        ColumnGroup.covering(job.server, table.metadata(), table.encrypted().keySet());
+    new TableScan(sections, job.pace, verification::check)
+        .run("Verifying " + table.name(), ScanCheckpoint.none(), job.observer);
     return verification.result();
   }
 
-  private boolean check(Section section, Entry entry) {
+  private boolean check(ColumnGroup section, StoredRow entry) {
     List<String> reasons = new ArrayList<>();
     CellTable.values(section, entry, counts.keySet())
         .forEach(
@@ -75,12 +75,12 @@ public final class Verification {
         .increment();
   }
 
-  private Result result() {
-    List<Count> all = new ArrayList<>();
+  private VerificationReport result() {
+    List<VersionCount> all = new ArrayList<>();
     counts.forEach(
         (name, versions) ->
             new TreeMap<>(versions)
-                .forEach((version, cells) -> all.add(new Count(name, version, cells.sum()))));
-    return new Result(all, problems.count());
+                .forEach((version, cells) -> all.add(new VersionCount(name, version, cells.sum()))));
+    return new VerificationReport(all, problems.count());
   }
 }

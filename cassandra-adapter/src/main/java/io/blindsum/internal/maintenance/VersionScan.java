@@ -5,7 +5,7 @@ import com.datastax.oss.driver.api.core.metadata.TokenMap;
 import com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
 import io.blindsum.internal.check.CellHeaders;
 import io.blindsum.internal.check.SchemaWriter;
-import io.blindsum.internal.cql.Names;
+import io.blindsum.internal.cql.CqlNames;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.List;
@@ -17,15 +17,15 @@ import java.util.concurrent.atomic.LongAdder;
 
 /** Counts one table's cells of a key version, at the job's consistency. Used once. */
 final class VersionScan {
-  private final Maintenance job;
+  private final MaintenanceContext job;
   private final TableMetadata table;
   private final Set<CqlIdentifier> columns;
   private final int version;
   private final Map<String, LongAdder> counts = new ConcurrentHashMap<>();
-  private final Map<Section, StampedWriter> writers = new ConcurrentHashMap<>();
+  private final Map<ColumnGroup, TimestampedWriter> writers = new ConcurrentHashMap<>();
   private volatile boolean sawKeyring;
 
-  VersionScan(Maintenance job, TableMetadata table, Set<CqlIdentifier> columns, int version) {
+  VersionScan(MaintenanceContext job, TableMetadata table, Set<CqlIdentifier> columns, int version) {
     this.job = job;
     this.table = table;
     this.columns = columns;
@@ -51,7 +51,7 @@ final class VersionScan {
       return;
     }
     boolean repairIsOff = !job.server.repairsOnRead(table);
-    String setRepair = "ALTER TABLE " + Maintenance.nameOf(table) + " WITH read_repair = ";
+    String setRepair = "ALTER TABLE " + MaintenanceContext.nameOf(table) + " WITH read_repair = ";
     try {
       if (repairIsOff) {
         job.observer.note(
@@ -76,7 +76,7 @@ final class VersionScan {
             .map(
                 use ->
                     "%s.%s (%d cells)"
-                        .formatted(Maintenance.nameOf(table), use.getKey(), use.getValue().sum()))
+                        .formatted(MaintenanceContext.nameOf(table), use.getKey(), use.getValue().sum()))
             .toList();
   }
 
@@ -85,12 +85,12 @@ final class VersionScan {
     return sawKeyring;
   }
 
-  private void scan(String activity, Scan.Visitor visitor) {
-    new Scan(Section.covering(job.server, table, columns), job.pace, visitor)
-        .run(activity + Maintenance.nameOf(table), Checkpoint.none(), job.observer);
+  private void scan(String activity, TableScan.RowVisitor visitor) {
+    new TableScan(ColumnGroup.covering(job.server, table, columns), job.pace, visitor)
+        .run(activity + MaintenanceContext.nameOf(table), ScanCheckpoint.none(), job.observer);
   }
 
-  private boolean count(Section section, Entry entry) {
+  private boolean count(ColumnGroup section, StoredRow entry) {
     CellTable.values(section, entry, columns)
         .forEach(
             (name, cell) ->
@@ -100,15 +100,15 @@ final class VersionScan {
                           sawKeyring = true;
                           if (header.keyVersion() == version) {
                             counts
-                                .computeIfAbsent(Names.cql(name), key -> new LongAdder())
+                                .computeIfAbsent(CqlNames.cql(name), key -> new LongAdder())
                                 .increment();
                           }
                         }));
     return true;
   }
 
-  private boolean mend(Section section, Entry entry) {
-    Map<Stamp, Map<CqlIdentifier, ByteBuffer>> groups = new HashMap<>();
+  private boolean mend(ColumnGroup section, StoredRow entry) {
+    Map<CellTimes, Map<CqlIdentifier, ByteBuffer>> groups = new HashMap<>();
     entry
         .fields()
         .forEach(
@@ -122,7 +122,7 @@ final class VersionScan {
     groups.forEach(
         (stamp, cells) ->
             writers
-                .computeIfAbsent(section, key -> new StampedWriter(job.server, key, true))
+                .computeIfAbsent(section, key -> new TimestampedWriter(job.server, key, true))
                 .update(entry, cells, stamp));
     return true;
   }

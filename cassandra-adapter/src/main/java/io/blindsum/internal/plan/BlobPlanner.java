@@ -108,7 +108,7 @@ record BlobPlanner(Rewriter rewriter, ExpectedTable table) {
       }
     } else if (!(value instanceof Term.Null)
         && !(value instanceof Term.Constant constant
-            && constant.kind() == Term.Constant.Kind.HEX)) {
+            && constant.kind() == Term.Constant.ConstantKind.HEX)) {
       throw BlobValues.notBytes(table.label(column));
     }
   }
@@ -129,7 +129,7 @@ record BlobPlanner(Rewriter rewriter, ExpectedTable table) {
     if (json instanceof Term.Hint || (json instanceof Term.Tuple && json.children().size() == 1)) {
       planJson(json.children().get(0), receiver, rule);
     } else if (json instanceof Term.Marker marker) {
-      rewriter.expect(BlobValues.Marker.of(marker, receiver, rule));
+      rewriter.expect(BlobValues.BlobMarker.of(marker, receiver, rule));
     } else if (json instanceof Term.Constant constant) {
       rule.check(constant.text());
       rewriter.dependOnConstants();
@@ -139,7 +139,7 @@ record BlobPlanner(Rewriter rewriter, ExpectedTable table) {
   private void expect(
       Term.Marker marker, String receiver, List<CqlIdentifier> columns, DataType type) {
     rewriter.expect(
-        BlobValues.Marker.of(marker, receiver, new BlobValues.Typed(labelOf(columns), type)));
+        BlobValues.BlobMarker.of(marker, receiver, new BlobValues.Typed(labelOf(columns), type)));
   }
 
   /** The column of a target, which must be all of it if it is a blob. */

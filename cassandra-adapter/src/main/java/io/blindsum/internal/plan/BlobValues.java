@@ -30,15 +30,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param dependsOnConstants whether the statement passed only because of what a constant holds
  */
-public record BlobValues(List<Marker> markers, boolean dependsOnConstants) {
+public record BlobValues(List<BlobMarker> markers, boolean dependsOnConstants) {
   static final BlobValues NONE = new BlobValues(List.of(), false);
 
   /** A marker, by its position and by the name that Cassandra gives it. */
-  public record Marker(int index, CqlIdentifier name, Rule rule) {
-    static Marker of(Term.Marker marker, String receiver, Rule rule) {
+  public record BlobMarker(int index, CqlIdentifier name, Rule rule) {
+    static BlobMarker of(Term.Marker marker, String receiver, Rule rule) {
       CqlIdentifier name =
           Objects.requireNonNullElseGet(marker.name(), () -> CqlIdentifier.fromInternal(receiver));
-      return new Marker(marker.index(), name, rule);
+      return new BlobMarker(marker.index(), name, rule);
     }
   }
 
@@ -92,7 +92,7 @@ public record BlobValues(List<Marker> markers, boolean dependsOnConstants) {
   /** Checks the values of a simple statement, which the driver encodes by their Java classes. */
   public void check(SimpleStatement statement, CodecRegistry codecs) {
     for (int i = 0; i < markers.size(); i++) {
-      Marker marker = markers.get(i);
+      BlobMarker marker = markers.get(i);
       List<Object> positional = statement.getPositionalValues();
       Object value =
           marker.index() < positional.size()
@@ -109,7 +109,7 @@ public record BlobValues(List<Marker> markers, boolean dependsOnConstants) {
   /** Checks a bound statement. It may have been prepared when its column had another type. */
   public void check(BoundStatement statement) {
     for (int i = 0; i < markers.size(); i++) {
-      Marker marker = markers.get(i);
+      BlobMarker marker = markers.get(i);
       if (marker.rule() instanceof JsonRule rule) {
         checkJson(rule, statement.getBytesUnsafe(marker.index()));
       } else if (marker.rule() instanceof Typed typed

@@ -3,7 +3,7 @@ package io.blindsum.internal.plan;
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.type.DataType;
 import com.datastax.oss.driver.api.core.type.DataTypes;
-import io.blindsum.internal.cql.Names;
+import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.internal.cql.QualifiedName;
 import io.blindsum.internal.record.TableRecord;
 import io.blindsum.internal.value.CqlTypes;
@@ -32,18 +32,18 @@ public record Catalog(Policy policy, Schema schema) {
     Optional<TablePolicy> found = base.equals(name) ? own : entryFor(keyspace, base);
     if (found.isEmpty() && storedIn(keyspace, name).isPresent()) {
       throw new Refusal(
-          Names.cql(keyspace, name)
+          CqlNames.cql(keyspace, name)
               + " is the stored-as table of "
               + storedIn(keyspace, name).get()
               + ". Use that name in statements");
     }
     if (own.isPresent() && !base.equals(name)) {
       throw new SchemaMismatch(
-          Names.cql(keyspace, name)
+          CqlNames.cql(keyspace, name)
               + " is a view, which takes the policy of its table: list that table instead");
     }
     if (found.isEmpty() && !policy.isPlain(keyspace, base)) {
-      String table = Names.cql(keyspace, base);
+      String table = CqlNames.cql(keyspace, base);
       String quoted = '"' + table.replace("\"", "\\\"") + '"';
       throw new SchemaMismatch(
           "The policy does not list the table "
@@ -113,7 +113,7 @@ public record Catalog(Policy policy, Schema schema) {
   public static SchemaMismatch missing(CqlIdentifier keyspace, CqlIdentifier name) {
     return new SchemaMismatch(
         "table "
-            + Names.cql(keyspace, name)
+            + CqlNames.cql(keyspace, name)
             + " does not exist, or the driver's setting refreshed-keyspaces hides it");
   }
 
@@ -219,7 +219,7 @@ public record Catalog(Policy policy, Schema schema) {
 
   ProtectedColumn column(
       CqlIdentifier keyspace, CqlIdentifier table, CqlIdentifier name, ColumnPolicy rules) {
-    String label = Names.cql(keyspace, table) + "." + Names.cql(name);
+    String label = CqlNames.cql(keyspace, table) + "." + CqlNames.cql(name);
     DataType type;
     try {
       type = CqlTypes.resolve(rules.dataType(), userType -> schema.type(keyspace, userType));

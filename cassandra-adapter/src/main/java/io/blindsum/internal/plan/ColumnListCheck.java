@@ -3,7 +3,7 @@ package io.blindsum.internal.plan;
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.type.DataTypes;
 import com.typesafe.config.ConfigUtil;
-import io.blindsum.internal.cql.Names;
+import io.blindsum.internal.cql.CqlNames;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -22,7 +22,7 @@ public final class ColumnListCheck {
       } else if (table.isDualWritten()
           && table.schema().isBlob(column)
           && !mayBeBlob(table, column)) {
-        found.add(Advice.oldTableIsEncrypted(table, column));
+        found.add(MismatchAdvice.oldTableIsEncrypted(table, column));
       }
     }
     return found;
@@ -30,7 +30,7 @@ public final class ColumnListCheck {
 
   static String unlisted(String label, CqlIdentifier column) {
     return "%s is in neither of the policy's lists of columns. Add `plain-columns += %s` to the table's policy if it is not secret, or else encrypt it"
-        .formatted(label, ConfigUtil.quoteString(Names.cql(column)));
+        .formatted(label, ConfigUtil.quoteString(CqlNames.cql(column)));
   }
 
   private static boolean mayBeBlob(ExpectedTable table, CqlIdentifier column) {

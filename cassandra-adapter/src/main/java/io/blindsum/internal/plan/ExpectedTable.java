@@ -1,7 +1,7 @@
 package io.blindsum.internal.plan;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
-import io.blindsum.internal.cql.Names;
+import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.internal.cql.QualifiedName;
 import io.blindsum.internal.record.TableRecord;
 import io.blindsum.policy.TablePolicy;
@@ -60,6 +60,6 @@ public record ExpectedTable(
 
   /** A column as messages name it. */
   public String label(CqlIdentifier column) {
-    return applicationName + "." + Names.cql(column);
+    return applicationName + "." + CqlNames.cql(column);
   }
 }

@@ -1,7 +1,7 @@
 package io.blindsum.internal.plan;
 
-import io.blindsum.internal.aggregate.AggregatePlan;
-import io.blindsum.internal.cql.Names;
+import io.blindsum.internal.aggregate.AggregateSelect;
+import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.policy.Aggregation;
 import io.blindsum.policy.ColumnPolicy;
 import java.util.ArrayList;
@@ -17,12 +17,12 @@ public final class Explanation {
     if (!(plan instanceof Plan.Rewritten rewritten)) {
       return "Sent unchanged: it touches no protected table.";
     }
-    AggregatePlan aggregate = rewritten.output().aggregate();
+    AggregateSelect aggregate = rewritten.output().aggregate();
     if (aggregate != null) {
       return String.join("\n", aggregate.explain(mode));
     }
     List<String> lines = new ArrayList<>();
-    for (Guard guard : rewritten.guards()) {
+    for (ClientCondition guard : rewritten.guards()) {
       lines.add("Read at SERIAL, to test the condition on the client:");
       describe(guard.read(), lines);
     }
@@ -35,12 +35,12 @@ public final class Explanation {
         .isPresent()) {
       lines.add("The records of the tables that it changes are then brought up to date.");
     }
-    Output output = rewritten.output();
+    ResultCells output = rewritten.output();
     if (!output.cells().isEmpty()) {
       lines.add(
           "Decrypted on the client, if returned: "
               + output.cells().keySet().stream()
-                  .map(Names::cql)
+                  .map(CqlNames::cql)
                   .sorted()
                   .collect(Collectors.joining(", ")));
     }

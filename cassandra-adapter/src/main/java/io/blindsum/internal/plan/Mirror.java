@@ -13,7 +13,7 @@ import java.util.Optional;
  * @param cells the values for encrypted columns, with no text
  * @param rows the rows that it writes, or empty if it does not name each of them by its key
  */
-public record Mirror(Optional<Template> repeat, Template cells, Optional<List<Row>> rows) {
+public record Mirror(Optional<Template> repeat, Template cells, Optional<List<WrittenRow>> rows) {
   /** The refusal of a conditional write whose {@link #rows} are not known. */
   public static Refusal notKeyed() {
     return new Refusal(
@@ -21,13 +21,13 @@ public record Mirror(Optional<Template> repeat, Template cells, Optional<List<Ro
   }
 
   /** One row that a statement writes. */
-  public sealed interface Row {
+  public sealed interface WrittenRow {
     ProtectedTable table();
   }
 
   /** A row by its primary key, or a partition's static columns by the partition key alone. */
-  public record Keyed(ProtectedTable table, List<Term> key) implements Row {}
+  public record Keyed(ProtectedTable table, List<Term> key) implements WrittenRow {}
 
   /** The row whose key is in the document of an INSERT JSON. */
-  public record InDocument(ProtectedTable table, Term document) implements Row {}
+  public record InDocument(ProtectedTable table, Term document) implements WrittenRow {}
 }

@@ -20,7 +20,7 @@ final class MirrorPlanner {
 
   private final Rewriter original;
   private final Rewriter repeat;
-  private final List<Mirror.Row> rows = new ArrayList<>();
+  private final List<Mirror.WrittenRow> rows = new ArrayList<>();
   private int writes;
   private boolean conditional;
 
@@ -30,7 +30,7 @@ final class MirrorPlanner {
   }
 
   /** Adds a write whose table is being migrated to {@code table}. */
-  void add(Command.Write write, ProtectedTable table) {
+  void add(Command.Modification write, ProtectedTable table) {
     writes++;
     conditional |= write.conditional();
     Map<CqlIdentifier, Term> values = valuesOf(write, table);
@@ -64,7 +64,7 @@ final class MirrorPlanner {
   }
 
   /** The term that the statement gives, or compares with {@code =}, for each whole column. */
-  private static Map<CqlIdentifier, Term> valuesOf(Command.Write write, ProtectedTable table) {
+  private static Map<CqlIdentifier, Term> valuesOf(Command.Modification write, ProtectedTable table) {
     Map<CqlIdentifier, Term> values = new HashMap<>();
     List<Relation> where = List.of();
     if (write instanceof Command.Insert insert) {
@@ -127,8 +127,8 @@ final class MirrorPlanner {
         .anyMatch(call -> UNREPEATABLE_FUNCTIONS.contains(call.nativeName()));
   }
 
-  private static Optional<Mirror.Row> rowOf(
-      Command.Write write, ProtectedTable table, Map<CqlIdentifier, Term> values) {
+  private static Optional<Mirror.WrittenRow> rowOf(
+      Command.Modification write, ProtectedTable table, Map<CqlIdentifier, Term> values) {
     if (write instanceof Command.InsertJson insert) {
       return Optional.of(new Mirror.InDocument(table, insert.document()));
     }
@@ -141,7 +141,7 @@ final class MirrorPlanner {
         : Optional.empty();
   }
 
-  private static boolean writesOnlyStatics(Command.Write write, ProtectedTable table) {
+  private static boolean writesOnlyStatics(Command.Modification write, ProtectedTable table) {
     List<Term> targets = List.of();
     if (write instanceof Command.Update update) {
       targets = update.assignments().stream().map(Command.Assignment::target).toList();

@@ -15,7 +15,7 @@ public sealed interface Parameter {
   record Passed(Term.Marker marker) implements Parameter {}
 
   /** A term that is evaluated on the client and then encrypted. */
-  record Sealed(Term term, Layout layout) implements Parameter {
+  record Sealed(Term term, CellPlacement layout) implements Parameter {
     @Override
     public List<ProtectedColumn> columns() {
       return layout.columns();
@@ -33,6 +33,6 @@ public sealed interface Parameter {
     }
   }
 
-  /** The cell that the plan's {@link Guard} of this index has read. */
+  /** The cell that the plan's {@link ClientCondition} of this index has read. */
   record Expected(int guard) implements Parameter {}
 }

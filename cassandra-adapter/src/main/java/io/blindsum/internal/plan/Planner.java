@@ -3,7 +3,7 @@ package io.blindsum.internal.plan;
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import io.blindsum.internal.cql.Command;
 import io.blindsum.internal.cql.CqlParser;
-import io.blindsum.internal.cql.Names;
+import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.internal.cql.ParsedCql;
 import io.blindsum.internal.cql.QualifiedName;
 import io.blindsum.internal.cql.Span;
@@ -58,16 +58,16 @@ public final class Planner {
       return planSelect(select);
     } else if (command instanceof Command.Batch batch) {
       return planWrites(batch.statements(), batch.spans());
-    } else if (command instanceof Command.Write write) {
+    } else if (command instanceof Command.Modification write) {
       return planWrites(List.of(write), List.of(rewriter.source().span()));
     } else if (command instanceof Command.OnTable definition) {
       planDefinition(definition);
     } else if (command instanceof Command.ChangeType change) {
       CqlIdentifier keyspace = keyspaceOf(change.type());
-      rewriter.replace(change.type().span(), Names.cql(keyspace, change.type().name()));
+      rewriter.replace(change.type().span(), CqlNames.cql(keyspace, change.type().name()));
       rewriter.changeSchema(new TypePlanner(catalog, keyspace).plan(change));
     }
-    return rewriter.plan(Output.CLEAR);
+    return rewriter.plan(ResultCells.CLEAR);
   }
 
   private Plan planSelect(Command.Select select) {
@@ -79,7 +79,7 @@ public final class Planner {
     requireAgreement(select, table);
     return table.isPresent()
         ? new SelectPlanner(rewriter, table.get(), catalog.schema()).plan(select)
-        : rewriter.plan(Output.CLEAR);
+        : rewriter.plan(ResultCells.CLEAR);
   }
 
   private void requireAgreement(Command.OnTable statement, Optional<ProtectedTable> table) {
@@ -90,21 +90,21 @@ public final class Planner {
         UsedColumns.writtenBy(statement));
   }
 
-  private Plan planWrites(List<Command.Write> writes, List<Span> spans) {
+  private Plan planWrites(List<Command.Modification> writes, List<Span> spans) {
     MirrorPlanner mirror = new MirrorPlanner(rewriter);
-    Output ifConditional = Output.CLEAR;
+    ResultCells ifConditional = ResultCells.CLEAR;
     for (int i = 0; i < writes.size(); i++) {
-      Command.Write write = writes.get(i);
+      Command.Modification write = writes.get(i);
       TableName name = write.table();
       CqlIdentifier keyspace = keyspaceOf(name);
       Optional<ProtectedTable> table = rowsOf(name);
       requireAgreement(write, table);
       if (table.isPresent()) {
         new WritePlanner(rewriter, table.get()).plan(write);
-        ifConditional = Output.ofCondition(table.get());
+        ifConditional = ResultCells.ofCondition(table.get());
       }
       if (catalog.isDualWritten(keyspace, name.name())) {
-        rewriter.replace(name.span(), Names.cql(keyspace, name.name()));
+        rewriter.replace(name.span(), CqlNames.cql(keyspace, name.name()));
         ProtectedTable target = catalog.table(keyspace, name.name()).orElseThrow();
         // After a conditional write, whole rows are copied.
         agreement.require(write, new QualifiedName(keyspace, target.name()), column -> true);
@@ -126,7 +126,7 @@ public final class Planner {
     if (rules.filter(TablePolicy::isDualWrite).isPresent()
         && (definition instanceof Command.AlterTable || definition instanceof Command.WholeTable)) {
       throw new Refusal(
-          Names.cql(keyspace, name.name())
+          CqlNames.cql(keyspace, name.name())
               + " is being migrated. Alter, truncate or drop both of its tables with a plain session");
     }
     Optional<TablePolicy> encrypting = rules.filter(entry -> !entry.isDualWrite());
@@ -136,7 +136,7 @@ public final class Planner {
             .flatMap(TablePolicy::storedAs)
             .orElse(name.name());
     if (encrypting.isPresent() || definition instanceof Command.AlterTable) {
-      rewriter.replace(name.span(), Names.cql(keyspace, stored));
+      rewriter.replace(name.span(), CqlNames.cql(keyspace, stored));
     } else {
       pinKeyspace(name, keyspace);
     }
@@ -168,7 +168,7 @@ public final class Planner {
         plain.isPresent() ? declaredBy(definition) : List.<CqlIdentifier>of()) {
       if (!plain.get().contains(column)
           && rules.filter(entry -> entry.columns().containsKey(column)).isEmpty()) {
-        throw new Refusal(ColumnListCheck.unlisted(table + "." + Names.cql(column), column));
+        throw new Refusal(ColumnListCheck.unlisted(table + "." + CqlNames.cql(column), column));
       }
     }
   }
@@ -205,7 +205,7 @@ public final class Planner {
    */
   private void pinKeyspace(TableName name, CqlIdentifier keyspace) {
     if (name.keyspace() == null && catalog.protectsSomewhere(name.name())) {
-      rewriter.replace(name.span(), Names.cql(keyspace, name.name()));
+      rewriter.replace(name.span(), CqlNames.cql(keyspace, name.name()));
     }
   }
 
@@ -214,7 +214,7 @@ public final class Planner {
     if (keyspace == null) {
       throw new Refusal(
           "No keyspace has been specified for "
-              + Names.cql(name.name())
+              + CqlNames.cql(name.name())
               + ". USE a keyspace, or write it before the name");
     }
     return keyspace;

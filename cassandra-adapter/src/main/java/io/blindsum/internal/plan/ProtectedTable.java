@@ -2,7 +2,7 @@ package io.blindsum.internal.plan;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.type.DataType;
-import io.blindsum.internal.cql.Names;
+import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.internal.cql.Term;
 import java.util.List;
 import java.util.Map;
@@ -40,12 +40,12 @@ public record ProtectedTable(
 
   /** The qualified name that the application uses. */
   public String label() {
-    return Names.cql(keyspace, applicationName);
+    return CqlNames.cql(keyspace, applicationName);
   }
 
   /** The qualified name of the table that holds the cells, as it must stand in a statement. */
   public String cql() {
-    return Names.cql(keyspace, name);
+    return CqlNames.cql(keyspace, name);
   }
 
   /**
@@ -62,7 +62,7 @@ public record ProtectedTable(
   }
 
   static SchemaMismatch undefined(CqlIdentifier column, String table) {
-    return new SchemaMismatch("Undefined column name " + Names.cql(column) + " in table " + table);
+    return new SchemaMismatch("Undefined column name " + CqlNames.cql(column) + " in table " + table);
   }
 
   /** A column's type as the application sees it. */

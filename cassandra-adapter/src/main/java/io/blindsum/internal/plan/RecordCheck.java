@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import io.blindsum.core.keys.Keyring;
-import io.blindsum.internal.cql.Names;
+import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.internal.record.ColumnRecord;
 import io.blindsum.internal.record.TableRecord;
 import io.blindsum.internal.record.TypeRecord;
@@ -37,11 +37,11 @@ public final class RecordCheck {
   }
 
   static String orReplace(ExpectedTable table) {
-    return ". If the record is wrong, run " + Advice.recordCommand(table);
+    return ". If the record is wrong, run " + MismatchAdvice.recordCommand(table);
   }
 
   static String otherKeyring(String columns, String recorded, String own) {
-    return columns + ": the table's record has " + Advice.keyring(recorded, own);
+    return columns + ": the table's record has " + MismatchAdvice.keyring(recorded, own);
   }
 
   private static void compare(
@@ -65,11 +65,11 @@ public final class RecordCheck {
 
   private static Mismatch leftOut(ExpectedTable table, CqlIdentifier name, ColumnRecord stored) {
     if (table.isDualWritten()) {
-      return Advice.oldTableIsEncrypted(table, name);
+      return MismatchAdvice.oldTableIsEncrypted(table, name);
     }
     return new Mismatch(
         "%s: the table's record has it encrypted, with the type %s, but this client's policy has it plain. %s"
-            .formatted(table.label(name), stored.type(), Advice.addColumn(table, name, stored)),
+            .formatted(table.label(name), stored.type(), MismatchAdvice.addColumn(table, name, stored)),
         name);
   }
 
@@ -78,13 +78,13 @@ public final class RecordCheck {
     ColumnRecord own = column.record();
     List<String> found = new ArrayList<>();
     if (!stored.type().equals(own.type())) {
-      found.add(Advice.type(stored.type(), own.type()));
+      found.add(MismatchAdvice.type(stored.type(), own.type()));
     }
     if (!stored.context().equals(own.context())) {
-      found.add(Advice.context(table, column, stored.context()));
+      found.add(MismatchAdvice.context(table, column, stored.context()));
     }
     if (stored.equalityVersion() != own.equalityVersion()) {
-      found.add(Advice.equality(stored.equalityVersion(), own.equalityVersion()));
+      found.add(MismatchAdvice.equality(stored.equalityVersion(), own.equalityVersion()));
     }
     movedFields(column, stored).ifPresent(found::add);
     return found;
@@ -97,7 +97,7 @@ public final class RecordCheck {
       if (recorded != null && !recorded.isKeptBy(type.getValue())) {
         return Optional.of(
             "the user type %s with the fields %s, but the keyspace now has %s. Drop the type with a plain session, and run `CREATE TYPE %1$s %2$s`"
-                .formatted(Names.cql(type.getKey()), recorded, type.getValue()));
+                .formatted(CqlNames.cql(type.getKey()), recorded, type.getValue()));
       }
     }
     return Optional.empty();

@@ -3,7 +3,7 @@ package io.blindsum.internal.plan;
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.type.DataType;
 import io.blindsum.internal.cql.Command;
-import io.blindsum.internal.cql.Names;
+import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.internal.cql.ParsedCql;
 import io.blindsum.internal.cql.Span;
 import io.blindsum.internal.cql.Term;
@@ -28,9 +28,9 @@ public final class Rewriter {
   private final ParsedCql cql;
   private final NavigableMap<Integer, Edit> edits = new TreeMap<>();
   private final Map<Integer, Variable> variables = new HashMap<>();
-  private final List<Guard> guards = new ArrayList<>();
+  private final List<ClientCondition> guards = new ArrayList<>();
   private final List<ProtectedTable> tables = new ArrayList<>();
-  private final List<BlobValues.Marker> blobMarkers = new ArrayList<>();
+  private final List<BlobValues.BlobMarker> blobMarkers = new ArrayList<>();
   private boolean dependsOnConstants;
   private @Nullable SchemaChange schemaChange;
   private boolean changed;
@@ -60,7 +60,7 @@ public final class Rewriter {
   }
 
   /** Replaces a term with a marker for its encrypted value. */
-  void seal(ProtectedTable table, Term term, Layout layout, String receiver) {
+  void seal(ProtectedTable table, Term term, CellPlacement layout, String receiver) {
     keepOnClient(table, term, layout.type(), receiver);
     replace(term.span(), "?", new Parameter.Sealed(term, layout));
   }
@@ -72,7 +72,7 @@ public final class Rewriter {
    */
   public void keepOnClient(ProtectedTable table, Term term, DataType type, String receiver) {
     try {
-      for (Literals.Variable marker :
+      for (Literals.TypedMarker marker :
           Literals.markerTypes(term, type, CqlIdentifier.fromInternal(receiver))) {
         CqlIdentifier name = marker.name();
         variables.put(marker.marker().index(), new Variable(table, name, marker.type()));
@@ -83,14 +83,14 @@ public final class Rewriter {
   }
 
   /** Replaces a condition with the test that the guard's column is unchanged. */
-  void guard(Span condition, Guard guard) {
-    String unchanged = Names.cql(guard.column().name()) + " = ?";
+  void guard(Span condition, ClientCondition guard) {
+    String unchanged = CqlNames.cql(guard.column().name()) + " = ?";
     replace(condition, unchanged, new Parameter.Expected(guards.size()));
     guards.add(guard);
   }
 
   /** Notes a marker whose value goes to a blob as it is. */
-  void expect(BlobValues.Marker marker) {
+  void expect(BlobValues.BlobMarker marker) {
     blobMarkers.add(marker);
   }
 
@@ -109,11 +109,11 @@ public final class Rewriter {
   }
 
   /** The plan for the whole statement. */
-  public Plan plan(Output output) {
+  public Plan plan(ResultCells output) {
     return plan(output, Optional.empty());
   }
 
-  Plan plan(Output output, Optional<Mirror> mirror) {
+  Plan plan(ResultCells output, Optional<Mirror> mirror) {
     return changed
         ? plan(template().add(cql.span()).build(), output, mirror)
         : new Plan.Plain(blobValues());
@@ -124,7 +124,7 @@ public final class Rewriter {
   }
 
   /** The plan for another statement, made of pieces of this one. */
-  Plan plan(Template template, Output output, Optional<Mirror> mirror) {
+  Plan plan(Template template, ResultCells output, Optional<Mirror> mirror) {
     return new Plan.Rewritten(
         template,
         cql.markers(),

@@ -5,7 +5,7 @@ import com.datastax.oss.driver.api.core.type.DataType;
 import com.datastax.oss.driver.api.core.type.DataTypes;
 import io.blindsum.internal.cql.Command;
 import io.blindsum.internal.cql.Command.ColumnDeclaration;
-import io.blindsum.internal.cql.Names;
+import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.internal.cql.Relation;
 import io.blindsum.internal.cql.Term;
 import io.blindsum.internal.value.CqlTypes;
@@ -83,7 +83,7 @@ record SchemaPlanner(
     if (columns.isEmpty() || columns.stream().anyMatch(one -> !isPlainColumn(one.name()))) {
       throw new Refusal(
           "A view of "
-              + Names.cql(keyspace, rules.table())
+              + CqlNames.cql(keyspace, rules.table())
               + " can test an encrypted column only with IS NOT NULL, since the server keeps the"
               + " view's text");
     }
@@ -98,7 +98,7 @@ record SchemaPlanner(
             .table(keyspace, stored)
             .orElseThrow(() -> Catalog.missing(keyspace, stored));
     if (!base.columns().containsKey(name)) {
-      throw ProtectedTable.undefined(name, Names.cql(keyspace, stored));
+      throw ProtectedTable.undefined(name, CqlNames.cql(keyspace, stored));
     }
     return !rules.columns().containsKey(name);
   }

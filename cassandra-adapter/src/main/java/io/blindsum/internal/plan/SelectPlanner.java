@@ -1,10 +1,10 @@
 package io.blindsum.internal.plan;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
-import io.blindsum.internal.aggregate.AggregatePlan;
+import io.blindsum.internal.aggregate.AggregateSelect;
 import io.blindsum.internal.aggregate.AggregatePlanner;
 import io.blindsum.internal.cql.Command;
-import io.blindsum.internal.cql.Names;
+import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.internal.cql.Relation;
 import io.blindsum.internal.cql.Term;
 import java.util.HashMap;
@@ -36,17 +36,17 @@ record SelectPlanner(Rewriter rewriter, ProtectedTable table, Schema schema) {
     }
     AggregatePlanner aggregates = new AggregatePlanner(rewriter, table, this::isUserAggregate);
     if (aggregates.accepts(select)) {
-      AggregatePlan plan = aggregates.plan(select);
+      AggregateSelect plan = aggregates.plan(select);
       return rewriter.plan(
           aggregates.shape(plan),
-          new Output(Map.of(), false, Integer.MAX_VALUE, plan),
+          new ResultCells(Map.of(), false, Integer.MAX_VALUE, plan),
           Optional.empty());
     }
-    Output output =
-        select.selectors().isEmpty() ? Output.wholeRows(table, select.json()) : output(select);
+    ResultCells output =
+        select.selectors().isEmpty() ? ResultCells.wholeRows(table, select.json()) : output(select);
     return rewriter.plan(
         cannotBePaged(select)
-            ? new Output(output.cells(), output.json(), Integer.MAX_VALUE)
+            ? new ResultCells(output.cells(), output.json(), Integer.MAX_VALUE)
             : output);
   }
 
@@ -66,33 +66,33 @@ record SelectPlanner(Rewriter rewriter, ProtectedTable table, Schema schema) {
         call.keyspace() != null ? call.keyspace() : table.keyspace(), call.name());
   }
 
-  private Output output(Command.Select select) {
-    Map<CqlIdentifier, Optional<Output.Field>> named = new HashMap<>();
+  private ResultCells output(Command.Select select) {
+    Map<CqlIdentifier, Optional<ResultCells.Field>> named = new HashMap<>();
     Set<ProtectedColumn> read = new LinkedHashSet<>();
     for (Command.Selector selector : select.selectors()) {
       read.addAll(table.encryptedIn(selector.term()));
       CqlIdentifier name = selector.alias();
-      Optional<Output.Field> field = Optional.empty();
+      Optional<ResultCells.Field> field = Optional.empty();
       if (selector.term() instanceof Term.Column column) {
         name = name != null ? name : column.name();
-        field = cellOf(column).map(cell -> new Output.Field(cell, false));
+        field = cellOf(column).map(cell -> new ResultCells.Field(cell, false));
       } else if (selector.term() instanceof Term.Call call && isJsonOfCell(call)) {
         ProtectedColumn column = table.encryptedIn(call).get(0);
         name = name != null ? name : resultName(call, column);
-        field = Optional.of(new Output.Field(column, true));
-        rewriter.replace(selector.span(), Names.cql(column.name()) + " AS " + Names.cql(name));
+        field = Optional.of(new ResultCells.Field(column, true));
+        rewriter.replace(selector.span(), CqlNames.cql(column.name()) + " AS " + CqlNames.cql(name));
       } else {
         requireBlind(selector.term());
       }
-      Optional<Output.Field> earlier = name == null ? null : named.put(name, field);
+      Optional<ResultCells.Field> earlier = name == null ? null : named.put(name, field);
       if (earlier != null && (select.json() || !earlier.equals(field))) {
         throw new Refusal(
             "Two results of a SELECT on " + table.cql() + " have one name. Give one an alias");
       }
     }
-    Map<CqlIdentifier, Output.Field> cells = new HashMap<>();
+    Map<CqlIdentifier, ResultCells.Field> cells = new HashMap<>();
     named.forEach((name, field) -> field.ifPresent(cell -> cells.put(name, cell)));
-    return new Output(Map.copyOf(cells), select.json(), Output.pageSize(read));
+    return new ResultCells(Map.copyOf(cells), select.json(), ResultCells.pageSize(read));
   }
 
   private Optional<ProtectedColumn> cellOf(Term term) {

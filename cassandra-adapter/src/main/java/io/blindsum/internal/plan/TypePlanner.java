@@ -3,7 +3,7 @@ package io.blindsum.internal.plan;
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.type.UserDefinedType;
 import io.blindsum.internal.cql.Command;
-import io.blindsum.internal.cql.Names;
+import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.internal.cql.QualifiedName;
 import io.blindsum.internal.record.ColumnRecord;
 import io.blindsum.internal.record.TypeRecord;
@@ -31,7 +31,7 @@ record TypePlanner(Catalog catalog, CqlIdentifier keyspace) {
       case DROP, RETYPE_FIELD ->
           throw new SchemaMismatch(
               "The user type %s is still used by the encrypted %s, whose stored values would lose their meaning. Drop the column first"
-                  .formatted(Names.cql(keyspace, name), String.join(", ", users)));
+                  .formatted(CqlNames.cql(keyspace, name), String.join(", ", users)));
     };
   }
 

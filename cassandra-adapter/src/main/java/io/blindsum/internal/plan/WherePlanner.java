@@ -47,15 +47,15 @@ record WherePlanner(Rewriter rewriter, ProtectedTable table) {
         relation.left().find(Term.Column.class).stream().map(Term.Column::name).toList();
     String receiver =
         names.stream().map(CqlIdentifier::asInternal).collect(Collectors.joining(","));
-    Layout layout = layoutOf(names.get(0));
+    CellPlacement layout = layoutOf(names.get(0));
     if (relation.left() instanceof Term.Tuple) {
-      layout = new Layout.Tuple(names.stream().map(this::layoutOf).toList());
+      layout = new CellPlacement.CellTuple(names.stream().map(this::layoutOf).toList());
       receiver = "(" + receiver + ")";
     }
     if (relation.operator() != Operator.IN) {
       seal(relation.right(), layout, names, receiver);
     } else if (relation.right() instanceof Term.Marker marker) {
-      rewriter.seal(table, marker, new Layout.Candidates(layout), "in(" + receiver + ")");
+      rewriter.seal(table, marker, new CellPlacement.CellList(layout), "in(" + receiver + ")");
     } else {
       for (Term candidate : relation.right().children()) {
         seal(candidate, layout, names, receiver);
@@ -63,8 +63,8 @@ record WherePlanner(Rewriter rewriter, ProtectedTable table) {
     }
   }
 
-  private void seal(Term value, Layout layout, List<CqlIdentifier> names, String receiver) {
-    if (layout instanceof Layout.Tuple && value instanceof Term.Tuple tuple) {
+  private void seal(Term value, CellPlacement layout, List<CqlIdentifier> names, String receiver) {
+    if (layout instanceof CellPlacement.CellTuple && value instanceof Term.Tuple tuple) {
       sealEach(names, tuple.children());
     } else {
       rewriter.seal(table, value, layout, receiver);
@@ -84,7 +84,7 @@ record WherePlanner(Rewriter rewriter, ProtectedTable table) {
     for (int i = 0; i < values.size(); i++) {
       ProtectedColumn column = table.column(columns.get(i));
       if (column != null) {
-        rewriter.seal(table, values.get(i), new Layout.Cell(column), receivers.apply(i));
+        rewriter.seal(table, values.get(i), new CellPlacement.Cell(column), receivers.apply(i));
       }
     }
   }
@@ -102,15 +102,15 @@ record WherePlanner(Rewriter rewriter, ProtectedTable table) {
     if (right instanceof Term.Call call && call.nativeName().equals("token")) {
       sealEach(named, call.children(), i -> "arg" + i + "(system.token)");
     } else if (!(right instanceof Term.Marker)
-        && !(right instanceof Term.Constant token && token.kind() == Term.Constant.Kind.INTEGER)) {
+        && !(right instanceof Term.Constant token && token.kind() == Term.Constant.ConstantKind.INTEGER)) {
       throw new Refusal(
           encrypted.get(0), "so compare its token with token(...), a number or a bind marker");
     }
   }
 
-  private Layout layoutOf(CqlIdentifier name) {
+  private CellPlacement layoutOf(CqlIdentifier name) {
     ProtectedColumn column = table.column(name);
-    return column == null ? new Layout.Clear(table.typeOf(name)) : new Layout.Cell(column);
+    return column == null ? new CellPlacement.NoCell(table.typeOf(name)) : new CellPlacement.Cell(column);
   }
 
   static Refusal unmatched(String table, int columns, int values) {

@@ -6,7 +6,7 @@ import com.datastax.oss.driver.api.core.type.ListType;
 import com.datastax.oss.driver.api.core.type.MapType;
 import com.datastax.oss.driver.api.core.type.SetType;
 import io.blindsum.internal.cql.Command;
-import io.blindsum.internal.cql.Names;
+import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.internal.cql.Relation;
 import io.blindsum.internal.cql.Relation.Operator;
 import io.blindsum.internal.cql.Term;
@@ -19,7 +19,7 @@ record WritePlanner(Rewriter rewriter, ProtectedTable table) {
   private static final Set<Operator> TESTS_OF_EQUALITY =
       Set.of(Operator.EQUAL, Operator.NOT_EQUAL, Operator.IN);
 
-  void plan(Command.Write write) {
+  void plan(Command.Modification write) {
     WherePlanner values = new WherePlanner(rewriter, table);
     if (write instanceof Command.Insert insert) {
       values.sealEach(insert.columns(), insert.values());
@@ -50,7 +50,7 @@ record WritePlanner(Rewriter rewriter, ProtectedTable table) {
               + " one, with an IF condition if others may write it too");
     }
     if (column != null) {
-      rewriter.seal(table, assignment.value(), new Layout.Cell(column), column.name().asInternal());
+      rewriter.seal(table, assignment.value(), new CellPlacement.Cell(column), column.name().asInternal());
     }
   }
 
@@ -85,7 +85,7 @@ record WritePlanner(Rewriter rewriter, ProtectedTable table) {
       rewriter.keepOnClient(table, operand, type, receiver(name, operator));
     }
     rewriter.guard(
-        condition.span(), new Guard(column, operator, operand, type, readOf(column, where)));
+        condition.span(), new ClientCondition(column, operator, operand, type, readOf(column, where)));
   }
 
   private static String receiver(String column, Operator operator) {
@@ -120,7 +120,7 @@ record WritePlanner(Rewriter rewriter, ProtectedTable table) {
   private Template readOf(ProtectedColumn column, List<Relation> where) {
     boolean isStatic = table.schema().statics().contains(column.name());
     Rewriter.TemplateBuilder read =
-        rewriter.template().add("SELECT " + Names.cql(column.name()) + " FROM " + table.cql());
+        rewriter.template().add("SELECT " + CqlNames.cql(column.name()) + " FROM " + table.cql());
     String keyword = " WHERE ";
     for (Relation relation : where) {
       if (!isStatic

@@ -56,7 +56,7 @@ final class RecordFormat {
         .forEach(
             (name, type) -> {
               ArrayNode fields = types.putArray(name.asInternal());
-              for (TypeRecord.Field field : type.fields()) {
+              for (TypeRecord.FieldRecord field : type.fields()) {
                 fields.addObject().put("name", field.name().asInternal()).put("type", field.type());
               }
             });
@@ -96,10 +96,10 @@ final class RecordFormat {
   }
 
   private static TypeRecord type(JsonNode node) {
-    List<TypeRecord.Field> fields = new ArrayList<>();
+    List<TypeRecord.FieldRecord> fields = new ArrayList<>();
     for (JsonNode field : elements(node)) {
       CqlIdentifier name = CqlIdentifier.fromInternal(text(field.path("name")));
-      fields.add(new TypeRecord.Field(name, text(field.path("type"))));
+      fields.add(new TypeRecord.FieldRecord(name, text(field.path("type"))));
     }
     return new TypeRecord(fields);
   }

@@ -3,7 +3,7 @@ package io.blindsum.internal.record;
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.metadata.schema.RelationMetadata;
 import io.blindsum.core.BlindsumException;
-import io.blindsum.internal.cql.Names;
+import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.internal.cql.QualifiedName;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -98,7 +98,7 @@ public final class TableComment {
 
   /** The statement that gives a table this comment. */
   public String alterCql(QualifiedName table) {
-    return "ALTER TABLE %s WITH comment = %s".formatted(table, Names.quote(toString()));
+    return "ALTER TABLE %s WITH comment = %s".formatted(table, CqlNames.quote(toString()));
   }
 
   @Override

@@ -13,11 +13,11 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import io.blindsum.EncryptedResultException;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.internal.aggregate.AggregateCall;
-import io.blindsum.internal.aggregate.AggregatePlan;
-import io.blindsum.internal.aggregate.Pager;
+import io.blindsum.internal.aggregate.AggregateSelect;
+import io.blindsum.internal.aggregate.AggregatePager;
 import io.blindsum.internal.aggregate.TypedPlan;
 import io.blindsum.internal.driver.ApplicationInfo;
-import io.blindsum.internal.driver.Attributes;
+import io.blindsum.internal.driver.DriverStatements;
 import io.blindsum.internal.driver.Definitions;
 import io.blindsum.internal.driver.Preparing;
 import io.blindsum.internal.plan.Parameter;
@@ -34,14 +34,14 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
-/** Hands a statement with aggregates to a {@link Pager}, and its pages back. Thread-safe. */
+/** Hands a statement with aggregates to a {@link AggregatePager}, and its pages back. Thread-safe. */
 final class AggregateRunner {
   private final Sender sender;
   private final CqlSession session;
   private final Aggregation usualMode;
 
   /** Weak keys compare by identity. */
-  private final Cache<AggregatePlan, TypedPlan> typedPlans =
+  private final Cache<AggregateSelect, TypedPlan> typedPlans =
       Caffeine.newBuilder().executor(Runnable::run).weakKeys().maximumSize(1000).build();
 
   AggregateRunner(Sender sender, Aggregation usualMode) {
@@ -57,8 +57,8 @@ final class AggregateRunner {
         : usualMode;
   }
 
-  void start(Part part, AggregatePlan plan, Relay<AsyncResultSet> result) {
-    Workers workers = sender.workers();
+  void start(Part part, AggregateSelect plan, StepFuture<AsyncResultSet> result) {
+    EngineExecutor workers = sender.workers();
     TypedPlan known = typedPlans.getIfPresent(plan);
     if (known != null) {
       workers.run(result, () -> run(part, known, result));
@@ -85,7 +85,7 @@ final class AggregateRunner {
                 }));
   }
 
-  private void run(Part part, TypedPlan typed, Relay<AsyncResultSet> result) {
+  private void run(Part part, TypedPlan typed, StepFuture<AsyncResultSet> result) {
     Statement<?> source = part.source();
     Template shape = part.plan().template();
     @Nullable ByteBuffer[] bound = part.arguments().bind(shape);
@@ -95,9 +95,9 @@ final class AggregateRunner {
     }
     Statement<?> attributes =
         part.encrypt(source.getQueryTimestamp(), List.of(), sender.cells(), session.getContext());
-    DriverExecutionProfile profile = Attributes.profile(source, session.getContext());
-    Pager pager =
-        new Pager(
+    DriverExecutionProfile profile = DriverStatements.profile(source, session.getContext());
+    AggregatePager pager =
+        new AggregatePager(
             new AggregateCall(
                 typed,
                 attributes,
@@ -112,7 +112,7 @@ final class AggregateRunner {
   }
 
   private void deliver(
-      Pager pager, ColumnDefinitions columns, Statement<?> source, Relay<AsyncResultSet> result) {
+      AggregatePager pager, ColumnDefinitions columns, Statement<?> source, StepFuture<AsyncResultSet> result) {
     result.after(
         pager.next(),
         page -> {
@@ -126,7 +126,7 @@ final class AggregateRunner {
           AtomicBoolean continued = new AtomicBoolean();
           // The pager goes on once. A second call starts again from the paging state.
           result.complete(
-              new Page(
+              new ApplicationResultSet(
                   columns,
                   rows,
                   info.withWarnings(page.warnings()),
@@ -139,8 +139,8 @@ final class AggregateRunner {
   }
 
   private CompletionStage<AsyncResultSet> nextPage(
-      Pager pager, ColumnDefinitions columns, Statement<?> source) {
-    Relay<AsyncResultSet> result = new Relay<>();
+      AggregatePager pager, ColumnDefinitions columns, Statement<?> source) {
+    StepFuture<AsyncResultSet> result = new StepFuture<>();
     sender.workers().run(result, () -> deliver(pager, columns, source, result));
     return result;
   }

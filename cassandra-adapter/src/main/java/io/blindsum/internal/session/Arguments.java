@@ -7,7 +7,7 @@ import com.datastax.oss.driver.api.core.type.DataTypes;
 import com.datastax.oss.protocol.internal.util.Bytes;
 import io.blindsum.internal.cql.Span;
 import io.blindsum.internal.cql.Term;
-import io.blindsum.internal.plan.Layout;
+import io.blindsum.internal.plan.CellPlacement;
 import io.blindsum.internal.plan.Parameter;
 import io.blindsum.internal.plan.ProtectedColumn;
 import io.blindsum.internal.plan.ProtectedTable;
@@ -102,20 +102,20 @@ public final class Arguments {
     }
   }
 
-  private @Nullable ByteBuffer seal(@Nullable ByteBuffer value, Layout layout) {
-    if (layout instanceof Layout.Cell cell) {
+  private @Nullable ByteBuffer seal(@Nullable ByteBuffer value, CellPlacement layout) {
+    if (layout instanceof CellPlacement.Cell cell) {
       return cells.seal(cell.column(), value);
-    } else if (value == null || layout instanceof Layout.Clear) {
+    } else if (value == null || layout instanceof CellPlacement.NoCell) {
       return value;
     }
     List<@Nullable ByteBuffer> sealed = new ArrayList<>();
-    if (layout instanceof Layout.Candidates candidates) {
+    if (layout instanceof CellPlacement.CellList candidates) {
       for (ByteBuffer candidate : Values.elements(layout.type(), value)) {
         sealed.add(seal(candidate, candidates.each()));
       }
       return Values.pack(sealed);
     }
-    List<Layout> parts = ((Layout.Tuple) layout).parts();
+    List<CellPlacement> parts = ((CellPlacement.CellTuple) layout).parts();
     for (ByteBuffer field : Values.fields(layout.type(), value)) {
       sealed.add(seal(field, parts.get(sealed.size())));
     }

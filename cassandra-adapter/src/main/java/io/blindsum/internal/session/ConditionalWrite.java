@@ -6,8 +6,8 @@ import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.datastax.oss.driver.api.core.cql.Statement;
 import io.blindsum.EncryptedResultException;
-import io.blindsum.internal.driver.Attributes;
-import io.blindsum.internal.plan.Guard;
+import io.blindsum.internal.driver.DriverStatements;
+import io.blindsum.internal.plan.ClientCondition;
 import io.blindsum.internal.plan.Refusal;
 import java.nio.ByteBuffer;
 import java.security.SecureRandom;
@@ -42,19 +42,19 @@ final class ConditionalWrite {
   private final Sender sender;
   private final Job job;
   private final long timestamp;
-  private final Relay<AsyncResultSet> result;
-  private final List<Condition> conditions = new ArrayList<>();
+  private final StepFuture<AsyncResultSet> result;
+  private final List<EvaluatedCondition> conditions = new ArrayList<>();
   private final List<SimpleStatement> reads = new ArrayList<>();
   private int attempts;
 
-  ConditionalWrite(Sender sender, Job job, long timestamp, Relay<AsyncResultSet> result) {
+  ConditionalWrite(Sender sender, Job job, long timestamp, StepFuture<AsyncResultSet> result) {
     this.sender = sender;
     this.job = job;
     this.timestamp = timestamp;
     this.result = result;
     for (Part part : job.parts()) {
-      for (Guard guard : part.plan().guards()) {
-        conditions.add(new Condition(guard, part.arguments()));
+      for (ClientCondition guard : part.plan().guards()) {
+        conditions.add(new EvaluatedCondition(guard, part.arguments()));
         reads.add(serialRead(guard, part.arguments()));
       }
     }
@@ -65,14 +65,14 @@ final class ConditionalWrite {
     read(new ArrayList<>(), this::attempt);
   }
 
-  private SimpleStatement serialRead(Guard guard, Arguments arguments) {
+  private SimpleStatement serialRead(ClientCondition guard, Arguments arguments) {
     @Nullable ByteBuffer[] key = arguments.bind(guard.read());
     if (Arrays.stream(key).anyMatch(Arguments::isUnset)) {
       throw new Refusal("Invalid unset value in the WHERE clause of a conditional write");
     }
     Statement<?> source = job.source();
-    ConsistencyLevel serial = Attributes.serialConsistency(source, sender.session().getContext());
-    return new Attributes(source, Statement.NO_DEFAULT_TIMESTAMP, 1, null, null)
+    ConsistencyLevel serial = DriverStatements.serialConsistency(source, sender.session().getContext());
+    return new DriverStatements(source, Statement.NO_DEFAULT_TIMESTAMP, 1, null, null)
         .simple(guard.read().text(), key)
         .setPagingState((ByteBuffer) null)
         .setConsistencyLevel(serial)
@@ -137,14 +137,14 @@ final class ConditionalWrite {
   }
 
   /** The server leaves the columns out where there is no such row. */
-  private static @Nullable ByteBuffer cellOf(Row row, Condition condition) {
+  private static @Nullable ByteBuffer cellOf(Row row, EvaluatedCondition condition) {
     int index = row.getColumnDefinitions().firstIndexOf(condition.guard().column().name());
     return index < 0 ? null : row.getBytesUnsafe(index);
   }
 
   private boolean holdFor(List<@Nullable ByteBuffer> cells) {
     for (int i = 0; i < cells.size(); i++) {
-      Condition condition = conditions.get(i);
+      EvaluatedCondition condition = conditions.get(i);
       if (!condition.holdsFor(sender.cells().open(condition.guard().column(), cells.get(i)))) {
         return false;
       }

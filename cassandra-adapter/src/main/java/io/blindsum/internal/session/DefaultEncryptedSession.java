@@ -27,8 +27,8 @@ public final class DefaultEncryptedSession extends AsyncFirstSession implements 
   private final CqlSession plain;
   private final CellEngine engine;
   private final TableInspector inspector;
-  private final Plans plans;
-  private final Workers workers;
+  private final PlanCache plans;
+  private final EngineExecutor workers;
   private final Dispatcher dispatcher;
   private final CompletableFuture<@Nullable Void> closed = new CompletableFuture<>();
 
@@ -37,9 +37,9 @@ public final class DefaultEncryptedSession extends AsyncFirstSession implements 
     this.plain = plain;
     this.engine = engine;
     this.inspector = new TableInspector(plain, policy, engine);
-    this.workers = new Workers(plain.getName());
-    Samples samples = new Samples(inspector, engine, workers);
-    Plans cache = new Plans(plain, policy, inspector.hiddenTables(), samples);
+    this.workers = new EngineExecutor(plain.getName());
+    SampleCache samples = new SampleCache(inspector, engine, workers);
+    PlanCache cache = new PlanCache(plain, policy, inspector.hiddenTables(), samples);
     this.plans = cache;
     SessionMetrics metrics =
         new SessionMetrics(plain, engine::ringDepth, () -> cache.current().size());

@@ -7,7 +7,7 @@ import com.datastax.oss.driver.api.core.cql.PrepareRequest;
 import com.datastax.oss.driver.api.core.cql.PreparedStatement;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.datastax.oss.driver.api.core.cql.Statement;
-import io.blindsum.internal.aggregate.AggregatePlan;
+import io.blindsum.internal.aggregate.AggregateSelect;
 import io.blindsum.internal.check.RecordWriter;
 import io.blindsum.internal.check.TableInspector;
 import io.blindsum.internal.driver.Preparing;
@@ -22,8 +22,8 @@ import java.util.concurrent.CompletionStage;
 /** Decides what each call needs and on which thread, and starts it. Thread-safe. */
 final class Dispatcher {
   private final CqlSession session;
-  private final Plans plans;
-  private final Workers workers;
+  private final PlanCache plans;
+  private final EngineExecutor workers;
   private final Jobs jobs;
   private final Sender sender;
   private final MirrorTargets mirrorTargets;
@@ -33,9 +33,9 @@ final class Dispatcher {
 
   Dispatcher(
       CqlSession session,
-      Plans plans,
+      PlanCache plans,
       Cells cells,
-      Workers workers,
+      EngineExecutor workers,
       Replanner replanner,
       TableInspector inspector) {
     this.replanner = replanner;
@@ -56,14 +56,14 @@ final class Dispatcher {
     try {
       job = jobs.of(statement);
     } catch (RuntimeException e) {
-      Relay<AsyncResultSet> result = new Relay<>();
+      StepFuture<AsyncResultSet> result = new StepFuture<>();
       recover(e, statement, timestampOf(statement), result);
       return result;
     }
     if (job == null) {
       return session.executeAsync(statement);
     }
-    Relay<AsyncResultSet> result = new Relay<>();
+    StepFuture<AsyncResultSet> result = new StepFuture<>();
     long timestamp = timestampOf(statement);
     if (mayBlock || !job.isSlow(sender.cells())) {
       tryToStart(job, timestamp, result);
@@ -81,7 +81,7 @@ final class Dispatcher {
         : session.getContext().getTimestampGenerator().next();
   }
 
-  private void tryToStart(Job job, long timestamp, Relay<AsyncResultSet> result) {
+  private void tryToStart(Job job, long timestamp, StepFuture<AsyncResultSet> result) {
     try {
       start(job, timestamp, result);
     } catch (RuntimeException e) {
@@ -89,9 +89,9 @@ final class Dispatcher {
     }
   }
 
-  private void start(Job job, long timestamp, Relay<AsyncResultSet> result) {
+  private void start(Job job, long timestamp, StepFuture<AsyncResultSet> result) {
     Part first = job.parts().get(0);
-    AggregatePlan aggregate = first.plan().output().aggregate();
+    AggregateSelect aggregate = first.plan().output().aggregate();
     Optional<SchemaChange> change = first.plan().schemaChange();
     if ((aggregate != null || change.isPresent()) && job.isBatch()) {
       throw new Refusal("A batch takes only INSERT, UPDATE and DELETE");
@@ -116,7 +116,7 @@ final class Dispatcher {
       RuntimeException error,
       Statement<?> statement,
       long timestamp,
-      Relay<AsyncResultSet> result) {
+      StepFuture<AsyncResultSet> result) {
     if (error instanceof Jobs.NeedsPreparing) {
       startNamed((SimpleStatement) statement, timestamp, result);
     } else {
@@ -124,7 +124,7 @@ final class Dispatcher {
     }
   }
 
-  private void restart(Statement<?> statement, long timestamp, Relay<AsyncResultSet> result) {
+  private void restart(Statement<?> statement, long timestamp, StepFuture<AsyncResultSet> result) {
     Job job;
     try {
       job = jobs.of(statement);
@@ -139,7 +139,7 @@ final class Dispatcher {
     }
   }
 
-  private void startNamed(SimpleStatement statement, long timestamp, Relay<AsyncResultSet> result) {
+  private void startNamed(SimpleStatement statement, long timestamp, StepFuture<AsyncResultSet> result) {
     workers.track(result);
     result.after(
         prepare(Preparing.requestFor(statement)),
@@ -152,7 +152,7 @@ final class Dispatcher {
 
   CompletionStage<PreparedStatement> prepare(PrepareRequest request) {
     CqlIdentifier keyspace = plans.keyspaceFor(request.getKeyspace());
-    Relay<PreparedStatement> result = new Relay<>();
+    StepFuture<PreparedStatement> result = new StepFuture<>();
     replanner.run(
         result,
         () -> {
@@ -174,7 +174,7 @@ final class Dispatcher {
   }
 
   CompletionStage<String> explain(String cql) {
-    Relay<String> result = new Relay<>();
+    StepFuture<String> result = new StepFuture<>();
     replanner.run(
         result,
         () ->

@@ -8,7 +8,7 @@ import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.cql.Statement;
 import io.blindsum.EncryptedResultException;
 import io.blindsum.core.BlindsumException;
-import io.blindsum.internal.driver.Attributes;
+import io.blindsum.internal.driver.DriverStatements;
 import io.blindsum.internal.plan.Mirror;
 import io.blindsum.internal.plan.ProtectedTable;
 import io.blindsum.internal.plan.Refusal;
@@ -39,12 +39,12 @@ final class DualWrite {
   private final Job job;
   private final long timestamp;
   private final ConsistencyLevel level;
-  private final Relay<AsyncResultSet> result;
+  private final StepFuture<AsyncResultSet> result;
   private final Queue<Supplier<CompletionStage<?>>> steps = new ArrayDeque<>();
 
   /** Encrypts all that will be repeated, so that a refusal comes before anything is sent. */
   DualWrite(
-      Sender sender, MirrorTargets targets, Job job, long timestamp, Relay<AsyncResultSet> result) {
+      Sender sender, MirrorTargets targets, Job job, long timestamp, StepFuture<AsyncResultSet> result) {
     this.sender = sender;
     this.targets = targets;
     this.job = job;
@@ -53,7 +53,7 @@ final class DualWrite {
         timestamp != Statement.NO_DEFAULT_TIMESTAMP
             ? timestamp
             : ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now());
-    this.level = atLeastQuorum(Attributes.consistency(job.source(), sender.session().getContext()));
+    this.level = atLeastQuorum(DriverStatements.consistency(job.source(), sender.session().getContext()));
     this.result = result;
     boolean conditional =
         job.parts().stream()
@@ -114,7 +114,7 @@ final class DualWrite {
   private void planRepeat(Template repeat, Part part) {
     CqlSession session = sender.session();
     @Nullable ByteBuffer[] values = part.arguments().bind(repeat);
-    Attributes attributes = new Attributes(job.source(), timestamp, 0, null, null);
+    DriverStatements attributes = new DriverStatements(job.source(), timestamp, 0, null, null);
     if (part.prepared() == null) {
       steps.add(
           () ->
@@ -135,7 +135,7 @@ final class DualWrite {
   }
 
   /** Copies even after a write that did not apply, which may be the retry of one that did. */
-  private void planCopy(Mirror.Row row, Arguments arguments) {
+  private void planCopy(Mirror.WrittenRow row, Arguments arguments) {
     ProtectedTable table = row.table();
     List<ByteBuffer> key;
     try {
@@ -147,7 +147,7 @@ final class DualWrite {
     steps.add(() -> targets.repairOf(table).repair(key, level));
   }
 
-  private static List<ByteBuffer> keyOf(Mirror.Row row, Arguments arguments) {
+  private static List<ByteBuffer> keyOf(Mirror.WrittenRow row, Arguments arguments) {
     ProtectedTable table = row.table();
     List<CqlIdentifier> names = table.schema().primaryKey();
     List<@Nullable ByteBuffer> values = new ArrayList<>();

@@ -5,7 +5,7 @@ import com.datastax.oss.driver.api.core.cql.BatchStatement;
 import com.datastax.oss.driver.api.core.cql.BatchableStatement;
 import com.datastax.oss.driver.api.core.cql.ColumnDefinitions;
 import com.datastax.oss.driver.api.core.cql.Statement;
-import io.blindsum.internal.driver.Attributes;
+import io.blindsum.internal.driver.DriverStatements;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,7 +48,7 @@ public record Job(Statement<?> source, @Nullable BatchStatement batch, List<Part
         statements.add(statement);
       }
     }
-    return new Attributes(
+    return new DriverStatements(
             batch,
             timestamp,
             batch.getPageSize(),

@@ -7,9 +7,9 @@ import com.datastax.oss.driver.api.core.cql.BatchableStatement;
 import com.datastax.oss.driver.api.core.cql.BoundStatement;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.datastax.oss.driver.api.core.cql.Statement;
-import io.blindsum.internal.cql.Names;
+import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.internal.cql.Term;
-import io.blindsum.internal.driver.Attributes;
+import io.blindsum.internal.driver.DriverStatements;
 import io.blindsum.internal.plan.Plan;
 import io.blindsum.internal.plan.Refusal;
 import java.util.ArrayList;
@@ -18,7 +18,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the plans for an application's statement and collects its values. Thread-safe. */
-record Jobs(Plans plans, Cells cells, DriverContext context) {
+record Jobs(PlanCache plans, Cells cells, DriverContext context) {
 
   /**
    * Thrown for named values that must be matched with {@code ?} markers. Cassandra names those
@@ -35,7 +35,7 @@ record Jobs(Plans plans, Cells cells, DriverContext context) {
   /** The job for a statement, or null if it can be sent as it is. */
   @Nullable Job of(Statement<?> statement) {
     CqlIdentifier keyspace = statement.getKeyspace();
-    if (Attributes.asBound(statement) != null || !(statement instanceof BatchStatement batch)) {
+    if (DriverStatements.asBound(statement) != null || !(statement instanceof BatchStatement batch)) {
       Part part = part(statement, keyspace);
       return part == null ? null : new Job(statement, null, List.of(part));
     }
@@ -63,7 +63,7 @@ record Jobs(Plans plans, Cells cells, DriverContext context) {
   }
 
   private @Nullable Part part(Statement<?> statement, @Nullable CqlIdentifier keyspace) {
-    BoundStatement bound = Attributes.asBound(statement);
+    BoundStatement bound = DriverStatements.asBound(statement);
     if (bound != null) {
       if (bound.getPreparedStatement() instanceof ProtectedPrepared prepared) {
         Plan.Rewritten plan = prepared.plan(plans);
@@ -86,7 +86,7 @@ record Jobs(Plans plans, Cells cells, DriverContext context) {
   }
 
   private Arguments arguments(List<@Nullable Object> values) {
-    return new Arguments(Attributes.encode(values, context), cells);
+    return new Arguments(DriverStatements.encode(values, context), cells);
   }
 
   private static List<@Nullable Object> valuesOf(
@@ -119,7 +119,7 @@ record Jobs(Plans plans, Cells cells, DriverContext context) {
     List<@Nullable Object> values = new ArrayList<>();
     for (CqlIdentifier name : names) {
       if (!named.containsKey(name)) {
-        throw new Refusal("Invalid amount of bind variables: no value for " + Names.cql(name));
+        throw new Refusal("Invalid amount of bind variables: no value for " + CqlNames.cql(name));
       }
       values.add(named.get(name));
     }

@@ -4,7 +4,7 @@ import com.datastax.oss.driver.api.core.context.DriverContext;
 import com.datastax.oss.driver.api.core.cql.BatchableStatement;
 import com.datastax.oss.driver.api.core.cql.ColumnDefinitions;
 import com.datastax.oss.driver.api.core.cql.Statement;
-import io.blindsum.internal.driver.Attributes;
+import io.blindsum.internal.driver.DriverStatements;
 import io.blindsum.internal.plan.Plan;
 import io.blindsum.internal.plan.ProtectedColumn;
 import io.blindsum.internal.plan.ProtectedTable;
@@ -27,7 +27,7 @@ public record Part(
   BatchableStatement<?> encrypt(
       long timestamp, List<@Nullable ByteBuffer> expected, Cells cells, DriverContext context) {
     @Nullable ByteBuffer[] values = arguments.bind(plan.template(), expected);
-    Attributes attributes = attributes(timestamp, cells, context);
+    DriverStatements attributes = attributes(timestamp, cells, context);
     return prepared != null
         ? attributes.bound(prepared.sent(), values, context)
         : attributes.simple(plan.template().text(), values);
@@ -59,17 +59,17 @@ public record Part(
     return prepared != null ? prepared.decoder(plan, stored) : new RowDecoder(plan, stored);
   }
 
-  private Attributes attributes(long timestamp, Cells cells, DriverContext context) {
+  private DriverStatements attributes(long timestamp, Cells cells, DriverContext context) {
     int pageSize = pageSize(context);
     if (!hasEncryptedPartitionKey()) {
-      return new Attributes(
+      return new DriverStatements(
           source, timestamp, pageSize, source.getRoutingKey(), source.getRoutingToken());
     }
     // The driver derives the key of a bound statement from its cells, where it has all of them.
     boolean derived = prepared != null && !prepared.sent().getPartitionKeyIndices().isEmpty();
     ByteBuffer key =
         derived ? null : RoutingKeys.encrypt(source.getRoutingKey(), plan.tables().get(0), cells);
-    return new Attributes(source, timestamp, pageSize, key, null);
+    return new DriverStatements(source, timestamp, pageSize, key, null);
   }
 
   private int pageSize(DriverContext context) {
@@ -77,7 +77,7 @@ public record Part(
     if (most == Integer.MAX_VALUE) {
       return source.getPageSize();
     }
-    int asked = Attributes.pageSize(source, context);
+    int asked = DriverStatements.pageSize(source, context);
     return asked > 0 ? Math.min(asked, most) : most; // a profile can switch paging off
   }
 }

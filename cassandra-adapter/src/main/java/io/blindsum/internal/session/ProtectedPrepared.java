@@ -8,7 +8,7 @@ import com.datastax.oss.driver.api.core.cql.PreparedStatement;
 import com.datastax.oss.driver.api.core.detach.AttachmentPoint;
 import io.blindsum.RefusedStatementException;
 import io.blindsum.core.BlindsumException;
-import io.blindsum.internal.aggregate.AggregatePlan;
+import io.blindsum.internal.aggregate.AggregateSelect;
 import io.blindsum.internal.aggregate.TypedPlan;
 import io.blindsum.internal.cql.Term;
 import io.blindsum.internal.driver.ApplicationPrepared;
@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 final class ProtectedPrepared extends ApplicationPrepared {
   private record Planned(Object generation, Plan.Rewritten plan) {}
 
-  private final Plans owner;
+  private final PlanCache owner;
   private final @Nullable CqlIdentifier keyspace;
   private final @Nullable ColumnDefinitions aggregated;
   private volatile Planned planned;
@@ -37,7 +37,7 @@ final class ProtectedPrepared extends ApplicationPrepared {
       PrepareRequest request,
       PreparedStatement sent,
       Plan.Rewritten plan,
-      Plans owner,
+      PlanCache owner,
       @Nullable CqlIdentifier keyspace,
       AttachmentPoint session) {
     super(request, sent, variables(plan, sent), partitionKeyIndices(plan, sent), session);
@@ -49,7 +49,7 @@ final class ProtectedPrepared extends ApplicationPrepared {
 
   @SuppressWarnings("UnusedException") // the message says it all
   private static @Nullable ColumnDefinitions aggregated(
-      @Nullable AggregatePlan plan, PreparedStatement shape) {
+      @Nullable AggregateSelect plan, PreparedStatement shape) {
     try {
       return plan == null ? null : new TypedPlan(plan, shape.getResultSetDefinitions()).columns();
     } catch (BlindsumException e) {
@@ -59,11 +59,11 @@ final class ProtectedPrepared extends ApplicationPrepared {
 
   /** The plan, made again if the schema has changed, so that the policy is checked against it. */
   @SuppressWarnings("ReferenceEquality")
-  Plan.Rewritten plan(Plans plans) {
+  Plan.Rewritten plan(PlanCache plans) {
     if (plans != owner) {
-      throw Plans.preparedElsewhere();
+      throw PlanCache.preparedElsewhere();
     }
-    Plans.Generation generation = plans.current();
+    PlanCache.Generation generation = plans.current();
     Planned last = planned;
     if (last.generation() == generation.identity) {
       return last.plan();

@@ -24,15 +24,15 @@ final class Replanner {
   private final CqlSession session;
   private final CellEngine engine;
   private final HiddenTables hidden;
-  private final Samples samples;
-  private final Workers workers;
+  private final SampleCache samples;
+  private final EngineExecutor workers;
 
   Replanner(
       CqlSession session,
       CellEngine engine,
       HiddenTables hidden,
-      Samples samples,
-      Workers workers) {
+      SampleCache samples,
+      EngineExecutor workers) {
     this.session = session;
     this.engine = engine;
     this.hidden = hidden;
@@ -41,16 +41,16 @@ final class Replanner {
   }
 
   /** Runs a step, which must send nothing if it throws. */
-  void run(Relay<?> result, Runnable step) {
+  void run(StepFuture<?> result, Runnable step) {
     attempt(result, step, new HashSet<>());
   }
 
   /** Goes on from a first attempt that failed. */
-  void retry(RuntimeException error, Relay<?> result, Runnable step) {
+  void retry(RuntimeException error, StepFuture<?> result, Runnable step) {
     retry(error, result, step, new HashSet<>());
   }
 
-  private void attempt(Relay<?> result, Runnable step, Set<Object> fetched) {
+  private void attempt(StepFuture<?> result, Runnable step, Set<Object> fetched) {
     try {
       step.run();
     } catch (RuntimeException e) {
@@ -58,7 +58,7 @@ final class Replanner {
     }
   }
 
-  private void retry(RuntimeException error, Relay<?> result, Runnable step, Set<Object> fetched) {
+  private void retry(RuntimeException error, StepFuture<?> result, Runnable step, Set<Object> fetched) {
     CompletableFuture<?> fetch = fetchFor(error, fetched);
     if (fetch == null) {
       result.completeExceptionally(Errors.translate(error));
@@ -73,7 +73,7 @@ final class Replanner {
   }
 
   private @Nullable CompletableFuture<?> fetchFor(RuntimeException error, Set<Object> fetched) {
-    if (error instanceof SampleNeeded sample && fetched.add(Samples.Subject.of(sample.table()))) {
+    if (error instanceof SampleNeeded sample && fetched.add(SampleCache.Subject.of(sample.table()))) {
       return samples.take(sample.table());
     } else if (error instanceof RetiredVersion retired && fetched.add(retired.version())) {
       return workers.runBlocking(() -> reloadKeyring(retired));

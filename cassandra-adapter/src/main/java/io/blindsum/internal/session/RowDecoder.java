@@ -8,7 +8,7 @@ import com.datastax.oss.driver.api.core.type.DataType;
 import com.datastax.oss.driver.api.core.type.DataTypes;
 import io.blindsum.EncryptedResultException;
 import io.blindsum.internal.driver.Definitions;
-import io.blindsum.internal.plan.Output;
+import io.blindsum.internal.plan.ResultCells;
 import io.blindsum.internal.plan.Plan;
 import io.blindsum.internal.value.InvalidValueException;
 import io.blindsum.internal.value.Json;
@@ -26,20 +26,20 @@ final class RowDecoder {
 
   private static final int QUICK_BYTES = 128 * 1024;
 
-  private final Output output;
+  private final ResultCells output;
   private final ColumnDefinitions stored;
   private final ColumnDefinitions shown;
-  private final Output.@Nullable Field[] fields;
+  private final ResultCells.@Nullable Field[] fields;
   private final boolean hasCells;
 
   RowDecoder(Plan.Rewritten plan, ColumnDefinitions stored) {
     this.output = plan.output();
     this.stored = stored;
-    this.fields = new Output.Field[stored.size()];
+    this.fields = new ResultCells.Field[stored.size()];
     List<ColumnDefinition> columns = new ArrayList<>();
     boolean found = false;
     for (ColumnDefinition column : stored) {
-      Output.Field field = output.json() ? null : output.cells().get(column.getName());
+      ResultCells.Field field = output.json() ? null : output.cells().get(column.getName());
       fields[columns.size()] = field;
       found |= field != null;
       columns.add(
@@ -49,12 +49,12 @@ final class RowDecoder {
     this.hasCells = found || (output.json() && !output.cells().isEmpty());
   }
 
-  private static DataType typeOf(Output.Field field) {
+  private static DataType typeOf(ResultCells.Field field) {
     return field.asJson() ? DataTypes.TEXT : field.column().type();
   }
 
   @SuppressWarnings("ReferenceEquality") // both are kept for as long as the schema stays the same
-  boolean isFor(Output other, ColumnDefinitions columns) {
+  boolean isFor(ResultCells other, ColumnDefinitions columns) {
     return output == other && stored == columns;
   }
 
@@ -74,7 +74,7 @@ final class RowDecoder {
     long bytes = 0;
     for (Row row : rows) {
       for (int i = 0; i < fields.length; i++) {
-        Output.Field field = fields[i];
+        ResultCells.Field field = fields[i];
         ByteBuffer cell = row.getBytesUnsafe(i);
         if (field != null && cell != null) {
           count++;
@@ -95,7 +95,7 @@ final class RowDecoder {
     for (Row row : rows) {
       @Nullable ByteBuffer[] values = new ByteBuffer[fields.length];
       for (int i = 0; i < values.length; i++) {
-        Output.Field field = fields[i];
+        ResultCells.Field field = fields[i];
         values[i] =
             field == null ? row.getBytesUnsafe(i) : open(field, row.getBytesUnsafe(i), cells);
       }
@@ -108,7 +108,7 @@ final class RowDecoder {
   }
 
   private static @Nullable ByteBuffer open(
-      Output.Field field, @Nullable ByteBuffer cell, Cells cells) {
+      ResultCells.Field field, @Nullable ByteBuffer cell, Cells cells) {
     ByteBuffer value = cells.open(field.column(), cell);
     return field.asJson()
         ? StandardCharsets.UTF_8.encode(Json.toJson(field.column().type(), value))
@@ -129,7 +129,7 @@ final class RowDecoder {
   }
 
   private String openMember(String key, String json, Cells cells) {
-    Output.Field field = output.cells().get(Json.identifier(key));
+    ResultCells.Field field = output.cells().get(Json.identifier(key));
     return field == null
         ? json
         : Json.toJson(typeOf(field), open(field, Json.fromJson(DataTypes.BLOB, json), cells));

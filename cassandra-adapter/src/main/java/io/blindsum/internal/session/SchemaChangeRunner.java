@@ -14,10 +14,10 @@ import java.util.List;
  * Runs a {@link SchemaChange}: plans it again from a fresh schema, sends it, and then makes the
  * records follow. Thread-safe.
  */
-record SchemaChangeRunner(Sender sender, Plans plans, HiddenTables hidden, RecordWriter records) {
+record SchemaChangeRunner(Sender sender, PlanCache plans, HiddenTables hidden, RecordWriter records) {
 
-  void start(Part part, SchemaChange change, Relay<AsyncResultSet> result) {
-    Workers workers = sender.workers();
+  void start(Part part, SchemaChange change, StepFuture<AsyncResultSet> result) {
+    EngineExecutor workers = sender.workers();
     workers.track(result);
     String text =
         part.prepared() != null
@@ -42,7 +42,7 @@ record SchemaChangeRunner(Sender sender, Plans plans, HiddenTables hidden, Recor
     sender.session().refreshSchema();
   }
 
-  private void send(Part first, Plan.Rewritten plan, Relay<AsyncResultSet> result) {
+  private void send(Part first, Plan.Rewritten plan, StepFuture<AsyncResultSet> result) {
     // It goes as text, which holds the record as it is now, even if it was prepared.
     Job job =
         new Job(

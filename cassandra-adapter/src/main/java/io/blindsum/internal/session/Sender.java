@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 public record Sender(
     CqlSession session,
     Cells cells,
-    Workers workers,
+    EngineExecutor workers,
     Function<Statement<?>, CompletionStage<AsyncResultSet>> application) {
 
   /** The statement to send for a job, given the cells that its guards expect. */
@@ -39,7 +39,7 @@ public record Sender(
   void send(
       Job job,
       Statement<?> encrypted,
-      Relay<AsyncResultSet> result,
+      StepFuture<AsyncResultSet> result,
       Consumer<AsyncResultSet> answered) {
 
     result.after(
@@ -49,18 +49,18 @@ public record Sender(
   }
 
   /** Ends the job with the decrypted rows of an answer. */
-  void deliver(Job job, AsyncResultSet answer, List<Row> rows, Relay<AsyncResultSet> result) {
+  void deliver(Job job, AsyncResultSet answer, List<Row> rows, StepFuture<AsyncResultSet> result) {
     ExecutionInfo info = infoOf(job, answer.getExecutionInfo());
     ColumnDefinitions stored = answer.getColumnDefinitions();
     if (stored.size() == 0) {
-      result.complete(new Page(stored, rows, info, application));
+      result.complete(new ApplicationResultSet(stored, rows, info, application));
       return;
     }
     RowDecoder decoder = job.decoder(stored);
     Runnable decode =
         () -> {
           List<Row> opened = decoder.decode(rows, cells, session.getContext());
-          result.complete(new Page(decoder.columns(), opened, info, application));
+          result.complete(new ApplicationResultSet(decoder.columns(), opened, info, application));
         };
     if (decoder.isQuick(rows, cells)) {
       decode.run();

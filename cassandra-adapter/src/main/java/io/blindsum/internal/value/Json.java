@@ -31,7 +31,7 @@ public final class Json {
     } else if (CqlTypes.isNative(type)) {
       return scalar(type, value);
     } else if (type instanceof MapType map) {
-      List<ByteBuffer> elements = Layout.elements(type, value);
+      List<ByteBuffer> elements = Composites.elements(type, value);
       StringJoiner object = new StringJoiner(", ", "{", "}");
       for (int i = 0; i < elements.size(); i += 2) {
         String key = toJson(map.getKeyType(), elements.get(i));
@@ -39,11 +39,11 @@ public final class Json {
         object.add((key.startsWith("\"") ? key : quote(key)) + ": " + member);
       }
       return object.toString();
-    } else if (Layout.hasFields(type)) {
-      return fields(type, Layout.fields(type, value));
+    } else if (Composites.hasFields(type)) {
+      return fields(type, Composites.fields(type, value));
     }
-    return Layout.elements(type, value).stream()
-        .map(element -> toJson(Layout.elementType(type, 0), element))
+    return Composites.elements(type, value).stream()
+        .map(element -> toJson(Composites.elementType(type, 0), element))
         .collect(joining(", ", "[", "]"));
   }
 
@@ -120,7 +120,7 @@ public final class Json {
     for (int i = 0; i < fields.size(); i++) {
       String name =
           type instanceof UserDefinedType user ? key(user.getFieldNames().get(i)) + ": " : "";
-      members.add(name + toJson(Layout.fieldTypes(type).get(i), fields.get(i)));
+      members.add(name + toJson(Composites.fieldTypes(type).get(i), fields.get(i)));
     }
     return type instanceof TupleType ? "[" + members + "]" : "{" + members + "}";
   }

@@ -82,9 +82,9 @@ final class JsonReader {
     List<ByteBuffer> elements = new ArrayList<>();
     for (Object element : array) {
       if (element == null) {
-        throw Layout.nullElement();
+        throw Composites.nullElement();
       }
-      elements.add(encode(Layout.elementType(type, elements.size()), element));
+      elements.add(encode(Composites.elementType(type, elements.size()), element));
     }
     return Values.collect(type, elements);
   }
@@ -99,7 +99,7 @@ final class JsonReader {
     for (int i = 0; i < types.size(); i++) {
       fields.add(encodeOrNull(types.get(i), array.get(i)));
     }
-    return Layout.packFields(fields);
+    return Composites.packFields(fields);
   }
 
   private static ByteBuffer userValue(UserDefinedType type, Map<?, ?> object) {
@@ -107,11 +107,11 @@ final class JsonReader {
     for (Map.Entry<?, ?> member : object.entrySet()) {
       int index = type.getFieldNames().indexOf(Json.identifier(String.valueOf(member.getKey())));
       if (index < 0) {
-        throw Layout.unknownField(type);
+        throw Composites.unknownField(type);
       }
       fields[index] = encodeOrNull(type.getFieldTypes().get(index), member.getValue());
     }
-    return Layout.packFields(Arrays.asList(fields));
+    return Composites.packFields(Arrays.asList(fields));
   }
 
   private static InvalidValueException wrongKind(DataType type) {

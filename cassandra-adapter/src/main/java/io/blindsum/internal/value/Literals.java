@@ -22,7 +22,7 @@ public final class Literals {
   }
 
   /** A bind marker, with the name and type that Cassandra would report for it. */
-  public record Variable(Term.Marker marker, CqlIdentifier name, DataType type) {}
+  public record TypedMarker(Term.Marker marker, CqlIdentifier name, DataType type) {}
 
   /**
    * The bytes of a term, which the caller still passes through {@link Values#canonical}. A term
@@ -45,7 +45,7 @@ public final class Literals {
    * @param receiver the column that the term is for, which anonymous markers are named after
    * @throws InvalidValueException as {@link #encode} does
    */
-  public static List<Variable> markerTypes(Term term, DataType type, CqlIdentifier receiver) {
+  public static List<TypedMarker> markerTypes(Term term, DataType type, CqlIdentifier receiver) {
     TermCompiler compiler = new TermCompiler();
     compiler.compile(term, type, receiver.asInternal());
     return compiler.variables();

@@ -29,7 +29,7 @@ final class Numbers {
 
   static BigDecimal toBigDecimal(ByteBuffer value) {
     if (value.remaining() <= Integer.BYTES) {
-      throw Layout.malformed(DataTypes.DECIMAL);
+      throw Composites.malformed(DataTypes.DECIMAL);
     }
     int scale = value.getInt(value.position());
     int length = value.remaining() - Integer.BYTES;

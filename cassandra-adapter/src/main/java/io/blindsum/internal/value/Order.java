@@ -32,13 +32,13 @@ final class Order {
       return Boolean.compare(left.hasRemaining(), right.hasRemaining());
     } else if (CqlTypes.isNative(type)) {
       return compareScalars(type, left, right);
-    } else if (Layout.hasFields(type)) {
-      return compareFields(type, Layout.fields(type, left), Layout.fields(type, right));
+    } else if (Composites.hasFields(type)) {
+      return compareFields(type, Composites.fields(type, left), Composites.fields(type, right));
     }
-    List<ByteBuffer> lefts = Layout.elements(type, left);
-    List<ByteBuffer> rights = Layout.elements(type, right);
+    List<ByteBuffer> lefts = Composites.elements(type, left);
+    List<ByteBuffer> rights = Composites.elements(type, right);
     for (int i = 0; i < Math.min(lefts.size(), rights.size()); i++) {
-      int order = compare(Layout.elementType(type, i), lefts.get(i), rights.get(i));
+      int order = compare(Composites.elementType(type, i), lefts.get(i), rights.get(i));
       if (order != 0) {
         return order;
       }
@@ -54,7 +54,7 @@ final class Order {
       int order =
           left == null || right == null
               ? Boolean.compare(left != null, right != null)
-              : compare(Layout.fieldTypes(type).get(i), left, right);
+              : compare(Composites.fieldTypes(type).get(i), left, right);
       if (order != 0) {
         return order;
       }

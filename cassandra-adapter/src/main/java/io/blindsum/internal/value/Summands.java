@@ -139,7 +139,7 @@ public final class Summands {
 
   private static float[] floats(VectorType type, ByteBuffer value) {
     if (value.remaining() != CqlTypes.fixedLength(type)) {
-      throw Layout.malformed(type);
+      throw Composites.malformed(type);
     }
     float[] elements = new float[type.getDimensions()];
     value.slice().asFloatBuffer().get(elements);

@@ -1,5 +1,7 @@
 package io.blindsum.internal.value;
 
+import java.util.UUID;
+
 import static com.datastax.oss.protocol.internal.ProtocolConstants.DataType.ASCII;
 import static com.datastax.oss.protocol.internal.ProtocolConstants.DataType.BIGINT;
 import static com.datastax.oss.protocol.internal.ProtocolConstants.DataType.BLOB;
@@ -36,18 +38,18 @@ import org.jspecify.annotations.Nullable;
 /** Checks one term against a type, and notes its markers. Used once, by one thread. */
 final class TermCompiler {
   /** A checked term that waits only for bound values. */
-  interface Expression {
+  interface CompiledTerm {
     @Nullable ByteBuffer evaluate(Literals.Markers markers);
   }
 
-  private final List<Literals.Variable> variables = new ArrayList<>();
+  private final List<Literals.TypedMarker> variables = new ArrayList<>();
 
-  List<Literals.Variable> variables() {
+  List<Literals.TypedMarker> variables() {
     return List.copyOf(variables);
   }
 
   /** Compiles a term whose anonymous marker, if it is one, would be called {@code name}. */
-  Expression compile(Term term, DataType type, String name) {
+  CompiledTerm compile(Term term, DataType type, String name) {
     if (term instanceof Term.Null) {
       return markers -> null;
     } else if (term instanceof Term.Constant constant) {
@@ -56,7 +58,7 @@ final class TermCompiler {
     } else if (term instanceof Term.Marker marker) {
       CqlIdentifier given = marker.name();
       variables.add(
-          new Literals.Variable(
+          new Literals.TypedMarker(
               marker, given != null ? given : CqlIdentifier.fromInternal(name), type));
       return markers -> markers.value(marker, type);
     } else if (term instanceof Term.Hint hint) {
@@ -87,15 +89,15 @@ final class TermCompiler {
           "a constant of kind " + constant.kind() + " cannot be a " + CqlTypes.canonicalName(type));
     }
     String text = constant.text();
-    if (constant.kind() == Term.Constant.Kind.HEX) {
+    if (constant.kind() == Term.Constant.ConstantKind.HEX) {
       text = text.toLowerCase(Locale.ROOT);
-    } else if (constant.kind() == Term.Constant.Kind.FLOAT) {
+    } else if (constant.kind() == Term.Constant.ConstantKind.FLOAT) {
       text = text.toLowerCase(Locale.ROOT).replace("nan", "NaN").replace("infinity", "Infinity");
     }
     return Scalars.parse(type, text);
   }
 
-  private static boolean accepts(DataType type, Term.Constant.Kind kind) {
+  private static boolean accepts(DataType type, Term.Constant.ConstantKind kind) {
     int code = type.getProtocolCode();
     boolean temporal = code == DATE || code == TIME || code == TIMESTAMP;
     return switch (kind) {
@@ -118,21 +120,21 @@ final class TermCompiler {
     return term instanceof Term.MapLiteral && type instanceof MapType;
   }
 
-  private Expression collection(List<Term> terms, DataType type, String name) {
+  private CompiledTerm collection(List<Term> terms, DataType type, String name) {
     int markersBefore = variables.size();
-    List<Expression> elements = new ArrayList<>();
+    List<CompiledTerm> elements = new ArrayList<>();
     for (Term term : terms) {
-      elements.add(compile(term, Layout.elementType(type, elements.size()), "value(" + name + ")"));
+      elements.add(compile(term, Composites.elementType(type, elements.size()), "value(" + name + ")"));
     }
     if (variables.size() > markersBefore && !(type instanceof VectorType)) {
       throw new InvalidValueException("bind markers are not supported inside collection literals");
     }
     return markers -> {
       List<ByteBuffer> values = new ArrayList<>();
-      for (Expression element : elements) {
-        ByteBuffer value = part(element, Layout.elementType(type, values.size()), markers);
+      for (CompiledTerm element : elements) {
+        ByteBuffer value = part(element, Composites.elementType(type, values.size()), markers);
         if (value == null) {
-          throw Layout.nullElement();
+          throw Composites.nullElement();
         }
         values.add(value);
       }
@@ -140,25 +142,25 @@ final class TermCompiler {
     };
   }
 
-  private Expression tuple(List<Term> terms, TupleType type, String name) {
+  private CompiledTerm tuple(List<Term> terms, TupleType type, String name) {
     List<DataType> types = type.getComponentTypes();
     if (terms.size() > types.size()) {
       throw new InvalidValueException("too many elements for a " + CqlTypes.canonicalName(type));
     }
-    List<Expression> fields = new ArrayList<>();
+    List<CompiledTerm> fields = new ArrayList<>();
     for (int i = 0; i < terms.size(); i++) {
       fields.add(compile(terms.get(i), types.get(i), name + "[" + i + "]"));
     }
     return fields(fields, types);
   }
 
-  private Expression userValue(Term.UdtLiteral literal, UserDefinedType type, String name) {
+  private CompiledTerm userValue(Term.UdtLiteral literal, UserDefinedType type, String name) {
     List<DataType> types = type.getFieldTypes();
-    List<Expression> fields = new ArrayList<>(Collections.nCopies(types.size(), markers -> null));
+    List<CompiledTerm> fields = new ArrayList<>(Collections.nCopies(types.size(), markers -> null));
     for (Map.Entry<CqlIdentifier, Term> field : literal.fields()) {
       int index = type.getFieldNames().indexOf(field.getKey());
       if (index < 0) {
-        throw Layout.unknownField(type);
+        throw Composites.unknownField(type);
       }
       String fieldName = name + "." + field.getKey().asInternal();
       fields.set(index, compile(field.getValue(), types.get(index), fieldName));
@@ -166,17 +168,17 @@ final class TermCompiler {
     return fields(fields, types);
   }
 
-  private static Expression fields(List<Expression> fields, List<DataType> types) {
+  private static CompiledTerm fields(List<CompiledTerm> fields, List<DataType> types) {
     return markers -> {
       List<@Nullable ByteBuffer> values = new ArrayList<>();
       for (int i = 0; i < fields.size(); i++) {
         values.add(part(fields.get(i), types.get(i), markers));
       }
-      return Layout.packFields(values);
+      return Composites.packFields(values);
     };
   }
 
-  private Expression call(Term.Call call, DataType type) {
+  private CompiledTerm call(Term.Call call, DataType type) {
     NativeFunction function =
         NativeFunction.find(call.nativeName(), type)
             .orElseThrow(() -> needsServer("this function"));
@@ -190,7 +192,7 @@ final class TermCompiler {
     }
     Term term = call.children().get(0);
     DataType parameter = overload(name, function.parameterChoices(), term);
-    Expression argument = compile(term, parameter, "arg0(system." + name + ")");
+    CompiledTerm argument = compile(term, parameter, "arg0(system." + name + ")");
     return markers -> {
       ByteBuffer value = part(argument, parameter, markers);
       return value == null ? null : function.body().apply(parameter, value);
@@ -225,7 +227,7 @@ final class TermCompiler {
   /** A valid value or null: a part of a value cannot be left unset. */
   @SuppressWarnings("ReferenceEquality") // the protocol's "unset" is one particular buffer
   private static @Nullable ByteBuffer part(
-      Expression expression, DataType type, Literals.Markers markers) {
+      CompiledTerm expression, DataType type, Literals.Markers markers) {
     ByteBuffer value = expression.evaluate(markers);
     if (value == ProtocolConstants.UNSET_VALUE) {
       throw new InvalidValueException("a marker inside a value or a call cannot be left unset");

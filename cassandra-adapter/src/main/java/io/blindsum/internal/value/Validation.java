@@ -34,20 +34,20 @@ final class Validation {
   static void check(DataType type, ByteBuffer value) {
     if (CqlTypes.isNative(type)) {
       if (!isValidScalar(type, value)) {
-        throw Layout.malformed(type);
+        throw Composites.malformed(type);
       }
-    } else if (Layout.hasFields(type)) {
-      List<@Nullable ByteBuffer> fields = Layout.fields(type, value);
+    } else if (Composites.hasFields(type)) {
+      List<@Nullable ByteBuffer> fields = Composites.fields(type, value);
       for (int i = 0; i < fields.size(); i++) {
         ByteBuffer field = fields.get(i);
         if (field != null) {
-          check(Layout.fieldTypes(type).get(i), field);
+          check(Composites.fieldTypes(type).get(i), field);
         }
       }
-    } else if (Layout.isCollection(type) || type instanceof VectorType) {
-      List<ByteBuffer> elements = Layout.elements(type, value);
+    } else if (Composites.isCollection(type) || type instanceof VectorType) {
+      List<ByteBuffer> elements = Composites.elements(type, value);
       for (int i = 0; i < elements.size(); i++) {
-        check(Layout.elementType(type, i), elements.get(i));
+        check(Composites.elementType(type, i), elements.get(i));
       }
     } else {
       throw unsupported(type);
@@ -133,7 +133,7 @@ final class Validation {
   }
 
   private static long readSigned(ByteBuffer input) {
-    long zigzag = Layout.readVariableInteger(DataTypes.DURATION, input);
+    long zigzag = Composites.readVariableInteger(DataTypes.DURATION, input);
     return (zigzag >>> 1) ^ -(zigzag & 1);
   }
 }

@@ -42,12 +42,12 @@ public final class Values {
     Validation.check(type, value);
     if (CqlTypes.isNative(type)) {
       return value;
-    } else if (Layout.isCollection(type)) {
+    } else if (Composites.isCollection(type)) {
       ByteBuffer sorted = rebuild(type, value, Values::asElement);
       return CqlTypes.isMultiCell(type) && sorted.getInt(0) == 0 ? null : sorted;
     } else if (CqlTypes.isMultiCell(type)) {
-      List<@Nullable ByteBuffer> fields = Layout.fields(type, value);
-      return fields.stream().allMatch(Objects::isNull) ? null : Layout.packFields(fields);
+      List<@Nullable ByteBuffer> fields = Composites.fields(type, value);
+      return fields.stream().allMatch(Objects::isNull) ? null : Composites.packFields(fields);
     }
     return value;
   }
@@ -76,7 +76,7 @@ public final class Values {
    * @throws InvalidValueException if the value is malformed or holds a null
    */
   public static List<ByteBuffer> elements(DataType type, ByteBuffer value) {
-    return Layout.elements(type, value);
+    return Composites.elements(type, value);
   }
 
   /**
@@ -85,26 +85,26 @@ public final class Values {
    * @throws InvalidValueException if the value is malformed
    */
   public static List<@Nullable ByteBuffer> fields(DataType type, ByteBuffer value) {
-    return Layout.fields(type, value);
+    return Composites.fields(type, value);
   }
 
   /** The list of these elements, as {@code IN ?} takes it. */
   public static ByteBuffer pack(List<? extends @Nullable ByteBuffer> elements) {
-    return Layout.packCounted(elements.size(), elements);
+    return Composites.packCounted(elements.size(), elements);
   }
 
   /** The tuple of these fields, as {@code (a, b) = ?} takes it. */
   public static ByteBuffer packFields(List<? extends @Nullable ByteBuffer> fields) {
-    return Layout.packFields(fields);
+    return Composites.packFields(fields);
   }
 
   /** Packs a collection or a vector. A set or map is sorted, and of equal keys the last wins. */
   public static ByteBuffer collect(DataType type, List<ByteBuffer> elements) {
     if (!(type instanceof SetType || type instanceof MapType)) {
-      return Layout.packElements(type, elements);
+      return Composites.packElements(type, elements);
     }
     int width = type instanceof MapType ? 2 : 1;
-    DataType keyType = Layout.elementType(type, 0);
+    DataType keyType = Composites.elementType(type, 0);
     SortedMap<ByteBuffer, ByteBuffer> entries =
         new TreeMap<>((left, right) -> compare(keyType, left, right));
     for (int i = 0; i < elements.size(); i += width) {
@@ -112,14 +112,14 @@ public final class Values {
     }
     List<ByteBuffer> sorted = new ArrayList<>(elements.size());
     entries.forEach((key, value) -> sorted.addAll(width == 2 ? List.of(key, value) : List.of(key)));
-    return Layout.packElements(type, sorted);
+    return Composites.packElements(type, sorted);
   }
 
   private static ByteBuffer rebuild(
       DataType type, ByteBuffer value, BiFunction<DataType, ByteBuffer, ByteBuffer> change) {
-    List<ByteBuffer> elements = Layout.elements(type, value);
+    List<ByteBuffer> elements = Composites.elements(type, value);
     for (int i = 0; i < elements.size(); i++) {
-      elements.set(i, change.apply(Layout.elementType(type, i), elements.get(i)));
+      elements.set(i, change.apply(Composites.elementType(type, i), elements.get(i)));
     }
     return collect(type, elements);
   }
@@ -128,7 +128,7 @@ public final class Values {
   private static ByteBuffer asElement(DataType type, ByteBuffer value) {
     if (!value.hasRemaining()) {
       return value;
-    } else if (Layout.isCollection(type) || type instanceof VectorType) {
+    } else if (Composites.isCollection(type) || type instanceof VectorType) {
       return rebuild(type, value, Values::asElement);
     }
     return switch (type.getProtocolCode()) {
@@ -142,8 +142,8 @@ public final class Values {
   private static ByteBuffer unique(DataType type, ByteBuffer value) {
     if (!value.hasRemaining()) {
       return value;
-    } else if (Layout.hasFields(type)) {
-      return uniqueFields(type, Layout.fields(type, value));
+    } else if (Composites.hasFields(type)) {
+      return uniqueFields(type, Composites.fields(type, value));
     } else if (!CqlTypes.isNative(type)) {
       return rebuild(type, value, Values::unique);
     }
@@ -169,10 +169,10 @@ public final class Values {
     for (int i = 0; i < fields.size(); i++) {
       ByteBuffer field = fields.get(i);
       if (field != null) {
-        fields.set(i, unique(Layout.fieldTypes(type).get(i), field));
+        fields.set(i, unique(Composites.fieldTypes(type).get(i), field));
         length = Math.max(length, i + 1);
       }
     }
-    return Layout.packFields(fields.subList(0, length));
+    return Composites.packFields(fields.subList(0, length));
   }
 }

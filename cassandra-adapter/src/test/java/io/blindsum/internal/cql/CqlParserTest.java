@@ -89,7 +89,7 @@ class CqlParserTest {
     CqlIdentifier identifier = CqlIdentifier.fromInternal(name);
 
     Command.Select select =
-        (Command.Select) CqlParser.parse("SELECT * FROM " + Names.cql(identifier)).command();
+        (Command.Select) CqlParser.parse("SELECT * FROM " + CqlNames.cql(identifier)).command();
 
     assertThat(select.table().name()).isEqualTo(identifier);
   }

@@ -1,9 +1,11 @@
 package io.blindsum.internal.plan;
 
+import org.springframework.data.cassandra.core.mapping.Table;
+
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.type.DataType;
 import com.datastax.oss.driver.api.core.type.UserDefinedType;
-import io.blindsum.internal.cql.Names;
+import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.internal.cql.QualifiedName;
 import io.blindsum.internal.value.CqlTypes;
 import java.util.ArrayList;
@@ -34,7 +36,7 @@ public final class FakeSchema implements Schema {
     Set<CqlIdentifier> statics = new HashSet<>();
     for (String column : columns) {
       String[] words = column.split(" ", -1);
-      CqlIdentifier id = Names.parse(words[0]);
+      CqlIdentifier id = CqlNames.parse(words[0]);
       types.put(id, CqlTypes.parse(words[1]));
       if (words.length > 2) {
         Map.of("partition", partition, "clustering", clustering, "static", statics)
@@ -43,8 +45,8 @@ public final class FakeSchema implements Schema {
       }
     }
     QualifiedName key =
-        QualifiedName.parse(name).orElse(new QualifiedName(SHOP, Names.parse(name)));
-    CqlIdentifier baseName = base.equals(name) ? key.table() : Names.parse(base);
+        QualifiedName.parse(name).orElse(new QualifiedName(SHOP, CqlNames.parse(name)));
+    CqlIdentifier baseName = base.equals(name) ? key.table() : CqlNames.parse(base);
     tables.put(key, new Table(baseName, types, partition, clustering, statics));
     return this;
   }

@@ -87,7 +87,7 @@ class TableCommentTest {
     return new TypeRecord(
         Stream.of(fields)
             .map(field -> field.split(" ", -1))
-            .map(words -> new TypeRecord.Field(fromInternal(words[0]), words[1]))
+            .map(words -> new TypeRecord.FieldRecord(fromInternal(words[0]), words[1]))
             .toList());
   }
 }

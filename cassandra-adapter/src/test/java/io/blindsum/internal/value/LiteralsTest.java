@@ -80,7 +80,7 @@ class LiteralsTest {
 
   @Test
   void should_name_and_type_markers_as_cassandra_does() {
-    List<Literals.Variable> variables =
+    List<Literals.TypedMarker> variables =
         Literals.markerTypes(
             term("(?, {\"Zip\": ?, street: :street}, textAsBlob(?))"),
             type("tuple<date, address, blob>"),

@@ -138,8 +138,8 @@ public class LoadCommand implements Subcommand {
   @Override
   public Integer call() {
     LoadOptions options = options();
-    try (Progress progress =
-        new Progress(streams.err(), streams.isErrorTerminal(), System::nanoTime)) {
+    try (LoadProgress progress =
+        new LoadProgress(streams.err(), streams.isErrorTerminal(), System::nanoTime)) {
       if (dryRun) {
         Policy policy =
             Files.exists(connection.configFile()) ? connection.policy() : Policy.builder().build();

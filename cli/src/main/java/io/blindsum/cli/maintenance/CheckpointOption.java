@@ -13,7 +13,7 @@ final class CheckpointOption {
   private @Nullable Path named;
 
   /** The named file, or else one for this table and command beside the config. */
-  Path file(Path config, TableOptions table, String command) {
+  Path file(Path config, TableSelection table, String command) {
     String keyspace = table.keyspace().asInternal();
     return named != null
         ? named

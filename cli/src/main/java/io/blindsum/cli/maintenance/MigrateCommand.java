@@ -5,8 +5,8 @@ import io.blindsum.cli.ExitStatus;
 import io.blindsum.cli.Streams;
 import io.blindsum.cli.Subcommand;
 import io.blindsum.core.BlindsumException;
-import io.blindsum.internal.cql.Names;
-import io.blindsum.internal.maintenance.Maintenance;
+import io.blindsum.internal.cql.CqlNames;
+import io.blindsum.internal.maintenance.MaintenanceContext;
 import io.blindsum.internal.maintenance.Migration;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -32,8 +32,8 @@ public final class MigrateCommand implements Subcommand {
   }
 
   @Mixin private Streams streams = new Streams();
-  @Mixin private TableOptions table = new TableOptions();
-  @Mixin private JobOptions options = new JobOptions();
+  @Mixin private TableSelection table = new TableSelection();
+  @Mixin private MaintenanceOptions options = new MaintenanceOptions();
   @Mixin private CheckpointOption checkpoint = new CheckpointOption();
 
   @Option(names = "--create-only", description = "Only create the stored table.")
@@ -77,15 +77,15 @@ public final class MigrateCommand implements Subcommand {
     return options.run(table.consistency(), job -> migrate(job, file));
   }
 
-  private int migrate(Maintenance job, Path checkpointFile) {
-    CqlIdentifier old = from == null ? table.name() : Names.parse(from);
+  private int migrate(MaintenanceContext job, Path checkpointFile) {
+    CqlIdentifier old = from == null ? table.name() : CqlNames.parse(from);
     Migration migration = Migration.prepare(job, table.keyspace(), table.name(), old, offline);
     if (createOnly) {
       streams.out().println("The stored table is ready.");
       return ExitStatus.DONE;
     }
     if (!compareOnly) {
-      Migration.Result copy = migration.copy(checkpointFile, origin == Origin.INSERT);
+      Migration.MigrationReport copy = migration.copy(checkpointFile, origin == Origin.INSERT);
       streams.out().printf("Copied %d rows.%n", copy.rows()).flush();
       if (copy.problems() > 0) {
         throw new BlindsumException(
@@ -95,7 +95,7 @@ public final class MigrateCommand implements Subcommand {
       }
     }
     Duration settle = Duration.ofSeconds(offline ? 0 : settleSeconds);
-    Migration.Result comparison = migration.compare(settle, !compareOnly);
+    Migration.MigrationReport comparison = migration.compare(settle, !compareOnly);
     if (comparison.problems() > 0) {
       throw new BlindsumException(
           "Rows that differ: %d. Do not cut over. Does every writer of the table use dual-write?"

@@ -5,7 +5,7 @@ import io.blindsum.cli.ExitStatus;
 import io.blindsum.cli.Streams;
 import io.blindsum.cli.Subcommand;
 import io.blindsum.core.BlindsumException;
-import io.blindsum.internal.cql.Names;
+import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.internal.maintenance.Reencryption;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -21,8 +21,8 @@ import picocli.CommandLine.Option;
     footer = {"%nExample:", "  blindsum reencrypt --table shop.orders --columns total"})
 public final class ReencryptCommand implements Subcommand {
   @Mixin private Streams streams = new Streams();
-  @Mixin private TableOptions table = new TableOptions();
-  @Mixin private JobOptions options = new JobOptions();
+  @Mixin private TableSelection table = new TableSelection();
+  @Mixin private MaintenanceOptions options = new MaintenanceOptions();
   @Mixin private CheckpointOption checkpoint = new CheckpointOption();
 
   @Option(
@@ -35,8 +35,8 @@ public final class ReencryptCommand implements Subcommand {
   @Override
   public Integer call() {
     Path file = checkpoint.file(options.connection.configFile(), table, "reencrypt");
-    List<CqlIdentifier> names = columns.stream().map(Names::parse).toList();
-    Reencryption.Result result =
+    List<CqlIdentifier> names = columns.stream().map(CqlNames::parse).toList();
+    Reencryption.ReencryptionReport result =
         options.run(
             table.consistency(),
             job -> Reencryption.run(job, table.keyspace(), table.name(), names, file));

@@ -22,7 +22,7 @@ import picocli.CommandLine.Parameters;
     footer = {"%nExample:", "  blindsum keys retire 1"})
 public final class RetireCommand implements Subcommand {
   @Mixin private Streams streams = new Streams();
-  @Mixin private JobOptions options = new JobOptions();
+  @Mixin private MaintenanceOptions options = new MaintenanceOptions();
 
   @Parameters(paramLabel = "VERSION", description = "A version older than the active one.")
   private int version;

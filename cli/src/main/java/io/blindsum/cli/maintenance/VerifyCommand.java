@@ -5,7 +5,7 @@ import io.blindsum.cli.ExitStatus;
 import io.blindsum.cli.Streams;
 import io.blindsum.cli.Subcommand;
 import io.blindsum.core.BlindsumException;
-import io.blindsum.internal.cql.Names;
+import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.internal.maintenance.Verification;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -17,20 +17,20 @@ import picocli.CommandLine.Mixin;
     footer = {"%nExample:", "  blindsum verify --table shop.orders"})
 public final class VerifyCommand implements Subcommand {
   @Mixin private Streams streams = new Streams();
-  @Mixin private TableOptions table = new TableOptions();
-  @Mixin private JobOptions options = new JobOptions();
+  @Mixin private TableSelection table = new TableSelection();
+  @Mixin private MaintenanceOptions options = new MaintenanceOptions();
 
   @Override
   public Integer call() {
     CqlIdentifier keyspace = table.keyspace();
-    Verification.Result result =
+    Verification.VerificationReport result =
         options.run(table.consistency(), job -> Verification.run(job, keyspace, table.name()));
-    for (Verification.Count count : result.counts()) {
+    for (Verification.VersionCount count : result.counts()) {
       streams
           .out()
           .printf(
               "%s: %d cells of key version %d%n",
-              Names.cql(count.column()), count.cells(), count.keyVersion());
+              CqlNames.cql(count.column()), count.cells(), count.keyVersion());
     }
     if (result.damagedRows() > 0) {
       throw new BlindsumException("Damaged rows: " + result.damagedRows() + ".");

@@ -15,10 +15,10 @@ import java.util.function.Supplier;
  * Nothing costly happens until a column is first written or summed. Thread-safe.
  */
 public final class CellEngine implements AutoCloseable {
-  private final KeyStock stock;
+  private final EngineKeys stock;
   private final Map<ColumnSpec, ColumnCipher> columns = new ConcurrentHashMap<>();
 
-  private CellEngine(KeyStock stock) {
+  private CellEngine(EngineKeys stock) {
     this.stock = stock;
   }
 
@@ -32,7 +32,7 @@ public final class CellEngine implements AutoCloseable {
    * there is no further reload for ten seconds.
    */
   public static CellEngine create(Keyring keyring, Supplier<Keyring> reload) {
-    return new CellEngine(new KeyStock(keyring, reload));
+    return new CellEngine(new EngineKeys(keyring, reload));
   }
 
   /** Equal specifications give the same cipher. */
@@ -86,7 +86,7 @@ public final class CellEngine implements AutoCloseable {
       new ColumnKeys(active, spec.context()).grantTo(grants);
       if (spec.isSummable()) {
         grants.computeIfAbsent(
-            KeyStock.publicKeyGrant(column(spec).currentHeader().kind()),
+            EngineKeys.publicKeyGrant(column(spec).currentHeader().kind()),
             name -> publicKey(spec).orElseThrow());
       }
     }

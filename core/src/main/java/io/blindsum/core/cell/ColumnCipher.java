@@ -24,18 +24,18 @@ public final class ColumnCipher {
   private static final int MOST_HEADERS = 64;
 
   private final ColumnSpec spec;
-  private final KeyStock stock;
+  private final EngineKeys stock;
   private final @Nullable SummandFormat format;
   private final boolean slow;
   private final Map<CellHeader, CellReader> readers = new ConcurrentHashMap<>();
   private final List<CellWriter> writers = new ArrayList<>();
-  private volatile @Nullable Writing writing;
-  private volatile @Nullable Reading reading;
+  private volatile @Nullable CurrentWriter writing;
+  private volatile @Nullable LastReader reading;
 
-  private record Writing(int keyVersion, CellWriter writer) {}
+  private record CurrentWriter(int keyVersion, CellWriter writer) {}
 
   /** The reader that was used last, which most cells find without a look-up. */
-  private record Reading(ByteBuffer header, CellReader reader) {
+  private record LastReader(ByteBuffer header, CellReader reader) {
     boolean fits(ByteBuffer cell) {
       int start = cell.position();
       return cell.remaining() >= CellHeader.LENGTH
@@ -45,7 +45,7 @@ public final class ColumnCipher {
     }
   }
 
-  ColumnCipher(ColumnSpec spec, KeyStock stock) {
+  ColumnCipher(ColumnSpec spec, EngineKeys stock) {
     this.spec = spec;
     this.stock = stock;
     this.format = spec.format();
@@ -83,7 +83,7 @@ public final class ColumnCipher {
         spec.checkSummand(summand, format.limitBits());
       }
       byte[] padded = Padding.pad(value, spec.paddedLength(value.remaining()));
-      Writing current = writing;
+      CurrentWriter current = writing;
       if (current == null || current.keyVersion() != writtenVersion()) {
         current = startWriting();
       }
@@ -106,7 +106,7 @@ public final class ColumnCipher {
 
   /** Whether {@link #open} is sure not to load a keyring, which takes a good part of a second. */
   public boolean hasKeyAtHand(ByteBuffer cell) {
-    Reading last = reading;
+    LastReader last = reading;
     return last != null && last.fits(cell);
   }
 
@@ -144,10 +144,10 @@ public final class ColumnCipher {
     return spec.isEquality() ? spec.equalityVersion() : stock.keyring().activeVersion();
   }
 
-  private synchronized Writing startWriting() {
+  private synchronized CurrentWriter startWriting() {
     stock.requireOpen();
     CellHeader header = currentHeader();
-    Writing current = writing;
+    CurrentWriter current = writing;
     if (current == null || current.keyVersion() != header.keyVersion()) {
       if (spec.isEquality() && stock.keyring().isWriter()) {
         throw new BlindsumException("a writer keyring cannot write or search an equality column");
@@ -158,14 +158,14 @@ public final class ColumnCipher {
               : new RandomisedWriter(spec, header, stock, RandomisedWriter.STREAM_CELLS);
       // The previous writer may still be in use on another thread, so it is closed with the engine.
       writers.add(writer);
-      current = new Writing(header.keyVersion(), writer);
+      current = new CurrentWriter(header.keyVersion(), writer);
       writing = current;
     }
     return current;
   }
 
   private CellReader readerOf(ByteBuffer cell) {
-    Reading last = reading;
+    LastReader last = reading;
     if (last != null && last.fits(cell)) {
       return last.reader();
     }
@@ -174,7 +174,7 @@ public final class ColumnCipher {
     if (reader == null) {
       reader = startReading(header);
     }
-    reading = new Reading(ByteBuffer.wrap(header.toBytes()), reader);
+    reading = new LastReader(ByteBuffer.wrap(header.toBytes()), reader);
     return reader;
   }
 

@@ -36,7 +36,7 @@ final class RandomisedWriter implements CellWriter {
   private record OpenStream(ColumnKeys.StreamKey key, AtomicLong next) {}
 
   @SuppressWarnings("ThreadLocalUsage") // A cipher that columns shared would redo its key schedule.
-  RandomisedWriter(ColumnSpec spec, CellHeader header, KeyStock stock, long streamCells) {
+  RandomisedWriter(ColumnSpec spec, CellHeader header, EngineKeys stock, long streamCells) {
     this.keys = new ColumnKeys(stock.version(header), spec.context());
     this.header = header;
     this.byWriter = stock.keyring().isWriter();

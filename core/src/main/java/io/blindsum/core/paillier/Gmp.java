@@ -16,16 +16,16 @@ import java.util.Map;
  * count of 64-bit limbs. Nothing here checks its arguments.
  */
 final class Gmp {
-  private static final Lazy<Arithmetic> BEST = new Lazy<>(Gmp::bindOrFallBack);
+  private static final Lazy<BigArithmetic> BEST = new Lazy<>(Gmp::bindOrFallBack);
 
   private Gmp() {}
 
   /** GMP if it can be loaded. Otherwise the JDK, with one warning. */
-  static Arithmetic bestArithmetic() {
+  static BigArithmetic bestArithmetic() {
     return BEST.get();
   }
 
-  private static Arithmetic bindOrFallBack() {
+  private static BigArithmetic bindOrFallBack() {
     try {
       if (Native.POINTER_SIZE != Long.BYTES
           || Native.LONG_SIZE != Long.BYTES

@@ -6,13 +6,13 @@ import java.math.BigInteger;
 import java.util.Arrays;
 
 /** Arithmetic by GMP. Arguments on which GMP would end the process are refused first. */
-final class GmpArithmetic implements Arithmetic {
+final class GmpArithmetic implements BigArithmetic {
   /** GMP runs a Baillie–PSW test, and one Miller–Rabin round for each of these past 24. */
   private static final int PRIME_ROUNDS = 28;
 
   @Override
   public BigInteger power(BigInteger base, BigInteger exponent, BigInteger modulus) {
-    try (Numbers numbers = new Numbers(modulus, base, exponent)) {
+    try (GmpIntegers numbers = new GmpIntegers(modulus, base, exponent)) {
       Gmp.mpzPowm(numbers.result(), numbers.get(1), numbers.get(2), numbers.get(0));
       return numbers.readResult();
     }
@@ -23,7 +23,7 @@ final class GmpArithmetic implements Arithmetic {
     if (!modulus.testBit(0) || exponent.signum() == 0) {
       throw new ArithmeticException("Needs an odd modulus and a positive exponent");
     }
-    try (Numbers numbers = new Numbers(modulus, base, exponent)) {
+    try (GmpIntegers numbers = new GmpIntegers(modulus, base, exponent)) {
       Gmp.mpzPowmSec(numbers.result(), numbers.get(1), numbers.get(2), numbers.get(0));
       return numbers.readResult();
     }
@@ -31,7 +31,7 @@ final class GmpArithmetic implements Arithmetic {
 
   @Override
   public BigInteger inverse(BigInteger number, BigInteger modulus) {
-    try (Numbers numbers = new Numbers(modulus, number)) {
+    try (GmpIntegers numbers = new GmpIntegers(modulus, number)) {
       if (Gmp.mpzInvert(numbers.result(), numbers.get(1), numbers.get(0)) == 0) {
         throw new ArithmeticException("Not invertible");
       }
@@ -61,7 +61,7 @@ final class GmpArithmetic implements Arithmetic {
 
   @Override
   public boolean isPrime(BigInteger number) {
-    try (Numbers numbers = new Numbers(number)) {
+    try (GmpIntegers numbers = new GmpIntegers(number)) {
       return Gmp.mpzProbabPrimeP(numbers.get(0), PRIME_ROUNDS) != 0;
     }
   }
@@ -72,7 +72,7 @@ final class GmpArithmetic implements Arithmetic {
   }
 
   /** Native copies of a modulus and its operands, and room for a result below the modulus. */
-  private static final class Numbers implements AutoCloseable {
+  private static final class GmpIntegers implements AutoCloseable {
     private static final long STRUCT_BYTES = 16;
     private static final int LEAST_FIRST = -1;
 
@@ -80,7 +80,7 @@ final class GmpArithmetic implements Arithmetic {
     private final int count;
     private final int resultLimbs;
 
-    Numbers(BigInteger... values) {
+    GmpIntegers(BigInteger... values) {
       if (values[0].signum() == 0 || Arrays.stream(values).anyMatch(value -> value.signum() < 0)) {
         throw new ArithmeticException("Needs a positive modulus and no negative operand");
       }

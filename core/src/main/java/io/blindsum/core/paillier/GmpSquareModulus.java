@@ -31,7 +31,7 @@ final class GmpSquareModulus implements SquareModulus {
   }
 
   @Override
-  public Row subsets(Factor first, List<Factor> others) {
+  public FactorRow subsets(Factor first, List<Factor> others) {
     NativeBlock row = new NativeBlock((2 * width) << others.size());
     row.view().put(0, LittleEndian.write(first.a(), width));
     row.view().put(width, LittleEndian.write(first.b(), width));
@@ -42,7 +42,7 @@ final class GmpSquareModulus implements SquareModulus {
   }
 
   @Override
-  public Row load(byte[] bytes) {
+  public FactorRow load(byte[] bytes) {
     return NativeBlock.of(bytes);
   }
 
@@ -62,7 +62,7 @@ final class GmpSquareModulus implements SquareModulus {
     private int touched;
 
     @Override
-    public void prefetch(Row row, int index) {
+    public void prefetch(FactorRow row, int index) {
       NativeBlock factors = (NativeBlock) row;
       int offset = offsetOf(factors, index);
       try {
@@ -75,7 +75,7 @@ final class GmpSquareModulus implements SquareModulus {
     }
 
     @Override
-    public void multiply(Row row, int index) {
+    public void multiply(FactorRow row, int index) {
       requireUnfinished();
       NativeBlock factors = (NativeBlock) row;
       int offset = offsetOf(factors, index);

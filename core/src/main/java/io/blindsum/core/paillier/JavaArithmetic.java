@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The fallback for machines without GMP. */
-final class JavaArithmetic implements Arithmetic {
+final class JavaArithmetic implements BigArithmetic {
   private static final int CERTAINTY = 128;
 
   @Override
@@ -41,7 +41,7 @@ final class JavaArithmetic implements Arithmetic {
 
   private record Square(BigInteger root, BigInteger square, int width) implements SquareModulus {
     @Override
-    public Row subsets(Factor first, List<Factor> others) {
+    public FactorRow subsets(Factor first, List<Factor> others) {
       List<Factor> entries = new ArrayList<>(List.of(first));
       for (Factor other : others) {
         entries.addAll(entries.stream().map(entry -> entry.times(other, root)).toList());
@@ -54,7 +54,7 @@ final class JavaArithmetic implements Arithmetic {
     }
 
     @Override
-    public Row load(byte[] bytes) {
+    public FactorRow load(byte[] bytes) {
       return () -> bytes;
     }
 
@@ -65,7 +65,7 @@ final class JavaArithmetic implements Arithmetic {
         private BigInteger b = BigInteger.ZERO;
 
         @Override
-        public void multiply(Row row, int index) {
+        public void multiply(FactorRow row, int index) {
           int offset = 2 * width * index;
           product = product.multiply(LittleEndian.read(row.toBytes(), offset, width)).mod(square);
           b = b.add(LittleEndian.read(row.toBytes(), offset + width, width));

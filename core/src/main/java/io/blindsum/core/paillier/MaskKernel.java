@@ -17,14 +17,14 @@ interface MaskKernel {
   int batch();
 
   /** {@link SquareModulus#subsets} in one of the key's parts, for up to eight other factors. */
-  SquareModulus.Row subsets(
+  SquareModulus.FactorRow subsets(
       int part, SquareModulus.Factor first, List<SquareModulus.Factor> others);
 
   /** {@link SquareModulus#load} in one of the key's parts. */
-  SquareModulus.Row load(int part, byte[] bytes);
+  SquareModulus.FactorRow load(int part, byte[] bytes);
 
   /** The rows are this kernel's, by index and then by part, and must outlive the comb's use. */
-  Comb comb(MaskPlan plan, SquareModulus.Row[][] rows);
+  Comb comb(MaskPlan plan, SquareModulus.FactorRow[][] rows);
 
   /** Multiplies the entries of one table. */
   interface Comb {

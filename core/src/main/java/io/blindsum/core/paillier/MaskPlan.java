@@ -152,12 +152,12 @@ final class MaskPlan {
   }
 
   /** A row in each of the key's parts. Rows do not depend on one another. */
-  SquareModulus.Row[] buildRow(int index) {
+  SquareModulus.FactorRow[] buildRow(int index) {
     int firstEntry = index << rowBits();
     int firstTooth = (firstEntry >> window) * window;
-    SquareModulus.Row[] row = new SquareModulus.Row[key.parts().size()];
+    SquareModulus.FactorRow[] row = new SquareModulus.FactorRow[key.parts().size()];
     for (int i = 0; i < row.length; i++) {
-      PaillierKey.Part part = key.parts().get(i);
+      PaillierKey.KeyPart part = key.parts().get(i);
       List<SquareModulus.Factor> group =
           teeth.get().get(i).subList(firstTooth, firstTooth + window);
       SquareModulus.Factor first = SquareModulus.Factor.ONE;
@@ -173,18 +173,18 @@ final class MaskPlan {
 
   byte[] buildRowBytes(int index) {
     ByteBuffer bytes = ByteBuffer.allocate(rowLength());
-    for (SquareModulus.Row part : buildRow(index)) {
+    for (SquareModulus.FactorRow part : buildRow(index)) {
       bytes.put(part.toBytes());
       part.free();
     }
     return bytes.array();
   }
 
-  SquareModulus.Row[] loadRow(byte[] bytes) {
+  SquareModulus.FactorRow[] loadRow(byte[] bytes) {
     if (bytes.length != rowLength()) {
       throw new BlindsumException("a row of the Paillier cache has the wrong length");
     }
-    SquareModulus.Row[] row = new SquareModulus.Row[key.parts().size()];
+    SquareModulus.FactorRow[] row = new SquareModulus.FactorRow[key.parts().size()];
     int length = bytes.length / row.length;
     Arrays.setAll(
         row, i -> kernel.load(i, Arrays.copyOfRange(bytes, i * length, (i + 1) * length)));
@@ -203,7 +203,7 @@ final class MaskPlan {
     return key.parts().stream().map(this::teethOf).toList();
   }
 
-  private List<SquareModulus.Factor> teethOf(PaillierKey.Part part) {
+  private List<SquareModulus.Factor> teethOf(PaillierKey.KeyPart part) {
     List<SquareModulus.Factor> factors = new ArrayList<>();
     BigInteger power = key.maskBase().mod(part.square());
     while (factors.size() < groups() * window) {

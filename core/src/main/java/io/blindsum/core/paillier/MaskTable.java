@@ -13,11 +13,11 @@ import java.util.stream.IntStream;
 /** A built {@link MaskPlan}. Thread-safe, except that {@link #free} must come after all use. */
 final class MaskTable {
   private final MaskPlan plan;
-  private final SquareModulus.Row[][] rows;
+  private final SquareModulus.FactorRow[][] rows;
   private final MaskKernel.Comb comb;
 
   /** Makes the rows on all cores. If one fails, it frees the others. */
-  MaskTable(MaskPlan plan, IntFunction<SquareModulus.Row[]> rowSource) {
+  MaskTable(MaskPlan plan, IntFunction<SquareModulus.FactorRow[]> rowSource) {
     this.plan = plan;
     // A stream that throws does not wait for the rows under way, so failures are kept for later.
     AtomicReference<RuntimeException> failure = new AtomicReference<>();
@@ -30,10 +30,10 @@ final class MaskTable {
                     return rowSource.apply(index);
                   } catch (RuntimeException e) {
                     failure.set(e);
-                    return new SquareModulus.Row[0];
+                    return new SquareModulus.FactorRow[0];
                   }
                 })
-            .toArray(SquareModulus.Row[][]::new);
+            .toArray(SquareModulus.FactorRow[][]::new);
     RuntimeException failed = failure.get();
     if (failed != null) {
       free();
@@ -85,8 +85,8 @@ final class MaskTable {
   }
 
   void free() {
-    for (SquareModulus.Row[] row : rows) {
-      for (SquareModulus.Row part : row) {
+    for (SquareModulus.FactorRow[] row : rows) {
+      for (SquareModulus.FactorRow part : row) {
         part.free();
       }
     }

@@ -9,7 +9,7 @@ import java.nio.ByteOrder;
  * Native memory that starts on a cache line. Closing clears it; the garbage collector frees a block
  * that was not closed. Whoever uses its address or its view must keep the block reachable.
  */
-final class NativeBlock implements SquareModulus.Row, AutoCloseable {
+final class NativeBlock implements SquareModulus.FactorRow, AutoCloseable {
   static final int CACHE_LINE = 64;
 
   private final Memory memory;

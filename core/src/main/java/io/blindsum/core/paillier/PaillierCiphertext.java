@@ -10,7 +10,7 @@ public final class PaillierCiphertext {
   private final BigInteger value;
   private volatile @Nullable Prepared prepared;
 
-  private record Prepared(PaillierKey key, List<SquareModulus.Row> parts) {}
+  private record Prepared(PaillierKey key, List<SquareModulus.FactorRow> parts) {}
 
   public PaillierCiphertext(BigInteger value) {
     if (value.signum() <= 0) {
@@ -24,7 +24,7 @@ public final class PaillierCiphertext {
   }
 
   /** This number in the form that multiplies quickly, kept because cache entries are used often. */
-  List<SquareModulus.Row> factors(PaillierKey key) {
+  List<SquareModulus.FactorRow> factors(PaillierKey key) {
     Prepared known = prepared;
     if (known == null || !known.key().equals(key)) {
       known =

@@ -14,15 +14,15 @@ import java.util.function.IntFunction;
  * <p>Products are worked out in parts: modulo p² and q² with the private key, else modulo n².
  */
 final class PaillierKey {
-  private final Arithmetic arithmetic;
+  private final BigArithmetic arithmetic;
   private final BigInteger n;
   private final BigInteger nSquared;
-  private final List<Part> parts;
+  private final List<KeyPart> parts;
   private final BigInteger joinFactor;
   private final Lazy<BigInteger> maskBase;
 
   /** One modulus, root², that products are worked out under. */
-  record Part(BigInteger root, BigInteger square, SquareModulus products) {
+  record KeyPart(BigInteger root, BigInteger square, SquareModulus products) {
     @Override
     public String toString() {
       return "Part";
@@ -30,13 +30,13 @@ final class PaillierKey {
   }
 
   PaillierKey(
-      Arithmetic arithmetic, List<BigInteger> roots, Function<PaillierKey, BigInteger> base) {
+      BigArithmetic arithmetic, List<BigInteger> roots, Function<PaillierKey, BigInteger> base) {
     this.arithmetic = arithmetic;
     n = roots.stream().reduce(BigInteger.ONE, BigInteger::multiply);
     nSquared = n.multiply(n);
     parts =
         roots.stream()
-            .map(root -> new Part(root, root.multiply(root), arithmetic.squareOf(root)))
+            .map(root -> new KeyPart(root, root.multiply(root), arithmetic.squareOf(root)))
             .toList();
     joinFactor =
         isPrivate()
@@ -45,7 +45,7 @@ final class PaillierKey {
     maskBase = new Lazy<>(() -> base.apply(this));
   }
 
-  static PaillierKey fromSeed(byte[] seed, int bits, Arithmetic arithmetic) {
+  static PaillierKey fromSeed(byte[] seed, int bits, BigArithmetic arithmetic) {
     BigInteger p = Primes.derive(seed, "paillier-p", bits / 2, candidate -> true, arithmetic);
     BigInteger halfOrder = p.shiftRight(1);
     BigInteger q =
@@ -67,7 +67,7 @@ final class PaillierKey {
         });
   }
 
-  static PaillierKey fromPublicBytes(byte[] encoded, int bits, Arithmetic arithmetic) {
+  static PaillierKey fromPublicBytes(byte[] encoded, int bits, BigArithmetic arithmetic) {
     int length = bits / Byte.SIZE;
     if (encoded.length == 3 * length) {
       BigInteger n = new BigInteger(1, encoded, 0, length);
@@ -88,7 +88,7 @@ final class PaillierKey {
     return encoded;
   }
 
-  Arithmetic arithmetic() {
+  BigArithmetic arithmetic() {
     return arithmetic;
   }
 
@@ -104,7 +104,7 @@ final class PaillierKey {
     return maskBase.get();
   }
 
-  List<Part> parts() {
+  List<KeyPart> parts() {
     return parts;
   }
 
@@ -140,7 +140,7 @@ final class PaillierKey {
   }
 
   /** c^(p-1) is 1 - m·q·p modulo p². */
-  private BigInteger decryptPart(BigInteger ciphertext, Part part, BigInteger otherPrime) {
+  private BigInteger decryptPart(BigInteger ciphertext, KeyPart part, BigInteger otherPrime) {
     BigInteger prime = part.root();
     BigInteger[] digits =
         arithmetic

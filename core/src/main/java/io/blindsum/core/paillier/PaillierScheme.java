@@ -13,8 +13,8 @@ public final class PaillierScheme implements Scheme {
   /** Leaves room for any number of rows, and makes a damaged sum stand out by its size. */
   static final int LIMIT_BITS = 1024;
 
-  private static final Format BITS_3072 = new Format(4, 3072);
-  private static final Format BITS_2048 = new Format(5, 2048);
+  private static final PaillierFormat BITS_3072 = new PaillierFormat(4, 3072);
+  private static final PaillierFormat BITS_2048 = new PaillierFormat(5, 2048);
 
   @Override
   public String name() {
@@ -39,7 +39,7 @@ public final class PaillierScheme implements Scheme {
     return PaillierSettings.modulusBits(options) == BITS_2048.bits() ? BITS_2048 : BITS_3072;
   }
 
-  private record Format(int kind, int bits) implements SummandFormat {
+  private record PaillierFormat(int kind, int bits) implements SummandFormat {
     @Override
     public int length() {
       return 2 * bits / Byte.SIZE;

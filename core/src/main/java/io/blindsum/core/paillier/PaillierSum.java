@@ -22,7 +22,7 @@ final class PaillierSum implements AdditiveScheme.Sum<PaillierCiphertext> {
       terms = key.parts().stream().map(part -> part.products().newProduct()).toList();
     }
     try {
-      List<SquareModulus.Row> factors = term.factors(key);
+      List<SquareModulus.FactorRow> factors = term.factors(key);
       for (int i = 0; i < terms.size(); i++) {
         terms.get(i).multiply(factors.get(i), 0);
       }
@@ -37,7 +37,7 @@ final class PaillierSum implements AdditiveScheme.Sum<PaillierCiphertext> {
       add(term);
       return;
     }
-    Arithmetic arithmetic = key.arithmetic();
+    BigArithmetic arithmetic = key.arithmetic();
     try {
       BigInteger base =
           factor.signum() < 0 ? arithmetic.inverse(term.value(), key.nSquared()) : term.value();

@@ -20,7 +20,7 @@ final class Primes {
       String purpose,
       int bits,
       Predicate<BigInteger> suitable,
-      Arithmetic arithmetic) {
+      BigArithmetic arithmetic) {
     BigInteger start =
         new BigInteger(1, Primitives.derive(seed, purpose, new byte[0], bits / Byte.SIZE))
             .setBit(bits - 1)

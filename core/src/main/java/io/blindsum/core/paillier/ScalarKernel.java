@@ -3,7 +3,7 @@ package io.blindsum.core.paillier;
 import java.math.BigInteger;
 import java.util.List;
 
-/** Makes one mask at a time, in the key's {@link Arithmetic}. */
+/** Makes one mask at a time, in the key's {@link BigArithmetic}. */
 record ScalarKernel(PaillierKey key) implements MaskKernel {
   @Override
   public int batch() {
@@ -11,23 +11,23 @@ record ScalarKernel(PaillierKey key) implements MaskKernel {
   }
 
   @Override
-  public SquareModulus.Row subsets(
+  public SquareModulus.FactorRow subsets(
       int part, SquareModulus.Factor first, List<SquareModulus.Factor> others) {
     return key.parts().get(part).products().subsets(first, others);
   }
 
   @Override
-  public SquareModulus.Row load(int part, byte[] bytes) {
+  public SquareModulus.FactorRow load(int part, byte[] bytes) {
     return key.parts().get(part).products().load(bytes);
   }
 
   @Override
-  public Comb comb(MaskPlan plan, SquareModulus.Row[][] rows) {
+  public Comb comb(MaskPlan plan, SquareModulus.FactorRow[][] rows) {
     return choices ->
         List.of(Mask.of(key, key.join(part -> product(plan, rows, choices.get(0), part))));
   }
 
-  private BigInteger product(MaskPlan plan, SquareModulus.Row[][] rows, int[] entries, int part) {
+  private BigInteger product(MaskPlan plan, SquareModulus.FactorRow[][] rows, int[] entries, int part) {
     int rowBits = plan.rowBits();
     int inRow = (1 << rowBits) - 1;
     int groups = plan.groups();

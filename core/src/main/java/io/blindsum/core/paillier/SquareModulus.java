@@ -12,10 +12,10 @@ import java.util.List;
  */
 interface SquareModulus {
   /** Entry d is the first factor, times each of the others whose bit is set in d. */
-  Row subsets(Factor first, List<Factor> others);
+  FactorRow subsets(Factor first, List<Factor> others);
 
-  /** Takes what {@link Row#toBytes} gave. */
-  Row load(byte[] bytes);
+  /** Takes what {@link FactorRow#toBytes} gave. */
+  FactorRow load(byte[] bytes);
 
   /** Starts at 1. */
   Product newProduct();
@@ -24,7 +24,7 @@ interface SquareModulus {
   record Factor(BigInteger a, BigInteger b, BigInteger inverseOfA) {
     static final Factor ONE = new Factor(BigInteger.ONE, BigInteger.ZERO, BigInteger.ONE);
 
-    static Factor of(BigInteger number, BigInteger root, Arithmetic arithmetic) {
+    static Factor of(BigInteger number, BigInteger root, BigArithmetic arithmetic) {
       BigInteger[] digits = number.divideAndRemainder(root);
       BigInteger inverse = arithmetic.inverse(digits[1], root);
       return new Factor(digits[1], digits[0].multiply(inverse).mod(root), inverse);
@@ -45,7 +45,7 @@ interface SquareModulus {
   }
 
   /** Immutable factors. A row that is not closed is freed by the garbage collector. */
-  interface Row {
+  interface FactorRow {
     /** Each factor's a and b, as little-endian numbers of m's length. */
     byte[] toBytes();
 
@@ -58,12 +58,12 @@ interface SquareModulus {
     /** How often one product may be squared, since its sum of b's is reduced only at the end. */
     int MOST_SQUARINGS = 15;
 
-    void multiply(Row row, int index);
+    void multiply(FactorRow row, int index);
 
     void square();
 
     /** Draws an entry into the processor's cache, ahead of {@link #multiply}. */
-    default void prefetch(Row row, int index) {}
+    default void prefetch(FactorRow row, int index) {}
 
     /** The product modulo m². Call it once, last. */
     BigInteger finish();

@@ -55,7 +55,7 @@ final class VectorKernel implements MaskKernel {
   }
 
   @Override
-  public SquareModulus.Row subsets(
+  public SquareModulus.FactorRow subsets(
       int part, SquareModulus.Factor first, List<SquareModulus.Factor> others) {
     Objects.checkIndex(others.size(), MOST_FACTORS + 1);
     BigInteger root = key.parts().get(part).root();
@@ -78,16 +78,16 @@ final class VectorKernel implements MaskKernel {
   }
 
   @Override
-  public SquareModulus.Row load(int part, byte[] bytes) {
+  public SquareModulus.FactorRow load(int part, byte[] bytes) {
     return NativeBlock.of(bytes);
   }
 
   @Override
-  public Comb comb(MaskPlan plan, SquareModulus.Row[][] rows) {
+  public Comb comb(MaskPlan plan, SquareModulus.FactorRow[][] rows) {
     return new VectorComb(plan, rows);
   }
 
-  private byte[] subsetConstantsOf(PaillierKey.Part part) {
+  private byte[] subsetConstantsOf(PaillierKey.KeyPart part) {
     BigInteger m = part.root();
     SquareModulus.Factor rSquared =
         SquareModulus.Factor.of(r.pow(2).mod(part.square()), m, key.arithmetic());
@@ -109,12 +109,12 @@ final class VectorKernel implements MaskKernel {
 
   private final class VectorComb implements Comb {
     private final MaskPlan plan;
-    private final SquareModulus.Row[][] rows;
+    private final SquareModulus.FactorRow[][] rows;
     private final int roots = key.parts().size();
     private final int maskLength = 2 * roots * width + Long.BYTES;
     private final byte[] maskConstants;
 
-    VectorComb(MaskPlan plan, SquareModulus.Row[][] rows) {
+    VectorComb(MaskPlan plan, SquareModulus.FactorRow[][] rows) {
       this.plan = plan;
       this.rows = rows;
       ByteArrayOutputStream constants = new ByteArrayOutputStream();
@@ -148,7 +148,7 @@ final class VectorKernel implements MaskKernel {
       for (int lane = 0; lane < lanes; lane++) {
         int[] entries = choices.get(lane);
         for (int step = 0; step < steps; step++) {
-          SquareModulus.Row[] row = rows[entries[step] >> rowBits];
+          SquareModulus.FactorRow[] row = rows[entries[step] >> rowBits];
           long offset = 2L * width * (entries[step] & ((1 << rowBits) - 1));
           for (int root = 0; root < roots; root++) {
             addresses[(root * steps + step) * lanes + lane] =
@@ -175,7 +175,7 @@ final class VectorKernel implements MaskKernel {
       return masks;
     }
 
-    private void writeConstants(PaillierKey.Part part, ByteArrayOutputStream constants) {
+    private void writeConstants(PaillierKey.KeyPart part, ByteArrayOutputStream constants) {
       BigInteger m = part.root();
       BigInteger cofactor = key.n().divide(m);
       BigInteger cofactorSquared = cofactor.pow(2);

@@ -25,31 +25,31 @@ final class IdWeights {
   }
 
   /** From this id on, the weight is greater by {@code change}. */
-  private record Step(Id id, BigInteger change) {}
+  private record WeightChange(Id id, BigInteger change) {}
 
   /** Receives a run of ids that share a weight other than zero. */
-  interface Visitor {
+  interface RunVisitor {
     void visit(Id first, long length, BigInteger weight);
   }
 
-  private final List<List<Step>> blocks;
+  private final List<List<WeightChange>> blocks;
 
-  private IdWeights(List<List<Step>> blocks) {
+  private IdWeights(List<List<WeightChange>> blocks) {
     this.blocks = blocks;
   }
 
   static IdWeights of(Id id) {
-    Step end = new Step(new Id(id.high(), id.low() + 1), BigInteger.ONE.negate());
-    return new IdWeights(List.of(List.of(new Step(id, BigInteger.ONE), end)));
+    WeightChange end = new WeightChange(new Id(id.high(), id.low() + 1), BigInteger.ONE.negate());
+    return new IdWeights(List.of(List.of(new WeightChange(id, BigInteger.ONE), end)));
   }
 
   IdWeights plus(IdWeights other) {
-    List<List<Step>> all = new ArrayList<>(blocks);
+    List<List<WeightChange>> all = new ArrayList<>(blocks);
     all.addAll(other.blocks);
     all.sort(Comparator.comparingInt(block -> -block.size()));
-    List<List<Step>> kept = new ArrayList<>();
-    for (List<Step> block : all) {
-      List<Step> merged = block;
+    List<List<WeightChange>> kept = new ArrayList<>();
+    for (List<WeightChange> block : all) {
+      List<WeightChange> merged = block;
       while (!kept.isEmpty() && kept.get(kept.size() - 1).size() <= 2 * merged.size()) {
         merged = merge(kept.remove(kept.size() - 1), merged);
       }
@@ -64,15 +64,15 @@ final class IdWeights {
     if (factor.signum() == 0) {
       return NONE;
     }
-    List<Step> scaled = new ArrayList<>();
-    for (Step step : steps()) {
-      scaled.add(new Step(step.id(), step.change().multiply(factor)));
+    List<WeightChange> scaled = new ArrayList<>();
+    for (WeightChange step : steps()) {
+      scaled.add(new WeightChange(step.id(), step.change().multiply(factor)));
     }
     return new IdWeights(List.of(scaled));
   }
 
-  void forEachRun(Visitor visitor) {
-    List<Step> steps = steps();
+  void forEachRun(RunVisitor visitor) {
+    List<WeightChange> steps = steps();
     BigInteger weight = BigInteger.ZERO;
     for (int i = 0; i + 1 < steps.size(); i++) {
       Id first = steps.get(i).id();
@@ -83,16 +83,16 @@ final class IdWeights {
     }
   }
 
-  private List<Step> steps() {
-    List<Step> steps = List.of();
+  private List<WeightChange> steps() {
+    List<WeightChange> steps = List.of();
     for (int i = blocks.size() - 1; i >= 0; i--) {
       steps = merge(blocks.get(i), steps);
     }
     return steps;
   }
 
-  private static List<Step> merge(List<Step> left, List<Step> right) {
-    List<Step> merged = new ArrayList<>(left.size() + right.size());
+  private static List<WeightChange> merge(List<WeightChange> left, List<WeightChange> right) {
+    List<WeightChange> merged = new ArrayList<>(left.size() + right.size());
     int i = 0;
     int j = 0;
     while (i < left.size() && j < right.size()) {
@@ -103,7 +103,7 @@ final class IdWeights {
       }
       BigInteger change = left.get(i).change().add(right.get(j).change());
       if (change.signum() != 0) {
-        merged.add(new Step(left.get(i).id(), change));
+        merged.add(new WeightChange(left.get(i).id(), change));
       }
       i++;
       j++;

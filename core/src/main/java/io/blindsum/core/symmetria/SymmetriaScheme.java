@@ -10,7 +10,7 @@ import java.util.Map;
 
 /** The column scheme {@code symmetria}. */
 public final class SymmetriaScheme implements Scheme {
-  private static final SummandFormat FORMAT = new Format();
+  private static final SummandFormat FORMAT = new SymmetriaFormat();
 
   @Override
   public String name() {
@@ -30,7 +30,7 @@ public final class SymmetriaScheme implements Scheme {
     return FORMAT;
   }
 
-  private static final class Format implements SummandFormat {
+  private static final class SymmetriaFormat implements SummandFormat {
     @Override
     public int kind() {
       return 3;

@@ -184,7 +184,7 @@ class ColumnCipherTest {
     ColumnCipher cipher = ENGINE.column(Cells.summable("symmetria"));
     CellWriter writer =
         new RandomisedWriter(
-            cipher.spec(), cipher.currentHeader(), new KeyStock(KEYRING, () -> KEYRING), 3);
+            cipher.spec(), cipher.currentHeader(), new EngineKeys(KEYRING, () -> KEYRING), 3);
     byte[] padded = Padding.pad(ByteBuffer.allocate(8).putLong(0, 2), 9);
     List<ByteBuffer> cells =
         IntStream.range(0, 3000)

@@ -6,7 +6,7 @@ import static java.math.BigInteger.ZERO;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.blindsum.core.paillier.SquareModulus.Factor;
-import io.blindsum.core.paillier.SquareModulus.Row;
+import io.blindsum.core.paillier.SquareModulus.FactorRow;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 
 /** Compares every lane of a kernel with BigInteger, on made-up roots and entries. */
 final class KernelChecks {
-  private static final Arithmetic JDK = new JavaArithmetic();
+  private static final BigArithmetic JDK = new JavaArithmetic();
 
   private final KernelLibrary library;
   private final Random random;
@@ -59,7 +59,7 @@ final class KernelChecks {
     MaskKernel kernel = new VectorKernel(key, library);
     MaskPlan plan = new MaskPlan(kernel, 4 * groups * passes, 4, passes);
     List<List<BigInteger>> values = new ArrayList<>();
-    Row[] row = new Row[key.parts().size()];
+    FactorRow[] row = new FactorRow[key.parts().size()];
     for (int part = 0; part < row.length; part++) {
       BigInteger m = key.parts().get(part).root();
       int width = m.bitLength() / Byte.SIZE;
@@ -83,7 +83,7 @@ final class KernelChecks {
                         .toArray())
             .toList();
 
-    List<Mask> masks = kernel.comb(plan, new Row[][] {row}).masks(choices);
+    List<Mask> masks = kernel.comb(plan, new FactorRow[][] {row}).masks(choices);
 
     assertThat(masks).hasSameSizeAs(choices);
     for (int lane = 0; lane < masks.size(); lane++) {
@@ -95,7 +95,7 @@ final class KernelChecks {
           .as("lane " + lane)
           .isEqualTo(ONE.subtract(key.n()).multiply(zero).mod(key.nSquared()));
     }
-    Stream.of(row).forEach(Row::free);
+    Stream.of(row).forEach(FactorRow::free);
   }
 
   /** Every other factor undoes the one before, since a product near 1 needs a rare correction. */
@@ -114,7 +114,7 @@ final class KernelChecks {
     }
     List<Factor> others = factors.subList(1, factors.size());
 
-    Row row = new VectorKernel(key, library).subsets(part, factors.get(0), others);
+    FactorRow row = new VectorKernel(key, library).subsets(part, factors.get(0), others);
 
     assertThat(row.toBytes()).isEqualTo(JDK.squareOf(m).subsets(factors.get(0), others).toBytes());
     row.free();

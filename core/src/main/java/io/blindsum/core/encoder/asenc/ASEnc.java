@@ -1,8 +1,8 @@
 package io.blindsum.core.encoder.asenc;
 
 import io.blindsum.core.encoder.Encoder;
-import io.blindsum.core.internal.Coins;
-import io.blindsum.core.internal.Digits;
+import io.blindsum.core.internal.RandomChoices;
+import io.blindsum.core.internal.RadixDigits;
 import io.blindsum.core.internal.GrowingCache;
 import io.blindsum.core.scheme.Accumulator;
 import io.blindsum.core.scheme.AdditiveScheme;
@@ -20,18 +20,18 @@ public final class ASEnc<C> implements Encoder<C> {
   private final GrowingCache<C> negatedPowers;
 
   public ASEnc(AdditiveScheme<C> scheme, int radix) {
-    this.radix = Digits.requireRadix(radix);
+    this.radix = RadixDigits.requireRadix(radix);
     this.copies = 2 * radix;
-    this.powers = new GrowingCache<>(i -> scheme.encrypt(Digits.power(radix, i / (2 * radix))));
+    this.powers = new GrowingCache<>(i -> scheme.encrypt(RadixDigits.power(radix, i / (2 * radix))));
     this.negatedPowers =
-        new GrowingCache<>(i -> scheme.encrypt(Digits.power(radix, i / (2 * radix)).negate()));
+        new GrowingCache<>(i -> scheme.encrypt(RadixDigits.power(radix, i / (2 * radix)).negate()));
   }
 
   @Override
   public void encode(BigInteger value, Accumulator<C> sum) {
-    int[] digits = Digits.of(value, radix);
+    int[] digits = RadixDigits.of(value, radix);
     List<C> cache = (value.signum() < 0 ? negatedPowers : powers).first(digits.length * copies);
-    Coins coins = new Coins();
+    RandomChoices coins = new RandomChoices();
     for (int j = 0; j < digits.length; j++) {
       for (int times = 0; times < digits[j]; times++) {
         sum.add(cache.get(j * copies + coins.nextInt(copies)));

@@ -3,7 +3,7 @@ package io.blindsum.core.encoder.asenc;
 import io.blindsum.core.Option;
 import io.blindsum.core.encoder.Encoder;
 import io.blindsum.core.encoder.EncoderProvider;
-import io.blindsum.core.internal.Digits;
+import io.blindsum.core.internal.RadixDigits;
 import io.blindsum.core.scheme.AdditiveScheme;
 import java.math.BigInteger;
 import java.util.List;
@@ -26,7 +26,7 @@ public final class ASEncProvider implements EncoderProvider {
 
   @Override
   public List<BigInteger> entries(Map<String, String> options) {
-    return Digits.signedPowers(RADIX.read(options), 2 * RADIX.read(options));
+    return RadixDigits.signedPowers(RADIX.read(options), 2 * RADIX.read(options));
   }
 
   @Override

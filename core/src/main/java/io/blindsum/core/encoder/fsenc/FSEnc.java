@@ -1,7 +1,7 @@
 package io.blindsum.core.encoder.fsenc;
 
 import io.blindsum.core.encoder.Encoder;
-import io.blindsum.core.internal.Digits;
+import io.blindsum.core.internal.RadixDigits;
 import io.blindsum.core.internal.GrowingCache;
 import io.blindsum.core.scheme.Accumulator;
 import io.blindsum.core.scheme.AdditiveScheme;
@@ -17,7 +17,7 @@ public final class FSEnc<C> implements Encoder<C> {
   private final List<C> encryptedDigits;
 
   public FSEnc(AdditiveScheme<C> scheme, int radix) {
-    this.radix = Digits.requireRadix(radix);
+    this.radix = RadixDigits.requireRadix(radix);
     this.encryptedDigits =
         new GrowingCache<>(digit -> scheme.encrypt(BigInteger.valueOf(digit))).first(radix);
   }
@@ -25,7 +25,7 @@ public final class FSEnc<C> implements Encoder<C> {
   @Override
   public void encode(BigInteger value, Accumulator<C> sum) {
     BigInteger place = BigInteger.valueOf(value.signum());
-    for (int digit : Digits.of(value, radix)) {
+    for (int digit : RadixDigits.of(value, radix)) {
       if (digit != 0) {
         sum.addMultiple(encryptedDigits.get(digit), place);
       }

@@ -1,7 +1,7 @@
 package io.blindsum.core.encoder.incremental;
 
 import io.blindsum.core.encoder.Encoder;
-import io.blindsum.core.internal.Digits;
+import io.blindsum.core.internal.RadixDigits;
 import io.blindsum.core.internal.GrowingCache;
 import io.blindsum.core.scheme.Accumulator;
 import io.blindsum.core.scheme.AdditiveScheme;
@@ -28,7 +28,7 @@ public final class IncrementalRache<C> implements Encoder<C> {
       this(
           encryption,
           new Pivots<>(encryption, pivotCount, placement),
-          new GrowingCache<>(j -> encryption.apply(Digits.power(2, j))));
+          new GrowingCache<>(j -> encryption.apply(RadixDigits.power(2, j))));
     }
   }
 

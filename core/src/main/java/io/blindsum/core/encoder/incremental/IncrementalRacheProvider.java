@@ -3,7 +3,7 @@ package io.blindsum.core.encoder.incremental;
 import io.blindsum.core.Option;
 import io.blindsum.core.encoder.Encoder;
 import io.blindsum.core.encoder.EncoderProvider;
-import io.blindsum.core.internal.Digits;
+import io.blindsum.core.internal.RadixDigits;
 import io.blindsum.core.scheme.AdditiveScheme;
 import java.math.BigInteger;
 import java.util.List;
@@ -34,7 +34,7 @@ public final class IncrementalRacheProvider implements EncoderProvider {
   @Override
   public List<BigInteger> entries(Map<String, String> options) {
     Stream<BigInteger> pivots = Pivots.evenPositions(PIVOTS.read(options)).limit(STORED_PIVOTS);
-    List<BigInteger> nuances = LOW_MEMORY.read(options) ? List.of() : Digits.signedPowers(2, 1);
+    List<BigInteger> nuances = LOW_MEMORY.read(options) ? List.of() : RadixDigits.signedPowers(2, 1);
     return Stream.concat(pivots, nuances.stream()).toList();
   }
 

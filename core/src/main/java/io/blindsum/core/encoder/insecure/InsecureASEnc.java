@@ -1,7 +1,7 @@
 package io.blindsum.core.encoder.insecure;
 
-import io.blindsum.core.internal.Coins;
-import io.blindsum.core.internal.Digits;
+import io.blindsum.core.internal.RandomChoices;
+import io.blindsum.core.internal.RadixDigits;
 import io.blindsum.core.internal.GrowingCache;
 import io.blindsum.core.scheme.AdditiveScheme;
 import java.math.BigInteger;
@@ -22,21 +22,21 @@ public final class InsecureASEnc<C> implements InsecureEncryptor<C> {
   /** Caches {@code cachedDigits} powers at once, and more if a value needs them. */
   public InsecureASEnc(AdditiveScheme<C> scheme, int radix, int cachedDigits) {
     this.scheme = scheme;
-    this.radix = Digits.requireRadix(radix);
+    this.radix = RadixDigits.requireRadix(radix);
     this.copies = 2 * radix;
     this.cachedDigits = cachedDigits;
     this.powers =
-        new GrowingCache<>(i -> SignedEntry.of(scheme, Digits.power(radix, i / (2 * radix))));
+        new GrowingCache<>(i -> SignedEntry.of(scheme, RadixDigits.power(radix, i / (2 * radix))));
     powers.first(cachedDigits * copies);
   }
 
   @Override
   public C encrypt(BigInteger value) {
-    int[] digits = Digits.of(value, radix);
+    int[] digits = RadixDigits.of(value, radix);
     digits = Arrays.copyOf(digits, Math.max(digits.length, cachedDigits));
     List<SignedEntry<C>> cache = powers.first(digits.length * copies);
     AdditiveScheme.Sum<C> sum = scheme.newSum();
-    Coins coins = new Coins();
+    RandomChoices coins = new RandomChoices();
     for (int j = 0; j < digits.length; j++) {
       List<SignedEntry<C>> choices = cache.subList(j * copies, (j + 1) * copies);
       for (int times = 0; times < digits[j]; times++) {

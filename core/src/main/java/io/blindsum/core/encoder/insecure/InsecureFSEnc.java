@@ -1,7 +1,7 @@
 package io.blindsum.core.encoder.insecure;
 
-import io.blindsum.core.internal.Coins;
-import io.blindsum.core.internal.Digits;
+import io.blindsum.core.internal.RandomChoices;
+import io.blindsum.core.internal.RadixDigits;
 import io.blindsum.core.internal.Ring;
 import io.blindsum.core.scheme.AdditiveScheme;
 import java.math.BigInteger;
@@ -21,7 +21,7 @@ public final class InsecureFSEnc<C> implements InsecureEncryptor<C> {
   /** Keeps a ring of {@code ringLength} encryptions for each digit. */
   public InsecureFSEnc(AdditiveScheme<C> scheme, int radix, int ringLength) {
     this.scheme = scheme;
-    this.radix = Digits.requireRadix(radix);
+    this.radix = RadixDigits.requireRadix(radix);
     this.rings =
         IntStream.range(0, radix)
             .mapToObj(
@@ -41,10 +41,10 @@ public final class InsecureFSEnc<C> implements InsecureEncryptor<C> {
 
   @Override
   public C encrypt(BigInteger value) {
-    int[] digits = value.signum() == 0 ? new int[1] : Digits.of(value, radix);
+    int[] digits = value.signum() == 0 ? new int[1] : RadixDigits.of(value, radix);
     BigInteger place = BigInteger.valueOf(value.signum() < 0 ? -1 : 1);
     AdditiveScheme.Sum<C> sum = scheme.newSum();
-    Coins coins = new Coins();
+    RandomChoices coins = new RandomChoices();
     for (int digit : digits) {
       int salt = coins.nextInt(digit + 1);
       sum.addMultiple(scheme.add(rings.get(salt).take(), rings.get(digit - salt).take()), place);

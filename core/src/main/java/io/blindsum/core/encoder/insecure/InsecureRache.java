@@ -1,7 +1,7 @@
 package io.blindsum.core.encoder.insecure;
 
-import io.blindsum.core.internal.Coins;
-import io.blindsum.core.internal.Digits;
+import io.blindsum.core.internal.RandomChoices;
+import io.blindsum.core.internal.RadixDigits;
 import io.blindsum.core.internal.GrowingCache;
 import io.blindsum.core.scheme.AdditiveScheme;
 import java.math.BigInteger;
@@ -21,16 +21,16 @@ public final class InsecureRache<C> implements InsecureEncryptor<C> {
   /** Caches {@code cachedDigits} powers at once, and more if a value needs them. */
   public InsecureRache(AdditiveScheme<C> scheme, int radix, int cachedDigits) {
     this.scheme = scheme;
-    this.radix = Digits.requireRadix(radix);
+    this.radix = RadixDigits.requireRadix(radix);
     this.cachedDigits = cachedDigits;
     this.zero = scheme.encrypt(BigInteger.ZERO);
-    this.powers = new GrowingCache<>(j -> SignedEntry.of(scheme, Digits.power(radix, j)));
+    this.powers = new GrowingCache<>(j -> SignedEntry.of(scheme, RadixDigits.power(radix, j)));
     powers.first(cachedDigits);
   }
 
   @Override
   public C encrypt(BigInteger value) {
-    int[] digits = Digits.of(value, radix);
+    int[] digits = RadixDigits.of(value, radix);
     List<SignedEntry<C>> cache = powers.first(digits.length);
     AdditiveScheme.Sum<C> sum = scheme.newSum();
     for (int j = 0; j < digits.length; j++) {
@@ -38,7 +38,7 @@ public final class InsecureRache<C> implements InsecureEncryptor<C> {
         sum.add(cache.get(j).withSignOf(value));
       }
     }
-    Coins coins = new Coins();
+    RandomChoices coins = new RandomChoices();
     if (coins.nextBoolean()) {
       sum.add(zero);
     }

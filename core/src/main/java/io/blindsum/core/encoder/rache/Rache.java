@@ -1,7 +1,7 @@
 package io.blindsum.core.encoder.rache;
 
 import io.blindsum.core.encoder.Encoder;
-import io.blindsum.core.internal.Digits;
+import io.blindsum.core.internal.RadixDigits;
 import io.blindsum.core.internal.GrowingCache;
 import io.blindsum.core.scheme.Accumulator;
 import io.blindsum.core.scheme.AdditiveScheme;
@@ -15,14 +15,14 @@ public final class Rache<C> implements Encoder<C> {
   private final GrowingCache<C> negatedPowers;
 
   public Rache(AdditiveScheme<C> scheme, int radix) {
-    this.radix = Digits.requireRadix(radix);
-    this.powers = new GrowingCache<>(j -> scheme.encrypt(Digits.power(radix, j)));
-    this.negatedPowers = new GrowingCache<>(j -> scheme.encrypt(Digits.power(radix, j).negate()));
+    this.radix = RadixDigits.requireRadix(radix);
+    this.powers = new GrowingCache<>(j -> scheme.encrypt(RadixDigits.power(radix, j)));
+    this.negatedPowers = new GrowingCache<>(j -> scheme.encrypt(RadixDigits.power(radix, j).negate()));
   }
 
   @Override
   public void encode(BigInteger value, Accumulator<C> sum) {
-    int[] digits = Digits.of(value, radix);
+    int[] digits = RadixDigits.of(value, radix);
     List<C> cache = (value.signum() < 0 ? negatedPowers : powers).first(digits.length);
     for (int j = 0; j < digits.length; j++) {
       for (int times = 0; times < digits[j]; times++) {

@@ -3,7 +3,7 @@ package io.blindsum.core.encoder.rache;
 import io.blindsum.core.Option;
 import io.blindsum.core.encoder.Encoder;
 import io.blindsum.core.encoder.EncoderProvider;
-import io.blindsum.core.internal.Digits;
+import io.blindsum.core.internal.RadixDigits;
 import io.blindsum.core.scheme.AdditiveScheme;
 import java.math.BigInteger;
 import java.util.List;
@@ -25,7 +25,7 @@ public final class RacheProvider implements EncoderProvider {
 
   @Override
   public List<BigInteger> entries(Map<String, String> options) {
-    return Digits.signedPowers(RADIX.read(options), 1);
+    return RadixDigits.signedPowers(RADIX.read(options), 1);
   }
 
   @Override

@@ -39,7 +39,7 @@ public record CacheFile(Path path) {
         channel.lock(); // Tells removeDrafts that this one is in use.
         DurableOutput out =
             new DurableOutput(Channels.newOutputStream(channel), () -> channel.force(true));
-        out.write(Contents.preamble(plan));
+        out.write(CacheFileIndex.preamble(plan));
         for (int index = 0; index < plan.shareCount(); index++) {
           out.write(authenticated(plan, index, shares.apply(index)));
         }
@@ -100,13 +100,13 @@ public record CacheFile(Path path) {
     }
   }
 
-  private boolean forEachTable(CachePlan plan, BiConsumer<RowCache, Contents> action) {
+  private boolean forEachTable(CachePlan plan, BiConsumer<RowCache, CacheFileIndex> action) {
     // Opening a pipe would wait for ever.
     if (!Files.isRegularFile(path)) {
       throw new BlindsumException("The cache " + path + " is not a file");
     }
     try (FileChannel channel = FileChannel.open(path)) {
-      Contents contents = new Contents(channel, plan.seal());
+      CacheFileIndex contents = new CacheFileIndex(channel, plan.seal());
       plan.users().stream()
           .filter(contents::holds)
           .forEach(table -> action.accept(table, contents));

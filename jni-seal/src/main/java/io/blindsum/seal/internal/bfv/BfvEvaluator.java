@@ -42,7 +42,7 @@ public final class BfvEvaluator implements AutoCloseable {
         long[][] parts = new long[parameters.topLevel()][];
         for (int part = 0; part < parts.length; part++) {
           parts[part] = parameters.unpack(keys, parameters.topLevel() + 1);
-          if (new Ciphertext(parts[part], parameters.topLevel() + 1, true).isTransparent()) {
+          if (new BfvCiphertext(parts[part], parameters.topLevel() + 1, true).isTransparent()) {
             throw new BlindsumException("An evaluation key is blank.");
           }
         }
@@ -65,59 +65,59 @@ public final class BfvEvaluator implements AutoCloseable {
   }
 
   /** Encodes one public number for each slot. */
-  public Plaintext encode(long[] slots, int level) {
-    return new Plaintext(handle.use(address -> BfvNative.encode(address, slots, level)));
+  public BfvPlaintext encode(long[] slots, int level) {
+    return new BfvPlaintext(handle.use(address -> BfvNative.encode(address, slots, level)));
   }
 
   /** Returns a zero that hides nothing. */
-  public Ciphertext zero(int level) {
-    return new Ciphertext(new long[2 * level * parameters.slots()], level, true);
+  public BfvCiphertext zero(int level) {
+    return new BfvCiphertext(new long[2 * level * parameters.slots()], level, true);
   }
 
   /** Returns the form that products with plaintexts take. */
-  public Ciphertext toNtt(Ciphertext value) {
+  public BfvCiphertext toNtt(BfvCiphertext value) {
     return inForm(value, true);
   }
 
   /** Returns the form that rotations and products of ciphertexts take. */
-  public Ciphertext toCoefficients(Ciphertext value) {
+  public BfvCiphertext toCoefficients(BfvCiphertext value) {
     return inForm(value, false);
   }
 
-  public Ciphertext add(Ciphertext left, Ciphertext right) {
+  public BfvCiphertext add(BfvCiphertext left, BfvCiphertext right) {
     return combine(left, right, false);
   }
 
-  public Ciphertext subtract(Ciphertext left, Ciphertext right) {
+  public BfvCiphertext subtract(BfvCiphertext left, BfvCiphertext right) {
     return combine(left, right, true);
   }
 
-  public Ciphertext multiply(Ciphertext value, Plaintext factor) {
+  public BfvCiphertext multiply(BfvCiphertext value, BfvPlaintext factor) {
     return dot(List.of(value), List.of(factor));
   }
 
   /** Multiplies and relinearises. */
-  public Ciphertext multiply(Ciphertext left, Ciphertext right) {
+  public BfvCiphertext multiply(BfvCiphertext left, BfvCiphertext right) {
     long[] first = toCoefficients(left).residues;
     long[] second = toCoefficients(right).residues;
     observer.accept("multiply at " + left.level);
-    return new Ciphertext(
+    return new BfvCiphertext(
         handle.use(address -> BfvNative.multiply(address, first, second)), left.level, false);
   }
 
   /** Adds up the products of 1 to 256 pairs. */
-  public Ciphertext dot(List<Ciphertext> values, List<Plaintext> factors) {
+  public BfvCiphertext dot(List<BfvCiphertext> values, List<BfvPlaintext> factors) {
     int level = values.get(0).level;
     long[][] left = values.stream().map(value -> toNtt(value).residues).toArray(long[][]::new);
     long[][] right = factors.stream().map(factor -> factor.residues).toArray(long[][]::new);
     observer.accept("dot " + left.length + " at " + level);
-    return new Ciphertext(
+    return new BfvCiphertext(
         handle.use(address -> BfvNative.dot(address, left, right, level)), level, true);
   }
 
   /** Moves slot {@code i + steps} of each row to slot {@code i}, by the steps that have keys. */
-  public Ciphertext rotate(Ciphertext value, int steps) {
-    Ciphertext result = value;
+  public BfvCiphertext rotate(BfvCiphertext value, int steps) {
+    BfvCiphertext result = value;
     int left = steps;
     for (int index = parameters.rotations().size() - 1; index >= 0; index--) {
       int step = parameters.rotations().get(index);
@@ -125,7 +125,7 @@ public final class BfvEvaluator implements AutoCloseable {
         long[] residues = toCoefficients(result).residues;
         observer.accept("rotate " + step + " at " + value.level);
         result =
-            new Ciphertext(
+            new BfvCiphertext(
                 handle.use(address -> BfvNative.rotate(address, residues, step)),
                 value.level,
                 false);
@@ -138,22 +138,22 @@ public final class BfvEvaluator implements AutoCloseable {
   }
 
   /** Drops to level 1, where a ciphertext is smallest. */
-  public Ciphertext shrink(Ciphertext value) {
+  public BfvCiphertext shrink(BfvCiphertext value) {
     long[] residues = toCoefficients(value).residues;
     observer.accept("shrink at " + value.level);
-    return new Ciphertext(handle.use(address -> BfvNative.shrink(address, residues)), 1, false);
+    return new BfvCiphertext(handle.use(address -> BfvNative.shrink(address, residues)), 1, false);
   }
 
-  private Ciphertext inForm(Ciphertext value, boolean ntt) {
+  private BfvCiphertext inForm(BfvCiphertext value, boolean ntt) {
     if (value.ntt == ntt) {
       return value;
     }
     observer.accept((ntt ? "ntt at " : "inverse ntt at ") + value.level);
-    return new Ciphertext(
+    return new BfvCiphertext(
         handle.use(address -> BfvNative.transform(address, value.residues, ntt)), value.level, ntt);
   }
 
-  private Ciphertext combine(Ciphertext left, Ciphertext right, boolean subtract) {
+  private BfvCiphertext combine(BfvCiphertext left, BfvCiphertext right, boolean subtract) {
     if (left.level != right.level) {
       throw new IllegalArgumentException("The operands have different levels");
     }
@@ -170,7 +170,7 @@ public final class BfvEvaluator implements AutoCloseable {
         result[index] = value + (prime & (value >> 63));
       }
     }
-    return new Ciphertext(result, left.level, ntt);
+    return new BfvCiphertext(result, left.level, ntt);
   }
 
   @Override

@@ -47,8 +47,8 @@ public final class BfvKey implements AutoCloseable {
   }
 
   /** Encrypts one number for each slot. */
-  public Ciphertext encrypt(long[] slots, int level) {
-    return new Ciphertext(
+  public BfvCiphertext encrypt(long[] slots, int level) {
+    return new BfvCiphertext(
         handle.use(address -> BfvNative.encrypt(address, slots, level)), level, false);
   }
 
@@ -57,7 +57,7 @@ public final class BfvKey implements AutoCloseable {
    *
    * @throws BlindsumException if the noise budget is spent, as it also is under the wrong key
    */
-  public long[] decrypt(Ciphertext ciphertext) {
+  public long[] decrypt(BfvCiphertext ciphertext) {
     long[] result = slotsAndBudget(ciphertext);
     if (result[parameters.slots()] < LEAST_BUDGET) {
       throw new BlindsumException(
@@ -68,11 +68,11 @@ public final class BfvKey implements AutoCloseable {
   }
 
   /** Returns by how many bits the noise may still grow. */
-  public int noiseBudget(Ciphertext ciphertext) {
+  public int noiseBudget(BfvCiphertext ciphertext) {
     return (int) slotsAndBudget(ciphertext)[parameters.slots()];
   }
 
-  private long[] slotsAndBudget(Ciphertext ciphertext) {
+  private long[] slotsAndBudget(BfvCiphertext ciphertext) {
     return handle.use(
         address ->
             BfvNative.decrypt(

@@ -21,16 +21,16 @@ class BfvTest {
       BfvEvaluator.read(PARAMETERS, ByteBuffer.wrap(KEYS));
 
   private final long[] slots = new Random(1).longs(SLOTS, -100, 100).toArray();
-  private final Ciphertext fresh = KEY.encrypt(slots, LEVEL);
+  private final BfvCiphertext fresh = KEY.encrypt(slots, LEVEL);
 
   @Test
   void should_compute_slot_by_slot_through_the_byte_layout() {
-    Ciphertext sent =
-        Ciphertext.read(PARAMETERS, LEVEL, ByteBuffer.wrap(fresh.toBytes(PARAMETERS)));
-    Ciphertext product = EVALUATOR.multiply(sent, EVALUATOR.rotate(sent, 6));
-    Ciphertext square = EVALUATOR.multiply(sent, EVALUATOR.encode(slots, LEVEL));
+    BfvCiphertext sent =
+        BfvCiphertext.read(PARAMETERS, LEVEL, ByteBuffer.wrap(fresh.toBytes(PARAMETERS)));
+    BfvCiphertext product = EVALUATOR.multiply(sent, EVALUATOR.rotate(sent, 6));
+    BfvCiphertext square = EVALUATOR.multiply(sent, EVALUATOR.encode(slots, LEVEL));
 
-    Ciphertext result = EVALUATOR.shrink(EVALUATOR.add(EVALUATOR.subtract(product, square), sent));
+    BfvCiphertext result = EVALUATOR.shrink(EVALUATOR.add(EVALUATOR.subtract(product, square), sent));
 
     int row = SLOTS / 2;
     long[] expected = new long[SLOTS];
@@ -40,10 +40,10 @@ class BfvTest {
 
   @Test
   void should_carry_zeros_that_seal_would_call_transparent() {
-    Ciphertext zero = EVALUATOR.multiply(fresh, EVALUATOR.encode(new long[SLOTS], LEVEL));
-    Ciphertext difference = EVALUATOR.rotate(EVALUATOR.subtract(fresh, fresh), 1);
+    BfvCiphertext zero = EVALUATOR.multiply(fresh, EVALUATOR.encode(new long[SLOTS], LEVEL));
+    BfvCiphertext difference = EVALUATOR.rotate(EVALUATOR.subtract(fresh, fresh), 1);
 
-    Ciphertext result =
+    BfvCiphertext result =
         EVALUATOR.shrink(EVALUATOR.add(EVALUATOR.multiply(zero, fresh), difference));
 
     assertThat(KEY.decrypt(result)).containsOnly(0);
@@ -51,11 +51,11 @@ class BfvTest {
 
   @Test
   void should_refuse_to_decrypt_once_the_noise_budget_is_spent() {
-    Ciphertext power = fresh;
+    BfvCiphertext power = fresh;
     for (int depth = 0; depth < 6; depth++) {
       power = EVALUATOR.multiply(power, power);
     }
-    Ciphertext spent = power;
+    BfvCiphertext spent = power;
 
     assertThatThrownBy(() -> KEY.decrypt(spent)).hasMessageContaining("no noise budget");
   }
@@ -74,9 +74,9 @@ class BfvTest {
     byte[] keys = KEYS.clone();
     Arrays.fill(keys, keys.length - 7, keys.length, (byte) -1);
 
-    assertThatThrownBy(() -> Ciphertext.read(PARAMETERS, LEVEL, ByteBuffer.wrap(ciphertext)))
+    assertThatThrownBy(() -> BfvCiphertext.read(PARAMETERS, LEVEL, ByteBuffer.wrap(ciphertext)))
         .hasMessageContaining("out of range");
-    assertThatThrownBy(() -> Ciphertext.read(PARAMETERS, LEVEL, ByteBuffer.allocate(99)))
+    assertThatThrownBy(() -> BfvCiphertext.read(PARAMETERS, LEVEL, ByteBuffer.allocate(99)))
         .hasMessageContaining("cut short");
     assertThatThrownBy(() -> BfvEvaluator.read(PARAMETERS, ByteBuffer.wrap(keys)))
         .hasMessageContaining("out of range");
@@ -95,7 +95,7 @@ class BfvTest {
         .hasMessageContaining("wrong length");
     assertThatThrownBy(() -> EVALUATOR.dot(List.of(fresh), List.of()))
         .hasMessageContaining("missing");
-    assertThatThrownBy(() -> EVALUATOR.shrink(new Ciphertext(negative, 1, false)))
+    assertThatThrownBy(() -> EVALUATOR.shrink(new BfvCiphertext(negative, 1, false)))
         .hasMessageContaining("out of range");
     assertThatThrownBy(() -> KEY.encrypt(slots, 9)).hasMessageContaining("no such level");
     assertThatThrownBy(() -> KEY.encrypt(new long[SLOTS + 1], 1))

@@ -28,7 +28,7 @@ public final class ColumnSurvey {
   long nullTexts;
   long escapedFormulas;
 
-  private final Words words;
+  private final SpecialValues words;
   private final boolean mayBeNumber;
   private final boolean mayBeTime;
   private long quotedEmpties;
@@ -51,7 +51,7 @@ public final class ColumnSurvey {
     this.statedScale = scale;
     timeFormat = format != null && format.isEpoch() && this.declared == null ? null : format;
     times = new TimeEvidence(options.newTimeParser(timeFormat));
-    words = new Words(options.nulls());
+    words = new SpecialValues(options.nulls());
     mayBeNumber = this.declared == null || CqlTypes.isNumeric(this.declared);
     mayBeTime = this.declared == null || isDated(this.declared);
   }
@@ -80,14 +80,14 @@ public final class ColumnSurvey {
     boolean allBooleans = booleans == values;
     values++;
     quotedValues += quoted ? 1 : 0;
-    escapedFormulas += Words.isEscapedFormula(row, field) ? 1 : 0;
+    escapedFormulas += SpecialValues.isEscapedFormula(row, field) ? 1 : 0;
     if (declared != null ? mayBeNumber : !numbers.marks.isHopeless()) {
       if (jsonString && declared == null) {
         numbers.marks.add(false, false, false, row.line());
       } else {
         numbers.add(
             text,
-            declared != null && Words.isEscapedFormula(row, field) ? from + 1 : from,
+            declared != null && SpecialValues.isEscapedFormula(row, field) ? from + 1 : from,
             to,
             row.isJson() && !quoted,
             row.line());
@@ -101,8 +101,8 @@ public final class ColumnSurvey {
         && BASE64.matcher(row.trimmedText(field)).matches()) {
       base64Line = row.line();
     }
-    uuids += allUuids && Words.isUuid(text, from, to) ? 1 : 0;
-    int truth = allBooleans && !jsonString ? Words.truth(text, from, to) : -1;
+    uuids += allUuids && SpecialValues.isUuid(text, from, to) ? 1 : 0;
+    int truth = allBooleans && !jsonString ? SpecialValues.truth(text, from, to) : -1;
     if (truth >= 0) {
       booleans++;
       booleansSeen |= 1 << truth;

@@ -51,20 +51,20 @@ public final class FieldEncoder {
   private final boolean dayFirst;
   private final boolean unescapeFormulas;
   private final ZoneId zone;
-  private final Words words;
+  private final SpecialValues words;
   private final TimeParser times;
   private final boolean base64;
   private final boolean keepsExponents;
   private final Numeral number = new Numeral();
 
-  public FieldEncoder(Spelling spelling, ValueOptions options) {
+  public FieldEncoder(ColumnFormat spelling, ValueOptions options) {
     type = spelling.type();
     code = type.getProtocolCode();
     decimalMark = spelling.decimalComma() ? ',' : '.';
     dayFirst = spelling.dayFirst();
     unescapeFormulas = options.unescapeFormulas();
     zone = options.zone() == null ? ZoneOffset.UTC : options.zone();
-    words = new Words(options.nulls());
+    words = new SpecialValues(options.nulls());
     times = options.newTimeParser(spelling.timeFormat());
     base64 = options.dialect() == CsvDialect.DSBULK;
     keepsExponents = base64 || options.dialect() == CsvDialect.CQLSH;
@@ -80,7 +80,7 @@ public final class FieldEncoder {
       return words.isNullText(row, field) ? null : text(row, field);
     }
     char[] text = row.chars();
-    int from = row.trimmedStart(field) + (Words.isEscapedFormula(row, field) ? 1 : 0);
+    int from = row.trimmedStart(field) + (SpecialValues.isEscapedFormula(row, field) ? 1 : 0);
     int to = row.trimmedEnd(field);
     char mark = row.isJson() && !row.isQuoted(field) ? '.' : decimalMark;
     if (code == FLOAT || code == DOUBLE) {
@@ -99,7 +99,7 @@ public final class FieldEncoder {
       case DECIMAL -> decimal(read(text, from, to, mark));
       case DATE, TIME, TIMESTAMP -> temporal(text, from, to);
       case BOOLEAN -> {
-        int truth = Words.truth(text, from, to);
+        int truth = SpecialValues.truth(text, from, to);
         require(truth >= 0);
         yield bytes(truth & 1, 1);
       }
@@ -109,7 +109,7 @@ public final class FieldEncoder {
 
   private ByteBuffer text(Fields row, int field) {
     String text = row.text(field);
-    if (unescapeFormulas && Words.isEscapedFormula(row, field)) {
+    if (unescapeFormulas && SpecialValues.isEscapedFormula(row, field)) {
       text = text.substring(1);
     }
     // Only a JSON escape can make half a surrogate pair, which would be stored as "?".

@@ -41,20 +41,20 @@ public final class Inference {
    * @param commaCountry whether the files' separator makes 1.234 as likely to be a whole number
    * @throws BlindsumException listing every ambiguous column with the option that settles it
    */
-  public static List<Spelling> decide(
+  public static List<ColumnFormat> decide(
       List<ColumnSurvey> surveys,
       ValueOptions options,
       boolean commaCountry,
       Consumer<String> notes) {
     Inference inference = new Inference(surveys, options, commaCountry, notes);
-    List<Spelling> spellings = surveys.stream().map(inference::decide).toList();
+    List<ColumnFormat> spellings = surveys.stream().map(inference::decide).toList();
     if (!inference.doubts.isEmpty()) {
       throw new BlindsumException(String.join("\n", inference.doubts));
     }
     return spellings;
   }
 
-  private Spelling decide(ColumnSurvey column) {
+  private ColumnFormat decide(ColumnSurvey column) {
     boolean numeric = isNumeric(column);
     boolean comma = numeric && decimalComma(column);
     NumberEvidence.Extent extent = column.numbers.extent(comma);
@@ -67,7 +67,7 @@ public final class Inference {
             : column.timeFormat;
     refuseUnreadable(column, numeric);
     new ColumnNotes(column, type, options, notes).report();
-    return new Spelling(
+    return new ColumnFormat(
         type,
         comma,
         dayFirst,

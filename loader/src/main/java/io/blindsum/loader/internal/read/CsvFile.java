@@ -12,7 +12,7 @@ final class CsvFile implements TableFile {
       "Pass --dialect backslash if backslashes are escapes, --dialect cqlsh or --dialect dsbulk if that program wrote the file, or --dialect rfc4180 if they are text";
   private static final String KEEP = "; --keep-all-rows loads it";
 
-  private final Source source;
+  private final TextSource source;
   private final TableLayout layout;
   private final ReadOptions options;
 
@@ -24,7 +24,7 @@ final class CsvFile implements TableFile {
    */
   private boolean screened;
 
-  CsvFile(Source source, ReadOptions options) {
+  CsvFile(TextSource source, ReadOptions options) {
     this.source = source;
     this.options = options;
     TextSurvey text = source.survey();
@@ -41,7 +41,7 @@ final class CsvFile implements TableFile {
   }
 
   @Override
-  public Source source() {
+  public TextSource source() {
     return source;
   }
 
@@ -77,7 +77,7 @@ final class CsvFile implements TableFile {
         }
       }
     }
-    TotalsSearch.Result found = search.finish();
+    TotalsSearch.FoundTotals found = search.finish();
     long[] doubts = found.doubts();
     if (doubts.length > 0 && !options.skipTotals()) {
       throw new BlindsumException(
@@ -142,7 +142,7 @@ final class CsvFile implements TableFile {
       } else if (Arrays.binarySearch(totalLines, record.line()) >= 0) {
         record.reject("the row holds totals, which sums would count twice" + KEEP);
       }
-      watching = watching && !RowLook.of(record, layout.kinds()).standsOut();
+      watching = watching && !RowAppearance.of(record, layout.kinds()).standsOut();
     }
 
     private boolean repeatsHeader(Fields record) {

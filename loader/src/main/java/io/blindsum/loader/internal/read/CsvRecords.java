@@ -26,14 +26,14 @@ final class CsvRecords implements Records {
   private static final char NO_SEPARATOR = (char) 0xdbfe;
   private static final char NO_QUOTE = (char) 0xdbfd;
 
-  private final Source source;
+  private final TextSource source;
   private final @Nullable Backslashes escapes;
   private final Dialect dialect;
   private final QuoteGuard guard;
   private final Fields fields = new Fields(false);
   private final CloseableIterator<Fields> records;
 
-  CsvRecords(Source source, Dialect dialect) {
+  CsvRecords(TextSource source, Dialect dialect) {
     this.source = source;
     this.dialect = dialect;
     Reader text = skipLines(source, dialect.skipLines());
@@ -53,13 +53,13 @@ final class CsvRecords implements Records {
   }
 
   /** Quotes in these lines mean nothing, so they go before the text is split. */
-  private static Reader skipLines(Source source, long lines) {
+  private static Reader skipLines(TextSource source, long lines) {
     BufferedReader text = new BufferedReader(source.openText());
     try {
       for (long left = lines; left > 0 && text.readLine() != null; left--) {}
       return text;
     } catch (IOException e) {
-      throw Source.unreadable(source.name(), e);
+      throw TextSource.unreadable(source.name(), e);
     }
   }
 
@@ -75,7 +75,7 @@ final class CsvRecords implements Records {
     try {
       return records.hasNext() ? records.next() : null;
     } catch (UncheckedIOException e) {
-      throw Source.unreadable(source.name(), e.getCause());
+      throw TextSource.unreadable(source.name(), e.getCause());
     } catch (CsvParseException e) {
       if (e.getCause() instanceof BlindsumException known) {
         throw known;
@@ -110,7 +110,7 @@ final class CsvRecords implements Records {
     try {
       records.close();
     } catch (IOException e) {
-      throw Source.unreadable(source.name(), e);
+      throw TextSource.unreadable(source.name(), e);
     }
   }
 

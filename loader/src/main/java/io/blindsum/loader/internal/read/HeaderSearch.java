@@ -9,7 +9,7 @@ import java.util.stream.IntStream;
  * more than half filled. Since a column's name is never encrypted and a skipped line is never
  * loaded, any sign against that choice is an error.
  */
-record HeaderSearch(String name, Sample sample) {
+record HeaderSearch(String name, FileSample sample) {
   /**
    * Returns how many records stand above the header.
    *

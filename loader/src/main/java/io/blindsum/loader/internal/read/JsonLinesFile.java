@@ -22,10 +22,10 @@ final class JsonLinesFile implements TableFile {
     static final Value NULL = new Value("", false);
   }
 
-  private final Source source;
+  private final TextSource source;
   private final List<String> header;
 
-  JsonLinesFile(Source source) {
+  JsonLinesFile(TextSource source) {
     this.source = source;
     Set<String> keys = new LinkedHashSet<>();
     try (Records lines = lines()) {
@@ -45,11 +45,11 @@ final class JsonLinesFile implements TableFile {
     header = List.copyOf(keys);
   }
 
-  static boolean isOne(Source source, ReadOptions options) {
+  static boolean isOne(TextSource source, ReadOptions options) {
     if (options.separator() != null || options.dialect() != null || !options.columns().isEmpty()) {
       return false;
     }
-    List<Fields> first = Sample.take(source, Dialect.LINES, 1).records();
+    List<Fields> first = FileSample.take(source, Dialect.LINES, 1).records();
     String line = first.isEmpty() ? "" : first.get(0).trimmedText(0);
     if (line.equals("[") || line.equals("{") || line.startsWith("[{\"")) {
       throw new BlindsumException(
@@ -59,7 +59,7 @@ final class JsonLinesFile implements TableFile {
   }
 
   @Override
-  public Source source() {
+  public TextSource source() {
     return source;
   }
 

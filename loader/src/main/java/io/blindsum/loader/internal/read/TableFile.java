@@ -5,14 +5,14 @@ import java.util.List;
 /** A file seen as a table: names, then rows. Not thread-safe. */
 public interface TableFile {
   /** Finds out whether the source is CSV or JSON Lines, and where its table lies. */
-  static TableFile of(Source source, ReadOptions options) {
+  static TableFile of(TextSource source, ReadOptions options) {
     Boolean json = options.jsonLines();
     return (json != null ? json : JsonLinesFile.isOne(source, options))
         ? new JsonLinesFile(source)
         : new CsvFile(source, options);
   }
 
-  Source source();
+  TextSource source();
 
   /** The column names as they are spelt. Some may be blank or repeated. */
   List<String> header();

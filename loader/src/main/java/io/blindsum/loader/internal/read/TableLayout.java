@@ -24,8 +24,8 @@ record TableLayout(
     long unitsLine,
     List<FieldKind> kinds) {
 
-  static TableLayout detect(Source source, ReadOptions options) {
-    Sample sample = Sample.detect(source, options);
+  static TableLayout detect(TextSource source, ReadOptions options) {
+    FileSample sample = FileSample.detect(source, options);
     List<Fields> records = sample.records();
     if (records.isEmpty()) {
       throw new BlindsumException(source.name() + " is empty");
@@ -41,7 +41,7 @@ record TableLayout(
           "%s, line %d (the header): %s".formatted(source.name(), header.line(), header.problem()));
     }
     List<String> names = new ArrayList<>(header.texts());
-    int usual = new Sample(sample.dialect(), rows, null).width();
+    int usual = new FileSample(sample.dialect(), rows, null).width();
     while (usual > 1 && names.size() > usual && names.get(names.size() - 1).isBlank()) {
       names.remove(names.size() - 1);
     }
@@ -52,7 +52,7 @@ record TableLayout(
         dialect, List.copyOf(names), width, titles, header.line(), unitsLine, kinds(rows, width));
   }
 
-  private static TableLayout named(Source source, Sample sample, List<String> names) {
+  private static TableLayout named(TextSource source, FileSample sample, List<String> names) {
     List<Fields> records = sample.records();
     int usual = sample.width();
     int width = endsInSeparators(records, names.size(), usual) ? usual : names.size();

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Finds a file's rows of totals in one pass. Used once.
  *
- * <p>Two things make a row one: it {@linkplain RowLook stands out}, and its numbers are the sums of
+ * <p>Two things make a row one: it {@linkplain RowAppearance stands out}, and its numbers are the sums of
  * a run of rows next to it. Runs start and end at rows that stand out, and at the ends of the file.
  * Small numbers add up by chance, so rows that look alike are judged together.
  */
@@ -27,13 +27,13 @@ final class TotalsSearch {
 
   /** The lines that hold totals, and those that may hold totals or data. Both are sorted. */
   @SuppressWarnings("ArrayRecordComponent") // Never compared, and there may be millions.
-  record Result(long[] totals, long[] doubts) {}
+  record FoundTotals(long[] totals, long[] doubts) {}
 
   /** A row, with the running sums just after it. */
-  private record Mark(long line, RowLook look, Amounts amounts, Amounts sums) {}
+  private record Mark(long line, RowAppearance look, Amounts amounts, Amounts sums) {}
 
   /** The rows that have one look. */
-  private static final class Group {
+  private static final class RowBlock {
     final LongStream.Builder matched = LongStream.builder();
     final LongStream.Builder unmatched = LongStream.builder();
     long surplusOfMatches;
@@ -51,7 +51,7 @@ final class TotalsSearch {
   /** The sums of all rows so far that no label calls totals. */
   private final Amounts allSums;
 
-  private final Map<RowLook, Group> groups = new HashMap<>();
+  private final Map<RowAppearance, RowBlock> groups = new HashMap<>();
   private final List<Mark> marks = new ArrayList<>();
 
   /** The marks that sum no rows above them, and may yet sum those below. */
@@ -71,7 +71,7 @@ final class TotalsSearch {
 
   void add(Fields record) {
     boolean hasNumbers = row.read(record, number) > 0;
-    RowLook look = RowLook.of(record, kinds);
+    RowAppearance look = RowAppearance.of(record, kinds);
     if (!hasNumbers && !(look.isCalledTotal() && record.filled() == 1 && record.size() > 1)) {
       return;
     }
@@ -89,7 +89,7 @@ final class TotalsSearch {
     }
   }
 
-  private void addMark(long line, RowLook look) {
+  private void addMark(long line, RowAppearance look) {
     closeHeadings();
     boolean matched = isSum(look, row, zero, sums) || (look.isCalledTotal() && row.nonZero(0) == 0);
     for (int i = marks.size() - 1; i >= 0 && !matched; i--) {
@@ -130,13 +130,13 @@ final class TotalsSearch {
   }
 
   /** A row with no label that equals its neighbour is no total, unless others like it are. */
-  private boolean isLeftOutOfSums(RowLook look, boolean matched) {
+  private boolean isLeftOutOfSums(RowAppearance look, boolean matched) {
     return look.isCalledTotal()
         || (matched && (look.label() != TotalLabel.NONE || group(look).sumsSeveralRows));
   }
 
   /** Beside sums, a row of totals may have means, counts or a year. */
-  private boolean isSum(RowLook look, Amounts amounts, Amounts from, Amounts to) {
+  private boolean isSum(RowAppearance look, Amounts amounts, Amounts from, Amounts to) {
     long rows = to.rows() - from.rows();
     int start = amounts.firstTelling();
     int columns = rows > 0 ? amounts.summing(start, from, to) : 0;
@@ -149,7 +149,7 @@ final class TotalsSearch {
   }
 
   private void count(Mark mark, boolean matched) {
-    Group group = group(mark.look());
+    RowBlock group = group(mark.look());
     group.surplusOfMatches += matched ? 1 : -1;
     if (matched) {
       group.matched.add(mark.line());
@@ -158,11 +158,11 @@ final class TotalsSearch {
     }
   }
 
-  private Group group(RowLook look) {
-    return groups.computeIfAbsent(look, key -> new Group());
+  private RowBlock group(RowAppearance look) {
+    return groups.computeIfAbsent(look, key -> new RowBlock());
   }
 
-  Result finish() {
+  FoundTotals finish() {
     closeHeadings();
     headings.forEach(heading -> count(heading, false));
     LongStream.Builder totals = LongStream.builder();
@@ -172,7 +172,7 @@ final class TotalsSearch {
         .filter(end -> end != null && sumsAllOthers(end))
         .forEach(end -> doubts.add(end.line()));
     long[] sure = totals.build().sorted().toArray();
-    return new Result(
+    return new FoundTotals(
         sure,
         doubts
             .build()
@@ -182,7 +182,7 @@ final class TotalsSearch {
             .toArray());
   }
 
-  private static void judge(RowLook look, Group group, LongConsumer totals, LongConsumer doubts) {
+  private static void judge(RowAppearance look, RowBlock group, LongConsumer totals, LongConsumer doubts) {
     LongStream matched = group.matched.build();
     long[] unmatched = group.unmatched.build().toArray();
     boolean labelled = look.label() != TotalLabel.NONE;

@@ -1,7 +1,7 @@
 package io.blindsum.loader.internal.table;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
-import io.blindsum.internal.cql.Names;
+import io.blindsum.internal.cql.CqlNames;
 import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -75,6 +75,6 @@ final class ColumnNames {
   }
 
   static String toCql(String name) {
-    return Names.cql(CqlIdentifier.fromInternal(name));
+    return CqlNames.cql(CqlIdentifier.fromInternal(name));
   }
 }

@@ -8,7 +8,7 @@ import io.blindsum.loader.internal.value.Numeral;
 import java.util.List;
 
 /** Finds key columns in which different spellings, such as 250.1 and 250.10, are one number. */
-record KeySpellings(List<Input> inputs, long rows) {
+record KeySpellings(List<InputFile> inputs, long rows) {
   boolean merge(String column, char decimalMark) {
     return RepeatFinder.anyPass(
         2 * rows,
@@ -16,7 +16,7 @@ record KeySpellings(List<Input> inputs, long rows) {
         finder -> inputs.stream().anyMatch(input -> merge(input, column, decimalMark, finder)));
   }
 
-  private static boolean merge(Input input, String column, char decimalMark, RepeatFinder finder) {
+  private static boolean merge(InputFile input, String column, char decimalMark, RepeatFinder finder) {
     int field = input.names().indexOf(column);
     Numeral number = new Numeral();
     try (Records records = input.file().rows()) {

@@ -3,7 +3,7 @@ package io.blindsum.loader.internal.table;
 import com.datastax.oss.driver.api.core.type.DataType;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.internal.value.CqlTypes;
-import io.blindsum.loader.internal.infer.Spelling;
+import io.blindsum.loader.internal.infer.ColumnFormat;
 import io.blindsum.policy.ColumnPolicy;
 import io.blindsum.policy.ColumnPolicyBuilder;
 import java.util.function.Consumer;
@@ -18,7 +18,7 @@ final class NewPolicies {
 
   /** Returns null for a column that stays plain. */
   static @Nullable ColumnPolicy choose(
-      String name, Spelling spelling, Key key, TableOptions options, Consumer<String> notes) {
+      String name, ColumnFormat spelling, LoadKey key, TableOptions options, Consumer<String> notes) {
     int keyPosition = key.columns().indexOf(name);
     if (options.encrypted() == null ? keyPosition >= 0 : !options.encrypted().contains(name)) {
       return null;
@@ -41,7 +41,7 @@ final class NewPolicies {
   private static void makeSummable(
       ColumnPolicyBuilder policy,
       String name,
-      Spelling spelling,
+      ColumnFormat spelling,
       TableOptions options,
       Consumer<String> notes) {
     boolean whole = CqlTypes.isInteger(spelling.type());

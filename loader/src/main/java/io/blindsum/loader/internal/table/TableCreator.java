@@ -7,7 +7,7 @@ import com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.core.cell.ColumnSpec;
 import io.blindsum.internal.check.SchemaWriter;
-import io.blindsum.internal.cql.Names;
+import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.internal.cql.QualifiedName;
 import io.blindsum.internal.driver.DriverSchema;
 import io.blindsum.internal.plan.Catalog;
@@ -37,7 +37,7 @@ public final class TableCreator {
    */
   public static TableMetadata create(
       TablePlan plan, CqlSession plain, Path config, @Nullable TableRecord empty) {
-    Target target = plan.target();
+    TargetTable target = plan.target();
     TableOptions options = plan.options();
     if (target.table() != null) {
       return target.table();
@@ -46,7 +46,7 @@ public final class TableCreator {
       SchemaWriter.execute(
           plain,
           "CREATE KEYSPACE IF NOT EXISTS %s WITH replication = %s"
-              .formatted(Names.cql(options.keyspace()), replication(options, plain)));
+              .formatted(CqlNames.cql(options.keyspace()), replication(options, plain)));
     }
     if (plan.isEncrypted()) {
       PolicyFile.addTable(config, options.keyspace(), options.table(), plan.policies());
@@ -62,7 +62,7 @@ public final class TableCreator {
   private static TableRecord recordOf(
       TablePlan plan, TableRecord empty, CqlSession plain, Path config) {
     Map<CqlIdentifier, ColumnRecord> columns = new HashMap<>();
-    for (Column column : plan.columns()) {
+    for (LoadColumn column : plan.columns()) {
       ColumnSpec spec = column.spec();
       if (spec != null) {
         columns.put(
@@ -91,7 +91,7 @@ public final class TableCreator {
                 "--replication %d needs that many nodes, but %s has %d"
                     .formatted(replicas, centre, count));
           }
-          map.add(Names.quote(centre) + ": " + replicas);
+          map.add(CqlNames.quote(centre) + ": " + replicas);
         });
     return map.toString();
   }

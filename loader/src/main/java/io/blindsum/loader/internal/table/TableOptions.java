@@ -2,7 +2,7 @@ package io.blindsum.loader.internal.table;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.type.DataType;
-import io.blindsum.internal.cql.Names;
+import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.loader.internal.infer.PerColumn;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public record TableOptions(
     CqlIdentifier keyspace,
     CqlIdentifier table,
-    @Nullable Key key,
+    @Nullable LoadKey key,
     @Nullable List<String> encrypted,
     @Nullable String scheme,
     @Nullable String encoder,
@@ -27,7 +27,7 @@ public record TableOptions(
 
   /** The table's name as CQL spells it. */
   public String name() {
-    return Names.cql(keyspace, table);
+    return CqlNames.cql(keyspace, table);
   }
 
   TableOptions renamed(UnaryOperator<String> names) {

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.metadata.schema.ColumnMetadata;
 import com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
-import io.blindsum.internal.cql.Names;
+import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.internal.value.CqlTypes;
 import io.blindsum.loader.internal.infer.ValueOptions;
 import io.blindsum.policy.ColumnPolicy;
@@ -23,11 +23,11 @@ import java.util.Map;
  */
 public record TablePlan(
     TableOptions options,
-    Target target,
-    List<Input> inputs,
+    TargetTable target,
+    List<InputFile> inputs,
     ValueOptions valueOptions,
-    List<Column> columns,
-    Key key,
+    List<LoadColumn> columns,
+    LoadKey key,
     boolean generatesKey,
     long rows) {
 
@@ -41,7 +41,7 @@ public record TablePlan(
     return table != null && table.getColumns().values().stream().anyMatch(ColumnMetadata::isStatic);
   }
 
-  public boolean isStatic(Column column) {
+  public boolean isStatic(LoadColumn column) {
     TableMetadata table = target.table();
     return table != null
         && table
@@ -53,7 +53,7 @@ public record TablePlan(
   /** The encrypted columns among those that are written. */
   public Map<CqlIdentifier, ColumnPolicy> policies() {
     Map<CqlIdentifier, ColumnPolicy> policies = new LinkedHashMap<>();
-    for (Column column : columns) {
+    for (LoadColumn column : columns) {
       if (column.policy() != null) {
         policies.put(CqlIdentifier.fromInternal(column.name()), column.policy());
       }
@@ -83,8 +83,8 @@ public record TablePlan(
   String createCql(boolean stored) {
     CqlIdentifier name = stored ? target.storedAs() : options.table();
     StringBuilder cql = new StringBuilder(stored ? "CREATE TABLE IF NOT EXISTS " : "CREATE TABLE ");
-    cql.append(Names.cql(options.keyspace(), name)).append(" (\n");
-    for (Column column : columns) {
+    cql.append(CqlNames.cql(options.keyspace(), name)).append(" (\n");
+    for (LoadColumn column : columns) {
       String type = stored && column.policy() != null ? "blob" : column.type().asCql(true, true);
       cql.append("  ")
           .append(ColumnNames.toCql(column.name()))
@@ -98,7 +98,7 @@ public record TablePlan(
   /** Roughly the bytes that one replica stores, before compression. */
   public long expectedBytes() {
     long bytes = 0;
-    for (Column column : columns) {
+    for (LoadColumn column : columns) {
       long values = column.spelling().values();
       int fixed = CqlTypes.fixedLength(column.type());
       long length = fixed > 0 ? fixed : column.spelling().characters() / Math.max(1, values);

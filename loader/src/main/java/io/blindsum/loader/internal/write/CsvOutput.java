@@ -3,7 +3,7 @@ package io.blindsum.loader.internal.write;
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
 import de.siegmar.fastcsv.writer.QuoteStrategy;
-import io.blindsum.loader.internal.infer.Words;
+import io.blindsum.loader.internal.infer.SpecialValues;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;
@@ -28,8 +28,8 @@ public final class CsvOutput {
         @Override
         public boolean quoteValue(int line, int field, String value) {
           return value.startsWith(" ")
-              || (value.startsWith("'") && Words.isFormula(value))
-              || Words.needsQuotes(value)
+              || (value.startsWith("'") && SpecialValues.isFormula(value))
+              || SpecialValues.needsQuotes(value)
               || value.indexOf(';') >= 0
               || value.indexOf('|') >= 0
               || value.indexOf('\t') >= 0;
@@ -53,7 +53,7 @@ public final class CsvOutput {
 
   /** Adds a field to the line. Only a number may start with a minus and stay as it is. */
   public void add(@Nullable String value, boolean isNumber) {
-    boolean escaped = value != null && !isNumber && escapeFormulas && Words.isFormula(value);
+    boolean escaped = value != null && !isNumber && escapeFormulas && SpecialValues.isFormula(value);
     fields.add(escaped ? "'" + value : value);
   }
 

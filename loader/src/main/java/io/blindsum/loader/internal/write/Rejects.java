@@ -1,7 +1,7 @@
 package io.blindsum.loader.internal.write;
 
 import io.blindsum.core.BlindsumException;
-import io.blindsum.loader.internal.infer.Words;
+import io.blindsum.loader.internal.infer.SpecialValues;
 import io.blindsum.loader.internal.read.Fields;
 import io.blindsum.loader.internal.read.TableFile;
 import java.io.IOException;
@@ -45,7 +45,7 @@ final class Rejects implements AutoCloseable {
       writer.add(Long.toString(record.line()), true);
       writer.add(reason, false);
       for (int i = 0; i < record.size(); i++) {
-        String text = record.text(i).substring(Words.isEscapedFormula(record, i) ? 1 : 0);
+        String text = record.text(i).substring(SpecialValues.isEscapedFormula(record, i) ? 1 : 0);
         writer.add(
             text.isEmpty() && !record.isQuoted(i) ? null : text, NUMBER.matcher(text).matches());
       }

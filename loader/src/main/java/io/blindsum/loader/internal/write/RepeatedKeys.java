@@ -1,7 +1,7 @@
 package io.blindsum.loader.internal.write;
 
 import io.blindsum.core.BlindsumException;
-import io.blindsum.loader.internal.table.Column;
+import io.blindsum.loader.internal.table.LoadColumn;
 import io.blindsum.loader.internal.table.RepeatFinder;
 import io.blindsum.loader.internal.table.RepeatFinder.Repeat;
 import io.blindsum.loader.internal.table.TablePlan;
@@ -115,7 +115,7 @@ public final class RepeatedKeys {
     }
   }
 
-  private long hash(EncodedRow row, Predicate<Column> counted) {
+  private long hash(EncodedRow row, Predicate<LoadColumn> counted) {
     long hash = 0;
     for (int i = plan.key().columns().size(); i < row.values.length; i++) {
       if (counted.test(plan.columns().get(i))) {

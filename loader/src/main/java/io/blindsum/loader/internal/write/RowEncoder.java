@@ -8,8 +8,8 @@ import io.blindsum.internal.value.Summands;
 import io.blindsum.internal.value.Values;
 import io.blindsum.loader.internal.infer.FieldEncoder;
 import io.blindsum.loader.internal.read.Fields;
-import io.blindsum.loader.internal.table.Column;
-import io.blindsum.loader.internal.table.Input;
+import io.blindsum.loader.internal.table.LoadColumn;
+import io.blindsum.loader.internal.table.InputFile;
 import io.blindsum.loader.internal.table.RepeatFinder;
 import io.blindsum.loader.internal.table.TablePlan;
 import java.nio.ByteBuffer;
@@ -30,7 +30,7 @@ final class RowEncoder {
 
   private static final int MAX_KEY_BYTES = 65_000;
 
-  private final Column[] columns;
+  private final LoadColumn[] columns;
   private final FieldEncoder[] encoders;
   private final int[] fields;
   private final boolean[] alwaysSummable;
@@ -39,9 +39,9 @@ final class RowEncoder {
   private final @Nullable RowIds rowIds;
 
   /** Encodes the first {@code width} of the plan's columns, which start with the key. */
-  RowEncoder(TablePlan plan, int width, Input input, @Nullable RowIds rowIds) {
+  RowEncoder(TablePlan plan, int width, InputFile input, @Nullable RowIds rowIds) {
     this.rowIds = rowIds;
-    columns = plan.columns().subList(0, width).toArray(Column[]::new);
+    columns = plan.columns().subList(0, width).toArray(LoadColumn[]::new);
     encoders = new FieldEncoder[columns.length];
     fields = new int[columns.length];
     alwaysSummable = new boolean[columns.length];
@@ -55,7 +55,7 @@ final class RowEncoder {
   }
 
   /** Whether the survey has shown that each value is within the scale, and fits every scheme. */
-  private static boolean isAlwaysSummable(Column column) {
+  private static boolean isAlwaysSummable(LoadColumn column) {
     ColumnSpec spec = column.spec();
     return spec == null
         || !spec.isSummable()

@@ -6,9 +6,9 @@ import io.blindsum.internal.value.InvalidValueException;
 import io.blindsum.loader.internal.read.Digests;
 import io.blindsum.loader.internal.read.Fields;
 import io.blindsum.loader.internal.read.Records;
-import io.blindsum.loader.internal.read.Source;
+import io.blindsum.loader.internal.read.TextSource;
 import io.blindsum.loader.internal.read.TableFile;
-import io.blindsum.loader.internal.table.Input;
+import io.blindsum.loader.internal.table.InputFile;
 import io.blindsum.loader.internal.table.TablePlan;
 import java.security.MessageDigest;
 import java.util.Iterator;
@@ -23,16 +23,16 @@ import org.jspecify.annotations.Nullable;
  */
 final class RowPass implements AutoCloseable {
   private final TablePlan plan;
-  private final Function<Source, byte[]> idSecrets;
+  private final Function<TextSource, byte[]> idSecrets;
   private final int width;
   private final int share;
   private final int shares;
-  private final Iterator<Input> inputs;
+  private final Iterator<InputFile> inputs;
   private final @Nullable RowIds lots;
-  private @Nullable Reading reading;
+  private @Nullable OpenFile reading;
   private long position;
 
-  private record Reading(TableFile file, Records records, RowEncoder encoder) {}
+  private record OpenFile(TableFile file, Records records, RowEncoder encoder) {}
 
   /**
    * A record, with either its row or the reason why it has none.
@@ -45,17 +45,17 @@ final class RowPass implements AutoCloseable {
     }
   }
 
-  RowPass(TablePlan plan, Function<Source, byte[]> idSecrets, int share, int shares) {
+  RowPass(TablePlan plan, Function<TextSource, byte[]> idSecrets, int share, int shares) {
     this(plan, plan.columns().size(), idSecrets, share, shares);
   }
 
   /** A pass over all shares that is not for writing, and encodes only the first columns. */
   RowPass(TablePlan plan, int width) {
-    this(plan, width, Source::digest, 0, 1);
+    this(plan, width, TextSource::digest, 0, 1);
   }
 
   private RowPass(
-      TablePlan plan, int width, Function<Source, byte[]> idSecrets, int share, int shares) {
+      TablePlan plan, int width, Function<TextSource, byte[]> idSecrets, int share, int shares) {
     this.plan = plan;
     this.width = width;
     this.idSecrets = idSecrets;
@@ -103,12 +103,12 @@ final class RowPass implements AutoCloseable {
     return Math.floorMod(lot, shares) == share;
   }
 
-  private Reading open(Input input) {
+  private OpenFile open(InputFile input) {
     RowIds ids = plan.generatesKey() ? new RowIds(idSecrets.apply(input.file().source())) : null;
-    return new Reading(input.file(), input.file().rows(), new RowEncoder(plan, width, input, ids));
+    return new OpenFile(input.file(), input.file().rows(), new RowEncoder(plan, width, input, ids));
   }
 
-  private static Item encode(Reading reading, Fields fields, long number) {
+  private static Item encode(OpenFile reading, Fields fields, long number) {
     String problem = fields.problem();
     if (problem != null) {
       return new Item(reading.file(), fields, number, null, problem);

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.blindsum.loader.LoadOptions;
 import io.blindsum.loader.Parsed;
-import io.blindsum.loader.internal.read.Source;
+import io.blindsum.loader.internal.read.TextSource;
 import io.blindsum.loader.internal.table.TablePlan;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,7 +33,7 @@ class KeysTest {
   void should_count_the_same_whatever_the_memory(int memory) {
     LoadOptions options = new LoadOptions("ks.t").withKey("a,b").withType("b", "decimal");
     List<String> notes = new ArrayList<>();
-    try (Source source = Parsed.open(file(), options)) {
+    try (TextSource source = Parsed.open(file(), options)) {
       TablePlan plan = Parsed.plan(source, options, notes);
 
       assertThat(RepeatedKeys.find(plan, false, memory, notes::add).count()).isEqualTo(500);
@@ -46,7 +46,7 @@ class KeysTest {
   void should_name_both_lines_of_different_rows_with_one_key(int memory) {
     LoadOptions options = new LoadOptions("ks.t").withKey("a,b").withType("b", "decimal");
     byte[] text = (new String(file(), UTF_8) + "499,4.5,secret\n").getBytes(UTF_8);
-    try (Source source = Parsed.open(text, options)) {
+    try (TextSource source = Parsed.open(text, options)) {
       TablePlan plan = Parsed.plan(source, options, new ArrayList<>());
 
       assertThatThrownBy(() -> RepeatedKeys.find(plan, false, memory, note -> {}))
@@ -66,7 +66,7 @@ class KeysTest {
   private static List<Long> firstOfTwoShares(byte[] secret) {
     LoadOptions options = new LoadOptions("ks.t").withKey("a,b");
     List<Long> numbers = new ArrayList<>();
-    try (Source source = Parsed.open(file(), options);
+    try (TextSource source = Parsed.open(file(), options);
         RowPass pass =
             new RowPass(Parsed.plan(source, options, new ArrayList<>()), any -> secret, 0, 2)) {
       for (RowPass.Item item; (item = pass.next()) != null; ) {

@@ -1,6 +1,6 @@
 package io.blindsum.loader.internal.write;
 
-import io.blindsum.loader.internal.read.Source;
+import io.blindsum.loader.internal.read.TextSource;
 import io.blindsum.loader.internal.table.TablePlan;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -13,7 +13,7 @@ public final class PlannedRows {
   /** Returns the good rows, and adds the line and reason of each bad one to {@code rejects}. */
   public static List<ByteBuffer[]> read(TablePlan plan, List<String> rejects) {
     List<ByteBuffer[]> rows = new ArrayList<>();
-    try (RowPass pass = new RowPass(plan, Source::digest, 0, 1)) {
+    try (RowPass pass = new RowPass(plan, TextSource::digest, 0, 1)) {
       for (RowPass.Item item; (item = pass.next()) != null; ) {
         if (item.row() == null) {
           rejects.add(item.fields().line() + ": " + item.reason());

@@ -3,23 +3,23 @@ package io.blindsum.privatequery.internal.contraction;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.privatequery.Route;
 import io.blindsum.privatequery.internal.plan.BoundedStore;
-import io.blindsum.privatequery.internal.plan.Digits;
+import io.blindsum.privatequery.internal.plan.SlotDigits;
 import io.blindsum.privatequery.internal.plan.Noise;
-import io.blindsum.privatequery.internal.plan.Plan;
+import io.blindsum.privatequery.internal.plan.QueryPlan;
 import io.blindsum.privatequery.internal.plan.Reply;
 import io.blindsum.privatequery.internal.plan.Sizes;
-import io.blindsum.privatequery.internal.plan.Tally;
-import io.blindsum.privatequery.internal.query.Cut;
+import io.blindsum.privatequery.internal.plan.GroupTotals;
+import io.blindsum.privatequery.internal.query.SecretThreshold;
 import io.blindsum.privatequery.internal.query.Filter;
-import io.blindsum.privatequery.internal.query.Shape;
+import io.blindsum.privatequery.internal.query.QueryShape;
 import io.blindsum.privatequery.internal.query.ShapeCodec;
-import io.blindsum.privatequery.internal.table.Group;
+import io.blindsum.privatequery.internal.table.RowGroup;
 import io.blindsum.privatequery.internal.table.TableData;
 import io.blindsum.privatequery.internal.table.TableInfo;
-import io.blindsum.privatequery.internal.wire.Decoder;
+import io.blindsum.privatequery.internal.wire.MessageDecoder;
 import io.blindsum.seal.internal.bfv.BfvEvaluator;
 import io.blindsum.seal.internal.bfv.BfvParameters;
-import io.blindsum.seal.internal.bfv.Ciphertext;
+import io.blindsum.seal.internal.bfv.BfvCiphertext;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -28,7 +28,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** One choice of inner columns and of a tile size. The package's comment gives the method. */
-public final class ContractionPlan implements Plan {
+public final class ContractionPlan implements QueryPlan {
   /** Degree 8192 allows 218 bits at 128-bit security; this takes 180. Slots hold 40 bits. */
   public static final BfvParameters PARAMETERS =
       new BfvParameters(8192, 1_099_511_922_689L, List.of(60, 60, 60), List.of(16, 256), false);
@@ -50,12 +50,12 @@ public final class ContractionPlan implements Plan {
   private static final double PRODUCT_COST = 0.15;
 
   private record MatrixKey(
-      String table, List<Integer> inner, List<Integer> outer, Tiling tiling, Shape unfiltered) {}
+      String table, List<Integer> inner, List<Integer> outer, Tiling tiling, QueryShape unfiltered) {}
 
-  private final Shape shape;
+  private final QueryShape shape;
   private final Grid inner;
   private final Grid outer;
-  private final Split split;
+  private final FilterSplit split;
   private final List<Integer> cases;
   private final Tiling tiling;
   private final int digitBits;
@@ -63,7 +63,7 @@ public final class ContractionPlan implements Plan {
   private final int mostAnswers;
 
   private ContractionPlan(
-      Shape shape, Grid inner, Grid outer, Split split, int side, List<Integer> mostBits) {
+      QueryShape shape, Grid inner, Grid outer, FilterSplit split, int side, List<Integer> mostBits) {
     this.shape = shape;
     this.inner = inner;
     this.outer = outer;
@@ -71,7 +71,7 @@ public final class ContractionPlan implements Plan {
     cases = split.cases();
     tiling = new Tiling(PARAMETERS.slots(), side, inner.size());
     digitBits = Sizes.log2(PARAMETERS.plainModulus()) - 2 - Sizes.log2(tiling.terms());
-    mostChannels = Digits.covering(digitBits, mostBits).channels();
+    mostChannels = SlotDigits.covering(digitBits, mostBits).channels();
     long lines = Math.min((long) outer.size() * shape.mostGroups(inner.table()), Integer.MAX_VALUE);
     mostAnswers = tiling.answers(lines * Math.max(1, mostChannels));
   }
@@ -81,7 +81,7 @@ public final class ContractionPlan implements Plan {
    *
    * @throws BlindsumException if the dictionaries are too large, or a column has none
    */
-  public static Plan of(TableInfo table, Shape shape) {
+  public static QueryPlan of(TableInfo table, QueryShape shape) {
     List<Integer> columns = List.copyOf(shape.filter().columns());
     for (int column : columns) {
       if (!table.column(column).hasDictionary()) {
@@ -96,7 +96,7 @@ public final class ContractionPlan implements Plan {
     for (int chosen = all; chosen >= (columns.isEmpty() ? 0 : 1); chosen--) {
       Grid inner = new Grid(table, select(columns, chosen));
       Grid outer = new Grid(table, select(columns, ~chosen));
-      Split split = Split.of(shape.filter(), inner.columns());
+      FilterSplit split = FilterSplit.of(shape.filter(), inner.columns());
       if (split.parts().size() <= MOST_PARTS
           && inner.size() <= MOST_QUESTIONS * PARAMETERS.slots()) {
         for (int side : Tiling.SIDES) {
@@ -106,7 +106,7 @@ public final class ContractionPlan implements Plan {
     }
     return plans.stream()
         .filter(ContractionPlan::isWithinLimits)
-        .min(Comparator.comparingDouble(Plan::cost))
+        .min(Comparator.comparingDouble(QueryPlan::cost))
         .orElseThrow(
             () ->
                 new BlindsumException(
@@ -122,7 +122,7 @@ public final class ContractionPlan implements Plan {
 
   private boolean isWithinLimits() {
     return questionCount() <= MOST_QUESTIONS
-        && mostChannels <= Digits.MOST_CHANNELS
+        && mostChannels <= SlotDigits.MOST_CHANNELS
         && (long) cases.size() * mostAnswers <= MOST_ANSWERS
         && mostPlaintexts() <= MOST_PLAINTEXTS
         && NOISE.fits(noise(), LEVEL);
@@ -188,7 +188,7 @@ public final class ContractionPlan implements Plan {
   }
 
   @Override
-  public List<long[]> questions(List<Cut> cuts) {
+  public List<long[]> questions(List<SecretThreshold> cuts) {
     int[] caseOfEntry = new int[tiling.entries()];
     Arrays.setAll(caseOfEntry, entry -> split.caseOf(leaf -> inner.holds(leaf, cuts, entry)));
     List<long[]> questions = new ArrayList<>();
@@ -211,10 +211,10 @@ public final class ContractionPlan implements Plan {
   @Override
   public Reply answer(
       TableData table,
-      List<Ciphertext> questions,
+      List<BfvCiphertext> questions,
       BfvEvaluator evaluator,
       BoundedStore<Object, Object> prepared) {
-    Shape unfiltered = new Shape(Filter.EVERYTHING, shape.groupBy(), shape.measures());
+    QueryShape unfiltered = new QueryShape(Filter.EVERYTHING, shape.groupBy(), shape.measures());
     Object matrix =
         prepared.getOrMake(
             new MatrixKey(table.hash(), inner.columns(), outer.columns(), tiling, unfiltered),
@@ -227,12 +227,12 @@ public final class ContractionPlan implements Plan {
 
   @Override
   public BigInteger[][] sums(
-      List<Cut> cuts, List<Group> groups, Digits digits, List<long[]> answers) {
+      List<SecretThreshold> cuts, List<RowGroup> groups, SlotDigits digits, List<long[]> answers) {
     int points = outer.size();
     long lines = (long) digits.channels() * groups.size() * points;
     int perCase = tiling.answers(lines);
-    Decoder.require(answers.size() == (long) cases.size() * perCase, "it lacks some sums");
-    Tally tally = new Tally(groups.size(), digits);
+    MessageDecoder.require(answers.size() == (long) cases.size() * perCase, "it lacks some sums");
+    GroupTotals tally = new GroupTotals(groups.size(), digits);
     for (int index = 0; index < cases.size(); index++) {
       boolean[] passes = passingPoints(cases.get(index), cuts);
       for (int answer = 0; answer < perCase; answer++) {
@@ -252,7 +252,7 @@ public final class ContractionPlan implements Plan {
     return tally.sums();
   }
 
-  private boolean[] passingPoints(int truths, List<Cut> cuts) {
+  private boolean[] passingPoints(int truths, List<SecretThreshold> cuts) {
     boolean[] passes = new boolean[outer.size()];
     IntStream.range(0, passes.length)
         .forEach(

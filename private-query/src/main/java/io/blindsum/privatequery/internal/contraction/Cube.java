@@ -1,10 +1,10 @@
 package io.blindsum.privatequery.internal.contraction;
 
-import io.blindsum.privatequery.internal.plan.Digits;
-import io.blindsum.privatequery.internal.plan.Stage;
+import io.blindsum.privatequery.internal.plan.SlotDigits;
+import io.blindsum.privatequery.internal.plan.ParallelTasks;
 import io.blindsum.privatequery.internal.query.Formula;
-import io.blindsum.privatequery.internal.query.Shape;
-import io.blindsum.privatequery.internal.table.Group;
+import io.blindsum.privatequery.internal.query.QueryShape;
+import io.blindsum.privatequery.internal.table.RowGroup;
 import io.blindsum.privatequery.internal.table.Grouping;
 import io.blindsum.privatequery.internal.table.TableData;
 import java.math.BigDecimal;
@@ -15,10 +15,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The sums of the rows that agree on their group and on every filtered column. Immutable. */
 final class Cube {
-  private final List<Group> groups;
+  private final List<RowGroup> groups;
   private final int entries;
   private final int linesPerChannel;
-  private final Digits digits;
+  private final SlotDigits digits;
 
   /** By measure, and then by group, outer point and inner point. An empty cell is null. */
   private final List<@Nullable BigInteger[]> cells;
@@ -26,7 +26,7 @@ final class Cube {
   private final int[] measureOfChannel;
   private final int[] placeOfChannel;
 
-  Cube(TableData table, Shape shape, Grid inner, Grid outer, int digitBits) {
+  Cube(TableData table, QueryShape shape, Grid inner, Grid outer, int digitBits) {
     Grouping grouping = new Grouping(table, shape.groupBy());
     int points = outer.size();
     groups = grouping.groups();
@@ -39,10 +39,10 @@ final class Cube {
             (grouping.groupOf(row) * points + outer.pointOf(table, row)) * entries
                 + inner.pointOf(table, row));
     cells =
-        Stage.map(
+        ParallelTasks.map(
             shape.measures().size(),
             measure -> sum(table, shape.measures().get(measure), cellOfRow));
-    digits = Digits.covering(digitBits, cells.stream().map(Cube::mostBits).toList());
+    digits = SlotDigits.covering(digitBits, cells.stream().map(Cube::mostBits).toList());
     measureOfChannel = new int[digits.channels()];
     placeOfChannel = new int[digits.channels()];
     for (int measure = 0, channel = 0; measure < cells.size(); measure++) {
@@ -53,11 +53,11 @@ final class Cube {
     }
   }
 
-  List<Group> groups() {
+  List<RowGroup> groups() {
     return groups;
   }
 
-  Digits digits() {
+  SlotDigits digits() {
     return digits;
   }
 

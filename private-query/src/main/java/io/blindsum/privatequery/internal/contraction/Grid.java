@@ -1,6 +1,6 @@
 package io.blindsum.privatequery.internal.contraction;
 
-import io.blindsum.privatequery.internal.query.Cut;
+import io.blindsum.privatequery.internal.query.SecretThreshold;
 import io.blindsum.privatequery.internal.query.Filter;
 import io.blindsum.privatequery.internal.table.ColumnInfo;
 import io.blindsum.privatequery.internal.table.TableData;
@@ -27,7 +27,7 @@ record Grid(TableInfo table, List<Integer> columns) {
   }
 
   /** Whether a comparison on one of the columns holds at a point. */
-  boolean holds(Filter.Leaf leaf, List<Cut> cuts, int point) {
+  boolean holds(Filter.Leaf leaf, List<SecretThreshold> cuts, int point) {
     int rest = point;
     for (int index = columns.size() - 1; columns.get(index) != leaf.column(); index--) {
       rest /= table.column(columns.get(index)).entries();

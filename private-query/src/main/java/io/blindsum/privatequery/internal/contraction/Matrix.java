@@ -1,24 +1,24 @@
 package io.blindsum.privatequery.internal.contraction;
 
-import io.blindsum.privatequery.internal.plan.Digits;
+import io.blindsum.privatequery.internal.plan.SlotDigits;
 import io.blindsum.privatequery.internal.plan.Reply;
-import io.blindsum.privatequery.internal.plan.Stage;
-import io.blindsum.privatequery.internal.table.Group;
+import io.blindsum.privatequery.internal.plan.ParallelTasks;
+import io.blindsum.privatequery.internal.table.RowGroup;
 import io.blindsum.seal.internal.bfv.BfvEvaluator;
-import io.blindsum.seal.internal.bfv.Ciphertext;
-import io.blindsum.seal.internal.bfv.Plaintext;
+import io.blindsum.seal.internal.bfv.BfvCiphertext;
+import io.blindsum.seal.internal.bfv.BfvPlaintext;
 import java.util.ArrayList;
 import java.util.List;
 
 /** A cube as plaintexts in NTT form, which serve every analyst and every constant. Immutable. */
 final class Matrix {
-  private final List<Group> groups;
-  private final Digits digits;
+  private final List<RowGroup> groups;
+  private final SlotDigits digits;
   private final Tiling tiling;
   private final int answers;
 
   /** Ordered by answer, piece and diagonal. */
-  private final List<Plaintext> diagonals;
+  private final List<BfvPlaintext> diagonals;
 
   Matrix(Cube cube, Tiling tiling, BfvEvaluator evaluator, int level) {
     this.groups = cube.groups();
@@ -26,46 +26,46 @@ final class Matrix {
     this.tiling = tiling;
     this.answers = tiling.answers(cube.lines());
     this.diagonals =
-        Stage.map(
+        ParallelTasks.map(
             answers * tiling.terms(),
             index -> evaluator.encode(diagonal(cube, tiling, index), level));
   }
 
   /** Multiplies by each vector of a request in turn. */
-  Reply multiply(List<Ciphertext> questions, BfvEvaluator evaluator) {
-    List<Ciphertext> products = new ArrayList<>();
+  Reply multiply(List<BfvCiphertext> questions, BfvEvaluator evaluator) {
+    List<BfvCiphertext> products = new ArrayList<>();
     for (int start = 0; start < questions.size(); start += tiling.pieces()) {
-      List<Ciphertext> vector = questions.subList(start, start + tiling.pieces());
-      List<List<Ciphertext>> turned =
-          Stage.map(vector.size(), piece -> babySteps(vector.get(piece), evaluator));
-      products.addAll(Stage.map(answers, answer -> product(answer, turned, evaluator)));
+      List<BfvCiphertext> vector = questions.subList(start, start + tiling.pieces());
+      List<List<BfvCiphertext>> turned =
+          ParallelTasks.map(vector.size(), piece -> babySteps(vector.get(piece), evaluator));
+      products.addAll(ParallelTasks.map(answers, answer -> product(answer, turned, evaluator)));
     }
     return new Reply(groups, digits, products);
   }
 
-  private List<Ciphertext> babySteps(Ciphertext piece, BfvEvaluator evaluator) {
-    List<Ciphertext> turned = new ArrayList<>(List.of(piece));
+  private List<BfvCiphertext> babySteps(BfvCiphertext piece, BfvEvaluator evaluator) {
+    List<BfvCiphertext> turned = new ArrayList<>(List.of(piece));
     while (turned.size() < tiling.babySteps()) {
       turned.add(evaluator.rotate(turned.get(turned.size() - 1), tiling.stride()));
     }
-    return Stage.map(turned.size(), step -> evaluator.toNtt(turned.get(step)));
+    return ParallelTasks.map(turned.size(), step -> evaluator.toNtt(turned.get(step)));
   }
 
   /** Joins the giant steps by Horner's rule, so that one rotation key serves them all. */
-  private Ciphertext product(int answer, List<List<Ciphertext>> turned, BfvEvaluator evaluator) {
-    List<Ciphertext> steps =
-        Stage.map(tiling.giantSteps(), giant -> giantStep(answer, giant, turned, evaluator));
-    Ciphertext sum = steps.get(steps.size() - 1);
+  private BfvCiphertext product(int answer, List<List<BfvCiphertext>> turned, BfvEvaluator evaluator) {
+    List<BfvCiphertext> steps =
+        ParallelTasks.map(tiling.giantSteps(), giant -> giantStep(answer, giant, turned, evaluator));
+    BfvCiphertext sum = steps.get(steps.size() - 1);
     for (int giant = steps.size() - 2; giant >= 0; giant--) {
-      Ciphertext moved = evaluator.rotate(sum, tiling.babySteps() * tiling.stride());
+      BfvCiphertext moved = evaluator.rotate(sum, tiling.babySteps() * tiling.stride());
       sum = evaluator.add(moved, steps.get(giant));
     }
     return evaluator.shrink(sum);
   }
 
-  private Ciphertext giantStep(
-      int answer, int giant, List<List<Ciphertext>> turned, BfvEvaluator evaluator) {
-    List<Ciphertext> sums = new ArrayList<>();
+  private BfvCiphertext giantStep(
+      int answer, int giant, List<List<BfvCiphertext>> turned, BfvEvaluator evaluator) {
+    List<BfvCiphertext> sums = new ArrayList<>();
     for (int piece = 0; piece < turned.size(); piece++) {
       int first = answer * tiling.terms() + piece * tiling.side() + giant * tiling.babySteps();
       sums.add(

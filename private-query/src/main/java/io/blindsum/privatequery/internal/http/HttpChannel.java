@@ -3,7 +3,7 @@ package io.blindsum.privatequery.internal.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.blindsum.core.BlindsumException;
-import io.blindsum.privatequery.internal.wire.Call;
+import io.blindsum.privatequery.internal.wire.ProviderCall;
 import io.blindsum.privatequery.internal.wire.Channel;
 import io.blindsum.privatequery.internal.wire.Rejection;
 import java.io.IOException;
@@ -60,14 +60,14 @@ public final class HttpChannel implements Channel {
   }
 
   @Override
-  public byte[] exchange(Call call, byte[] request) {
+  public byte[] exchange(ProviderCall call, byte[] request) {
     HttpRequest.Builder post =
         HttpRequest.newBuilder(URI.create(base + call.path()))
             .timeout(timeout)
             .header("Content-Type", "application/octet-stream")
             .POST(HttpRequest.BodyPublishers.ofByteArray(request));
     if (token != null) {
-      post.header(Tokens.HEADER, Tokens.header(token));
+      post.header(BearerTokens.HEADER, BearerTokens.header(token));
     }
     try {
       return read(send(post.build()));
@@ -104,9 +104,9 @@ public final class HttpChannel implements Channel {
             "The provider answered %d: %s"
                 .formatted(response.statusCode(), reason.replaceAll("\\p{Cc}", " ").strip()));
       }
-      byte[] message = body.readNBytes(Call.MOST_BYTES + 1);
-      if (message.length > Call.MOST_BYTES) {
-        throw new IOException("the response has more than " + Call.MOST_BYTES + " bytes");
+      byte[] message = body.readNBytes(ProviderCall.MOST_BYTES + 1);
+      if (message.length > ProviderCall.MOST_BYTES) {
+        throw new IOException("the response has more than " + ProviderCall.MOST_BYTES + " bytes");
       }
       return message;
     }

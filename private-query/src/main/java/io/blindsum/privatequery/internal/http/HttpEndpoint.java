@@ -6,9 +6,9 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
-import io.blindsum.privatequery.internal.wire.Call;
+import io.blindsum.privatequery.internal.wire.ProviderCall;
 import io.blindsum.privatequery.internal.wire.Channel;
-import io.blindsum.privatequery.internal.wire.Decoder;
+import io.blindsum.privatequery.internal.wire.MessageDecoder;
 import io.blindsum.privatequery.internal.wire.Rejection;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 public final class HttpEndpoint implements AutoCloseable {
   private static final System.Logger LOG = System.getLogger(HttpEndpoint.class.getName());
   private static final Duration TRANSFER_TIME = Duration.ofMinutes(5);
-  private static final int MOST_QUEUED_BYTES = 2 * Call.MOST_BYTES;
+  private static final int MOST_QUEUED_BYTES = 2 * ProviderCall.MOST_BYTES;
 
   /** Threads beyond the queue's places, which serve metadata and turn requests away. */
   private static final int SPARE_THREADS = 16;
@@ -107,13 +107,13 @@ public final class HttpEndpoint implements AutoCloseable {
 
   private byte[] serve(HttpExchange exchange) throws IOException {
     if (token != null
-        && !Tokens.matches(exchange.getRequestHeaders().getFirst(Tokens.HEADER), token)) {
+        && !BearerTokens.matches(exchange.getRequestHeaders().getFirst(BearerTokens.HEADER), token)) {
       exchange.getResponseHeaders().set("WWW-Authenticate", "Bearer");
       throw new Rejection(Rejection.UNAUTHORIZED, "The token is missing or wrong.");
     }
-    Call call = callOf(exchange);
+    ProviderCall call = callOf(exchange);
     int length = lengthOf(exchange, call);
-    if (call == Call.METADATA) {
+    if (call == ProviderCall.METADATA) {
       return forward(exchange, call, length);
     }
     take(places, 1);
@@ -129,10 +129,10 @@ public final class HttpEndpoint implements AutoCloseable {
     }
   }
 
-  private byte[] forward(HttpExchange exchange, Call call, int length) throws IOException {
+  private byte[] forward(HttpExchange exchange, ProviderCall call, int length) throws IOException {
     byte[] request = new byte[length];
     int read = exchange.getRequestBody().readNBytes(request, 0, length);
-    Decoder.require(read == length, "it is cut short");
+    MessageDecoder.require(read == length, "it is cut short");
     deadlines.stop();
     return service.exchange(call, request);
   }
@@ -143,8 +143,8 @@ public final class HttpEndpoint implements AutoCloseable {
     }
   }
 
-  private static Call callOf(HttpExchange exchange) {
-    for (Call call : Call.values()) {
+  private static ProviderCall callOf(HttpExchange exchange) {
+    for (ProviderCall call : ProviderCall.values()) {
       if (call.path().equals(exchange.getRequestURI().getPath())) {
         if (!exchange.getRequestMethod().equals("POST")) {
           exchange.getResponseHeaders().set("Allow", "POST");
@@ -156,7 +156,7 @@ public final class HttpEndpoint implements AutoCloseable {
     throw new Rejection(Rejection.NOT_FOUND, "The paths are /v1/metadata, /v1/keys and /v1/query.");
   }
 
-  private static int lengthOf(HttpExchange exchange, Call call) {
+  private static int lengthOf(HttpExchange exchange, ProviderCall call) {
     String header = exchange.getRequestHeaders().getFirst("Content-Length");
     if (header == null || !header.matches("\\d+")) {
       throw new Rejection(Rejection.NO_LENGTH, "The request needs a Content-Length.");

@@ -3,18 +3,18 @@ package io.blindsum.privatequery.internal.party;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.privatequery.Answer;
 import io.blindsum.privatequery.Route;
-import io.blindsum.privatequery.internal.plan.Plan;
+import io.blindsum.privatequery.internal.plan.QueryPlan;
 import io.blindsum.privatequery.internal.plan.Reply;
-import io.blindsum.privatequery.internal.plan.Stage;
-import io.blindsum.privatequery.internal.query.Shape;
+import io.blindsum.privatequery.internal.plan.ParallelTasks;
+import io.blindsum.privatequery.internal.query.QueryShape;
 import io.blindsum.privatequery.internal.query.ShapeCodec;
-import io.blindsum.privatequery.internal.sql.Query;
+import io.blindsum.privatequery.internal.sql.AnalystQuery;
 import io.blindsum.privatequery.internal.sql.SqlText;
 import io.blindsum.privatequery.internal.table.TableInfo;
-import io.blindsum.privatequery.internal.wire.Call;
+import io.blindsum.privatequery.internal.wire.ProviderCall;
 import io.blindsum.privatequery.internal.wire.Channel;
-import io.blindsum.privatequery.internal.wire.Decoder;
-import io.blindsum.privatequery.internal.wire.Encoder;
+import io.blindsum.privatequery.internal.wire.MessageDecoder;
+import io.blindsum.privatequery.internal.wire.MessageEncoder;
 import io.blindsum.privatequery.internal.wire.Rejection;
 import io.blindsum.privatequery.internal.wire.Sha256;
 import io.blindsum.seal.internal.bfv.BfvKey;
@@ -40,15 +40,15 @@ public final class QueryClient implements AutoCloseable {
   /** A secret key, and the id under which the provider has its evaluation keys. */
   private record Identity(BfvKey key, String id) {}
 
-  private record Planned(Metadata metadata, Query query, Plan plan) {}
+  private record PlannedQuery(Metadata metadata, AnalystQuery query, QueryPlan plan) {}
 
   private final Channel provider;
-  private final Notebook notebook;
+  private final AnalystStore notebook;
   private final Map<String, Metadata> tables = new HashMap<>();
   private final Map<Route, Identity> identities = new EnumMap<>(Route.class);
   private boolean closed;
 
-  public QueryClient(Channel provider, Notebook notebook) {
+  public QueryClient(Channel provider, AnalystStore notebook) {
     this.provider = provider;
     this.notebook = notebook;
   }
@@ -59,7 +59,7 @@ public final class QueryClient implements AutoCloseable {
     }
     SqlText text = SqlText.parse(sql);
     for (int attempt = 1; ; attempt++) {
-      Planned planned = plan(text, route);
+      PlannedQuery planned = plan(text, route);
       Identity identity = identity(planned.plan().route());
       try {
         return exchange(planned, identity);
@@ -78,8 +78,8 @@ public final class QueryClient implements AutoCloseable {
   /** Describes what {@link #ask} would do and reveal. It fetches only the table's metadata. */
   public synchronized String explain(String sql, Route route) {
     SqlText text = SqlText.parse(sql);
-    Planned planned = plan(text, route, fetch(text.table()));
-    Plan plan = planned.plan();
+    PlannedQuery planned = plan(text, route, fetch(text.table()));
+    QueryPlan plan = planned.plan();
     long bytes = (long) plan.questionCount() * plan.parameters().ciphertextBytes(plan.level());
     return "Route: %s%nThe provider sees the filter as: %s%nEncrypted request: %d bytes"
         .formatted(
@@ -88,7 +88,7 @@ public final class QueryClient implements AutoCloseable {
             bytes);
   }
 
-  private Planned plan(SqlText text, Route route) {
+  private PlannedQuery plan(SqlText text, Route route) {
     Optional<Metadata> known =
         Optional.ofNullable(tables.get(text.table()))
             .or(() -> notebook.read("table " + text.table(), Metadata::read));
@@ -103,17 +103,17 @@ public final class QueryClient implements AutoCloseable {
     return plan(text, route, fetch(text.table()));
   }
 
-  private static Planned plan(SqlText text, Route route, Metadata metadata) {
-    Query query = text.bind(metadata.table());
+  private static PlannedQuery plan(SqlText text, Route route, Metadata metadata) {
+    AnalystQuery query = text.bind(metadata.table());
     // Reading the shape back as the provider will applies its limits before anything is sent.
-    Encoder out = new Encoder();
+    MessageEncoder out = new MessageEncoder();
     ShapeCodec.write(query.shape(), out);
-    Shape shape = ShapeCodec.read(new Decoder(out.finish()), metadata.table());
-    return new Planned(metadata, query, Planner.plan(metadata.table(), shape, route));
+    QueryShape shape = ShapeCodec.read(new MessageDecoder(out.finish()), metadata.table());
+    return new PlannedQuery(metadata, query, RoutePlanner.plan(metadata.table(), shape, route));
   }
 
   private Metadata fetch(String table) {
-    byte[] message = provider.exchange(Call.METADATA, new Encoder().text(table).finish());
+    byte[] message = provider.exchange(ProviderCall.METADATA, new MessageEncoder().text(table).finish());
     Metadata metadata = Metadata.read(message);
     notebook.write("table " + table, message);
     tables.put(table, metadata);
@@ -130,20 +130,20 @@ public final class QueryClient implements AutoCloseable {
   }
 
   private static Identity readIdentity(Route route, byte[] page) {
-    BfvParameters parameters = Planner.parameters(route);
-    Decoder in = new Decoder(page);
+    BfvParameters parameters = RoutePlanner.parameters(route);
+    MessageDecoder in = new MessageDecoder(page);
     byte[] secret = in.bytes(parameters.slots());
     return new Identity(new BfvKey(parameters, secret), in.text(Sha256.HEX_LENGTH));
   }
 
   /** Makes a new secret key, and gives the provider its evaluation keys. */
   private Identity enrol(Route route) {
-    byte[] secret = BfvKey.newSecret(Planner.parameters(route));
-    BfvKey key = new BfvKey(Planner.parameters(route), secret);
+    byte[] secret = BfvKey.newSecret(RoutePlanner.parameters(route));
+    BfvKey key = new BfvKey(RoutePlanner.parameters(route), secret);
     try {
-      byte[] upload = new Encoder().choice(route).bytes(key.evaluationKeys()).finish();
-      String id = new Decoder(provider.exchange(Call.KEYS, upload)).text(Sha256.HEX_LENGTH);
-      notebook.write("keys " + route, new Encoder().bytes(secret).text(id).finish());
+      byte[] upload = new MessageEncoder().choice(route).bytes(key.evaluationKeys()).finish();
+      String id = new MessageDecoder(provider.exchange(ProviderCall.KEYS, upload)).text(Sha256.HEX_LENGTH);
+      notebook.write("keys " + route, new MessageEncoder().bytes(secret).text(id).finish());
       Identity identity = new Identity(key, id);
       Identity former = identities.put(route, identity);
       if (former != null) {
@@ -158,25 +158,25 @@ public final class QueryClient implements AutoCloseable {
     }
   }
 
-  private Answer exchange(Planned planned, Identity identity) {
-    Query query = planned.query();
-    Plan plan = planned.plan();
+  private Answer exchange(PlannedQuery planned, Identity identity) {
+    AnalystQuery query = planned.query();
+    QueryPlan plan = planned.plan();
     BfvKey key = identity.key();
-    Encoder out = new Encoder();
+    MessageEncoder out = new MessageEncoder();
     out.text(planned.metadata().table().name()).text(planned.metadata().hash());
     ShapeCodec.write(query.shape(), out.text(identity.id()).choice(plan.route()));
     List<long[]> questions = plan.questions(query.cuts());
     List<byte[]> encrypted =
-        Stage.map(
+        ParallelTasks.map(
             questions.size(),
             index -> key.encrypt(questions.get(index), plan.level()).toBytes(plan.parameters()));
     byte[] request = out.list(encrypted, out::bytes).finish();
 
-    byte[] response = provider.exchange(Call.QUERY, request);
+    byte[] response = provider.exchange(ProviderCall.QUERY, request);
 
     Reply reply = Reply.read(response, plan.parameters());
     List<long[]> answers =
-        Stage.map(reply.answers().size(), index -> key.decrypt(reply.answers().get(index)));
+        ParallelTasks.map(reply.answers().size(), index -> key.decrypt(reply.answers().get(index)));
     BigInteger[][] sums = plan.sums(query.cuts(), reply.groups(), reply.digits(), answers);
     return new Answer(
         query.labels(),

@@ -3,19 +3,19 @@ package io.blindsum.privatequery.internal.party;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.privatequery.Route;
 import io.blindsum.privatequery.internal.plan.BoundedStore;
-import io.blindsum.privatequery.internal.plan.Plan;
+import io.blindsum.privatequery.internal.plan.QueryPlan;
 import io.blindsum.privatequery.internal.query.ShapeCodec;
 import io.blindsum.privatequery.internal.table.TableData;
 import io.blindsum.privatequery.internal.table.TableInfo;
-import io.blindsum.privatequery.internal.wire.Call;
+import io.blindsum.privatequery.internal.wire.ProviderCall;
 import io.blindsum.privatequery.internal.wire.Channel;
-import io.blindsum.privatequery.internal.wire.Decoder;
-import io.blindsum.privatequery.internal.wire.Encoder;
+import io.blindsum.privatequery.internal.wire.MessageDecoder;
+import io.blindsum.privatequery.internal.wire.MessageEncoder;
 import io.blindsum.privatequery.internal.wire.Rejection;
 import io.blindsum.privatequery.internal.wire.Sha256;
 import io.blindsum.seal.internal.bfv.BfvEvaluator;
 import io.blindsum.seal.internal.bfv.BfvParameters;
-import io.blindsum.seal.internal.bfv.Ciphertext;
+import io.blindsum.seal.internal.bfv.BfvCiphertext;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
@@ -35,12 +35,12 @@ public final class QueryService implements Channel, AutoCloseable {
 
   private static final long SMALL_KEY_OVERHEAD_BYTES = 4 << 20;
 
-  private record Keys(Route route, BfvEvaluator evaluator) {}
+  private record AnalystKeys(Route route, BfvEvaluator evaluator) {}
 
   private final Map<String, TableData> tables = new ConcurrentHashMap<>();
   private final ReentrantLock turn = new ReentrantLock(true);
   private final long keyCapacity;
-  private final BoundedStore<String, Keys> keys;
+  private final BoundedStore<String, AnalystKeys> keys;
   private final BoundedStore<Object, Object> prepared =
       new BoundedStore<>(Math.min(1 << 30, Runtime.getRuntime().maxMemory() / 3), matrix -> {});
   private final Consumer<String> observer;
@@ -59,8 +59,8 @@ public final class QueryService implements Channel, AutoCloseable {
   }
 
   @Override
-  public byte[] exchange(Call call, byte[] request) {
-    Decoder in = new Decoder(request);
+  public byte[] exchange(ProviderCall call, byte[] request) {
+    MessageDecoder in = new MessageDecoder(request);
     return switch (call) {
       case METADATA -> metadata(in);
       case KEYS -> inTurn(() -> storeKeys(in, Sha256.hex(request)));
@@ -68,19 +68,19 @@ public final class QueryService implements Channel, AutoCloseable {
     };
   }
 
-  private byte[] metadata(Decoder in) {
+  private byte[] metadata(MessageDecoder in) {
     TableData table = table(in.text(TableInfo.MOST_NAME_BYTES));
     in.finish();
     return table.info().toBytes();
   }
 
   /** The id is the keys' hash, so nobody can put other keys under an analyst's id. */
-  private byte[] storeKeys(Decoder in, String id) {
+  private byte[] storeKeys(MessageDecoder in, String id) {
     Route route = route(in);
     ByteBuffer material = in.view();
     in.finish();
-    BfvParameters parameters = Planner.parameters(route);
-    Decoder.require(
+    BfvParameters parameters = RoutePlanner.parameters(route);
+    MessageDecoder.require(
         material.remaining() == parameters.keyBytes(), "its keys have the wrong length");
     long bytes =
         parameters.keyBytes()
@@ -89,14 +89,14 @@ public final class QueryService implements Channel, AutoCloseable {
       throw new Rejection(
           Rejection.TOO_LARGE,
           "The keys of route %s do not fit in this provider's key store."
-              .formatted(Planner.name(route)));
+              .formatted(RoutePlanner.name(route)));
     }
     if (keys.get(id) == null) {
       // Faulty keys are found out before any good ones make room for them.
-      Keys read = new Keys(route, evaluator(parameters, material));
+      AnalystKeys read = new AnalystKeys(route, evaluator(parameters, material));
       keys.getOrMake(id, bytes, () -> read);
     }
-    return new Encoder().text(id).finish();
+    return new MessageEncoder().text(id).finish();
   }
 
   private BfvEvaluator evaluator(BfvParameters parameters, ByteBuffer material) {
@@ -107,35 +107,35 @@ public final class QueryService implements Channel, AutoCloseable {
     }
   }
 
-  private byte[] answer(Decoder in) {
+  private byte[] answer(MessageDecoder in) {
     TableData table = table(in.text(TableInfo.MOST_NAME_BYTES));
     if (!in.text(Sha256.HEX_LENGTH).equals(table.hash())) {
       throw new Rejection(
           Rejection.STALE_METADATA,
           "Table " + table.info().name() + " has changed. Fetch its metadata again.");
     }
-    Keys stored = keys.get(in.text(Sha256.HEX_LENGTH));
+    AnalystKeys stored = keys.get(in.text(Sha256.HEX_LENGTH));
     Route route = route(in);
     if (stored == null || stored.route() != route) {
       throw new Rejection(
           Rejection.UNKNOWN_KEYS,
           "There are no evaluation keys with this id for route %s. Upload them."
-              .formatted(Planner.name(route)));
+              .formatted(RoutePlanner.name(route)));
     }
-    Plan plan = Planner.plan(table.info(), ShapeCodec.read(in, table.info()), route);
-    List<Ciphertext> questions =
-        in.list(Plan.MOST_QUESTIONS, () -> in.ciphertext(plan.parameters(), plan.level()));
+    QueryPlan plan = RoutePlanner.plan(table.info(), ShapeCodec.read(in, table.info()), route);
+    List<BfvCiphertext> questions =
+        in.list(QueryPlan.MOST_QUESTIONS, () -> in.ciphertext(plan.parameters(), plan.level()));
     in.finish();
-    Decoder.require(
+    MessageDecoder.require(
         questions.size() == plan.questionCount(), "its ciphertexts do not match its shape");
-    Decoder.require(
-        questions.stream().noneMatch(Ciphertext::isTransparent), "its filter is not encrypted");
+    MessageDecoder.require(
+        questions.stream().noneMatch(BfvCiphertext::isTransparent), "its filter is not encrypted");
     return plan.answer(table, questions, stored.evaluator(), prepared).toBytes(plan.parameters());
   }
 
-  private static Route route(Decoder in) {
+  private static Route route(MessageDecoder in) {
     Route route = in.choice(Route.class);
-    Decoder.require(route != Route.AUTO, "it names no route");
+    MessageDecoder.require(route != Route.AUTO, "it names no route");
     return route;
   }
 

@@ -2,12 +2,12 @@ package io.blindsum.privatequery.internal.published;
 
 import io.blindsum.core.BlindsumException;
 import io.blindsum.privatequery.internal.plan.Noise;
-import io.blindsum.privatequery.internal.plan.Plan;
+import io.blindsum.privatequery.internal.plan.QueryPlan;
 import io.blindsum.privatequery.internal.plan.Sizes;
 import io.blindsum.privatequery.internal.query.Filter;
 import io.blindsum.privatequery.internal.table.TableInfo;
 import io.blindsum.seal.internal.bfv.BfvEvaluator;
-import io.blindsum.seal.internal.bfv.Ciphertext;
+import io.blindsum.seal.internal.bfv.BfvCiphertext;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -46,19 +46,19 @@ final class Circuit {
   }
 
   /** Returns the filter's indicators for one chunk, given those of each mapping. */
-  Ciphertext evaluate(List<Ciphertext> inputs, BfvEvaluator evaluator) {
+  BfvCiphertext evaluate(List<BfvCiphertext> inputs, BfvEvaluator evaluator) {
     return evaluate(root, inputs, new HashMap<>(), evaluator);
   }
 
-  private static Ciphertext evaluate(
-      Gate gate, List<Ciphertext> inputs, Map<Gate, Ciphertext> known, BfvEvaluator evaluator) {
+  private static BfvCiphertext evaluate(
+      Gate gate, List<BfvCiphertext> inputs, Map<Gate, BfvCiphertext> known, BfvEvaluator evaluator) {
     if (!(gate instanceof Gate.Pair pair)) {
-      return inputs.get(((Gate.Input) gate).mapping());
+      return inputs.get(((Gate.Indicator) gate).mapping());
     }
-    Ciphertext result = known.get(gate);
+    BfvCiphertext result = known.get(gate);
     if (result == null) {
-      Ciphertext left = evaluate(pair.left(), inputs, known, evaluator);
-      Ciphertext right = evaluate(pair.right(), inputs, known, evaluator);
+      BfvCiphertext left = evaluate(pair.left(), inputs, known, evaluator);
+      BfvCiphertext right = evaluate(pair.right(), inputs, known, evaluator);
       result =
           switch (pair.operator()) {
             case AND -> evaluator.multiply(left, right);
@@ -73,15 +73,15 @@ final class Circuit {
 
   private double noiseOf(Gate gate) {
     if (gate instanceof Gate.Pair pair) {
-      double growth = pair.operator() == Gate.Operator.EITHER ? 1 : noise.ofMultiplication();
+      double growth = pair.operator() == Gate.Connective.EITHER ? 1 : noise.ofMultiplication();
       return Math.max(noiseOf(pair.left()), noiseOf(pair.right())) + growth;
     }
-    return Noise.ROTATED + noise.ofProducts(period(((Gate.Input) gate).mapping()));
+    return Noise.ROTATED + noise.ofProducts(period(((Gate.Indicator) gate).mapping()));
   }
 
   private Gate gate(Filter filter) {
     if (isNarrow(filter)) {
-      return input(new Mapping.Whole(filter.columns().first(), filter));
+      return input(new Mapping.WholeColumn(filter.columns().first(), filter));
     } else if (filter instanceof Filter.Junction junction) {
       return junction(junction);
     }
@@ -95,7 +95,7 @@ final class Circuit {
 
   private boolean isNarrow(Filter filter) {
     SortedSet<Integer> columns = filter.columns();
-    return columns.size() == 1 && Mapping.Whole.fits(table.column(columns.first()));
+    return columns.size() == 1 && Mapping.WholeColumn.fits(table.column(columns.first()));
   }
 
   /** Gives operands on the same narrow column one mapping, and joins the quietest gates first. */
@@ -110,7 +110,7 @@ final class Circuit {
       }
     }
     narrow.values().forEach(parts -> gates.add(gate(Filter.join(junction.all(), parts))));
-    Gate.Operator operator = junction.all() ? Gate.Operator.AND : Gate.Operator.OR;
+    Gate.Connective operator = junction.all() ? Gate.Connective.AND : Gate.Connective.OR;
     while (gates.size() > 1) {
       gates.sort(Comparator.comparingDouble(this::noiseOf));
       gates.add(new Gate.Pair(operator, gates.remove(0), gates.remove(0)));
@@ -125,27 +125,27 @@ final class Circuit {
     }
     int middle = (low + high) / 2;
     Gate byLower =
-        new Gate.Pair(Gate.Operator.AND, ties(leaf, middle, high), holds(leaf, low, middle));
+        new Gate.Pair(Gate.Connective.AND, ties(leaf, middle, high), holds(leaf, low, middle));
     return leaf.form() == Filter.Form.EQUAL
         ? byLower
-        : new Gate.Pair(Gate.Operator.EITHER, holds(leaf, middle, high), byLower);
+        : new Gate.Pair(Gate.Connective.EITHER, holds(leaf, middle, high), byLower);
   }
 
   private Gate ties(Filter.Leaf leaf, int low, int high) {
     int middle = (low + high) / 2;
     return high - low == 1
         ? input(new Mapping.Digit(leaf, low, true))
-        : new Gate.Pair(Gate.Operator.AND, ties(leaf, middle, high), ties(leaf, low, middle));
+        : new Gate.Pair(Gate.Connective.AND, ties(leaf, middle, high), ties(leaf, low, middle));
   }
 
   private Gate input(Mapping mapping) {
     if (!mappings.contains(mapping)) {
-      if (mappings.size() == Plan.MOST_QUESTIONS) {
+      if (mappings.size() == QueryPlan.MOST_QUESTIONS) {
         throw new BlindsumException(
-            "the filter takes more than " + Plan.MOST_QUESTIONS + " 8-bit mappings");
+            "the filter takes more than " + QueryPlan.MOST_QUESTIONS + " 8-bit mappings");
       }
       mappings.add(mapping);
     }
-    return new Gate.Input(mappings.indexOf(mapping));
+    return new Gate.Indicator(mappings.indexOf(mapping));
   }
 }

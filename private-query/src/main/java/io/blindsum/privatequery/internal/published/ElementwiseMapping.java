@@ -2,8 +2,8 @@ package io.blindsum.privatequery.internal.published;
 
 import io.blindsum.privatequery.internal.plan.Sizes;
 import io.blindsum.seal.internal.bfv.BfvEvaluator;
-import io.blindsum.seal.internal.bfv.Ciphertext;
-import io.blindsum.seal.internal.bfv.Plaintext;
+import io.blindsum.seal.internal.bfv.BfvCiphertext;
+import io.blindsum.seal.internal.bfv.BfvPlaintext;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -25,7 +25,7 @@ final class ElementwiseMapping {
   /** So many rotations are held at once, and meet their masks in one call. */
   private static final int WINDOW = 8;
 
-  private final Ciphertext mapping;
+  private final BfvCiphertext mapping;
   private final int period;
   private final int level;
   private final BfvEvaluator evaluator;
@@ -34,11 +34,11 @@ final class ElementwiseMapping {
   private final List<short[]> shifts = new ArrayList<>();
 
   private final BitSet needed = new BitSet();
-  private final Ciphertext[] indicators;
+  private final BfvCiphertext[] indicators;
 
   /** Takes the index that each slot of each chunk looks up. */
   ElementwiseMapping(
-      Ciphertext mapping, int period, List<int[]> indices, int level, BfvEvaluator evaluator) {
+      BfvCiphertext mapping, int period, List<int[]> indices, int level, BfvEvaluator evaluator) {
     this.mapping = mapping;
     this.period = period;
     this.level = level;
@@ -54,7 +54,7 @@ final class ElementwiseMapping {
       }
       shifts.add(shift);
     }
-    indicators = new Ciphertext[indices.size()];
+    indicators = new BfvCiphertext[indices.size()];
     Arrays.fill(indicators, evaluator.zero(level));
   }
 
@@ -65,10 +65,10 @@ final class ElementwiseMapping {
   /** Makes only the rotations that some slot needs, which public data alone decides. */
   void runSegment(int segment) {
     int[] wanted = needed.stream().filter(shift -> shift / SEGMENT == segment).toArray();
-    Ciphertext rotated = mapping;
+    BfvCiphertext rotated = mapping;
     int reached = 0;
     for (int first = 0; first < wanted.length; first += WINDOW) {
-      Map<Integer, Ciphertext> window = new TreeMap<>();
+      Map<Integer, BfvCiphertext> window = new TreeMap<>();
       for (int index = first; index < Math.min(wanted.length, first + WINDOW); index++) {
         rotated = evaluator.rotate(rotated, wanted[index] - reached);
         reached = wanted[index];
@@ -81,15 +81,15 @@ final class ElementwiseMapping {
   }
 
   /** The chunk's indicators, once every segment has run. */
-  synchronized Ciphertext indicators(int chunk) {
+  synchronized BfvCiphertext indicators(int chunk) {
     return indicators[chunk];
   }
 
-  private void select(int chunk, Map<Integer, Ciphertext> window) {
+  private void select(int chunk, Map<Integer, BfvCiphertext> window) {
     short[] wanted = shifts.get(chunk);
-    List<Ciphertext> rotations = new ArrayList<>();
-    List<Plaintext> masks = new ArrayList<>();
-    for (Map.Entry<Integer, Ciphertext> rotation : window.entrySet()) {
+    List<BfvCiphertext> rotations = new ArrayList<>();
+    List<BfvPlaintext> masks = new ArrayList<>();
+    for (Map.Entry<Integer, BfvCiphertext> rotation : window.entrySet()) {
       int shift = rotation.getKey();
       long[] mask = new long[wanted.length];
       long selected = 0;
@@ -107,7 +107,7 @@ final class ElementwiseMapping {
     }
   }
 
-  private synchronized void add(int chunk, Ciphertext part) {
+  private synchronized void add(int chunk, BfvCiphertext part) {
     indicators[chunk] = evaluator.add(indicators[chunk], part);
   }
 }

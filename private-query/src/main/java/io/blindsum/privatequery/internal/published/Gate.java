@@ -3,9 +3,9 @@ package io.blindsum.privatequery.internal.published;
 /** A node of the boolean circuit over indicators. Immutable. */
 sealed interface Gate {
   /** The indicators of a mapping, by its place in the request. */
-  record Input(int mapping) implements Gate {}
+  record Indicator(int mapping) implements Gate {}
 
-  enum Operator {
+  enum Connective {
     /** a b */
     AND,
     /** a + b - a b */
@@ -14,5 +14,5 @@ sealed interface Gate {
     EITHER
   }
 
-  record Pair(Operator operator, Gate left, Gate right) implements Gate {}
+  record Pair(Connective operator, Gate left, Gate right) implements Gate {}
 }

@@ -1,10 +1,10 @@
 package io.blindsum.privatequery.internal.published;
 
 import io.blindsum.privatequery.internal.plan.Sizes;
-import io.blindsum.privatequery.internal.plan.Stage;
+import io.blindsum.privatequery.internal.plan.ParallelTasks;
 import io.blindsum.seal.internal.bfv.BfvEvaluator;
-import io.blindsum.seal.internal.bfv.Ciphertext;
-import io.blindsum.seal.internal.bfv.Plaintext;
+import io.blindsum.seal.internal.bfv.BfvCiphertext;
+import io.blindsum.seal.internal.bfv.BfvPlaintext;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -28,7 +28,7 @@ final class HybridReduction {
   private final int level;
   private final int span;
   private final int merges;
-  private final List<Plaintext> evenMasks;
+  private final List<BfvPlaintext> evenMasks;
 
   HybridReduction(BfvEvaluator evaluator, int slots, int level, int span, int mostMerges) {
     this.evaluator = evaluator;
@@ -36,7 +36,7 @@ final class HybridReduction {
     this.level = level;
     this.span = span;
     this.merges = Math.min(mostMerges, Sizes.log2(span));
-    this.evenMasks = Stage.map(merges, step -> mask(slot -> ((slot >> step) & 1) == 0));
+    this.evenMasks = ParallelTasks.map(merges, step -> mask(slot -> ((slot >> step) & 1) == 0));
   }
 
   /** The distance between the slots of one item, when there are so many items in all. */
@@ -45,19 +45,19 @@ final class HybridReduction {
   }
 
   /** Reduces the items from 0 up to the span. An empty one is zero. */
-  Ciphertext reduce(IntFunction<Optional<Ciphertext>> items) {
+  BfvCiphertext reduce(IntFunction<Optional<BfvCiphertext>> items) {
     return gather(items, 0, Sizes.log2(span)).orElseGet(() -> evaluator.zero(level));
   }
 
   /** Returns the 2^steps items from {@code first} on, each in its own slots. */
-  private Optional<Ciphertext> gather(
-      IntFunction<Optional<Ciphertext>> items, int first, int steps) {
-    Optional<Ciphertext> result;
+  private Optional<BfvCiphertext> gather(
+      IntFunction<Optional<BfvCiphertext>> items, int first, int steps) {
+    Optional<BfvCiphertext> result;
     if (steps == 0) {
       result = items.apply(first);
     } else {
-      List<Optional<Ciphertext>> halves =
-          Stage.map(2, half -> gather(items, first + (half << (steps - 1)), steps - 1));
+      List<Optional<BfvCiphertext>> halves =
+          ParallelTasks.map(2, half -> gather(items, first + (half << (steps - 1)), steps - 1));
       result =
           steps > merges
               ? halves.stream().flatMap(Optional::stream).reduce(evaluator::add)
@@ -68,28 +68,28 @@ final class HybridReduction {
         : result;
   }
 
-  private Optional<Ciphertext> merge(
-      Optional<Ciphertext> evenItems, Optional<Ciphertext> oddItems, int step) {
+  private Optional<BfvCiphertext> merge(
+      Optional<BfvCiphertext> evenItems, Optional<BfvCiphertext> oddItems, int step) {
     if (evenItems.isEmpty() && oddItems.isEmpty()) {
       return Optional.empty();
     }
-    Ciphertext even = evenItems.orElseGet(() -> evaluator.zero(level));
-    Ciphertext odd = oddItems.orElseGet(() -> evaluator.zero(level));
-    Ciphertext swap = evaluator.multiply(evaluator.subtract(even, odd), evenMasks.get(step));
-    Ciphertext staying = evaluator.add(odd, swap);
-    Ciphertext moving = evaluator.subtract(even, swap);
+    BfvCiphertext even = evenItems.orElseGet(() -> evaluator.zero(level));
+    BfvCiphertext odd = oddItems.orElseGet(() -> evaluator.zero(level));
+    BfvCiphertext swap = evaluator.multiply(evaluator.subtract(even, odd), evenMasks.get(step));
+    BfvCiphertext staying = evaluator.add(odd, swap);
+    BfvCiphertext moving = evaluator.subtract(even, swap);
     return Optional.of(evaluator.add(staying, evaluator.rotate(moving, 1 << step)));
   }
 
-  private Ciphertext fold(Ciphertext merged, int first) {
-    Ciphertext sum = evaluator.toCoefficients(merged);
+  private BfvCiphertext fold(BfvCiphertext merged, int first) {
+    BfvCiphertext sum = evaluator.toCoefficients(merged);
     for (int stride = 1 << merges; stride < span; stride *= 2) {
       sum = evaluator.add(sum, evaluator.rotate(sum, stride));
     }
     return evaluator.multiply(sum, mask(slot -> (slot % span) >> merges == first >> merges));
   }
 
-  private Plaintext mask(IntPredicate selected) {
+  private BfvPlaintext mask(IntPredicate selected) {
     long[] mask = new long[slots];
     Arrays.setAll(mask, slot -> selected.test(slot) ? 1 : 0);
     return evaluator.encode(mask, level);

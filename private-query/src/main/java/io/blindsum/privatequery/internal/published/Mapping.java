@@ -1,6 +1,6 @@
 package io.blindsum.privatequery.internal.published;
 
-import io.blindsum.privatequery.internal.query.Cut;
+import io.blindsum.privatequery.internal.query.SecretThreshold;
 import io.blindsum.privatequery.internal.query.Filter;
 import io.blindsum.privatequery.internal.table.ColumnData;
 import io.blindsum.privatequery.internal.table.ColumnInfo;
@@ -20,7 +20,7 @@ sealed interface Mapping {
 
   int indexOf(TableData table, int row);
 
-  boolean truth(TableInfo table, List<Cut> cuts, int index);
+  boolean truth(TableInfo table, List<SecretThreshold> cuts, int index);
 
   /** A column's greatest code less its least, as an unsigned number. */
   static long span(ColumnInfo column) {
@@ -40,13 +40,13 @@ sealed interface Mapping {
     }
 
     @Override
-    public boolean truth(TableInfo table, List<Cut> cuts, int index) {
+    public boolean truth(TableInfo table, List<SecretThreshold> cuts, int index) {
       return true;
     }
   }
 
   /** Any filter on one column that is so narrow that its codes, and null after them, all fit. */
-  record Whole(int column, Filter filter) implements Mapping {
+  record WholeColumn(int column, Filter filter) implements Mapping {
     static boolean fits(ColumnInfo column) {
       return Long.compareUnsigned(span(column), MOST_SIZE - (column.nullable() ? 1 : 0)) < 0;
     }
@@ -64,7 +64,7 @@ sealed interface Mapping {
     }
 
     @Override
-    public boolean truth(TableInfo table, List<Cut> cuts, int index) {
+    public boolean truth(TableInfo table, List<SecretThreshold> cuts, int index) {
       ColumnInfo info = table.column(column);
       Long code = index > span(info) ? null : Long.valueOf(info.least() + index);
       return filter.test(leaf -> cuts.get(leaf.index()).holds(code));
@@ -84,8 +84,8 @@ sealed interface Mapping {
     }
 
     @Override
-    public boolean truth(TableInfo table, List<Cut> cuts, int index) {
-      Cut cut = cuts.get(leaf.index());
+    public boolean truth(TableInfo table, List<SecretThreshold> cuts, int index) {
+      SecretThreshold cut = cuts.get(leaf.index());
       return index == 1 ? cut.whenNull() : cut.at();
     }
   }
@@ -111,8 +111,8 @@ sealed interface Mapping {
     }
 
     @Override
-    public boolean truth(TableInfo table, List<Cut> cuts, int index) {
-      Cut cut = cuts.get(leaf.index());
+    public boolean truth(TableInfo table, List<SecretThreshold> cuts, int index) {
+      SecretThreshold cut = cuts.get(leaf.index());
       int pivot = digit(table.column(leaf.column()), cut.pivot());
       if (index == pivot) {
         return tie || (place == 0 && cut.at());

@@ -3,22 +3,22 @@ package io.blindsum.privatequery.internal.published;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.privatequery.Route;
 import io.blindsum.privatequery.internal.plan.BoundedStore;
-import io.blindsum.privatequery.internal.plan.Digits;
+import io.blindsum.privatequery.internal.plan.SlotDigits;
 import io.blindsum.privatequery.internal.plan.Noise;
-import io.blindsum.privatequery.internal.plan.Plan;
+import io.blindsum.privatequery.internal.plan.QueryPlan;
 import io.blindsum.privatequery.internal.plan.Reply;
 import io.blindsum.privatequery.internal.plan.Sizes;
-import io.blindsum.privatequery.internal.plan.Tally;
-import io.blindsum.privatequery.internal.query.Cut;
-import io.blindsum.privatequery.internal.query.Shape;
-import io.blindsum.privatequery.internal.table.Group;
+import io.blindsum.privatequery.internal.plan.GroupTotals;
+import io.blindsum.privatequery.internal.query.SecretThreshold;
+import io.blindsum.privatequery.internal.query.QueryShape;
+import io.blindsum.privatequery.internal.table.RowGroup;
 import io.blindsum.privatequery.internal.table.Grouping;
 import io.blindsum.privatequery.internal.table.TableData;
 import io.blindsum.privatequery.internal.table.TableInfo;
-import io.blindsum.privatequery.internal.wire.Decoder;
+import io.blindsum.privatequery.internal.wire.MessageDecoder;
 import io.blindsum.seal.internal.bfv.BfvEvaluator;
 import io.blindsum.seal.internal.bfv.BfvParameters;
-import io.blindsum.seal.internal.bfv.Ciphertext;
+import io.blindsum.seal.internal.bfv.BfvCiphertext;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -27,7 +27,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** The paper's protocol, at the lowest level that its noise allows. */
-public final class PublishedPlan implements Plan {
+public final class PublishedPlan implements QueryPlan {
   /** The paper's: degree 16384 with all the 438 bits that 128-bit security allows. */
   public static final BfvParameters PARAMETERS =
       new BfvParameters(
@@ -47,17 +47,17 @@ public final class PublishedPlan implements Plan {
   private static final double MULTIPLICATION_COST = 80;
 
   private final TableInfo table;
-  private final Shape shape;
+  private final QueryShape shape;
   private final Circuit circuit;
-  private final Digits digits;
+  private final SlotDigits digits;
   private final int merges;
   private final int level;
 
-  private PublishedPlan(TableInfo table, Shape shape, Circuit circuit, int merges, int level) {
+  private PublishedPlan(TableInfo table, QueryShape shape, Circuit circuit, int merges, int level) {
     this.table = table;
     this.shape = shape;
     this.circuit = circuit;
-    this.digits = Digits.covering(DIGIT_BITS, shape.mostBits(table, 1));
+    this.digits = SlotDigits.covering(DIGIT_BITS, shape.mostBits(table, 1));
     this.merges = merges;
     this.level = level;
   }
@@ -67,14 +67,14 @@ public final class PublishedPlan implements Plan {
    *
    * @throws BlindsumException if the noise budget or the size of a message does not allow any
    */
-  public static Plan of(TableInfo table, Shape shape) {
+  public static QueryPlan of(TableInfo table, QueryShape shape) {
     Circuit circuit = new Circuit(table, shape.filter(), NOISE);
     PublishedPlan quietest = new PublishedPlan(table, shape, circuit, 0, PARAMETERS.topLevel());
-    if (quietest.digits.channels() > Digits.MOST_CHANNELS
+    if (quietest.digits.channels() > SlotDigits.MOST_CHANNELS
         || quietest.mostItems() / HybridReduction.MOST_ITEMS + quietest.batches() > MOST_ANSWERS) {
       throw new BlindsumException("the response would be too large for so many groups and sums");
     }
-    List<Plan> plans = new ArrayList<>();
+    List<QueryPlan> plans = new ArrayList<>();
     for (int merges = 0; merges <= quietest.steps(); merges++) {
       for (int level = 2; level <= PARAMETERS.topLevel(); level++) {
         PublishedPlan plan = new PublishedPlan(table, shape, circuit, merges, level);
@@ -85,14 +85,14 @@ public final class PublishedPlan implements Plan {
       }
     }
     return plans.stream()
-        .min(Comparator.comparingDouble(Plan::cost))
+        .min(Comparator.comparingDouble(QueryPlan::cost))
         .orElseThrow(
             () ->
                 new BlindsumException(
                     "the filter is so deep that it would exhaust the noise budget"));
   }
 
-  Shape shape() {
+  QueryShape shape() {
     return shape;
   }
 
@@ -100,7 +100,7 @@ public final class PublishedPlan implements Plan {
     return circuit;
   }
 
-  Digits digits() {
+  SlotDigits digits() {
     return digits;
   }
 
@@ -185,7 +185,7 @@ public final class PublishedPlan implements Plan {
   }
 
   @Override
-  public List<long[]> questions(List<Cut> cuts) {
+  public List<long[]> questions(List<SecretThreshold> cuts) {
     List<long[]> questions = new ArrayList<>();
     for (Mapping mapping : circuit.mappings()) {
       int period = circuit.period(questions.size());
@@ -204,13 +204,13 @@ public final class PublishedPlan implements Plan {
   @Override
   public Reply answer(
       TableData data,
-      List<Ciphertext> questions,
+      List<BfvCiphertext> questions,
       BfvEvaluator evaluator,
       BoundedStore<Object, Object> prepared) {
     Grouping grouping = new Grouping(data, shape.groupBy());
-    Execution execution = new Execution(this, data, grouping.rowsByGroup(), questions, evaluator);
-    List<Ciphertext> answers = new ArrayList<>();
-    for (Batch batch : Batch.divide(grouping.groups(), PARAMETERS.slots(), chunksPerBatch())) {
+    CircuitEvaluation execution = new CircuitEvaluation(this, data, grouping.rowsByGroup(), questions, evaluator);
+    List<BfvCiphertext> answers = new ArrayList<>();
+    for (ChunkBatch batch : ChunkBatch.divide(grouping.groups(), PARAMETERS.slots(), chunksPerBatch())) {
       answers.addAll(execution.run(batch));
     }
     return new Reply(grouping.groups(), digits, answers);
@@ -218,16 +218,16 @@ public final class PublishedPlan implements Plan {
 
   @Override
   public BigInteger[][] sums(
-      List<Cut> cuts, List<Group> groups, Digits used, List<long[]> answers) {
-    Decoder.require(used.equals(digits), "its digits are not the plan's");
+      List<SecretThreshold> cuts, List<RowGroup> groups, SlotDigits used, List<long[]> answers) {
+    MessageDecoder.require(used.equals(digits), "its digits are not the plan's");
     int channels = digits.channels();
-    Tally tally = new Tally(groups.size(), digits);
+    GroupTotals tally = new GroupTotals(groups.size(), digits);
     Iterator<long[]> next = answers.iterator();
-    for (Batch batch : Batch.divide(groups, PARAMETERS.slots(), chunksPerBatch())) {
+    for (ChunkBatch batch : ChunkBatch.divide(groups, PARAMETERS.slots(), chunksPerBatch())) {
       int items = batch.runs().size() * channels;
       int span = HybridReduction.span(items);
       for (int first = 0; first < items; first += span) {
-        Decoder.require(next.hasNext(), "it lacks some sums");
+        MessageDecoder.require(next.hasNext(), "it lacks some sums");
         long[] slots = next.next();
         for (int slot = 0; slot < slots.length; slot++) {
           int item = first + slot % span;

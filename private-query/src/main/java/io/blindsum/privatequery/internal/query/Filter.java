@@ -33,7 +33,7 @@ public sealed interface Filter {
   /**
    * One comparison of a column.
    *
-   * @param index the place of its {@link Cut} in the query's list
+   * @param index the place of its {@link SecretThreshold} in the query's list
    */
   record Leaf(int column, Form form, int index) implements Filter {
     @Override

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Exact arithmetic on the numbers of one row. A null operand makes the result null. Immutable. */
 public sealed interface Formula {
-  Formula ONE = new Constant(BigDecimal.ONE);
+  Formula ONE = new Literal(BigDecimal.ONE);
 
   /** Returns the value, which has the same scale in every row. */
   @Nullable BigDecimal evaluate(TableData table, int row);
@@ -18,7 +18,7 @@ public sealed interface Formula {
   BigDecimal bound(TableInfo table);
 
   /** A numeric column. */
-  record Field(int column) implements Formula {
+  record ColumnValue(int column) implements Formula {
     @Override
     public @Nullable BigDecimal evaluate(TableData table, int row) {
       ColumnData data = table.column(column);
@@ -47,7 +47,7 @@ public sealed interface Formula {
   }
 
   /** A number whose scale is not negative. */
-  record Constant(BigDecimal value) implements Formula {
+  record Literal(BigDecimal value) implements Formula {
     /** The limit for its scale and for its digits. */
     public static final int MOST_DIGITS = 38;
 
@@ -62,13 +62,13 @@ public sealed interface Formula {
     }
   }
 
-  enum Operator {
+  enum ArithmeticOperator {
     ADD,
     SUBTRACT,
     MULTIPLY
   }
 
-  record Operation(Operator operator, Formula left, Formula right) implements Formula {
+  record Operation(ArithmeticOperator operator, Formula left, Formula right) implements Formula {
     @Override
     public @Nullable BigDecimal evaluate(TableData table, int row) {
       BigDecimal first = left.evaluate(table, row);
@@ -85,7 +85,7 @@ public sealed interface Formula {
 
     @Override
     public BigDecimal bound(TableInfo table) {
-      return operator == Operator.MULTIPLY
+      return operator == ArithmeticOperator.MULTIPLY
           ? left.bound(table).multiply(right.bound(table))
           : left.bound(table).add(right.bound(table));
     }

@@ -1,9 +1,9 @@
 package io.blindsum.privatequery.internal.query;
 
-import io.blindsum.privatequery.internal.table.Kind;
+import io.blindsum.privatequery.internal.table.ColumnKind;
 import io.blindsum.privatequery.internal.table.TableInfo;
-import io.blindsum.privatequery.internal.wire.Decoder;
-import io.blindsum.privatequery.internal.wire.Encoder;
+import io.blindsum.privatequery.internal.wire.MessageDecoder;
+import io.blindsum.privatequery.internal.wire.MessageEncoder;
 import io.blindsum.privatequery.internal.wire.Rejection;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -23,30 +23,30 @@ public final class ShapeCodec {
     OPERATION
   }
 
-  private final Decoder in;
+  private final MessageDecoder in;
   private final TableInfo table;
   private int nodes;
   private int leaves;
 
-  private ShapeCodec(Decoder in, TableInfo table) {
+  private ShapeCodec(MessageDecoder in, TableInfo table) {
     this.in = in;
     this.table = table;
   }
 
-  public static void write(Shape shape, Encoder out) {
+  public static void write(QueryShape shape, MessageEncoder out) {
     write(shape.filter(), out);
     out.list(shape.groupBy(), out::integer).list(shape.measures(), measure -> write(measure, out));
   }
 
-  public static Shape read(Decoder in, TableInfo table) {
+  public static QueryShape read(MessageDecoder in, TableInfo table) {
     ShapeCodec codec = new ShapeCodec(in, table);
-    return new Shape(
+    return new QueryShape(
         codec.filter(0),
         in.list(table.columns().size(), codec::column),
         in.list(MOST_MEASURES, () -> codec.formula(0)));
   }
 
-  private static void write(Filter filter, Encoder out) {
+  private static void write(Filter filter, MessageEncoder out) {
     if (filter instanceof Filter.Leaf leaf) {
       out.flag(true).integer(leaf.column()).choice(leaf.form());
     } else if (filter instanceof Filter.Junction junction) {
@@ -54,12 +54,12 @@ public final class ShapeCodec {
     }
   }
 
-  private static void write(Formula formula, Encoder out) {
-    if (formula instanceof Formula.Field field) {
+  private static void write(Formula formula, MessageEncoder out) {
+    if (formula instanceof Formula.ColumnValue field) {
       out.choice(Tag.FIELD).integer(field.column());
     } else if (formula instanceof Formula.Present present) {
       out.choice(Tag.PRESENT).integer(present.column());
-    } else if (formula instanceof Formula.Constant constant) {
+    } else if (formula instanceof Formula.Literal constant) {
       BigDecimal value = constant.value();
       out.choice(Tag.CONSTANT).bytes(value.unscaledValue().toByteArray()).integer(value.scale());
     } else if (formula instanceof Formula.Operation operation) {
@@ -76,7 +76,7 @@ public final class ShapeCodec {
     }
     Filter.Junction junction =
         new Filter.Junction(in.flag(), in.list(Integer.MAX_VALUE, () -> filter(depth + 1)));
-    Decoder.require(
+    MessageDecoder.require(
         junction.parts().size() > 1 || (depth == 0 && junction.equals(Filter.EVERYTHING)),
         "an AND or an OR has fewer than two operands");
     return junction;
@@ -90,21 +90,21 @@ public final class ShapeCodec {
       case CONSTANT -> constant();
       case OPERATION ->
           new Formula.Operation(
-              in.choice(Formula.Operator.class), formula(depth + 1), formula(depth + 1));
+              in.choice(Formula.ArithmeticOperator.class), formula(depth + 1), formula(depth + 1));
     };
   }
 
   private Formula field() {
     int column = column();
-    Decoder.require(table.column(column).kind() == Kind.NUMBER, "it sums what is not a number");
-    return new Formula.Field(column);
+    MessageDecoder.require(table.column(column).kind() == ColumnKind.NUMBER, "it sums what is not a number");
+    return new Formula.ColumnValue(column);
   }
 
   private Formula constant() {
     byte[] unscaled = in.bytes(2 * Long.BYTES);
-    Decoder.require(unscaled.length > 0, "a constant is empty");
-    return new Formula.Constant(
-        new BigDecimal(new BigInteger(unscaled), in.integer(Formula.Constant.MOST_DIGITS)));
+    MessageDecoder.require(unscaled.length > 0, "a constant is empty");
+    return new Formula.Literal(
+        new BigDecimal(new BigInteger(unscaled), in.integer(Formula.Literal.MOST_DIGITS)));
   }
 
   private int column() {

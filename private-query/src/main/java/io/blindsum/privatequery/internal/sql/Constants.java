@@ -2,7 +2,7 @@ package io.blindsum.privatequery.internal.sql;
 
 import io.blindsum.core.BlindsumException;
 import io.blindsum.privatequery.internal.table.ColumnInfo;
-import io.blindsum.privatequery.internal.table.Kind;
+import io.blindsum.privatequery.internal.table.ColumnKind;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.LocalDate;
@@ -41,15 +41,15 @@ final class Constants {
       Object value = evaluate(expression);
       if (value == null) {
         return null;
-      } else if (column.kind() == Kind.NUMBER && value instanceof BigDecimal number) {
+      } else if (column.kind() == ColumnKind.NUMBER && value instanceof BigDecimal number) {
         return number.scaleByPowerOfTen(column.scale());
-      } else if (column.kind() == Kind.TEXT && value instanceof String text) {
+      } else if (column.kind() == ColumnKind.TEXT && value instanceof String text) {
         return BigDecimal.valueOf(column.codeOf(text));
-      } else if (column.kind() == Kind.DATE && value instanceof String text) {
+      } else if (column.kind() == ColumnKind.DATE && value instanceof String text) {
         return BigDecimal.valueOf(LocalDate.parse(text).toEpochDay());
-      } else if (column.kind() == Kind.DATE && value instanceof LocalDate date) {
+      } else if (column.kind() == ColumnKind.DATE && value instanceof LocalDate date) {
         return BigDecimal.valueOf(date.toEpochDay());
-      } else if (column.kind() == Kind.BOOLEAN && value instanceof Boolean truth) {
+      } else if (column.kind() == ColumnKind.BOOLEAN && value instanceof Boolean truth) {
         return truth ? BigDecimal.ONE : BigDecimal.ZERO;
       }
     } catch (DateTimeException | ArithmeticException | NumberFormatException e) {

@@ -3,10 +3,10 @@ package io.blindsum.privatequery.internal.sql;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.privatequery.internal.query.Filter;
 import io.blindsum.privatequery.internal.query.Formula;
-import io.blindsum.privatequery.internal.query.Shape;
+import io.blindsum.privatequery.internal.query.QueryShape;
 import io.blindsum.privatequery.internal.query.ShapeCodec;
 import io.blindsum.privatequery.internal.table.ColumnInfo;
-import io.blindsum.privatequery.internal.table.Kind;
+import io.blindsum.privatequery.internal.table.ColumnKind;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -33,18 +33,18 @@ final class SelectBinder {
   private static final Set<String> AGGREGATES = Set.of("count", "sum", "avg");
 
   private final PlainSelect select;
-  private final Names names;
+  private final ColumnResolver names;
   private final List<String> labels = new ArrayList<>();
-  private final List<Output> outputs = new ArrayList<>();
+  private final List<OutputValue> outputs = new ArrayList<>();
   private final List<Integer> groupBy = new ArrayList<>();
   private final List<Formula> measures = new ArrayList<>();
 
-  SelectBinder(PlainSelect select, Names names) {
+  SelectBinder(PlainSelect select, ColumnResolver names) {
     this.select = select;
     this.names = names;
   }
 
-  Query bind() {
+  AnalystQuery bind() {
     if (select.getGroupBy() != null) {
       for (Object expression : select.getGroupBy().getGroupByExpressionList()) {
         addGroupColumn((Expression) expression);
@@ -55,12 +55,12 @@ final class SelectBinder {
       outputs.add(output(item.getExpression()));
       labels.add(label(item));
     }
-    List<Query.Ordering> order = new ArrayList<>();
+    List<AnalystQuery.SortKey> order = new ArrayList<>();
     if (select.getOrderByElements() != null) {
       select.getOrderByElements().forEach(element -> order.add(ordering(element)));
     }
     for (int position = 0; position < groupBy.size(); position++) {
-      order.add(new Query.Ordering(key(position), false, false));
+      order.add(new AnalystQuery.SortKey(key(position), false, false));
     }
     WhereBinder where = new WhereBinder(names);
     Filter filter =
@@ -69,22 +69,22 @@ final class SelectBinder {
       throw new BlindsumException(
           "The query needs more than " + ShapeCodec.MOST_MEASURES + " different sums and counts.");
     }
-    Shape shape = new Shape(filter, List.copyOf(groupBy), List.copyOf(measures));
-    return new Query(shape, where.cuts(), labels, outputs, order, limit());
+    QueryShape shape = new QueryShape(filter, List.copyOf(groupBy), List.copyOf(measures));
+    return new AnalystQuery(shape, where.cuts(), labels, outputs, order, limit());
   }
 
   private void addGroupColumn(Expression expression) {
     int column = names.find(expression);
-    for (int index = 0; index < select.getSelectItems().size() && column == Names.NONE; index++) {
+    for (int index = 0; index < select.getSelectItems().size() && column == ColumnResolver.NONE; index++) {
       if (refersTo(expression, index)) {
         column = names.find(select.getSelectItem(index).getExpression());
       }
     }
-    if (column == Names.NONE) {
+    if (column == ColumnResolver.NONE) {
       throw names.unknown("GROUP BY takes only columns");
     }
     ColumnInfo info = names.table().column(column);
-    if (info.kind() == Kind.TEXT && !info.hasDictionary()) {
+    if (info.kind() == ColumnKind.TEXT && !info.hasDictionary()) {
       throw new BlindsumException("Column " + info.name() + " has too much text to group by.");
     }
     if (!groupBy.contains(column)) {
@@ -101,8 +101,8 @@ final class SelectBinder {
         : expression.toString().equals(Integer.toString(index + 1));
   }
 
-  private Query.Ordering ordering(OrderByElement element) {
-    Output output =
+  private AnalystQuery.SortKey ordering(OrderByElement element) {
+    OutputValue output =
         IntStream.range(0, outputs.size())
             .filter(index -> refersTo(element.getExpression(), index))
             .mapToObj(outputs::get)
@@ -112,7 +112,7 @@ final class SelectBinder {
         element.getNullOrdering() == null
             ? !element.isAsc()
             : element.getNullOrdering() == OrderByElement.NullOrdering.NULLS_FIRST;
-    return new Query.Ordering(output, !element.isAsc(), nullsFirst);
+    return new AnalystQuery.SortKey(output, !element.isAsc(), nullsFirst);
   }
 
   private long limit() {
@@ -125,7 +125,7 @@ final class SelectBinder {
     throw new BlindsumException("LIMIT takes a whole number.");
   }
 
-  private Output output(Expression parenthesised) {
+  private OutputValue output(Expression parenthesised) {
     Expression expression = SqlText.withoutParentheses(parenthesised);
     if (expression instanceof net.sf.jsqlparser.expression.Function call
         && call.getParameters() != null
@@ -146,23 +146,23 @@ final class SelectBinder {
     return key(position);
   }
 
-  private Output key(int position) {
-    return new Output.Key(position, names.table().column(groupBy.get(position)));
+  private OutputValue key(int position) {
+    return new OutputValue.KeyValue(position, names.table().column(groupBy.get(position)));
   }
 
-  private Output aggregate(String function, Expression argument) {
+  private OutputValue aggregate(String function, Expression argument) {
     SortedSet<Integer> columns = new TreeSet<>();
     if (function.equals("count")) {
-      if (names.find(argument) != Names.NONE) {
+      if (names.find(argument) != ColumnResolver.NONE) {
         columns.add(names.find(argument));
       } else if (!argument.toString().equals("*")) {
         formula(argument, columns);
       }
-      return new Output.Count(count(columns));
+      return new OutputValue.CountValue(count(columns));
     }
     Formula formula = formula(argument, columns);
     int scale = formula.bound(names.table()).scale();
-    return new Output.Sum(measure(formula), count(columns), scale, function.equals("avg"));
+    return new OutputValue.SumValue(measure(formula), count(columns), scale, function.equals("avg"));
   }
 
   /** Returns the measure that counts the rows in which none of the columns is null. */
@@ -171,7 +171,7 @@ final class SelectBinder {
         columns.stream()
             .filter(column -> names.table().column(column).nullable())
             .<Formula>map(Formula.Present::new)
-            .reduce((left, right) -> new Formula.Operation(Formula.Operator.MULTIPLY, left, right))
+            .reduce((left, right) -> new Formula.Operation(Formula.ArithmeticOperator.MULTIPLY, left, right))
             .orElse(Formula.ONE));
   }
 
@@ -187,29 +187,29 @@ final class SelectBinder {
     Expression expression = SqlText.withoutParentheses(parenthesised);
     if (expression instanceof Column) {
       int column = names.find(expression);
-      if (column == Names.NONE) {
+      if (column == ColumnResolver.NONE) {
         throw names.unknown("There is no column " + expression);
-      } else if (names.table().column(column).kind() != Kind.NUMBER) {
+      } else if (names.table().column(column).kind() != ColumnKind.NUMBER) {
         throw new BlindsumException("Column " + expression + " does not hold numbers.");
       }
       columns.add(column);
-      return new Formula.Field(column);
+      return new Formula.ColumnValue(column);
     } else if (expression instanceof SignedExpression signed && signed.getSign() != '~') {
-      Formula sign = new Formula.Constant(BigDecimal.valueOf(signed.getSign() == '-' ? -1 : 1));
+      Formula sign = new Formula.Literal(BigDecimal.valueOf(signed.getSign() == '-' ? -1 : 1));
       return new Formula.Operation(
-          Formula.Operator.MULTIPLY, sign, formula(signed.getExpression(), columns));
+          Formula.ArithmeticOperator.MULTIPLY, sign, formula(signed.getExpression(), columns));
     } else if (expression instanceof Addition sum) {
-      return operation(Formula.Operator.ADD, sum, columns);
+      return operation(Formula.ArithmeticOperator.ADD, sum, columns);
     } else if (expression instanceof Subtraction difference) {
-      return operation(Formula.Operator.SUBTRACT, difference, columns);
+      return operation(Formula.ArithmeticOperator.SUBTRACT, difference, columns);
     } else if (expression instanceof Multiplication product) {
-      return operation(Formula.Operator.MULTIPLY, product, columns);
+      return operation(Formula.ArithmeticOperator.MULTIPLY, product, columns);
     }
     BigDecimal number = Constants.literal(expression);
     if (number != null) {
       number = number.setScale(Math.max(0, number.scale()));
-      if (Math.max(number.scale(), number.precision()) <= Formula.Constant.MOST_DIGITS) {
-        return new Formula.Constant(number);
+      if (Math.max(number.scale(), number.precision()) <= Formula.Literal.MOST_DIGITS) {
+        return new Formula.Literal(number);
       }
     }
     throw new BlindsumException(
@@ -217,7 +217,7 @@ final class SelectBinder {
   }
 
   private Formula operation(
-      Formula.Operator operator, BinaryExpression operands, Set<Integer> columns) {
+      Formula.ArithmeticOperator operator, BinaryExpression operands, Set<Integer> columns) {
     return new Formula.Operation(
         operator,
         formula(operands.getLeftExpression(), columns),

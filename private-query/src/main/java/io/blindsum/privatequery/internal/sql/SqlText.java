@@ -58,10 +58,10 @@ public final class SqlText {
   }
 
   /** Resolves the statement's names and constants against a table's metadata. */
-  public Query bind(TableInfo info) {
+  public AnalystQuery bind(TableInfo info) {
     String alias = table.getAlias() == null ? table.getName() : table.getAlias().getName();
     try {
-      return new SelectBinder(select, new Names(info, identifier(alias))).bind();
+      return new SelectBinder(select, new ColumnResolver(info, identifier(alias))).bind();
     } catch (StackOverflowError e) {
       throw new BlindsumException("The SQL is nested too deeply.");
     }

@@ -1,10 +1,10 @@
 package io.blindsum.privatequery.internal.sql;
 
 import io.blindsum.core.BlindsumException;
-import io.blindsum.privatequery.internal.query.Cut;
+import io.blindsum.privatequery.internal.query.SecretThreshold;
 import io.blindsum.privatequery.internal.query.Filter;
 import io.blindsum.privatequery.internal.table.ColumnInfo;
-import io.blindsum.privatequery.internal.table.Kind;
+import io.blindsum.privatequery.internal.table.ColumnKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -34,15 +34,15 @@ final class WhereBinder {
           ">", sign -> sign > 0,
           ">=", sign -> sign >= 0);
 
-  private final Names names;
-  private final List<Cut> cuts = new ArrayList<>();
+  private final ColumnResolver names;
+  private final List<SecretThreshold> cuts = new ArrayList<>();
 
-  WhereBinder(Names names) {
+  WhereBinder(ColumnResolver names) {
     this.names = names;
   }
 
   /** The cuts of the leaves bound so far. */
-  List<Cut> cuts() {
+  List<SecretThreshold> cuts() {
     return List.copyOf(cuts);
   }
 
@@ -69,7 +69,7 @@ final class WhereBinder {
       int column = column(test.getLeftExpression());
       boolean isNull = negated == (test.isNot() || test.isUseNotNull());
       return leaf(
-          column, Filter.Form.NULLNESS, Cut.ofNullness(names.table().column(column), isNull));
+          column, Filter.Form.NULLNESS, SecretThreshold.ofNullness(names.table().column(column), isNull));
     } else if (condition instanceof Column) {
       return compare(column(condition), sign -> sign == 0, negated, new BooleanValue(true));
     }
@@ -85,7 +85,7 @@ final class WhereBinder {
     }
     Expression left = comparison.getLeftExpression();
     Expression right = comparison.getRightExpression();
-    return names.find(left) != Names.NONE
+    return names.find(left) != ColumnResolver.NONE
         ? compare(column(left), operator, negated, right)
         : compare(column(right), sign -> operator.test(-sign), negated, left);
   }
@@ -110,7 +110,7 @@ final class WhereBinder {
   private Filter compare(int column, IntPredicate written, boolean negated, Expression constant) {
     IntPredicate operator = negated ? written.negate() : written;
     ColumnInfo info = names.table().column(column);
-    if (info.kind() == Kind.TEXT && operator.test(-1) != operator.test(1)) {
+    if (info.kind() == ColumnKind.TEXT && operator.test(-1) != operator.test(1)) {
       throw new BlindsumException(
           "Column " + info.name() + " holds text, which can be compared only by =, <> and IN.");
     }
@@ -118,10 +118,10 @@ final class WhereBinder {
     return leaf(
         column,
         equality ? Filter.Form.EQUAL : Filter.Form.UNEQUAL,
-        Cut.of(info, operator, Constants.codeOf(constant, info)));
+        SecretThreshold.of(info, operator, Constants.codeOf(constant, info)));
   }
 
-  private Filter leaf(int column, Filter.Form form, Cut cut) {
+  private Filter leaf(int column, Filter.Form form, SecretThreshold cut) {
     cuts.add(cut);
     return new Filter.Leaf(column, form, cuts.size() - 1);
   }
@@ -129,7 +129,7 @@ final class WhereBinder {
   /** An unknown name is not repeated, as it may be a constant that lacks its quotes. */
   private int column(Expression expression) {
     int column = names.find(expression);
-    if (column == Names.NONE) {
+    if (column == ColumnResolver.NONE) {
       throw names.unknown("Each comparison in WHERE needs one column, on its own on one side");
     }
     return column;

@@ -20,19 +20,19 @@ import org.jspecify.annotations.Nullable;
 public final class CassandraReader {
   private static final Pattern NAME = Pattern.compile("(\\w+|\"\\w+\")\\.(\\w+|\"\\w+\")");
   private static final Duration PAGE_TIMEOUT = Duration.ofSeconds(60);
-  private static final Map<DataType, Kind> KINDS =
+  private static final Map<DataType, ColumnKind> KINDS =
       Map.ofEntries(
-          Map.entry(DataTypes.TINYINT, Kind.NUMBER),
-          Map.entry(DataTypes.SMALLINT, Kind.NUMBER),
-          Map.entry(DataTypes.INT, Kind.NUMBER),
-          Map.entry(DataTypes.BIGINT, Kind.NUMBER),
-          Map.entry(DataTypes.COUNTER, Kind.NUMBER),
-          Map.entry(DataTypes.VARINT, Kind.NUMBER),
-          Map.entry(DataTypes.DECIMAL, Kind.NUMBER),
-          Map.entry(DataTypes.DATE, Kind.DATE),
-          Map.entry(DataTypes.TEXT, Kind.TEXT),
-          Map.entry(DataTypes.ASCII, Kind.TEXT),
-          Map.entry(DataTypes.BOOLEAN, Kind.BOOLEAN));
+          Map.entry(DataTypes.TINYINT, ColumnKind.NUMBER),
+          Map.entry(DataTypes.SMALLINT, ColumnKind.NUMBER),
+          Map.entry(DataTypes.INT, ColumnKind.NUMBER),
+          Map.entry(DataTypes.BIGINT, ColumnKind.NUMBER),
+          Map.entry(DataTypes.COUNTER, ColumnKind.NUMBER),
+          Map.entry(DataTypes.VARINT, ColumnKind.NUMBER),
+          Map.entry(DataTypes.DECIMAL, ColumnKind.NUMBER),
+          Map.entry(DataTypes.DATE, ColumnKind.DATE),
+          Map.entry(DataTypes.TEXT, ColumnKind.TEXT),
+          Map.entry(DataTypes.ASCII, ColumnKind.TEXT),
+          Map.entry(DataTypes.BOOLEAN, ColumnKind.BOOLEAN));
 
   private CassandraReader() {}
 
@@ -54,7 +54,7 @@ public final class CassandraReader {
     TableBuilder builder = new TableBuilder(keyspace.asInternal() + "." + table.asInternal());
     List<CqlIdentifier> served = new ArrayList<>();
     for (var column : result.getColumnDefinitions()) {
-      Kind kind = KINDS.get(column.getType());
+      ColumnKind kind = KINDS.get(column.getType());
       if (kind == null) {
         builder.omit(
             column.getName().asInternal(), "its type is " + column.getType().asCql(false, true));

@@ -21,7 +21,7 @@ final class ColumnBuilder {
   private static final int LONG_DIGITS = 19;
 
   private final String name;
-  private final Kind kind;
+  private final ColumnKind kind;
   private final BitSet nulls = new BitSet();
   private long[] codes = new long[1024];
   private int rows;
@@ -34,7 +34,7 @@ final class ColumnBuilder {
   private long characters;
   private boolean hashed;
 
-  ColumnBuilder(String name, Kind kind) {
+  ColumnBuilder(String name, ColumnKind kind) {
     this.name = name;
     this.kind = kind;
   }

@@ -2,9 +2,9 @@ package io.blindsum.privatequery.internal.table;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.blindsum.privatequery.internal.wire.Call;
-import io.blindsum.privatequery.internal.wire.Decoder;
-import io.blindsum.privatequery.internal.wire.Encoder;
+import io.blindsum.privatequery.internal.wire.ProviderCall;
+import io.blindsum.privatequery.internal.wire.MessageDecoder;
+import io.blindsum.privatequery.internal.wire.MessageEncoder;
 import io.blindsum.privatequery.internal.wire.Sha256;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record ColumnInfo(
     String name,
-    Kind kind,
+    ColumnKind kind,
     int scale,
     long least,
     long greatest,
@@ -68,21 +68,21 @@ public record ColumnInfo(
     return ByteBuffer.wrap(Sha256.start().digest(text.getBytes(UTF_8))).getLong();
   }
 
-  void write(Encoder out) {
+  void write(MessageEncoder out) {
     out.text(name).choice(kind).integer(scale).number(least).number(greatest);
     out.flag(nullable).integer(distinct).list(codes, out::number).list(words, out::text);
   }
 
-  static ColumnInfo read(Decoder in) {
+  static ColumnInfo read(MessageDecoder in) {
     return new ColumnInfo(
         in.text(TableInfo.MOST_NAME_BYTES),
-        in.choice(Kind.class),
+        in.choice(ColumnKind.class),
         in.integer(MOST_SCALE),
         in.number(),
         in.number(),
         in.flag(),
         in.integer(TableInfo.MOST_ROWS),
         in.list(MOST_ENTRIES, in::number),
-        in.list(MOST_ENTRIES, () -> in.text(Call.MOST_BYTES)));
+        in.list(MOST_ENTRIES, () -> in.text(ProviderCall.MOST_BYTES)));
   }
 }

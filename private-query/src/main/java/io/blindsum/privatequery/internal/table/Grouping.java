@@ -9,13 +9,13 @@ import java.util.Optional;
 
 /** A table's rows, divided by some columns. With no columns there is one group. Immutable. */
 public final class Grouping {
-  private final List<Group> groups = new ArrayList<>();
+  private final List<RowGroup> groups = new ArrayList<>();
   private final int[] groupOfRow;
 
   public Grouping(TableData table, List<Integer> columns) {
     groupOfRow = new int[table.info().rows()];
     if (columns.isEmpty()) {
-      groups.add(new Group(List.of(), groupOfRow.length));
+      groups.add(new RowGroup(List.of(), groupOfRow.length));
       return;
     }
     Map<List<Optional<Long>>, Integer> numbers = new LinkedHashMap<>();
@@ -31,10 +31,10 @@ public final class Grouping {
     for (int group : groupOfRow) {
       sizes[group]++;
     }
-    numbers.forEach((key, group) -> groups.add(new Group(key, sizes[group])));
+    numbers.forEach((key, group) -> groups.add(new RowGroup(key, sizes[group])));
   }
 
-  public List<Group> groups() {
+  public List<RowGroup> groups() {
     return Collections.unmodifiableList(groups);
   }
 

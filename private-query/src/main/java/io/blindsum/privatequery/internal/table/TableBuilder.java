@@ -22,7 +22,7 @@ public final class TableBuilder {
     this.name = name;
   }
 
-  public void addColumn(String column, Kind kind) {
+  public void addColumn(String column, ColumnKind kind) {
     if (rows > 0) {
       throw new BlindsumException("Add column " + column + " before the first row.");
     } else if (columns.stream().anyMatch(other -> other.name().equals(column))) {

@@ -1,8 +1,8 @@
 package io.blindsum.privatequery.internal.table;
 
-import io.blindsum.privatequery.internal.wire.Call;
-import io.blindsum.privatequery.internal.wire.Decoder;
-import io.blindsum.privatequery.internal.wire.Encoder;
+import io.blindsum.privatequery.internal.wire.ProviderCall;
+import io.blindsum.privatequery.internal.wire.MessageDecoder;
+import io.blindsum.privatequery.internal.wire.MessageEncoder;
 import io.blindsum.privatequery.internal.wire.Sha256;
 import java.util.List;
 import java.util.Map;
@@ -24,20 +24,20 @@ public record TableInfo(
   }
 
   public byte[] toBytes() {
-    Encoder out = new Encoder().text(name).integer(rows);
+    MessageEncoder out = new MessageEncoder().text(name).integer(rows);
     out.list(columns, column -> column.write(out));
     out.list(omitted.entrySet(), entry -> out.text(entry.getKey()).text(entry.getValue()));
     return out.text(contents).finish();
   }
 
   public static TableInfo read(byte[] message) {
-    Decoder in = new Decoder(message);
+    MessageDecoder in = new MessageDecoder(message);
     String name = in.text(MOST_NAME_BYTES);
     int rows = in.integer(MOST_ROWS);
     List<ColumnInfo> columns = in.list(Short.MAX_VALUE, () -> ColumnInfo.read(in));
     Map<String, String> omitted = new TreeMap<>();
     for (int left = in.integer(Short.MAX_VALUE); left > 0; left--) {
-      omitted.put(in.text(MOST_NAME_BYTES), in.text(Call.MOST_BYTES));
+      omitted.put(in.text(MOST_NAME_BYTES), in.text(ProviderCall.MOST_BYTES));
     }
     TableInfo info = new TableInfo(name, rows, columns, omitted, in.text(Sha256.HEX_LENGTH));
     in.finish();

@@ -7,5 +7,5 @@ public interface Channel {
    *
    * @throws Rejection if the provider will not serve it
    */
-  byte[] exchange(Call call, byte[] request);
+  byte[] exchange(ProviderCall call, byte[] request);
 }

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.blindsum.privatequery.Answer;
 import io.blindsum.privatequery.Route;
-import io.blindsum.privatequery.internal.table.Kind;
+import io.blindsum.privatequery.internal.table.ColumnKind;
 import io.blindsum.privatequery.internal.table.TableBuilder;
-import io.blindsum.privatequery.internal.wire.Call;
+import io.blindsum.privatequery.internal.wire.ProviderCall;
 import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.util.Arrays;
@@ -53,7 +53,7 @@ class EdgeCaseTest {
   @EnumSource(names = {"CONTRACTION", "PUBLISHED"})
   void should_not_overflow_on_several_batches_of_the_greatest_digit(Route route) {
     TableBuilder table = new TableBuilder("tall");
-    List.of("x", "g", "seven").forEach(column -> table.addColumn(column, Kind.NUMBER));
+    List.of("x", "g", "seven").forEach(column -> table.addColumn(column, ColumnKind.NUMBER));
     for (int row = 0; row < 540_000; row++) {
       table.addRow(new Object[] {row < 10 ? 1 : 0, row % 2, row % 2 == 0 ? 7 : -7});
     }
@@ -103,11 +103,11 @@ class EdgeCaseTest {
     try (QueryClient restarted = new QueryClient(Parties::exchange, Parties.NOTEBOOK)) {
       restarted.ask(sql, Route.AUTO);
     }
-    assertThat(Parties.CALLS).containsExactly(Call.QUERY, Call.QUERY);
+    assertThat(Parties.CALLS).containsExactly(ProviderCall.QUERY, ProviderCall.QUERY);
 
     Parties.CALLS.clear();
     column("moving", "int", 0, 1, 3).check(sql, Route.AUTO);
-    assertThat(Parties.CALLS).containsExactly(Call.QUERY, Call.METADATA, Call.QUERY);
+    assertThat(Parties.CALLS).containsExactly(ProviderCall.QUERY, ProviderCall.METADATA, ProviderCall.QUERY);
     column("moving", "int", 0, 3, 3, 1).check(sql, Route.AUTO);
     column("moving", "int", 0, 1, 3, 1).check(sql, Route.AUTO);
     new Judge("moving", List.of("y int"), List.<Object[]>of(new Object[] {5}))

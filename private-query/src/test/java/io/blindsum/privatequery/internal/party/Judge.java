@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.blindsum.privatequery.Answer;
 import io.blindsum.privatequery.Route;
-import io.blindsum.privatequery.internal.plan.Plan;
+import io.blindsum.privatequery.internal.plan.QueryPlan;
 import io.blindsum.privatequery.internal.sql.SqlText;
-import io.blindsum.privatequery.internal.table.Kind;
+import io.blindsum.privatequery.internal.table.ColumnKind;
 import io.blindsum.privatequery.internal.table.TableBuilder;
 import io.blindsum.privatequery.internal.table.TableData;
 import io.blindsum.privatequery.internal.table.TableInfo;
@@ -71,7 +71,7 @@ final class Judge {
     List<List<String>> rows =
         answer.rows().stream().map(row -> row.stream().map(Judge::text).toList()).toList();
     assertThat(rows).as("%s by %s", sql, route).isEqualTo(plainRows(plainSql));
-    Plan plan = Planner.plan(info, SqlText.parse(sql).bind(info).shape(), route);
+    QueryPlan plan = RoutePlanner.plan(info, SqlText.parse(sql).bind(info).shape(), route);
     // An unlucky key may use some of the margin that a plan keeps beyond its estimate.
     assertThat((double) Parties.budgetLeft(answer.route()))
         .as("the noise budget after %s", plan.describe())
@@ -101,12 +101,12 @@ final class Judge {
         : String.valueOf(value);
   }
 
-  private static Kind kindOf(String type) {
+  private static ColumnKind kindOf(String type) {
     return switch (type) {
-      case "date" -> Kind.DATE;
-      case "varchar" -> Kind.TEXT;
-      case "boolean" -> Kind.BOOLEAN;
-      default -> Kind.NUMBER;
+      case "date" -> ColumnKind.DATE;
+      case "varchar" -> ColumnKind.TEXT;
+      case "boolean" -> ColumnKind.BOOLEAN;
+      default -> ColumnKind.NUMBER;
     };
   }
 }

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.blindsum.privatequery.Answer;
 import io.blindsum.privatequery.Route;
-import io.blindsum.privatequery.internal.plan.Plan;
+import io.blindsum.privatequery.internal.plan.QueryPlan;
 import io.blindsum.privatequery.internal.sql.SqlText;
-import io.blindsum.privatequery.internal.wire.Call;
+import io.blindsum.privatequery.internal.wire.ProviderCall;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -62,16 +62,16 @@ class ObliviousnessTest {
   @Test
   void should_encrypt_the_same_query_differently_each_time() {
     Parties.CLIENT.ask("SELECT count(*) FROM hidden WHERE i = 3", Route.AUTO);
-    byte[] first = Parties.REQUESTS.get(Call.QUERY);
+    byte[] first = Parties.REQUESTS.get(ProviderCall.QUERY);
     Parties.CLIENT.ask("SELECT count(*) FROM hidden WHERE i = 3", Route.AUTO);
 
-    assertThat(Arrays.equals(Parties.REQUESTS.get(Call.QUERY), first)).isFalse();
+    assertThat(Arrays.equals(Parties.REQUESTS.get(ProviderCall.QUERY), first)).isFalse();
   }
 
   /** Replays the request on a pool of one thread, where the operations have one order. */
   private static View view(String sql, Route route) throws Exception {
     Answer answer = judge.check(sql, route);
-    byte[] request = Parties.REQUESTS.get(Call.QUERY);
+    byte[] request = Parties.REQUESTS.get(ProviderCall.QUERY);
     Parties.OPERATIONS.clear();
     ForkJoinPool pool =
         new ForkJoinPool(
@@ -87,12 +87,12 @@ class ObliviousnessTest {
             TimeUnit.MINUTES);
     try {
       CompletableFuture<byte[]> done =
-          CompletableFuture.supplyAsync(() -> Parties.SERVICE.exchange(Call.QUERY, request), pool);
+          CompletableFuture.supplyAsync(() -> Parties.SERVICE.exchange(ProviderCall.QUERY, request), pool);
       done.get();
     } finally {
       pool.shutdown();
     }
-    Plan plan = Planner.plan(judge.info(), SqlText.parse(sql).bind(judge.info()).shape(), route);
+    QueryPlan plan = RoutePlanner.plan(judge.info(), SqlText.parse(sql).bind(judge.info()).shape(), route);
     int encrypted =
         plan.questionCount() * (Integer.BYTES + plan.parameters().ciphertextBytes(plan.level()));
     return new View(

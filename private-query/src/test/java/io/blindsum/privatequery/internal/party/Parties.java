@@ -2,8 +2,8 @@ package io.blindsum.privatequery.internal.party;
 
 import io.blindsum.privatequery.Route;
 import io.blindsum.privatequery.internal.plan.Reply;
-import io.blindsum.privatequery.internal.wire.Call;
-import io.blindsum.privatequery.internal.wire.Decoder;
+import io.blindsum.privatequery.internal.wire.ProviderCall;
+import io.blindsum.privatequery.internal.wire.MessageDecoder;
 import io.blindsum.seal.internal.bfv.BfvKey;
 import io.blindsum.seal.internal.bfv.BfvParameters;
 import java.io.IOException;
@@ -21,20 +21,20 @@ import java.util.concurrent.ConcurrentHashMap;
 /** One provider and one analyst in this process, whose keys all tests share. */
 final class Parties {
   /** The latest request and response of each kind. */
-  static final Map<Call, byte[]> REQUESTS = new ConcurrentHashMap<>();
+  static final Map<ProviderCall, byte[]> REQUESTS = new ConcurrentHashMap<>();
 
-  static final Map<Call, byte[]> RESPONSES = new ConcurrentHashMap<>();
-  static final List<Call> CALLS = Collections.synchronizedList(new ArrayList<>());
+  static final Map<ProviderCall, byte[]> RESPONSES = new ConcurrentHashMap<>();
+  static final List<ProviderCall> CALLS = Collections.synchronizedList(new ArrayList<>());
   static final List<String> OPERATIONS = Collections.synchronizedList(new ArrayList<>());
   static final QueryService SERVICE = new QueryService(512 << 20, OPERATIONS::add);
-  static final Notebook NOTEBOOK = Notebook.in(newDirectory(), URI.create("test:parties"));
+  static final AnalystStore NOTEBOOK = AnalystStore.in(newDirectory(), URI.create("test:parties"));
   static final QueryClient CLIENT = new QueryClient(Parties::exchange, NOTEBOOK);
 
   private static final Map<Route, BfvKey> KEYS = new EnumMap<>(Route.class);
 
   private Parties() {}
 
-  static byte[] exchange(Call call, byte[] request) {
+  static byte[] exchange(ProviderCall call, byte[] request) {
     CALLS.add(call);
     REQUESTS.put(call, request);
     byte[] response = SERVICE.exchange(call, request);
@@ -44,16 +44,16 @@ final class Parties {
 
   /** The least noise budget among the answers to the latest query, which took the route. */
   static int budgetLeft(Route route) {
-    BfvParameters parameters = Planner.parameters(route);
+    BfvParameters parameters = RoutePlanner.parameters(route);
     BfvKey key = KEYS.computeIfAbsent(route, unseen -> new BfvKey(parameters, secret(route)));
-    return Reply.read(RESPONSES.get(Call.QUERY), parameters).answers().stream()
+    return Reply.read(RESPONSES.get(ProviderCall.QUERY), parameters).answers().stream()
         .mapToInt(key::noiseBudget)
         .min()
         .orElse(Integer.MAX_VALUE);
   }
 
   private static byte[] secret(Route route) {
-    return NOTEBOOK.read("keys " + route, page -> new Decoder(page).bytes(1 << 14)).orElseThrow();
+    return NOTEBOOK.read("keys " + route, page -> new MessageDecoder(page).bytes(1 << 14)).orElseThrow();
   }
 
   private static Path newDirectory() {

@@ -4,15 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.blindsum.privatequery.Route;
 import io.blindsum.privatequery.internal.plan.BoundedStore;
-import io.blindsum.privatequery.internal.plan.Plan;
+import io.blindsum.privatequery.internal.plan.QueryPlan;
 import io.blindsum.privatequery.internal.sql.SqlText;
-import io.blindsum.privatequery.internal.table.Kind;
+import io.blindsum.privatequery.internal.table.ColumnKind;
 import io.blindsum.privatequery.internal.table.TableBuilder;
 import io.blindsum.privatequery.internal.table.TableData;
 import io.blindsum.seal.internal.bfv.BfvEvaluator;
 import io.blindsum.seal.internal.bfv.BfvKey;
 import io.blindsum.seal.internal.bfv.BfvParameters;
-import io.blindsum.seal.internal.bfv.Ciphertext;
+import io.blindsum.seal.internal.bfv.BfvCiphertext;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,10 +23,10 @@ class PreparedStoreTest {
   @Test
   void should_count_the_groups_that_are_kept_with_a_matrix() {
     TableBuilder builder = new TableBuilder("t");
-    builder.addColumn("id", Kind.NUMBER);
+    builder.addColumn("id", ColumnKind.NUMBER);
     IntStream.range(0, 20_000).forEach(row -> builder.addRow(new Object[] {row}));
     TableData table = builder.build();
-    BfvParameters parameters = Planner.parameters(Route.CONTRACTION);
+    BfvParameters parameters = RoutePlanner.parameters(Route.CONTRACTION);
     List<Object> dropped = new ArrayList<>();
     // Each matrix has under 1 MB of plaintexts, and over 2 MB of groups.
     BoundedStore<Object, Object> store = new BoundedStore<>(5 << 20, dropped::add);
@@ -36,8 +36,8 @@ class PreparedStoreTest {
             BfvEvaluator.read(parameters, ByteBuffer.wrap(key.evaluationKeys()))) {
       for (String sum : List.of("sum(2)", "sum(2)", "sum(3)")) {
         SqlText sql = SqlText.parse("SELECT " + sum + " FROM t GROUP BY id");
-        Plan plan = Planner.plan(table.info(), sql.bind(table.info()).shape(), Route.CONTRACTION);
-        Ciphertext question = key.encrypt(plan.questions(List.of()).get(0), plan.level());
+        QueryPlan plan = RoutePlanner.plan(table.info(), sql.bind(table.info()).shape(), Route.CONTRACTION);
+        BfvCiphertext question = key.encrypt(plan.questions(List.of()).get(0), plan.level());
         plan.answer(table, List.of(question), evaluator, store);
       }
     }

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.blindsum.core.BlindsumException;
 import io.blindsum.privatequery.Route;
-import io.blindsum.privatequery.internal.table.Kind;
+import io.blindsum.privatequery.internal.table.ColumnKind;
 import io.blindsum.privatequery.internal.table.TableBuilder;
-import io.blindsum.privatequery.internal.wire.Call;
+import io.blindsum.privatequery.internal.wire.ProviderCall;
 import java.math.BigInteger;
 import java.time.LocalDate;
 import java.util.List;
@@ -21,9 +21,9 @@ class RefusalTest {
   @BeforeAll
   static void serve() {
     TableBuilder table = new TableBuilder("test.t");
-    List.of("n", "wide", "vast").forEach(column -> table.addColumn(column, Kind.NUMBER));
-    table.addColumn("s", Kind.TEXT);
-    table.addColumn("dated", Kind.DATE);
+    List.of("n", "wide", "vast").forEach(column -> table.addColumn(column, ColumnKind.NUMBER));
+    table.addColumn("s", ColumnKind.TEXT);
+    table.addColumn("dated", ColumnKind.DATE);
     table.addRow(new Object[] {1, 0, BigInteger.TEN.pow(30), "a", LocalDate.EPOCH});
     table.addRow(new Object[] {2, 300, 1, "b", LocalDate.EPOCH});
     Parties.SERVICE.publish(table.build());
@@ -99,7 +99,7 @@ class RefusalTest {
   @Test
   void should_fall_back_when_the_dictionaries_have_too_many_combinations() {
     TableBuilder table = new TableBuilder("sparse");
-    List.of("a", "b", "c").forEach(column -> table.addColumn(column, Kind.NUMBER));
+    List.of("a", "b", "c").forEach(column -> table.addColumn(column, ColumnKind.NUMBER));
     IntStream.range(0, 1000).forEach(row -> table.addRow(new Object[] {row, row, row}));
     Parties.SERVICE.publish(table.build());
     String query = "SELECT count(*) FROM sparse WHERE a < 7777 AND b = 7777";
@@ -121,6 +121,6 @@ class RefusalTest {
         .hasMessageContaining(reason)
         .hasMessageNotContaining("7777")
         .hasNoCause();
-    assertThat(Parties.CALLS).doesNotContain(Call.QUERY, Call.KEYS);
+    assertThat(Parties.CALLS).doesNotContain(ProviderCall.QUERY, ProviderCall.KEYS);
   }
 }

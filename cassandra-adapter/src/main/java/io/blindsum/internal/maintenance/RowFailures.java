@@ -1,0 +1,37 @@
+package io.blindsum.internal.maintenance;
+
+import io.blindsum.core.BlindsumException;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Supplier;
+
+/** Counts the rows that a job cannot handle, and tells the observer of each. Thread-safe. */
+final class RowFailures {
+  private final MaintenanceListener observer;
+  private final LongAdder rows = new LongAdder();
+
+  RowFailures(MaintenanceListener observer) {
+    this.observer = observer;
+  }
+
+  void add(String key, String reason) {
+    rows.increment();
+    observer.problem(key + ": " + reason);
+  }
+
+  /** Does the work for one row, and returns whether that went well. */
+  boolean attempt(Supplier<String> key, Runnable work) {
+    try {
+      work.run();
+      return true;
+    } catch (JobAbortedException e) {
+      throw e;
+    } catch (BlindsumException e) {
+      add(key.get(), String.valueOf(e.getMessage()));
+      return false;
+    }
+  }
+
+  long count() {
+    return rows.sum();
+  }
+}

@@ -1,0 +1,102 @@
+package io.blindsum.internal.plan;
+
+import com.datastax.oss.driver.api.core.CqlIdentifier;
+import com.typesafe.config.ConfigUtil;
+import io.blindsum.internal.cql.CqlNames;
+import io.blindsum.internal.cql.QualifiedName;
+import io.blindsum.internal.record.ColumnRecord;
+import io.blindsum.policy.TablePolicy;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The ways out that messages about a mismatch give: lines of a policy, and commands. */
+public final class MismatchAdvice {
+  private static final Pattern USUAL_CONTEXT =
+      Pattern.compile("(\\w+)\\.(\\w+)\\.(.*)", Pattern.DOTALL);
+
+  private MismatchAdvice() {}
+
+  public static String recordCommand(ExpectedTable table) {
+    return "`blindsum check --table " + table.applicationName() + " --record`";
+  }
+
+  /** Both sides of a mismatch of keyrings, and how to take the table's. */
+  public static String keyring(String stored, String own) {
+    return "keyring %s, but this client has keyring %s. Point `keyring` at the file of %1$s"
+        .formatted(stored, own);
+  }
+
+  /** Both sides of a mismatch of types, and how to take the table's. */
+  public static String type(String stored, String own) {
+    return "the type %s, but this client's policy has %s. Set `type = %s` for the column"
+        .formatted(stored, own, word(stored));
+  }
+
+  /** Both sides of a mismatch of contexts, and how to take the table's. */
+  public static String context(ExpectedTable table, ProtectedColumn column, String stored) {
+    return "the context %s, but this client's policy has %s. %s"
+        .formatted(stored, column.spec().context(), setContext(table, column.name(), stored));
+  }
+
+  private static String setContext(ExpectedTable table, CqlIdentifier column, String context) {
+    Matcher parts = USUAL_CONTEXT.matcher(context);
+    if (!parts.matches() || !parts.group(3).equals(column.asInternal())) {
+      return "Set `context = " + word(context) + "` for the column";
+    }
+    QualifiedName former =
+        new QualifiedName(
+            CqlIdentifier.fromInternal(parts.group(1)), CqlIdentifier.fromInternal(parts.group(2)));
+    return former.equals(table.applicationName())
+        ? "Remove `context` and `context-table` from the table's policy"
+        : "Add `context-table = %s` to the table's policy, in place of any other context"
+            .formatted(ConfigUtil.quoteString(former.toString()));
+  }
+
+  /** Both sides of a mismatch of equality, and how to take the table's. 0 stands for none. */
+  public static String equality(int stored, int policy) {
+    String fix =
+        stored == 0
+            ? "Remove `equality` from the column"
+            : "Set `equality = true, key-version = " + stored + "` for the column";
+    return "%s, but this client's policy has %s. %s, or copy the rows to a new table with `blindsum migrate`"
+        .formatted(describeEquality(stored), describeEquality(policy), fix);
+  }
+
+  private static String describeEquality(int version) {
+    return version == 0 ? "no equality" : "equality on key version " + version;
+  }
+
+  /** How to encrypt a column that the policy leaves out, given its record if there is one. */
+  public static String addColumn(
+      ExpectedTable table, CqlIdentifier column, @Nullable ColumnRecord stored) {
+    StringBuilder keys = new StringBuilder(stored == null ? "TYPE" : word(stored.type()));
+    if (stored != null && Set.of("decimal", "float", "double").contains(stored.type())) {
+      keys.append(", scale = DIGITS");
+    } else if (stored != null && stored.equalityVersion() != 0) {
+      keys.append(", equality = true, key-version = ").append(stored.equalityVersion());
+    }
+    String entry =
+        table.rules().map(TablePolicy::toString).orElse(table.applicationName().toString());
+    return "Add `%s { type = %s }` under `tables.%s`%s"
+        .formatted(
+            word(CqlNames.cql(column)),
+            keys,
+            ConfigUtil.quoteString(entry),
+            table.rules().isEmpty() ? ", and take the table out of `plain-tables`" : "");
+  }
+
+  /** The mismatch of a column that a dual-write would fill with the application's values. */
+  public static Mismatch oldTableIsEncrypted(ExpectedTable table, CqlIdentifier column) {
+    return new Mismatch(
+        table.label(column)
+            + " is encrypted already, but under `migration = dual-write` this client would write it"
+            + " in the clear. Remove `migration = dual-write`, stop all writers and run `blindsum"
+            + " migrate --offline`");
+  }
+
+  private static String word(String text) {
+    return text.matches("\\w+") ? text : ConfigUtil.quoteString(text);
+  }
+}

@@ -1,0 +1,26 @@
+package io.blindsum.loader.internal.table;
+
+import com.datastax.oss.driver.api.core.type.DataType;
+import io.blindsum.core.cell.ColumnSpec;
+import io.blindsum.loader.internal.infer.ColumnFormat;
+import io.blindsum.policy.ColumnPolicy;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A column that a load writes.
+ *
+ * @param policy null for a plain column, like {@code spec}
+ */
+public record LoadColumn(
+    String name, ColumnFormat spelling, @Nullable ColumnPolicy policy, @Nullable ColumnSpec spec) {
+
+  /** The type that the application sees. */
+  public DataType type() {
+    return spelling.type();
+  }
+
+  /** The bytes that the server stores for a value of this many. */
+  public int storedSize(int valueLength) {
+    return spec == null ? valueLength : spec.cellSize(valueLength);
+  }
+}

@@ -1,0 +1,72 @@
+package io.blindsum.privatequery.internal.party;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.blindsum.core.BlindsumException;
+import io.blindsum.privatequery.internal.wire.Rejection;
+import io.blindsum.privatequery.internal.wire.Sha256;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an analyst keeps of one provider between runs: keys and metadata, in files that only their
+ * owner can read. All of it can be made again, so a damaged file counts as missing. Processes may
+ * share it, as each file is replaced whole.
+ */
+public final class AnalystStore {
+  /** One that keeps nothing. */
+  public static final AnalystStore NONE = new AnalystStore(null);
+
+  private final @Nullable Path directory;
+
+  private AnalystStore(@Nullable Path directory) {
+    this.directory = directory;
+  }
+
+  public static AnalystStore in(Path parent, URI provider) {
+    return new AnalystStore(parent.resolve(fileName(provider.toString())));
+  }
+
+  /** Returns what {@code reader} makes of a page, if that is there and whole. */
+  <T> Optional<T> read(String page, Function<byte[], T> reader) {
+    if (directory == null) {
+      return Optional.empty();
+    }
+    try {
+      return Optional.of(reader.apply(Files.readAllBytes(directory.resolve(fileName(page)))));
+    } catch (IOException | Rejection missingOrDamaged) {
+      return Optional.empty();
+    }
+  }
+
+  void write(String page, byte[] message) {
+    if (directory == null) {
+      return;
+    }
+    try {
+      Files.createDirectories(
+          directory,
+          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+      Path draft = Files.createTempFile(directory, "draft", null);
+      try {
+        Files.write(draft, message);
+        Files.move(draft, directory.resolve(fileName(page)), StandardCopyOption.ATOMIC_MOVE);
+      } finally {
+        Files.deleteIfExists(draft);
+      }
+    } catch (IOException e) {
+      throw new BlindsumException("Cannot keep the analyst's state in " + directory + ": " + e, e);
+    }
+  }
+
+  private static String fileName(String text) {
+    return Sha256.hex(text.getBytes(UTF_8)).substring(0, 32);
+  }
+}

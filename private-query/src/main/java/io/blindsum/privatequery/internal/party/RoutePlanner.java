@@ -1,0 +1,66 @@
+package io.blindsum.privatequery.internal.party;
+
+import io.blindsum.core.BlindsumException;
+import io.blindsum.privatequery.Route;
+import io.blindsum.privatequery.internal.contraction.ContractionPlan;
+import io.blindsum.privatequery.internal.plan.QueryPlan;
+import io.blindsum.privatequery.internal.published.PublishedPlan;
+import io.blindsum.privatequery.internal.query.QueryShape;
+import io.blindsum.privatequery.internal.table.TableInfo;
+import io.blindsum.privatequery.internal.wire.Rejection;
+import io.blindsum.seal.internal.bfv.BfvParameters;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+
+/** Chooses a route. It sees metadata and shapes, and never a constant. */
+public final class RoutePlanner {
+  /** The limit for one query's estimated work: two hours of one core. */
+  private static final Duration MOST_WORK = Duration.ofHours(2);
+
+  private RoutePlanner() {}
+
+  /**
+   * Returns the cheapest plan on the route.
+   *
+   * @throws Rejection if there is none, with each route's reason
+   */
+  public static QueryPlan plan(TableInfo table, QueryShape shape, Route wanted) {
+    List<QueryPlan> plans = new ArrayList<>();
+    StringBuilder reasons = new StringBuilder("The query cannot be answered.");
+    for (Route route :
+        wanted == Route.AUTO ? List.of(Route.CONTRACTION, Route.PUBLISHED) : List.of(wanted)) {
+      try {
+        plans.add(planOn(route, table, shape));
+      } catch (BlindsumException e) {
+        reasons.append(" On route %s, %s.".formatted(name(route), e.getMessage()));
+      }
+    }
+    return plans.stream()
+        .min(Comparator.comparingDouble(QueryPlan::cost))
+        .orElseThrow(() -> new Rejection(Rejection.UNANSWERABLE, reasons.toString()));
+  }
+
+  /** Returns the parameters of a route other than {@code AUTO}. Each has keys of its own. */
+  public static BfvParameters parameters(Route route) {
+    return route == Route.CONTRACTION ? ContractionPlan.PARAMETERS : PublishedPlan.PARAMETERS;
+  }
+
+  static String name(Route route) {
+    return route.name().toLowerCase(Locale.ROOT);
+  }
+
+  private static QueryPlan planOn(Route route, TableInfo table, QueryShape shape) {
+    QueryPlan plan =
+        route == Route.CONTRACTION
+            ? ContractionPlan.of(table, shape)
+            : PublishedPlan.of(table, shape);
+    if (plan.cost() > MOST_WORK.toMillis()) {
+      throw new BlindsumException(
+          "it would take more than " + MOST_WORK.toHours() + " hours of one core");
+    }
+    return plan;
+  }
+}
