@@ -28,6 +28,10 @@
       <groupId>com.github.ben-manes.caffeine</groupId>
       <artifactId>caffeine</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.failsafe</groupId>
+      <artifactId>failsafe</artifactId>
+    </dependency>
   </dependencies>
 
   <build>
@@ -62,6 +66,7 @@
                 <include>net.java.dev.jna:jna</include>
                 <include>org.antlr:antlr4-runtime</include>
                 <include>com.github.ben-manes.caffeine:caffeine</include>
+                <include>dev.failsafe:failsafe</include>
                 <include>com.google.errorprone:error_prone_annotations</include>
                 <!-- The driver, and what it brings. -->
                 <include>org.apache.cassandra:java-driver-core</include>

@@ -12,7 +12,7 @@
   <description>Tests that cross modules, against real nodes</description>
 
   <properties>
-    <left.out>io/blindsum/mpi/*</left.out>
+    <left.out>io/blindsum/mpi/internal/*</left.out>
   </properties>
 
   <dependencies>

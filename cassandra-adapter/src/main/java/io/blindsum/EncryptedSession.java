@@ -2,7 +2,6 @@ package io.blindsum;
 
 import com.datastax.oss.driver.api.core.CqlSession;
 import io.blindsum.core.keys.Keyring;
-import io.blindsum.internal.session.DefaultEncryptedSession;
 import io.blindsum.policy.Policy;
 import java.nio.file.Path;
 

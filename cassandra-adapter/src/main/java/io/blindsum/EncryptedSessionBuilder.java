@@ -6,7 +6,6 @@ import io.blindsum.core.BlindsumException;
 import io.blindsum.core.keys.KeyWrapper;
 import io.blindsum.core.keys.Keyring;
 import io.blindsum.internal.check.KeyringCheck;
-import io.blindsum.internal.session.DefaultEncryptedSession;
 import io.blindsum.policy.Policy;
 import java.nio.file.Path;
 import java.util.Objects;

@@ -2,12 +2,14 @@ package io.blindsum;
 
 import com.datastax.oss.driver.api.core.CqlSession;
 import io.blindsum.core.BlindsumException;
-import io.blindsum.core.cell.CellEngine;
+import io.blindsum.core.internal.cell.CellEngine;
 import io.blindsum.core.keys.Keyring;
 import io.blindsum.internal.check.PolicyAudit;
 import io.blindsum.internal.check.TableInspector;
 import io.blindsum.internal.cql.QualifiedName;
+import io.blindsum.internal.driver.DriverBackend;
 import io.blindsum.policy.Policy;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,12 +46,7 @@ public final class PolicyCheck {
 
   /** Returns a check of one table, named {@code keyspace.table} as in the policy. */
   public PolicyCheck withTable(String name) {
-    QualifiedName parsed =
-        QualifiedName.parse(name)
-            .orElseThrow(
-                () ->
-                    new BlindsumException("A table's name is KEYSPACE.TABLE, not '" + name + "'"));
-    return new PolicyCheck(plain, policy, keyring, parsed);
+    return new PolicyCheck(plain, policy, keyring, QualifiedName.require(name));
   }
 
   /** Reports every mismatch, and changes nothing. */
@@ -67,7 +64,13 @@ public final class PolicyCheck {
 
   private CheckReport run(boolean writeRecords) {
     try (CellEngine engine = CellEngine.create(keyring)) {
-      return PolicyAudit.run(new TableInspector(plain, policy, engine), table, writeRecords);
+      return run(new TableInspector(new DriverBackend(plain), policy, engine), table, writeRecords);
     }
+  }
+
+  static CheckReport run(
+      TableInspector inspector, @Nullable QualifiedName table, boolean writeRecords) {
+    PolicyAudit audit = PolicyAudit.run(inspector, table, writeRecords);
+    return new CheckReport(audit.tables, List.copyOf(audit.mismatches), audit.notes);
   }
 }

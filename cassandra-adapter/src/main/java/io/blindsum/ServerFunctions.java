@@ -6,7 +6,7 @@ import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.datastax.oss.driver.api.core.servererrors.InvalidQueryException;
 import com.datastax.oss.driver.api.core.servererrors.UnauthorizedException;
 import io.blindsum.core.BlindsumException;
-import io.blindsum.internal.aggregate.SumFunctions;
+import io.blindsum.internal.plan.SumFunctions;
 import java.time.Duration;
 import java.util.List;
 

@@ -1,7 +1,5 @@
 package io.blindsum.bench;
 
-import io.blindsum.bench.results.HtmlReport;
-import io.blindsum.bench.results.ResultFolder;
 import io.blindsum.cli.ExitStatus;
 import io.blindsum.cli.Streams;
 import io.blindsum.cli.Subcommand;
@@ -101,7 +99,8 @@ public final class BenchCommand implements Subcommand {
     }
     List<String> failed = new ArrayList<>();
     try (Equipment equipment = new Equipment(dataFolder, !scheduleTogether, streams.err())) {
-      SuiteRunner run = new SuiteRunner(profile, overrides, equipment, results, streams.out(), streams.err());
+      SuiteRunner run =
+          new SuiteRunner(profile, overrides, equipment, results, streams.out(), streams.err());
       for (Suite suite : suites) {
         if (!run.succeeds(suite)) {
           failed.add(suite.name());

@@ -2,7 +2,7 @@ package io.blindsum.bench;
 
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.cql.Row;
-import io.blindsum.cli.DriverSessions;
+import io.blindsum.cli.internal.DriverSessions;
 import io.blindsum.cluster.LocalCluster;
 import io.blindsum.cluster.LocalClusterBuilder;
 import java.net.InetSocketAddress;
@@ -22,12 +22,7 @@ public final class BenchNode implements AutoCloseable {
     this.lent = lent;
   }
 
-  /** Starts the node. */
-  public static BenchNode start() {
-    return start(UnaryOperator.identity());
-  }
-
-  /** Starts the node with further settings. */
+  /** Starts the node, with these changes to its settings. */
   public static BenchNode start(UnaryOperator<LocalClusterBuilder> changes) {
     LocalClusterBuilder builder =
         LocalCluster.builder()

@@ -1,6 +1,5 @@
 package io.blindsum.bench;
 
-import io.blindsum.bench.results.Figure;
 import java.io.PrintWriter;
 import java.util.function.Consumer;
 

@@ -1,6 +1,5 @@
 package io.blindsum.bench;
 
-import io.blindsum.bench.results.Plot;
 import java.util.List;
 import java.util.Map;
 

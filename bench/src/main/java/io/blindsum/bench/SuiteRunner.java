@@ -1,8 +1,6 @@
 package io.blindsum.bench;
 
-import io.blindsum.bench.results.Figure;
-import io.blindsum.bench.results.ResultFolder;
-import io.blindsum.cli.Failures;
+import io.blindsum.cli.internal.Failures;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.core.paillier.Paillier;
 import java.io.IOException;

@@ -3,7 +3,6 @@ package io.blindsum.bench;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.blindsum.bench.results.Plot;
 import io.blindsum.cli.Blindsum;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

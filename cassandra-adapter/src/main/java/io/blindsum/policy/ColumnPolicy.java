@@ -4,6 +4,7 @@ import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.type.DataType;
 import com.datastax.oss.driver.api.core.type.VectorType;
 import io.blindsum.core.cell.ColumnSpec;
+import io.blindsum.core.internal.cell.CellFormat;
 import io.blindsum.internal.value.CqlTypes;
 import java.util.Map;
 import java.util.Optional;
@@ -147,7 +148,7 @@ public final class ColumnPolicy {
     if (equality) {
       spec.equality(keyVersion);
     }
-    return spec.options(options).build();
+    return CellFormat.of(spec.options(options).build()).spec();
   }
 
   /** Two policies are equal if they store a column in the same way, however they spell its type. */

@@ -52,7 +52,9 @@ public final class PolicyBuilder {
   /** Encrypts a column of {@code keyspace.table} with the defaults for its CQL type. */
   public PolicyBuilder withColumn(String table, String column, String type) {
     return withColumn(
-        table, column, PolicyKeys.at(PolicyKeys.columnKey(table, column), ColumnPolicy.builder(type)::build));
+        table,
+        column,
+        PolicyKeys.at(PolicyKeys.columnKey(table, column), ColumnPolicy.builder(type)::build));
   }
 
   /** Encrypts a column of {@code keyspace.table}. The keyspace may be {@code *}. */
@@ -73,7 +75,9 @@ public final class PolicyBuilder {
     TableEntry entry = table(table);
     Set<CqlIdentifier> plain = Objects.requireNonNullElseGet(entry.plainColumns, HashSet::new);
     for (String column : columns) {
-      plain.add(PolicyKeys.at(PolicyKeys.tableKey(table) + ".plain-columns", () -> PolicyKeys.identifier(column)));
+      plain.add(
+          PolicyKeys.at(
+              PolicyKeys.tableKey(table) + ".plain-columns", () -> PolicyKeys.identifier(column)));
     }
     entry.plainColumns = plain;
     return this;
@@ -195,7 +199,8 @@ public final class PolicyBuilder {
   }
 
   private TableEntry table(String text) {
-    TablePattern name = PolicyKeys.at(PolicyKeys.tableKey(text), () -> TablePattern.parseProtected(text));
+    TablePattern name =
+        PolicyKeys.at(PolicyKeys.tableKey(text), () -> TablePattern.parseProtected(text));
     return tables.computeIfAbsent(name.toString(), key -> new TableEntry(name));
   }
 

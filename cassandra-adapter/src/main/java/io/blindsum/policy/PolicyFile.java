@@ -7,11 +7,11 @@ import com.typesafe.config.ConfigException;
 import com.typesafe.config.ConfigFactory;
 import com.typesafe.config.ConfigUtil;
 import io.blindsum.core.BlindsumException;
+import io.blindsum.core.internal.DraftFile;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFileAttributeView;
 import java.util.Map;
@@ -123,8 +123,8 @@ public final class PolicyFile {
   }
 
   private static void replace(Path target, String text) throws IOException {
-    Path draft = Files.createTempFile(target.getParent(), "." + target.getFileName(), ".new");
-    try {
+    try (DraftFile file = new DraftFile(target)) {
+      Path draft = file.path();
       Files.write(draft, text.getBytes(UTF_8), StandardOpenOption.WRITE, StandardOpenOption.SYNC);
       try {
         Policy.load(draft);
@@ -135,9 +135,7 @@ public final class PolicyFile {
       if (Files.getFileAttributeView(target, PosixFileAttributeView.class) != null) {
         Files.setPosixFilePermissions(draft, Files.getPosixFilePermissions(target));
       }
-      Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
-    } finally {
-      Files.deleteIfExists(draft);
+      file.publish();
     }
   }
 

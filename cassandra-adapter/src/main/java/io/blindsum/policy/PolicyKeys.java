@@ -3,23 +3,17 @@ package io.blindsum.policy;
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.typesafe.config.ConfigUtil;
 import io.blindsum.core.BlindsumException;
-import java.util.Locale;
+import io.blindsum.internal.cql.CqlNames;
 import java.util.function.Supplier;
-import java.util.regex.Pattern;
 
-/** CQL's rules for names, and the policy keys that messages point to. */
+/** Names in a policy, and the keys that messages point to. */
 final class PolicyKeys {
-  private static final Pattern UNQUOTED = Pattern.compile("[a-zA-Z]\\w*");
-  private static final Pattern QUOTED = Pattern.compile("\"(?:[^\"]|\"\")++\"");
 
   private PolicyKeys() {}
 
   static CqlIdentifier identifier(String text) {
-    if (UNQUOTED.matcher(text).matches()) {
-      return CqlIdentifier.fromInternal(text.toLowerCase(Locale.ROOT));
-    }
-    if (QUOTED.matcher(text).matches()) {
-      return CqlIdentifier.fromInternal(text.substring(1, text.length() - 1).replace("\"\"", "\""));
+    if (CqlNames.isName(text)) {
+      return CqlNames.parse(text);
     }
     throw new BlindsumException(
         "'"

@@ -2,6 +2,7 @@ package io.blindsum.policy;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import io.blindsum.core.BlindsumException;
+import io.blindsum.internal.cql.CqlNames;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -28,7 +29,9 @@ final class TablePattern {
       throw new BlindsumException(
           "'" + text + "' is not a table's name: write \"keyspace.table\", in quotes");
     }
-    return new TablePattern(internal(matcher.group(1)), internal(matcher.group(2)));
+    return new TablePattern(
+        CqlNames.parse(matcher.group(1)).asInternal(),
+        CqlNames.parse(matcher.group(2)).asInternal());
   }
 
   /** Parses the name of a protected table, where only a whole keyspace may be {@code *}. */
@@ -39,12 +42,6 @@ final class TablePattern {
           "'" + text + "' must name one table; only its whole keyspace may be *");
     }
     return name;
-  }
-
-  private static String internal(String part) {
-    return part.startsWith("\"")
-        ? part.substring(1, part.length() - 1)
-        : part.toLowerCase(Locale.ROOT);
   }
 
   boolean matches(CqlIdentifier keyspace, CqlIdentifier table) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import io.blindsum.core.cell.ColumnSpec;
+import io.blindsum.core.internal.cell.CellFormat;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -36,6 +37,6 @@ class FrozenPaddingTest {
   void should_pad_equality_cells_as_the_format_says(String type, int length, int padded) {
     ColumnSpec spec = ColumnPolicy.builder(type).withEquality(true).build().spec(NAME, NAME, NAME);
 
-    assertThat(spec.cellSize(length)).isEqualTo(HEADER_AND_TAG + padded);
+    assertThat(CellFormat.of(spec).cellSize(length)).isEqualTo(HEADER_AND_TAG + padded);
   }
 }

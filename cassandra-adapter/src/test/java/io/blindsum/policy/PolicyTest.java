@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.blindsum.core.BlindsumException;
-import io.blindsum.core.cell.CellEngine;
 import io.blindsum.core.cell.ColumnSpec;
+import io.blindsum.core.internal.cell.CellEngine;
 import io.blindsum.core.keys.Keyring;
 import io.blindsum.core.keys.KeyringFile;
 import io.blindsum.core.keys.Passphrase;

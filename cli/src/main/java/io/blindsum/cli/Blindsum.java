@@ -2,6 +2,8 @@ package io.blindsum.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.blindsum.cli.internal.Failures;
+import io.blindsum.cli.internal.Logging;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.InputStream;

@@ -1,5 +1,6 @@
 package io.blindsum.cli;
 
+import io.blindsum.cli.internal.Passphrases;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.core.keys.KeyWrapper;
 import io.blindsum.core.keys.Keyring;
@@ -46,7 +47,7 @@ public class ConfigOptions {
   /** What seals the keyring file. The passphrase is asked for once at most. */
   public KeyWrapper keyWrapper() {
     if (wrapper == null) {
-      wrapper = Passphrases.existing(policy(), keyringFile(), streams);
+      wrapper = Passphrases.existing(policy(), keyringFile(), streams.ownsProcess());
     }
     return wrapper;
   }
@@ -61,7 +62,7 @@ public class ConfigOptions {
   }
 
   /** Opens the keyring, even if it is not the one that {@code keyring-id} demands. */
-  Keyring anyKeyring() {
+  public Keyring anyKeyring() {
     requireKeyringFile();
     return KeyringFile.open(keyringFile(), keyWrapper());
   }
@@ -75,7 +76,7 @@ public class ConfigOptions {
   }
 
   /** The config file, or null if none was named and the default does not exist. */
-  @Nullable Path optionalConfigFile() {
+  public @Nullable Path optionalConfigFile() {
     return named == null && !Files.exists(DEFAULT) ? null : existingConfigFile();
   }
 

@@ -2,6 +2,8 @@ package io.blindsum.cli;
 
 import com.datastax.oss.driver.api.core.CqlSession;
 import io.blindsum.EncryptedSession;
+import io.blindsum.cli.internal.ContactPoint;
+import io.blindsum.cli.internal.DriverSessions;
 import io.blindsum.core.keys.Keyring;
 import io.blindsum.policy.Policy;
 import java.util.ArrayList;

@@ -39,7 +39,8 @@ public final class Streams {
     return new ParameterException(spec.commandLine(), message);
   }
 
-  boolean ownsProcess() {
+  /** Whether the command has the process to itself, and so may use its terminal. */
+  public boolean ownsProcess() {
     return root().ownsProcess();
   }
 

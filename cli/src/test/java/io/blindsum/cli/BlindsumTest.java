@@ -3,6 +3,7 @@ package io.blindsum.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.blindsum.cli.internal.DriverSessions;
 import io.blindsum.policy.Policy;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

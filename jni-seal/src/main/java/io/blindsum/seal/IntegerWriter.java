@@ -2,6 +2,7 @@ package io.blindsum.seal;
 
 import io.blindsum.core.cell.Summand;
 import io.blindsum.core.encoder.Encoder;
+import io.blindsum.core.encoder.EncoderProvider;
 import io.blindsum.core.scheme.CellDraft;
 import io.blindsum.core.scheme.SchemeColumn;
 import io.blindsum.core.scheme.SummandWriter;
@@ -18,7 +19,7 @@ final class IntegerWriter implements SummandWriter {
     this.scheme = scheme;
     this.masks = masks;
     this.checks = new CheckLanes(column);
-    this.encoder = column.newEncoder(scheme);
+    this.encoder = EncoderProvider.encoderOf(column, scheme);
   }
 
   @Override

@@ -1,9 +1,9 @@
 package io.blindsum.seal;
 
-import io.blindsum.core.cell.ColumnCipher;
 import io.blindsum.core.cell.ColumnSpec;
 import io.blindsum.core.cell.Folding;
 import io.blindsum.core.cell.Summand;
+import io.blindsum.core.internal.cell.ColumnCipher;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.List;

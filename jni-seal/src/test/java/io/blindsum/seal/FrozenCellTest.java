@@ -2,8 +2,8 @@ package io.blindsum.seal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.blindsum.core.cell.CellEngine;
-import io.blindsum.core.cell.ColumnCipher;
+import io.blindsum.core.internal.cell.CellEngine;
+import io.blindsum.core.internal.cell.ColumnCipher;
 import io.blindsum.core.keys.KeyWrapper;
 import io.blindsum.core.keys.KeyringFile;
 import java.math.BigInteger;

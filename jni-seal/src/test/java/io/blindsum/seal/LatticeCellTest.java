@@ -4,10 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.blindsum.core.BlindsumException;
-import io.blindsum.core.cell.CellEngine;
-import io.blindsum.core.cell.ColumnCipher;
 import io.blindsum.core.cell.ColumnSpec;
 import io.blindsum.core.cell.Summand;
+import io.blindsum.core.internal.cell.CellEngine;
+import io.blindsum.core.internal.cell.CellFormat;
+import io.blindsum.core.internal.cell.ColumnCipher;
 import io.blindsum.core.keys.Keyring;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -55,7 +56,7 @@ class LatticeCellTest {
     byte[] cell = Cells.seal(cipher, 5);
 
     assertThat(new BigInteger(cell).mod(PRIME)).isZero();
-    assertThat(cell.length).isEqualTo(cipher.spec().cellSize(1)).isLessThan(136_000);
+    assertThat(cell.length).isEqualTo(CellFormat.of(cipher.spec()).cellSize(1)).isLessThan(136_000);
   }
 
   @Test

@@ -2,11 +2,11 @@ package io.blindsum.seal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.blindsum.core.cell.CellEngine;
-import io.blindsum.core.cell.ColumnCipher;
 import io.blindsum.core.encoder.insecure.InsecureASEnc;
 import io.blindsum.core.encoder.insecure.InsecureEncryptor;
 import io.blindsum.core.encoder.insecure.InsecureRache;
+import io.blindsum.core.internal.cell.CellEngine;
+import io.blindsum.core.internal.cell.ColumnCipher;
 import io.blindsum.core.keys.Keyring;
 import java.math.BigInteger;
 import java.util.Random;

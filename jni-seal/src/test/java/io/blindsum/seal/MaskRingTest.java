@@ -3,9 +3,9 @@ package io.blindsum.seal;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.blindsum.core.cell.CellEngine;
-import io.blindsum.core.cell.ColumnCipher;
 import io.blindsum.core.cell.Summand;
+import io.blindsum.core.internal.cell.CellEngine;
+import io.blindsum.core.internal.cell.ColumnCipher;
 import io.blindsum.core.keys.Keyring;
 import java.nio.ByteBuffer;
 import java.time.Duration;

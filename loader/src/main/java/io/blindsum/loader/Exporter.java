@@ -4,14 +4,15 @@ import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.cql.ResultSet;
 import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
+import io.blindsum.core.internal.DraftFile;
+import io.blindsum.internal.cql.QualifiedName;
 import io.blindsum.loader.internal.write.PrivateFiles;
+import io.blindsum.loader.internal.write.RowWriter;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.util.UUID;
 
 /**
  * Writes a whole table, a page at a time, in a form that a {@link Loader} reads back the same.
@@ -30,12 +31,12 @@ public final class Exporter {
   /** Rows can be megabytes each, so pages are smaller than the driver's 5,000. */
   private static final int PAGE_SIZE = 1000;
 
-  private final TableName table;
+  private final QualifiedName table;
   private final Format format;
 
   /** Takes the table as {@code keyspace.table}. */
   public Exporter(String table, Format format) {
-    this.table = TableName.parse(table);
+    this.table = QualifiedName.require(table);
     this.format = format;
   }
 
@@ -43,7 +44,7 @@ public final class Exporter {
   public long export(CqlSession session, Writer out) throws IOException {
     ResultSet rows =
         session.execute(
-            SimpleStatement.newInstance("SELECT * FROM " + table.toCql())
+            SimpleStatement.newInstance("SELECT * FROM " + table)
                 .setPageSize(PAGE_SIZE)
                 .setIdempotent(true));
     RowWriter writer =
@@ -67,13 +68,11 @@ public final class Exporter {
     if (!Files.isDirectory(target.resolveSibling(""))) {
       throw new NoSuchFileException(target.resolveSibling("").toString());
     }
-    Path draft = target.resolveSibling(target.getFileName() + "." + UUID.randomUUID() + ".part");
-    try {
-      long count = write(session, draft);
-      Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
+    try (DraftFile draft = new DraftFile(target)) {
+      draft.path().toFile().deleteOnExit(); // It holds plaintext, and its name hides it.
+      long count = write(session, draft.path());
+      draft.publish();
       return count;
-    } finally {
-      Files.deleteIfExists(draft);
     }
   }
 

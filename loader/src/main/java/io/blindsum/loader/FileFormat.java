@@ -1,6 +1,7 @@
 package io.blindsum.loader;
 
 import io.blindsum.core.BlindsumException;
+import io.blindsum.loader.dialect.CsvDialect;
 import io.blindsum.loader.internal.infer.PerColumn;
 import io.blindsum.loader.internal.infer.ValueOptions;
 import io.blindsum.loader.internal.read.Dialect;

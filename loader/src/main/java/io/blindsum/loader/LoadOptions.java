@@ -3,6 +3,7 @@ package io.blindsum.loader;
 import static io.blindsum.loader.FileFormat.require;
 
 import com.datastax.oss.driver.api.core.type.DataType;
+import io.blindsum.internal.cql.QualifiedName;
 import io.blindsum.internal.value.CqlTypes;
 import io.blindsum.loader.internal.infer.PerColumn;
 import io.blindsum.loader.internal.read.TextSource;
@@ -24,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * thread-safe.
  */
 public final class LoadOptions {
-  final TableName table;
+  final QualifiedName table;
   final List<Function<@Nullable Charset, TextSource>> sources = new ArrayList<>();
   final List<Path> files = new ArrayList<>();
   FileFormat format = new FileFormat();
@@ -46,7 +47,7 @@ public final class LoadOptions {
 
   /** Starts a load into {@code keyspace.table}. */
   public LoadOptions(String table) {
-    this.table = TableName.parse(table);
+    this.table = QualifiedName.require(table);
   }
 
   /** Adds a file. All files must have the same columns, in any order. */

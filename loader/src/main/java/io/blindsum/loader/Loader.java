@@ -9,8 +9,8 @@ import io.blindsum.core.keys.Keyring;
 import io.blindsum.internal.check.KeyringCheck;
 import io.blindsum.internal.record.TableRecord;
 import io.blindsum.loader.internal.read.ReadOptions;
-import io.blindsum.loader.internal.read.TextSource;
 import io.blindsum.loader.internal.read.TableFile;
+import io.blindsum.loader.internal.read.TextSource;
 import io.blindsum.loader.internal.table.LoadPlanner;
 import io.blindsum.loader.internal.table.RepeatFinder;
 import io.blindsum.loader.internal.table.TableAgreement;
@@ -20,7 +20,6 @@ import io.blindsum.loader.internal.table.TablePlan;
 import io.blindsum.loader.internal.table.TargetTable;
 import io.blindsum.loader.internal.write.LoadCheckpoint;
 import io.blindsum.loader.internal.write.RepeatedKeys;
-import io.blindsum.loader.internal.write.LoadRun;
 import io.blindsum.policy.Policy;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
@@ -155,7 +154,8 @@ public final class Loader {
   private TablePlan plan(List<TableFile> files, Policy policy, @Nullable Metadata metadata) {
     TableOptions table = options.tableOptions();
     TargetTable target = new TargetTable(table, policy, metadata);
-    return new LoadPlanner(files, target, table, options.format.valueOptions(), listener::note).plan();
+    return new LoadPlanner(files, target, table, options.format.valueOptions(), listener::note)
+        .plan();
   }
 
   /**
@@ -163,7 +163,7 @@ public final class Loader {
    * plain table has nothing to hide, and needs no keyring.
    */
   private Function<TextSource, byte[]> idSecrets(@Nullable Keyring keys) {
-    String purpose = "row ids of " + options.table.toCql();
+    String purpose = "row ids of " + options.table;
     return keys == null ? TextSource::digest : source -> keys.fingerprint(purpose, source.digest());
   }
 

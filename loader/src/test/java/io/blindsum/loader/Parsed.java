@@ -3,9 +3,10 @@ package io.blindsum.loader;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.blindsum.internal.value.CqlTypes;
+import io.blindsum.internal.value.ValueText;
 import io.blindsum.loader.internal.read.ReadOptions;
-import io.blindsum.loader.internal.read.TextSource;
 import io.blindsum.loader.internal.read.TableFile;
+import io.blindsum.loader.internal.read.TextSource;
 import io.blindsum.loader.internal.table.LoadColumn;
 import io.blindsum.loader.internal.table.LoadPlanner;
 import io.blindsum.loader.internal.table.TableOptions;
@@ -61,7 +62,8 @@ public record Parsed(
       for (ByteBuffer[] values : PlannedRows.read(plan, rejects)) {
         StringJoiner row = new StringJoiner("|");
         for (int i = first; i < values.length; i++) {
-          row.add(values[i] == null ? "~" : ValueText.text(columns.get(i).type(), values[i]));
+          row.add(
+              values[i] == null ? "~" : ValueText.EXPORT.text(columns.get(i).type(), values[i]));
         }
         rows.add(row.toString());
       }

@@ -3,6 +3,7 @@ package io.blindsum.loader;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.blindsum.core.BlindsumException;
+import io.blindsum.loader.dialect.CsvDialect;
 import java.math.BigDecimal;
 import java.nio.charset.Charset;
 import java.text.DecimalFormat;

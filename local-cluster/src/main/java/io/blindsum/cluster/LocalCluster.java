@@ -44,7 +44,8 @@ public final class LocalCluster implements AutoCloseable {
 
   /** Returns the cluster kept in a directory, running or not. Nodes it starts are detached. */
   public static Optional<LocalCluster> find(Path directory) {
-    return ClusterLayout.read(directory).map(saved -> new LocalCluster(saved, Attachment.DETACHED, false));
+    return ClusterLayout.read(directory)
+        .map(saved -> new LocalCluster(saved, Attachment.DETACHED, false));
   }
 
   /** The number of nodes, running or not. */

@@ -126,9 +126,11 @@ public final class LocalClusterBuilder {
   }
 
   private ClusterLayout layOut() throws IOException {
-    Optional<ClusterLayout> saved = directory == null ? Optional.empty() : ClusterLayout.read(directory);
+    Optional<ClusterLayout> saved =
+        directory == null ? Optional.empty() : ClusterLayout.read(directory);
     saved.ifPresent(this::requireReusable);
-    int chosen = port != 0 ? port : saved.map(ClusterLayout::port).orElseGet(() -> Ports.pick(nodes));
+    int chosen =
+        port != 0 ? port : saved.map(ClusterLayout::port).orElseGet(() -> Ports.pick(nodes));
     for (int node = 1; node <= nodes; node++) {
       Ports.requireFree(node, chosen);
     }

@@ -58,7 +58,8 @@ final class NodeFiles {
     return List.of("@jvm.options", "@launch.options", NodeMain.class.getName());
   }
 
-  static String yaml(ClusterLayout layout, int node, Map<String, String> settings) throws IOException {
+  static String yaml(ClusterLayout layout, int node, Map<String, String> settings)
+      throws IOException {
     Properties defaults = new Properties();
     defaults.load(new ByteArrayInputStream(resource("defaults.properties")));
     Map<String, Object> lines = new TreeMap<>();

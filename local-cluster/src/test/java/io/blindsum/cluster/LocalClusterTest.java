@@ -49,7 +49,8 @@ class LocalClusterTest {
   @Test
   void should_listen_on_loopback_with_even_tokens_and_take_further_settings() throws IOException {
     String yaml =
-        NodeFiles.yaml(new ClusterLayout(directory, "a", 2, 9142), 2, Map.of("auto_snapshot", "true"));
+        NodeFiles.yaml(
+            new ClusterLayout(directory, "a", 2, 9142), 2, Map.of("auto_snapshot", "true"));
 
     assertThat(yaml.lines())
         .contains(

@@ -1,10 +1,9 @@
 package io.blindsum.privatequery;
 
-import io.blindsum.core.BlindsumException;
-import io.blindsum.privatequery.internal.http.HttpChannel;
 import io.blindsum.privatequery.internal.http.BearerTokens;
+import io.blindsum.privatequery.internal.http.HttpChannel;
 import io.blindsum.privatequery.internal.party.AnalystStore;
-import io.blindsum.privatequery.internal.party.QueryClient;
+import io.blindsum.privatequery.route.Route;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -22,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  * <p>Thread-safe: queries take turns.
  */
 public final class Analyst implements AutoCloseable {
+  /** How long to wait for a response to begin. */
+  private static final Duration TIMEOUT = Duration.ofHours(3);
+
   private final QueryClient client;
 
   private Analyst(QueryClient client) {
@@ -59,8 +61,7 @@ public final class Analyst implements AutoCloseable {
     private final URI provider;
     private @Nullable String token;
     private @Nullable SSLContext tls;
-    private AnalystStore notebook = AnalystStore.NONE;
-    private Duration timeout = Duration.ofHours(3);
+    private AnalystStore store = AnalystStore.NONE;
 
     private Builder(URI provider) {
       this.provider = provider;
@@ -83,22 +84,13 @@ public final class Analyst implements AutoCloseable {
      * can read it can decrypt the filters of recorded requests. By default nothing is kept.
      */
     public Builder withStateDirectory(Path directory) {
-      this.notebook = AnalystStore.in(directory, provider);
-      return this;
-    }
-
-    /** Sets how long to wait for a response to begin. The default is three hours. */
-    public Builder withTimeout(Duration timeout) {
-      if (timeout.isNegative() || timeout.isZero()) {
-        throw new BlindsumException("The time-out must be positive.");
-      }
-      this.timeout = timeout;
+      this.store = AnalystStore.in(directory, provider);
       return this;
     }
 
     /** Returns the analyst, which connects when it is first asked. */
     public Analyst build() {
-      return new Analyst(new QueryClient(new HttpChannel(provider, token, tls, timeout), notebook));
+      return new Analyst(new QueryClient(new HttpChannel(provider, token, tls, TIMEOUT), store));
     }
   }
 }

@@ -1,5 +1,6 @@
 package io.blindsum.privatequery;
 
+import io.blindsum.privatequery.route.Route;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -71,11 +71,6 @@ public final class PublicTable {
       return addColumn(name, ColumnKind.TEXT);
     }
 
-    /** Adds a column of {@code Boolean}. */
-    public Builder addBooleanColumn(String name) {
-      return addColumn(name, ColumnKind.BOOLEAN);
-    }
-
     /** Adds one value, or null, for each column. */
     public Builder addRow(@Nullable Object... values) {
       table.addRow(values);

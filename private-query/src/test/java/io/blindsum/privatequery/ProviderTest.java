@@ -7,11 +7,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.blindsum.privatequery.internal.http.HttpChannel;
 import io.blindsum.privatequery.internal.http.HttpEndpoint;
 import io.blindsum.privatequery.internal.party.AnalystStore;
-import io.blindsum.privatequery.internal.party.QueryClient;
 import io.blindsum.privatequery.internal.party.QueryService;
-import io.blindsum.privatequery.internal.wire.ProviderCall;
 import io.blindsum.privatequery.internal.wire.Channel;
+import io.blindsum.privatequery.internal.wire.ProviderCall;
 import io.blindsum.privatequery.internal.wire.Rejection;
+import io.blindsum.privatequery.route.Route;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.net.InetAddress;
@@ -81,8 +81,13 @@ class ProviderTest {
     for (ProviderCall call : List.of(ProviderCall.KEYS, ProviderCall.QUERY)) {
       assertRejected(call, endingIn(sent.get(call), 8, -1), 400, "coefficient is out of range");
     }
-    assertRejected(ProviderCall.QUERY, endingIn(sent.get(ProviderCall.QUERY), 1 << 17, 0), 400, "not encrypted");
-    assertRejected(ProviderCall.KEYS, endingIn(sent.get(ProviderCall.KEYS), 3 << 16, 0), 400, "key is blank");
+    assertRejected(
+        ProviderCall.QUERY,
+        endingIn(sent.get(ProviderCall.QUERY), 1 << 17, 0),
+        400,
+        "not encrypted");
+    assertRejected(
+        ProviderCall.KEYS, endingIn(sent.get(ProviderCall.KEYS), 3 << 16, 0), 400, "key is blank");
   }
 
   @Test
@@ -148,7 +153,8 @@ class ProviderTest {
     provider.publish(tall.build());
     recorded.ask(SQL, Route.AUTO);
     Channel swapping =
-        (call, request) -> http.exchange(call, call == ProviderCall.KEYS ? sent.get(call) : request);
+        (call, request) ->
+            http.exchange(call, call == ProviderCall.KEYS ? sent.get(call) : request);
 
     try (QueryClient other = new QueryClient(swapping, AnalystStore.NONE)) {
       assertThatThrownBy(

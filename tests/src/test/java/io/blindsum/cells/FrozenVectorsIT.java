@@ -3,10 +3,10 @@ package io.blindsum.cells;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.blindsum.core.cell.CellEngine;
-import io.blindsum.core.cell.ColumnCipher;
 import io.blindsum.core.cell.ColumnSpec;
 import io.blindsum.core.cell.Summand;
+import io.blindsum.core.internal.cell.CellEngine;
+import io.blindsum.core.internal.cell.ColumnCipher;
 import io.blindsum.core.keys.Keyring;
 import io.blindsum.core.keys.KeyringFile;
 import io.blindsum.core.keys.Passphrase;

@@ -12,7 +12,7 @@ import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.datastax.oss.driver.api.core.metadata.Node;
 import io.blindsum.EncryptedResultException;
 import io.blindsum.EncryptedSession;
-import io.blindsum.internal.check.SchemaWriter;
+import io.blindsum.internal.driver.DriverBackend;
 import io.blindsum.testing.SharedNode;
 import io.blindsum.testing.Workspace;
 import java.net.InetSocketAddress;
@@ -63,18 +63,18 @@ class LaggingReplicaIT {
         """);
     try (CqlSession plain = connect(1);
         CqlSession session = EncryptedSession.wrap(connect(1), workspace.config())) {
-      SchemaWriter.execute(
-          plain,
-          "CREATE KEYSPACE lag WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 3}");
-      SchemaWriter.execute(
-          plain,
-          "CREATE TABLE lag.keys (id int PRIMARY KEY, amount int) WITH read_repair = 'NONE'");
-      SchemaWriter.execute(
-          plain,
-          "CREATE TABLE lag.repaired (id int, c int, note text STATIC, amount int, PRIMARY KEY (id, c))");
-      SchemaWriter.execute(
-          session,
-          "CREATE TABLE lag.pay (id int PRIMARY KEY, amount int) WITH read_repair = 'NONE'");
+      new DriverBackend(plain)
+          .alterSchema(
+              "CREATE KEYSPACE lag WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 3}");
+      new DriverBackend(plain)
+          .alterSchema(
+              "CREATE TABLE lag.keys (id int PRIMARY KEY, amount int) WITH read_repair = 'NONE'");
+      new DriverBackend(plain)
+          .alterSchema(
+              "CREATE TABLE lag.repaired (id int, c int, note text STATIC, amount int, PRIMARY KEY (id, c))");
+      new DriverBackend(session)
+          .alterSchema(
+              "CREATE TABLE lag.pay (id int PRIMARY KEY, amount int) WITH read_repair = 'NONE'");
       for (int id = 0; id < ROWS; id++) {
         String ttl = id % 2 == 0 ? "" : " USING TTL 50000";
         execute(

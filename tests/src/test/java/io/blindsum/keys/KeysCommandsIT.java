@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
-import io.blindsum.core.cell.CellEngine;
-import io.blindsum.core.cell.ColumnCipher;
 import io.blindsum.core.cell.ColumnSpec;
+import io.blindsum.core.internal.cell.CellEngine;
+import io.blindsum.core.internal.cell.ColumnCipher;
 import io.blindsum.core.keys.KeyringFile;
 import io.blindsum.core.keys.Passphrase;
 import io.blindsum.policy.Policy;

@@ -8,10 +8,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.blindsum.EncryptedSession;
 import io.blindsum.core.keys.Keyring;
+import io.blindsum.internal.value.ValueText;
 import io.blindsum.loader.LoadListener;
 import io.blindsum.loader.LoadOptions;
 import io.blindsum.loader.Loader;
-import io.blindsum.loader.ValueText;
 import io.blindsum.policy.Policy;
 import io.blindsum.testing.SharedNode;
 import io.blindsum.testing.TestData;
@@ -78,7 +78,7 @@ class PublicFilesIT {
         Map<String, String> values = new HashMap<>();
         for (int i = 1; i < row.size(); i++) {
           String name = row.getColumnDefinitions().get(i).getName().asInternal();
-          values.put(name, ValueText.text(row.getType(i), row.getBytesUnsafe(i)));
+          values.put(name, ValueText.EXPORT.text(row.getType(i), row.getBytesUnsafe(i)));
         }
         rows.add(values);
       }

@@ -7,11 +7,6 @@ import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import io.blindsum.EncryptedSession;
 import io.blindsum.core.keys.Keyring;
-import io.blindsum.internal.maintenance.MaintenanceContext;
-import io.blindsum.internal.maintenance.MaintenanceListener;
-import io.blindsum.internal.maintenance.ScanLimits;
-import io.blindsum.internal.maintenance.Retirement;
-import io.blindsum.internal.maintenance.Verification;
 import io.blindsum.policy.Policy;
 import io.blindsum.testing.SharedNode;
 import java.time.Duration;
@@ -23,10 +18,12 @@ import java.util.stream.IntStream;
 
 /** A keyspace, a policy and a keyring for one test, and the jobs over them with what they say. */
 final class Jobs implements MaintenanceListener, AutoCloseable {
+
   static final CqlIdentifier TABLE = CqlIdentifier.fromCql("t");
 
   final String keyspace = SharedNode.newKeyspace();
   final CqlIdentifier keyspaceId = CqlIdentifier.fromCql(keyspace);
+  final String table = keyspace + ".t";
   final List<String> notes = Collections.synchronizedList(new ArrayList<>());
   final List<String> problems = Collections.synchronizedList(new ArrayList<>());
   Keyring keyring = Keyring.generate();
@@ -71,20 +68,20 @@ final class Jobs implements MaintenanceListener, AutoCloseable {
     return rows(session, cql, now());
   }
 
-  <T> T call(Function<MaintenanceContext, T> work) {
+  <T> T call(Function<Maintenance, T> work) {
     SharedNode.session().refreshSchema(); // Another session may just have changed it.
-    ScanLimits pace = new ScanLimits(ConsistencyLevel.QUORUM, 4, 0);
-    try (MaintenanceContext job = new MaintenanceContext(SharedNode.session(), policy, keyring, pace, this)) {
+    ScanLimits limits = new ScanLimits(ConsistencyLevel.QUORUM, 4, 0);
+    try (Maintenance job = Maintenance.open(SharedNode.session(), policy, keyring, limits, this)) {
       return work.apply(job);
     }
   }
 
-  Verification.VerificationReport verify() {
-    return call(job -> Verification.run(job, keyspaceId, TABLE));
+  VerificationReport verify() {
+    return call(job -> job.verify(table));
   }
 
   int requireUnused(int version) {
-    return call(job -> Retirement.run(job, version, Duration.ZERO, () -> {}));
+    return call(job -> job.retire(version, Duration.ZERO, () -> {}));
   }
 
   static int now() {
@@ -94,9 +91,6 @@ final class Jobs implements MaintenanceListener, AutoCloseable {
   static List<Object> values(Row row) {
     return IntStream.range(0, row.size()).mapToObj(row::getObject).toList();
   }
-
-  @Override
-  public void progress(String phase, int doneParts, int parts) {}
 
   @Override
   public void note(String text) {

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.datastax.oss.driver.api.core.CqlSession;
 import io.blindsum.EncryptedSession;
 import io.blindsum.ServerFunctions;
-import io.blindsum.core.cell.CellEngine;
+import io.blindsum.core.internal.cell.CellEngine;
 import io.blindsum.core.keys.Keyring;
 import io.blindsum.policy.Aggregation;
 import io.blindsum.policy.Policy;

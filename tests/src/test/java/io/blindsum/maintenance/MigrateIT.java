@@ -9,8 +9,6 @@ import com.datastax.oss.driver.api.core.data.ByteUtils;
 import com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
 import io.blindsum.EncryptedResultException;
 import io.blindsum.RefusedStatementException;
-import io.blindsum.internal.maintenance.MaintenanceContext;
-import io.blindsum.internal.maintenance.Migration;
 import io.blindsum.testing.SharedNode;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -60,8 +58,8 @@ class MigrateIT {
             + " ttl(e), writetime(u), ttl(u) FROM $t";
     jobs.protect(columns + DUAL);
 
-    assertThat(migrate(false, true)).isEqualTo(new Migration.MigrationReport(4, 0));
-    assertThat(migrate(false, true)).as("a second time").isEqualTo(new Migration.MigrationReport(4, 0));
+    assertThat(migrate(false, true)).isEqualTo(new MigrationReport(4, 0));
+    assertThat(migrate(false, true)).as("a second time").isEqualTo(new MigrationReport(4, 0));
 
     jobs.protect(columns + ", stored-as = sealed");
     CqlSession application = jobs.application();
@@ -114,7 +112,7 @@ class MigrateIT {
       jobs.plain("INSERT INTO $t (id, a, b) VALUES ('secret" + i + "', 1, 1)");
     }
     jobs.protect("id { type = text, equality = true }, a { type = int }" + DUAL);
-    assertThat(migrate(false, true)).isEqualTo(new Migration.MigrationReport(6, 0));
+    assertThat(migrate(false, true)).isEqualTo(new MigrationReport(6, 0));
     jobs.plain(
         "UPDATE $t SET a = 2 WHERE id = 'secret1'",
         "DELETE b FROM $t WHERE id = 'secret2'",
@@ -241,7 +239,7 @@ class MigrateIT {
     jobs.protect(rest + ", key-version = 2 }, stored-as = sealed");
     assertThatThrownBy(() -> migrate(false, true)).hasMessageContaining("would be lost");
 
-    assertThat(migrate(true, true)).isEqualTo(new Migration.MigrationReport(1, 0));
+    assertThat(migrate(true, true)).isEqualTo(new MigrationReport(1, 0));
     assertThatThrownBy(() -> jobs.requireUnused(1)).hasMessageContaining(".t.mail");
     jobs.plain("DROP TABLE $t");
     assertThat(jobs.requireUnused(1)).isEqualTo(1);
@@ -285,7 +283,7 @@ class MigrateIT {
     assertThat(jobs.problems).isEmpty();
   }
 
-  private Migration.MigrationReport migrate(boolean offline, boolean inserted) {
+  private MigrationReport migrate(boolean offline, boolean inserted) {
     return jobs.call(
         job -> {
           Migration migration = prepare(job, offline);
@@ -294,8 +292,8 @@ class MigrateIT {
         });
   }
 
-  private Migration prepare(MaintenanceContext job, boolean offline) {
-    return Migration.prepare(job, jobs.keyspaceId, Jobs.TABLE, Jobs.TABLE, offline);
+  private Migration prepare(Maintenance job, boolean offline) {
+    return job.prepareMigration(jobs.table, null, offline);
   }
 
   private TableMetadata table(String name) {

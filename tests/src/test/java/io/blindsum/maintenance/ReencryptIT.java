@@ -9,8 +9,6 @@ import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.datastax.oss.driver.api.core.data.ByteUtils;
 import io.blindsum.EncryptedSession;
 import io.blindsum.core.keys.Keyring;
-import io.blindsum.internal.maintenance.Reencryption;
-import io.blindsum.internal.maintenance.Verification;
 import io.blindsum.policy.Policy;
 import io.blindsum.testing.SharedNode;
 import java.io.IOException;
@@ -54,8 +52,8 @@ class ReencryptIT {
     List<List<Object>> before = jobs.rows(old, all, now);
 
     jobs.rotate();
-    assertThat(reencrypt()).isEqualTo(new Reencryption.ReencryptionReport(7, 7, 0));
-    assertThat(reencrypt()).isEqualTo(new Reencryption.ReencryptionReport(7, 0, 0));
+    assertThat(reencrypt()).isEqualTo(new ReencryptionReport(7, 7, 0));
+    assertThat(reencrypt()).isEqualTo(new ReencryptionReport(7, 0, 0));
     assertThat(jobs.requireUnused(1)).isEqualTo(1);
 
     jobs.keyring = jobs.keyring.retire(1);
@@ -75,7 +73,7 @@ class ReencryptIT {
     }
     jobs.rotate();
 
-    assertThat(reencrypt()).isEqualTo(new Reencryption.ReencryptionReport(101, 101, 0));
+    assertThat(reencrypt()).isEqualTo(new ReencryptionReport(101, 101, 0));
     assertThat(jobs.verify().counts())
         .containsExactlyInAnyOrder(count("s", 2, 1), count("a", 2, 100));
   }
@@ -107,7 +105,7 @@ class ReencryptIT {
     assertThatThrownBy(this::reencrypt).hasMessageContaining("keys rotate");
 
     jobs.rotate();
-    assertThat(reencrypt()).isEqualTo(new Reencryption.ReencryptionReport(2, 1, 1));
+    assertThat(reencrypt()).isEqualTo(new ReencryptionReport(2, 1, 1));
     assertThat(jobs.problems)
         .singleElement()
         .asString()
@@ -131,9 +129,9 @@ class ReencryptIT {
     jobs.plain("UPDATE $t SET a = " + ByteUtils.toHexString(cell("b", key)) + " WHERE " + key);
     jobs.rotate();
 
-    assertThat(reencrypt()).isEqualTo(new Reencryption.ReencryptionReport(4, 3, 1));
+    assertThat(reencrypt()).isEqualTo(new ReencryptionReport(4, 3, 1));
     assertThat(jobs.notes).singleElement().asString().contains("mail stays on key-version 1");
-    Verification.VerificationReport result = jobs.verify();
+    VerificationReport result = jobs.verify();
     assertThat(result.damagedRows()).isEqualTo(1);
     assertThat(result.counts())
         .containsExactlyInAnyOrder(count("a", 2, 1), count("b", 2, 2), count("mail", 1, 2));
@@ -185,10 +183,9 @@ class ReencryptIT {
     assertThat(reencrypt().rewrittenCells()).as("after another job's checkpoint").isEqualTo(1);
   }
 
-  private Reencryption.ReencryptionReport reencrypt() {
+  private ReencryptionReport reencrypt() {
     Path checkpoint = directory.resolve("checkpoint");
-    return jobs.call(
-        job -> Reencryption.run(job, jobs.keyspaceId, Jobs.TABLE, List.of(), checkpoint));
+    return jobs.call(job -> job.reencrypt(jobs.table, List.of(), checkpoint));
   }
 
   private ByteBuffer cell(String column, String where) {
@@ -196,7 +193,7 @@ class ReencryptIT {
     return (ByteBuffer) jobs.rows(SharedNode.session(), cql).get(0).get(0);
   }
 
-  private static Verification.VersionCount count(String column, int version, long cells) {
-    return new Verification.VersionCount(CqlIdentifier.fromCql(column), version, cells);
+  private static VerificationReport.VersionCount count(String column, int version, long cells) {
+    return new VerificationReport.VersionCount(CqlIdentifier.fromCql(column), version, cells);
   }
 }

@@ -1,13 +1,13 @@
-package io.blindsum.mpi;
+package io.blindsum.mpi.internal;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.awaitility.Awaitility.await;
 
-import io.blindsum.core.cell.CellEngine;
 import io.blindsum.core.internal.cache.CacheFile;
-import io.blindsum.internal.session.PolicyCache;
+import io.blindsum.core.internal.cell.CellEngine;
+import io.blindsum.internal.codec.PolicyCache;
 import io.blindsum.policy.Policy;
 import io.blindsum.testing.Commands;
 import io.blindsum.testing.Outcome;

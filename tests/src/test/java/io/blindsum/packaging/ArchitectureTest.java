@@ -1,10 +1,14 @@
 package io.blindsum.packaging;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.simpleNameEndingWith;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.ArchConfiguration;
 import com.tngtech.archunit.core.domain.Dependency;
+import com.tngtech.archunit.core.domain.JavaAccess;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaCodeUnit;
@@ -13,14 +17,24 @@ import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.domain.JavaType;
 import com.tngtech.archunit.core.domain.properties.HasModifiers;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import io.blindsum.core.internal.cell.ColumnCipher;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collection;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -40,8 +54,7 @@ class ArchitectureTest {
           "bench", "core jni-seal cassandra-adapter loader local-cluster cli private-query",
           "mpi-runner", "core cassandra-adapter loader cli bench");
 
-  /** Programs, whose classes nobody compiles against. */
-  private static final Set<String> WITHOUT_API = Set.of("bench", "mpi-runner");
+  private static final Pattern CODE = Pattern.compile("(?s)```java.*?```|`[^`\\n]+`");
 
   private static final Pattern MODULE = Pattern.compile(".*/([^/]+)/target/(classes|[^/]+jar!)/.*");
 
@@ -105,34 +118,131 @@ class ArchitectureTest {
   }
 
   @Test
+  void should_have_no_cycle_between_packages() {
+    slices().matching("io.(**)").should().beFreeOfCycles().check(classes);
+  }
+
+  @Test
+  void should_keep_the_drivers_statements_rows_and_results_out_of_the_engine() {
+    noClasses()
+        .that()
+        .resideInAPackage("io.blindsum.internal..")
+        .and()
+        .resideOutsideOfPackage("io.blindsum.internal.driver")
+        .should()
+        .dependOnClassesThat(
+            resideInAnyPackage(
+                    "com.datastax..cql..", "com.datastax..session..", "io.blindsum.internal.driver")
+                .or(simpleNameEndingWith("CqlSession"))
+                .or(simpleNameEndingWith("PagingIterable")))
+        .check(classes);
+  }
+
+  @Test
+  void should_plan_without_a_backend() {
+    noClasses()
+        .that()
+        .resideInAPackage("io.blindsum.internal.plan")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("..backend", "..codec", "java.util.concurrent..")
+        .check(classes);
+  }
+
+  @Test
+  void should_seal_and_open_cells_in_the_row_codec_alone() {
+    Set<String> callers = new TreeSet<>();
+    for (JavaAccess<?> access : classes.get(ColumnCipher.class).getAccessesToSelf()) {
+      if (access.getName().matches("seal|open")
+          && !module(access.getOriginOwner()).matches("bench|mpi-runner")) {
+        callers.add(access.getOriginOwner().getSimpleName());
+      }
+    }
+
+    assertThat(callers).containsExactly("RowCodec");
+  }
+
+  /** A type's builder is always named with that type. */
+  @Test
+  void should_give_no_two_classes_one_name() {
+    assertThat(
+            classes.stream()
+                .filter(type -> !type.getPackageName().endsWith(".grammar"))
+                .map(JavaClass::getSimpleName))
+        .filteredOn(name -> !List.of("", "package-info", "Builder").contains(name))
+        .doesNotHaveDuplicates();
+  }
+
+  @Test
+  void should_make_public_only_what_the_docs_show_or_such_a_type_needs() throws IOException {
+    Set<String> shown = new HashSet<>();
+    try (Stream<Path> docs = Files.list(Path.of("../docs"))) {
+      for (Path page : Stream.concat(docs, Stream.of(Path.of("../README.md"))).toList()) {
+        if (page.toString().endsWith(".md") && !page.endsWith("architecture.md")) {
+          CODE.matcher(Files.readString(page))
+              .results()
+              .forEach(code -> Collections.addAll(shown, code.group().split("\\W+")));
+        }
+      }
+    }
+    Set<JavaClass> unneeded =
+        classes.stream()
+            .filter(ArchitectureTest::isApi)
+            .collect(Collectors.toCollection(HashSet::new));
+    Deque<JavaClass> needed = new ArrayDeque<>();
+    for (JavaClass type : unneeded) {
+      // The service loader needs the command, which needs its package's own constructors.
+      if (type.isTopLevelClass()
+          && (shown.contains(type.getSimpleName())
+              || type.getPackageName().endsWith(".insecure")
+              || type.getSimpleName().equals("BenchCommand"))) {
+        needed.add(type);
+      }
+    }
+
+    while (!needed.isEmpty()) {
+      JavaClass type = needed.pop();
+      if (unneeded.remove(type)) {
+        needed.addAll(signatureOf(type));
+        unneeded.stream()
+            .filter(inner -> inner.getEnclosingClass().equals(Optional.of(type)))
+            .forEach(needed::add);
+      }
+    }
+
+    assertThat(unneeded).map(JavaClass::getName).isEmpty();
+  }
+
+  @Test
   void should_show_no_internal_type_in_the_api() {
     Set<String> leaks = new TreeSet<>();
     for (JavaClass type : classes) {
-      if (!isApi(type) || WITHOUT_API.contains(module(type))) {
-        continue;
-      }
-      List<JavaType> declaration = new ArrayList<>(type.getInterfaces());
-      type.getSuperclass().ifPresent(declaration::add);
-      declaration.addAll(type.getTypeParameters());
-      addLeaks(type.getName(), declaration, leaks);
-      for (JavaMember member : type.getAllMembers()) {
-        if (isVisible(member) && !member.getModifiers().contains(JavaModifier.SYNTHETIC)) {
-          addLeaks(member.getFullName(), member.getAllInvolvedRawTypes(), leaks);
-          if (member instanceof JavaCodeUnit code) {
-            addLeaks(member.getFullName(), code.getExceptionTypes(), leaks);
-          }
-        }
+      if (isApi(type)) {
+        signatureOf(type).stream()
+            .filter(ArchitectureTest::isInternal)
+            .forEach(shown -> leaks.add(type.getName() + " shows " + shown.getName()));
       }
     }
 
     assertThat(leaks).isEmpty();
   }
 
-  private static void addLeaks(String place, Collection<? extends JavaType> types, Set<String> to) {
-    types.stream()
-        .flatMap(type -> type.getAllInvolvedRawTypes().stream())
-        .filter(ArchitectureTest::isInternal)
-        .forEach(type -> to.add(place + " shows " + type.getName()));
+  /** The types that a user of a class can see in its declaration and its members. */
+  private static Set<JavaClass> signatureOf(JavaClass type) {
+    List<JavaType> shown = new ArrayList<>(type.getInterfaces());
+    type.getSuperclass().ifPresent(shown::add);
+    shown.addAll(type.getTypeParameters());
+    for (JavaMember member : type.getAllMembers()) {
+      if (isVisible(member) && !member.getModifiers().contains(JavaModifier.SYNTHETIC)) {
+        shown.addAll(member.getAllInvolvedRawTypes());
+        if (member instanceof JavaCodeUnit code) {
+          shown.addAll(code.getExceptionTypes());
+        }
+      }
+    }
+    return shown.stream()
+        .flatMap(each -> each.getAllInvolvedRawTypes().stream())
+        .collect(Collectors.toSet());
   }
 
   private static boolean isApi(JavaClass type) {

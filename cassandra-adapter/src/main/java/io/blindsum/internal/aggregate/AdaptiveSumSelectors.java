@@ -1,10 +1,11 @@
 package io.blindsum.internal.aggregate;
 
 import io.blindsum.core.cell.CellHeader;
-import io.blindsum.core.cell.ColumnCipher;
 import io.blindsum.core.cell.Folding;
 import io.blindsum.core.internal.Primitives;
+import io.blindsum.core.internal.cell.ColumnCipher;
 import io.blindsum.internal.plan.ProtectedColumn;
+import io.blindsum.internal.plan.SumSelectors;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -17,17 +18,11 @@ import java.util.concurrent.ConcurrentHashMap;
  * Which aggregates the server must apply to one column. Thread-safe.
  *
  * <p>A scan starts with what suits the cells that are written now. Older cells may have another
- * scheme, scale or key. The adding aggregate reports every header that it meets, so the recipe
- * learns of them as it goes.
+ * scheme, scale or key. The adding aggregate reports every header that it meets, so the scan learns
+ * of them as it goes.
  */
 final class AdaptiveSumSelectors {
   private static final int MOST_PRODUCTS = 8;
-
-  /**
-   * The aggregates to ask for: Cassandra's own sum over lanes, or else the adding one or not, and
-   * one product for each header.
-   */
-  record Steps(boolean lanes, boolean adds, Map<CellHeader, ByteBuffer> products) {}
 
   final ProtectedColumn column;
   final Folding current;
@@ -51,8 +46,8 @@ final class AdaptiveSumSelectors {
     return foldings.computeIfAbsent(header, cipher::folding);
   }
 
-  synchronized Steps steps() {
-    return new Steps(current instanceof Folding.NativeSum, adds, Map.copyOf(products));
+  synchronized SumSelectors steps() {
+    return new SumSelectors(current instanceof Folding.NativeSum, adds, Map.copyOf(products));
   }
 
   /** Notes that some cells are under a header that no product covers. */

@@ -2,40 +2,43 @@ package io.blindsum.internal.aggregate;
 
 import io.blindsum.core.BlindsumException;
 import io.blindsum.core.cell.CellHeader;
-import io.blindsum.core.cell.IdRuns;
+import io.blindsum.core.cell.Folding;
+import io.blindsum.core.internal.cell.HeaderSum;
 import java.math.BigInteger;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
-/** What the adding aggregate found under one header. {@code add_finish} describes the bytes. */
+/** Reads the result of the adding aggregate. {@code add_finish} describes the bytes. */
 final class AddedCells {
   private static final int SUM_LENGTH = 20;
   private static final int MOST_IDS = 1 << 18;
 
-  final IdRuns ids = new IdRuns();
-  BigInteger values = BigInteger.ZERO;
-  BigInteger tags = BigInteger.ZERO;
+  private AddedCells() {}
 
   /**
-   * Reads the aggregate's result.
+   * The sum under each header.
    *
    * @throws UnusableSumException if there were too many cells for it
    * @throws BlindsumException if a header or the result itself is damaged
    */
-  static Map<CellHeader, AddedCells> read(ByteBuffer result) {
+  static Map<CellHeader, HeaderSum> read(ByteBuffer result) {
     ByteBuffer bytes = result.duplicate();
-    Map<CellHeader, AddedCells> byHeader = new LinkedHashMap<>();
+    Map<CellHeader, HeaderSum> byHeader = new LinkedHashMap<>();
     try {
       if (bytes.get() != 0) {
-        throw new UnusableSumException(UnusableSumException.Remedy.CUT, "it has too many cells or writers for one sum");
+        throw new UnusableSumException(
+            UnusableSumException.Remedy.CUT, "it has too many cells or writers for one sum");
       }
       long count = 0;
       while (bytes.hasRemaining()) {
         CellHeader header = CellHeader.of(bytes);
         bytes.position(bytes.position() + CellHeader.LENGTH);
-        count += byHeader.computeIfAbsent(header, h -> new AddedCells()).readStream(bytes, count);
+        HeaderSum sum =
+            byHeader.computeIfAbsent(
+                header, key -> new HeaderSum(Folding.Operation.ADD_WITH_IDS, BigInteger.ZERO));
+        count += readStream(bytes, sum, count);
       }
       return byHeader;
     } catch (BufferUnderflowException e) {
@@ -43,11 +46,11 @@ final class AddedCells {
     }
   }
 
-  private long readStream(ByteBuffer bytes, long countSoFar) {
+  private static long readStream(ByteBuffer bytes, HeaderSum sum, long countSoFar) {
     long high = bytes.getLong();
     long low = (long) bytes.getInt() << 32;
-    values = values.add(sum(bytes));
-    tags = tags.add(sum(bytes));
+    BigInteger values = sum(bytes);
+    BigInteger tags = sum(bytes);
     long count = 0;
     long end = 0;
     for (int runs = bytes.getInt(); runs > 0; runs--) {
@@ -63,10 +66,11 @@ final class AddedCells {
         throw malformed();
       }
       for (long time = 0; time < times; time++) {
-        ids.add(high, low | start, length);
+        sum.ids.add(high, low | start, length);
       }
       end = start + length;
     }
+    sum.add(values, tags, count);
     return count;
   }
 

@@ -1,17 +1,21 @@
 package io.blindsum.internal.aggregate;
 
-import com.datastax.oss.driver.api.core.config.DefaultDriverOption;
-import com.datastax.oss.driver.api.core.cql.ExecutionInfo;
 import com.datastax.oss.driver.api.core.type.DataTypes;
 import com.datastax.oss.protocol.internal.ProtocolConstants;
+import io.blindsum.internal.backend.Attributes;
+import io.blindsum.internal.backend.Page;
+import io.blindsum.internal.backend.RangeScan;
+import io.blindsum.internal.backend.StepFuture;
 import io.blindsum.internal.cql.Term;
-import io.blindsum.internal.plan.ResultCells;
+import io.blindsum.internal.plan.AggregateSelect;
 import io.blindsum.internal.plan.Refusal;
+import io.blindsum.internal.plan.ResultCells;
+import io.blindsum.internal.value.ByteRow;
 import io.blindsum.internal.value.Literals;
+import io.blindsum.internal.value.NumberType;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -25,22 +29,9 @@ public final class AggregatePager {
 
   private static final int USUAL_SPLIT_PAGE = 5000;
 
-  /**
-   * A page of the application's result.
-   *
-   * @param pagingState null on the last page
-   * @param info of the last request that the page needed
-   * @param warnings of all requests so far
-   */
-  public record Page(
-      List<List<@Nullable ByteBuffer>> rows,
-      @Nullable ByteBuffer pagingState,
-      ExecutionInfo info,
-      List<String> warnings) {}
-
   private final AggregateCall call;
   private final SplitQueries requests;
-  private final RangeScan scan;
+  private final RangeScan<SplitTask, Group> scan;
   private final int pageSize;
   private final int limit;
   private final int partitionLimit;
@@ -58,32 +49,32 @@ public final class AggregatePager {
    */
   public AggregatePager(AggregateCall call) {
     AggregateSelect plan = call.plan();
-    String refusal = plan.refusal(call.mode()).orElse(null);
-    if (refusal != null) {
-      throw new Refusal(refusal);
-    }
+    plan.requireRunsIn(call.mode());
     this.call = call;
     this.requests = new SplitQueries(call);
     this.limit = limit(call.clauses().select().limit());
     this.partitionLimit = limit(call.clauses().select().perPartitionLimit());
-    int asked = call.statement().getPageSize();
-    asked = asked > 0 ? asked : call.profile().getInt(DefaultDriverOption.REQUEST_PAGE_SIZE);
-    this.pageSize = asked > 0 ? asked : Integer.MAX_VALUE;
-
-    ByteBuffer state = call.statement().getPagingState();
-    this.position = state == null ? null : GroupPagingState.read(state, call.clauses().keys().size());
+    Attributes attributes = call.attributes().get();
+    this.pageSize = attributes.pageSizeInForce();
+    ByteBuffer state = attributes.pagingState;
+    this.position =
+        state == null ? null : GroupPagingState.read(state, call.clauses().keys().size());
     List<@Nullable ByteBuffer> after = position == null ? null : position.key();
     int splitPage =
         Math.min(
-            asked > 0 ? Math.max(asked, LEAST_SPLIT_PAGE) : USUAL_SPLIT_PAGE,
+            pageSize < Integer.MAX_VALUE ? Math.max(pageSize, LEAST_SPLIT_PAGE) : USUAL_SPLIT_PAGE,
             ResultCells.pageSize(plan.encryptedInputs()));
-    SplitSizer pace = new SplitSizer();
+
     int groupLimit = call.clauses().limitsSplits() ? limit : Integer.MAX_VALUE;
-    this.scan = new RangeScan(new SplitReader(call, requests, pace, groupLimit)::read, pace);
+    this.scan =
+        new RangeScan<>(
+            new SplitReader(call, requests, new SplitSizer(), groupLimit),
+            SplitPacing.MOST_RUNNING);
     boolean onServer = plan.startsOnServer(call.mode());
     InitialSplits.splits(call, after == null ? null : after.get(0))
         .forEach(
-            (split, owner) -> scan.add(new SplitTask(split, onServer, splitPage, after, null), owner));
+            (split, owner) ->
+                scan.add(new SplitTask(split, onServer, splitPage, after, null), owner));
   }
 
   /** The next page. Cancelling the future stops the statement's work for good. */
@@ -103,7 +94,7 @@ public final class AggregatePager {
     return page;
   }
 
-  private void fill(List<List<@Nullable ByteBuffer>> rows, CompletableFuture<Page> page) {
+  private void fill(List<ByteRow> rows, CompletableFuture<Page> page) {
     CompletableFuture.supplyAsync(() -> take(rows), call.executor())
         .thenAccept(
             full -> {
@@ -124,12 +115,12 @@ public final class AggregatePager {
   }
 
   private static @Nullable Void fail(CompletableFuture<Page> page, Throwable error) {
-    page.completeExceptionally(SplitQueries.unwrap(error));
+    page.completeExceptionally(StepFuture.unwrap(error));
     return null;
   }
 
   /** Moves whole groups into the page, and says whether it is ready. */
-  private boolean take(List<List<@Nullable ByteBuffer>> rows) {
+  private boolean take(List<ByteRow> rows) {
     if (scanned && pending.isEmpty() && !isGrouped()) {
       pending.add(call.typed().newGroup(List.of()));
     }
@@ -148,10 +139,10 @@ public final class AggregatePager {
     return scanned || rows.size() == pageSize || returned() >= limit;
   }
 
-  private Page finish(List<List<@Nullable ByteBuffer>> rows) {
+  private Page finish(List<ByteRow> rows) {
     ByteBuffer state =
         position != null && !pending.isEmpty() && returned() < limit ? position.toBytes() : null;
-    return new Page(rows, state, Objects.requireNonNull(requests.latest()), requests.warnings());
+    return requests.pageOf(rows, state);
   }
 
   private boolean samePartition(GroupPagingState last, Group group) {
@@ -167,13 +158,12 @@ public final class AggregatePager {
     return !call.clauses().keys().isEmpty();
   }
 
-  @SuppressWarnings("ReferenceEquality") // Unset is one particular buffer.
   private int limit(@Nullable Term term) {
     ByteBuffer value =
         term == null
             ? ProtocolConstants.UNSET_VALUE
             : Literals.encode(term, DataTypes.INT, call.markers());
-    if (value == ProtocolConstants.UNSET_VALUE) {
+    if (ByteRow.isUnset(value)) {
       return Integer.MAX_VALUE;
     }
     Number number = NumberType.INT.read(value);

@@ -1,11 +1,13 @@
 package io.blindsum.internal.aggregate;
 
-import com.datastax.oss.driver.api.core.cql.Row;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.core.cell.CellHeader;
 import io.blindsum.core.cell.Folding;
 import io.blindsum.core.cell.Summand;
+import io.blindsum.core.internal.cell.HeaderSum;
 import io.blindsum.internal.aggregate.UnusableSumException.Remedy;
+import io.blindsum.internal.plan.ServerQuery;
+import io.blindsum.internal.value.ByteRow;
 import io.blindsum.internal.value.CqlTypes;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -22,27 +24,27 @@ import org.jspecify.annotations.Nullable;
 final class CellSums {
   private record Subtotal(Summand sum, int scale, long count) {}
 
-  private final AdaptiveSumSelectors recipe;
+  private final AdaptiveSumSelectors selectors;
   private final ServerQuery.CellSum at;
 
   // SUM and AVG of one column share one decryption.
-  private @Nullable Row decrypted;
+  private @Nullable ByteRow decrypted;
   private List<Subtotal> subtotals = List.of();
 
-  CellSums(AdaptiveSumSelectors recipe, ServerQuery.CellSum at) {
-    this.recipe = recipe;
+  CellSums(AdaptiveSumSelectors selectors, ServerQuery.CellSum at) {
+    this.selectors = selectors;
     this.at = at;
   }
 
   /** Adds a row's sum to a total. Throws {@link UnusableSumException} if it cannot be used. */
   @SuppressWarnings("ReferenceEquality")
-  void fold(Row row, Fold fold) {
+  void fold(ByteRow row, Fold fold) {
     if (row != decrypted) {
       subtotals = decrypt(row);
       decrypted = row;
     }
     for (Subtotal part : subtotals) {
-      if (part.scale() != 0 && CqlTypes.isInteger(recipe.column.type())) {
+      if (part.scale() != 0 && CqlTypes.isInteger(selectors.column.type())) {
         // Only a cell's sealed copy is bound to its type, and the result would lose the fraction.
         throw unusable("some cells are from when it had another type");
       } else if (fold instanceof Fold.VectorTotal vectors) {
@@ -53,13 +55,13 @@ final class CellSums {
     }
   }
 
-  private List<Subtotal> decrypt(Row row) {
+  private List<Subtotal> decrypt(ByteRow row) {
     long count = row.getLong(at.count());
     try {
       if (count == 0) {
         return List.of();
       }
-      return recipe.current instanceof Folding.NativeSum lattice
+      return selectors.current instanceof Folding.NativeSum lattice
           ? List.of(decryptNative(lattice, row, count))
           : decryptFolded(row, count);
     } catch (BlindsumException e) {
@@ -67,19 +69,19 @@ final class CellSums {
     }
   }
 
-  private Subtotal decryptNative(Folding.NativeSum lattice, Row row, long count) {
+  private Subtotal decryptNative(Folding.NativeSum lattice, ByteRow row, long count) {
     if (count > lattice.maxCells()) {
       throw new UnusableSumException(Remedy.CUT, "it has too many cells for one sum");
     }
     BigInteger sum = new BigInteger(1, bytes(row, at.lanes()));
     CellHeader header = lattice.header(sum, count);
-    if (!(recipe.folding(header).orElse(null) instanceof Folding.NativeSum folding)) {
+    if (!(selectors.folding(header).orElse(null) instanceof Folding.NativeSum folding)) {
       throw unusable("the sum is damaged");
     }
     return new Subtotal(folding.decrypt(sum, count), header.scale(), count);
   }
 
-  private List<Subtotal> decryptFolded(Row row, long count) {
+  private List<Subtotal> decryptFolded(ByteRow row, long count) {
     List<Subtotal> parts = new ArrayList<>();
     if (at.added() != ServerQuery.ABSENT) {
       decryptAdded(AddedCells.read(ByteBuffer.wrap(bytes(row, at.added()))), parts);
@@ -89,7 +91,7 @@ final class CellSums {
             (header, index) -> {
               byte[] state = bytes(row, index);
               if (state.length > Long.BYTES
-                  && recipe.folding(header).orElse(null)
+                  && selectors.folding(header).orElse(null)
                       instanceof Folding.MultiplyModulo folding) {
                 long cells = ByteBuffer.wrap(state).getLong();
                 BigInteger product =
@@ -102,26 +104,24 @@ final class CellSums {
     if (parts.stream().mapToLong(Subtotal::count).sum() == count) {
       return parts;
     } else if (at.added() == ServerQuery.ABSENT) {
-      recipe.addAll();
+      selectors.addAll();
       throw new UnusableSumException(Remedy.REPEAT, "some cells have another header");
     }
     throw unusable("a stored value is too short to be a cell with a summand");
   }
 
-  private void decryptAdded(Map<CellHeader, AddedCells> added, List<Subtotal> parts) {
+  private void decryptAdded(Map<CellHeader, HeaderSum> added, List<Subtotal> parts) {
     boolean learned = false;
-    for (Map.Entry<CellHeader, AddedCells> entry : added.entrySet()) {
+    for (Map.Entry<CellHeader, HeaderSum> entry : added.entrySet()) {
       CellHeader header = entry.getKey();
-      AddedCells cells = entry.getValue();
-      Folding folding = recipe.folding(header).orElse(null);
+      HeaderSum cells = entry.getValue();
+      Folding folding = selectors.folding(header).orElse(null);
       if (folding instanceof Folding.AddWithIds symmetria) {
-        long count = cells.ids.count();
-        BigInteger sum = symmetria.decrypt(cells.values, cells.tags, cells.ids, count);
-        parts.add(new Subtotal(Summand.of(sum), header.scale(), count));
+        parts.add(new Subtotal(cells.decrypt(symmetria), header.scale(), cells.count()));
       } else if (!(folding instanceof Folding.MultiplyModulo paillier)) {
         throw unusable("some cells are from when it was sealed only or had a lattice scheme");
       } else if (!at.products().containsKey(header)) {
-        if (!recipe.multiply(header, paillier)) {
+        if (!selectors.multiply(header, paillier)) {
           throw unusable("its cells have too many different keys and scales");
         }
         learned = true;
@@ -133,14 +133,14 @@ final class CellSums {
   }
 
   private UnusableSumException unusable(String reason) {
-    String column = "Column " + recipe.column.spec().context() + ": ";
+    String column = "Column " + selectors.column.spec().context() + ": ";
     return new UnusableSumException(
         Remedy.CLIENT,
-        "the server cannot sum " + recipe.column.label() + ": " + reason.replace(column, ""));
+        "the server cannot sum " + selectors.column.label() + ": " + reason.replace(column, ""));
   }
 
-  private static byte[] bytes(Row row, int index) {
-    ByteBuffer value = row.getBytesUnsafe(index);
+  private static byte[] bytes(ByteRow row, int index) {
+    ByteBuffer value = row.get(index);
     byte[] bytes = new byte[value == null ? 0 : value.remaining()];
     if (value != null) {
       value.get(value.position(), bytes);

@@ -1,11 +1,16 @@
 package io.blindsum.internal.aggregate;
 
-import com.datastax.oss.driver.api.core.cql.Row;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.core.cell.CellHeader;
-import io.blindsum.internal.plan.ProtectedColumn;
+import io.blindsum.internal.codec.RowCodec;
+import io.blindsum.internal.plan.AggregateSelect;
+import io.blindsum.internal.plan.AggregateTerm;
+import io.blindsum.internal.plan.Expression;
+import io.blindsum.internal.value.ByteRow;
 import io.blindsum.internal.value.CqlTypes;
+import io.blindsum.internal.value.NumberType;
 import io.blindsum.internal.value.Summands;
+import io.blindsum.internal.value.TypedValue;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
@@ -18,11 +23,13 @@ final class ClientFolder {
   private final int firstInput;
   private final boolean[] rounded;
   private final Expression.Scope scope;
+  private final RowCodec codec;
 
   ClientFolder(AggregateCall call) {
-    List<AggregateSelect.Input> inputs = call.plan().inputs;
+    List<AggregateSelect.Input> inputs = call.plan().inputs();
     this.call = call;
-    this.aggregates = call.plan().aggregates;
+    this.codec = call.inputCodec();
+    this.aggregates = call.plan().aggregates();
     this.firstInput = call.clauses().keys().size();
     this.rounded = new boolean[aggregates.size()];
     this.scope = new Expression.Scope(Arrays.asList(new TypedValue[inputs.size()]), call.markers());
@@ -35,30 +42,16 @@ final class ClientFolder {
     }
   }
 
-  /** The statement that reads a split's keys and inputs. */
-  static SplitStatement query(AggregateSelect plan, SplitStatement query, Split split) {
-    query.add(plan.clauses.selectWord());
-    plan.clauses.keys().forEach(key -> query.add(key).add(", "));
-    for (int i = 0; i < plan.inputs.size(); i++) {
-      query.add(i == 0 ? "" : ", ").add(plan.inputs.get(i).text());
-    }
-    if (plan.inputs.isEmpty()) {
-      query.add(plan.clauses.partitionColumns()); // Only rows are counted.
-    }
-    return plan.clauses.rows(plan.clauses.endSelectors(query, split), split);
-  }
-
-  void fold(Row row, Group group) {
+  void fold(ByteRow row, Group group) {
     List<TypedValue> inputs = scope.slots();
     for (int i = 0; i < inputs.size(); i++) {
-      ByteBuffer stored = row.getBytesUnsafe(firstInput + i);
-      ProtectedColumn column = call.plan().inputs.get(i).column();
-      ByteBuffer value = column == null ? stored : call.keys().open(column, stored);
+      ByteBuffer value = codec.open(i, row.get(firstInput + i));
       inputs.set(i, new TypedValue(call.typed().inputTypes.get(i), value));
     }
     for (int i = 0; i < rounded.length; i++) {
       AggregateTerm aggregate = aggregates.get(i);
-      if (!rounded[i] || !addRounded((AggregateTerm.EncryptedInput) aggregate.source(), row, group.folds[i])) {
+      if (!rounded[i]
+          || !addRounded((AggregateTerm.EncryptedInput) aggregate.source(), row, group.folds[i])) {
         group.folds[i].add(argument(aggregate));
       }
     }
@@ -73,8 +66,8 @@ final class ClientFolder {
   }
 
   /** Adds what the server would have: a float or double at the scale of its cell's summand. */
-  private boolean addRounded(AggregateTerm.EncryptedInput source, Row row, Fold fold) {
-    ByteBuffer cell = row.getBytesUnsafe(firstInput + source.input());
+  private boolean addRounded(AggregateTerm.EncryptedInput source, ByteRow row, Fold fold) {
+    ByteBuffer cell = row.get(firstInput + source.input());
     ByteBuffer value = scope.slots().get(source.input()).bytes();
     if (cell == null || value == null) {
       return false;

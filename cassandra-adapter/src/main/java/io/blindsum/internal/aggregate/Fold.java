@@ -4,7 +4,10 @@ import com.datastax.oss.driver.api.core.type.DataType;
 import com.datastax.oss.driver.api.core.type.DataTypes;
 import com.datastax.oss.driver.api.core.type.VectorType;
 import io.blindsum.core.BlindsumException;
-import io.blindsum.internal.aggregate.AggregateTerm.AggregateKind;
+import io.blindsum.internal.plan.AggregateTerm;
+import io.blindsum.internal.plan.AggregateTerm.AggregateKind;
+import io.blindsum.internal.value.NumberType;
+import io.blindsum.internal.value.TypedValue;
 import io.blindsum.internal.value.Values;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -27,7 +30,8 @@ sealed interface Fold {
     return switch (aggregate.kind()) {
       case COUNT -> new Count();
       case SUM, AVG ->
-          type instanceof VectorType vector && aggregate.source() instanceof AggregateTerm.EncryptedInput
+          type instanceof VectorType vector
+                  && aggregate.source() instanceof AggregateTerm.EncryptedInput
               ? new VectorTotal(aggregate.kind(), vector)
               : new Total(aggregate, NumberType.of(type));
       case MIN, MAX, FIRST, OPAQUE -> new Pick(aggregate.kind(), type);

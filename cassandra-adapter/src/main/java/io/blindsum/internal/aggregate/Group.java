@@ -1,5 +1,6 @@
 package io.blindsum.internal.aggregate;
 
+import io.blindsum.internal.value.TypedValue;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Comparator;

@@ -36,7 +36,8 @@ record GroupPagingState(List<@Nullable ByteBuffer> key, int returned, int inPart
     ByteBuffer bytes = state.duplicate();
     try {
       int mark = bytes.getInt();
-      GroupPagingState position = new GroupPagingState(new ArrayList<>(), bytes.getInt(), bytes.getInt());
+      GroupPagingState position =
+          new GroupPagingState(new ArrayList<>(), bytes.getInt(), bytes.getInt());
       while (bytes.hasRemaining()) {
         int length = bytes.getInt();
         position.key.add(length < 0 ? null : bytes.slice(bytes.position(), length));

@@ -1,18 +1,16 @@
 package io.blindsum.internal.aggregate;
 
-import com.datastax.oss.driver.api.core.metadata.TokenMap;
-import com.datastax.oss.driver.api.core.metadata.token.TokenRange;
 import com.datastax.oss.driver.api.core.type.DataTypes;
 import io.blindsum.internal.cql.Relation.Operator;
 import io.blindsum.internal.cql.Term;
+import io.blindsum.internal.plan.SelectClauses;
+import io.blindsum.internal.plan.Split;
 import io.blindsum.internal.value.Literals;
 import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a scan's first splits, so that none crosses from one node's tokens into another's. */
@@ -25,23 +23,12 @@ final class InitialSplits {
    * @param from a token below which nothing needs to be read
    */
   static Map<Split, Object> splits(AggregateCall call, @Nullable ByteBuffer from) {
-    Optional<TokenMap> tokenMap =
-        call.session()
-            .getMetadata()
-            .getTokenMap()
-            .filter(map -> map.getPartitionerName().endsWith("Murmur3Partitioner"));
     Split.TokenRange wanted =
-        tokenMap.isEmpty() || call.clauses().listsPartitions() || call.plan().opaque().isPresent()
-            ? null
-            : bounds(call);
-    if (wanted == null) {
+        call.clauses().listsPartitions() || call.plan().opaque().isPresent() ? null : bounds(call);
+    NavigableMap<Long, Set<?>> owners =
+        wanted == null ? null : call.backend().ring(call.plan().table().keyspace()).orElse(null);
+    if (wanted == null || owners == null) {
       return Map.of(new Split.Whole(), Set.of());
-    }
-    NavigableMap<Long, Object> owners = new TreeMap<>();
-    for (TokenRange range : tokenMap.get().getTokenRanges()) {
-      owners.put(
-          Long.parseLong(tokenMap.get().format(range.getEnd())),
-          tokenMap.get().getReplicas(call.plan().table().keyspace(), range));
     }
     if (from != null && from.getLong(from.position()) > wanted.after()) {
       long start = Math.min(from.getLong(from.position()), wanted.through()) - 1;
@@ -51,13 +38,13 @@ final class InitialSplits {
   }
 
   /** Cuts a range at the tokens where the owners' ranges end. The ring wraps after the last. */
-  static Map<Split, Object> cut(Split.TokenRange range, NavigableMap<Long, Object> owners) {
+  static Map<Split, Object> cut(Split.TokenRange range, NavigableMap<Long, ?> owners) {
     Map<Split, Object> splits = new LinkedHashMap<>();
     for (long after = range.after(); after < range.through(); ) {
-      Map.Entry<Long, Object> next = owners.higherEntry(after);
+      Map.Entry<Long, ?> next = owners.higherEntry(after);
       Object owner = (next != null ? next : owners.firstEntry()).getValue();
       // Neighbours with the same replicas need no cut between them.
-      Map.Entry<Long, Object> beyond = next == null ? null : owners.higherEntry(next.getKey());
+      Map.Entry<Long, ?> beyond = next == null ? null : owners.higherEntry(next.getKey());
       while (next != null
           && (beyond != null ? beyond : owners.firstEntry()).getValue().equals(owner)) {
         next = beyond;

@@ -1,6 +1,7 @@
 package io.blindsum.internal.aggregate;
 
 import com.datastax.oss.driver.api.core.type.DataType;
+import io.blindsum.internal.plan.Split;
 import io.blindsum.internal.value.Values;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;

@@ -1,29 +1,25 @@
 package io.blindsum.internal.aggregate;
 
-import com.datastax.oss.driver.api.core.CqlIdentifier;
-import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.DriverTimeoutException;
 import com.datastax.oss.driver.api.core.config.DefaultDriverOption;
 import com.datastax.oss.driver.api.core.config.DriverExecutionProfile;
-import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
-import com.datastax.oss.driver.api.core.cql.ExecutionInfo;
-import com.datastax.oss.driver.api.core.cql.SimpleStatement;
-import com.datastax.oss.driver.api.core.cql.SimpleStatementBuilder;
-import com.datastax.oss.driver.api.core.cql.Statement;
-import com.datastax.oss.driver.api.core.metadata.TokenMap;
 import com.datastax.oss.driver.api.core.servererrors.ReadTimeoutException;
+import io.blindsum.internal.backend.Attributes;
+import io.blindsum.internal.backend.Page;
+import io.blindsum.internal.backend.Query;
+import io.blindsum.internal.backend.StepFuture;
+import io.blindsum.internal.plan.Split;
+import io.blindsum.internal.plan.SplitStatement;
+import io.blindsum.internal.value.ByteRow;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,59 +32,48 @@ final class SplitQueries {
    */
   private static final Duration LEAST_TIMEOUT = Duration.ofSeconds(12);
 
-  private final CqlSession session;
-  private final Executor executor;
-  private final CqlIdentifier keyspace;
-  private final Statement<?> original;
+  private final AggregateCall call;
   private final DriverExecutionProfile profile;
   private final Duration timeout;
   private final Set<CompletableFuture<?>> running = ConcurrentHashMap.newKeySet();
   private final Set<String> warnings = ConcurrentHashMap.newKeySet();
-  private volatile @Nullable ExecutionInfo latest;
+  private volatile @Nullable Object latestDetails;
   private volatile boolean cancelled;
 
   SplitQueries(AggregateCall call) {
-    this.session = call.session();
-    this.executor = call.executor();
-    this.keyspace = call.typed().plan.table().keyspace();
-    this.original = call.statement();
+    Attributes original = call.attributes().get();
+    this.call = call;
     // The server warns of every split that it is an aggregate with no partition key.
-    this.profile = call.profile().withBoolean(DefaultDriverOption.REQUEST_LOG_WARNINGS, false);
-    Duration given = original.getTimeout();
+    this.profile = original.profile.withBoolean(DefaultDriverOption.REQUEST_LOG_WARNINGS, false);
     Duration usual = profile.getDuration(DefaultDriverOption.REQUEST_TIMEOUT);
     this.timeout =
-        given != null
-            ? given
-            : usual.isZero() || usual.compareTo(LEAST_TIMEOUT) > 0 ? usual : LEAST_TIMEOUT;
+        Objects.requireNonNullElse(
+            original.timeout,
+            usual.isZero() || usual.compareTo(LEAST_TIMEOUT) > 0 ? usual : LEAST_TIMEOUT);
   }
 
   /** Sends a statement to a replica of the split. The stage completes off the I/O threads. */
   @SuppressWarnings("CollectionUndefinedEquality") // Futures are told apart by identity.
-  CompletionStage<AsyncResultSet> send(
+  CompletionStage<Page> send(
       SplitStatement query, Split split, int pageSize, @Nullable ByteBuffer pagingState) {
-    SimpleStatementBuilder statement =
-        SimpleStatement.builder(query.text())
-            .addPositionalValues(query.values())
-            .setExecutionProfile(profile)
-            .setTimeout(timeout)
-            .setPageSize(pageSize)
-            .setPagingState(pagingState)
-            .setConsistencyLevel(original.getConsistencyLevel())
-            .setSerialConsistencyLevel(original.getSerialConsistencyLevel())
-            .setIdempotence(original.isIdempotent())
-            .setTracing(original.isTracing())
-            .setNode(original.getNode())
-            .setQueryTimestamp(original.getQueryTimestamp())
-            .setNowInSeconds(original.getNowInSeconds())
-            .setRoutingKeyspace(keyspace);
-    for (Map.Entry<String, ByteBuffer> entry : original.getCustomPayload().entrySet()) {
-      statement.addCustomPayload(entry.getKey(), entry.getValue());
+    Attributes attributes = call.attributes().get();
+    attributes.profile = profile;
+    attributes.timeout = timeout;
+    attributes.pageSize = pageSize;
+    attributes.pagingState = pagingState;
+    attributes.keyspace = null;
+    attributes.routingKeyspace = call.plan().table().keyspace();
+    if (split instanceof Split.TokenRange range) {
+      attributes.routeToToken(range.through());
+    } else if (split instanceof Split.Slice slice) {
+      attributes.routeToPartition(slice.partition());
     }
-    SimpleStatement routed = route(statement.build(), split);
     if (cancelled) {
       return CompletableFuture.failedFuture(new CancellationException());
     }
-    CompletableFuture<AsyncResultSet> response = session.executeAsync(routed).toCompletableFuture();
+    CompletableFuture<Page> response =
+        call.backend()
+            .execute(new Query.TextQuery(query.text(), ByteRow.copyOf(query.values()), attributes));
     running.add(response);
     if (cancelled) {
       response.cancel(false);
@@ -97,23 +82,11 @@ final class SplitQueries {
         (page, error) -> {
           running.remove(response);
           if (page != null) {
-            latest = page.getExecutionInfo();
-            note(page.getExecutionInfo().getWarnings());
+            latestDetails = page.details();
+            note(page.warnings());
           }
         },
-        executor);
-  }
-
-  private SimpleStatement route(SimpleStatement statement, Split split) {
-    Optional<TokenMap> ring = session.getMetadata().getTokenMap();
-    if (split instanceof Split.TokenRange range && ring.isPresent()) {
-      return statement.setRoutingToken(ring.get().parse(Long.toString(range.through())));
-    } else if (split instanceof Split.Slice slice) {
-      return statement.setRoutingKey(slice.partition().toArray(ByteBuffer[]::new));
-    }
-    return statement
-        .setRoutingKey(original.getRoutingKey())
-        .setRoutingToken(original.getRoutingToken());
+        call.executor());
   }
 
   private void note(List<String> received) {
@@ -124,14 +97,14 @@ final class SplitQueries {
     }
   }
 
-  /** The distinct warnings of all requests so far. */
-  List<String> warnings() {
-    return List.copyOf(warnings);
-  }
-
-  /** How the last request that succeeded went. */
-  @Nullable ExecutionInfo latest() {
-    return latest;
+  /** A page with the warnings of all requests so far, and the details of the last. */
+  Page pageOf(List<ByteRow> rows, @Nullable ByteBuffer pagingState) {
+    return new Page(
+        call.typed().columns(),
+        rows,
+        pagingState,
+        List.copyOf(warnings),
+        Objects.requireNonNull(latestDetails));
   }
 
   /** Abandons the requests in flight, and sends no more. */
@@ -140,14 +113,8 @@ final class SplitQueries {
     running.forEach(response -> response.cancel(false));
   }
 
-  static Throwable unwrap(Throwable error) {
-    return error instanceof CompletionException && error.getCause() != null
-        ? error.getCause()
-        : error;
-  }
-
   static boolean isTimeout(Throwable error) {
-    Throwable cause = unwrap(error);
+    Throwable cause = StepFuture.unwrap(error);
     return cause instanceof ReadTimeoutException || cause instanceof DriverTimeoutException;
   }
 }

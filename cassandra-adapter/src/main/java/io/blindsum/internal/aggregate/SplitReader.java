@@ -3,15 +3,19 @@ package io.blindsum.internal.aggregate;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
-import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
-import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.servererrors.FunctionFailureException;
 import com.datastax.oss.driver.api.core.servererrors.InvalidQueryException;
 import com.datastax.oss.driver.api.core.servererrors.UnauthorizedException;
 import io.blindsum.core.BlindsumException;
-import io.blindsum.internal.aggregate.SplitTask.Step;
+import io.blindsum.internal.backend.Page;
+import io.blindsum.internal.backend.RangeScan.Progress;
+import io.blindsum.internal.backend.StepFuture;
 import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.internal.plan.ProtectedColumn;
+import io.blindsum.internal.plan.Split;
+import io.blindsum.internal.plan.SplitStatement;
+import io.blindsum.internal.plan.SumFunctions;
+import io.blindsum.internal.value.ByteRow;
 import io.blindsum.policy.Aggregation;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -28,7 +32,7 @@ import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one page of a task, and decides what to do when that fails. Thread-safe. */
-final class SplitReader {
+final class SplitReader extends SplitPacing {
   /** A cluster that answers nothing must not be asked for ever smaller pieces without end. */
   private static final int MOST_TIMEOUTS_IN_A_ROW = 64;
 
@@ -36,49 +40,54 @@ final class SplitReader {
 
   private final AggregateCall call;
   private final SplitQueries requests;
-  private final SplitSizer pace;
+
   private final int groupLimit;
   private final Comparator<List<@Nullable ByteBuffer>> keyOrder;
-  private final Map<ProtectedColumn, AdaptiveSumSelectors> recipes = new ConcurrentHashMap<>();
+  private final Map<ProtectedColumn, AdaptiveSumSelectors> selectors = new ConcurrentHashMap<>();
   private final AtomicInteger timeoutsInARow = new AtomicInteger();
   private long firstTimeout;
   private volatile boolean functionsUnavailable;
 
   /** No split needs to give more than {@code groupLimit} groups. */
-  SplitReader(AggregateCall call, SplitQueries requests, SplitSizer pace, int groupLimit) {
+  SplitReader(AggregateCall call, SplitQueries requests, SplitSizer sizer, int groupLimit) {
+    super(sizer);
     this.call = call;
     this.requests = requests;
-    this.pace = pace;
     this.groupLimit = groupLimit;
     this.keyOrder = call.typed().keyOrder();
   }
 
-  CompletionStage<Step> read(SplitTask given) {
+  @Override
+  public CompletionStage<Progress<SplitTask, Group>> read(SplitTask given) {
     SplitTask task = given.onServer() && functionsUnavailable ? given.onClient() : given;
     // Even building the statement may derive a key, so it runs on the executor too.
     return completedFuture(task)
         .thenComposeAsync(task.onServer() ? this::onServer : this::onClient, call.executor())
-        .exceptionallyCompose(error -> recover(task, SplitQueries.unwrap(error)));
+        .exceptionallyCompose(error -> recover(task, StepFuture.unwrap(error)));
   }
 
-  private CompletionStage<Step> onServer(SplitTask task) {
-    ServerFolder folder = new ServerFolder(call, this::recipe);
+  private CompletionStage<Progress<SplitTask, Group>> onServer(SplitTask task) {
+    ServerFolder folder = new ServerFolder(call, this::selectorsOf);
     // Skipped groups would use up a limit. A later page takes its limit from the paging state.
     int limit = task.after() == null ? groupLimit : Integer.MAX_VALUE;
     return page(task, folder.query(task.split(), limit), folder::rows, folder::fold);
   }
 
-  private CompletionStage<Step> onClient(SplitTask task) {
-    SplitStatement query = ClientFolder.query(call.plan(), call.query(), task.split());
+  private CompletionStage<Progress<SplitTask, Group>> onClient(SplitTask task) {
+    SplitStatement query = call.plan().rowsOf(call.query(), task.split());
     return page(task, query, row -> 1, new ClientFolder(call)::fold);
   }
 
-  private AdaptiveSumSelectors recipe(ProtectedColumn column) {
-    return recipes.computeIfAbsent(column, key -> new AdaptiveSumSelectors(column, call.keys().cipher(column)));
+  private AdaptiveSumSelectors selectorsOf(ProtectedColumn column) {
+    return selectors.computeIfAbsent(
+        column, key -> new AdaptiveSumSelectors(column, call.ciphers().of(column)));
   }
 
-  private CompletionStage<Step> page(
-      SplitTask task, SplitStatement query, ToLongFunction<Row> weight, BiConsumer<Row, Group> folder) {
+  private CompletionStage<Progress<SplitTask, Group>> page(
+      SplitTask task,
+      SplitStatement query,
+      ToLongFunction<ByteRow> weight,
+      BiConsumer<ByteRow, Group> folder) {
     long start = System.nanoTime();
     SplitTask.PagePosition page = task.page();
     return requests
@@ -86,18 +95,18 @@ final class SplitReader {
         .thenApply(rows -> fold(task, rows, weight, folder, start));
   }
 
-  private Step fold(
+  private Progress<SplitTask, Group> fold(
       SplitTask task,
-      AsyncResultSet result,
-      ToLongFunction<Row> weight,
-      BiConsumer<Row, Group> folder,
+      Page result,
+      ToLongFunction<ByteRow> weight,
+      BiConsumer<ByteRow, Group> folder,
       long start) {
     SplitTask.PagePosition earlier = task.page();
     Group open = earlier == null ? null : earlier.open();
     long rows = earlier == null ? 0 : earlier.rows();
     List<@Nullable ByteBuffer> after = task.after();
     List<Group> groups = new ArrayList<>();
-    for (Row row : result.currentPage()) {
+    for (ByteRow row : result.rows()) {
       long count = weight.applyAsLong(row);
       rows += count;
       List<@Nullable ByteBuffer> key = keyOf(row);
@@ -114,7 +123,7 @@ final class SplitReader {
       folder.accept(row, open);
     }
     timeoutsInARow.set(0);
-    ByteBuffer state = result.getExecutionInfo().getPagingState();
+    ByteBuffer state = result.pagingState();
     if (open != null && (state == null || task.onServer())) {
       groups.add(open);
       open = null;
@@ -122,34 +131,35 @@ final class SplitReader {
     long nanos = System.nanoTime() - start + (earlier == null ? 0 : earlier.nanos());
     if (state == null) {
       if (task.split() instanceof Split.TokenRange range) {
-        pace.finished(range, rows, nanos);
+        sizer.finished(range, rows, nanos);
       }
-      return new Step(groups, List.of());
+      return new Progress<>(groups, List.of());
     }
     after = groups.isEmpty() ? after : groups.get(groups.size() - 1).key;
-    SplitTask.PagePosition next = new SplitTask.PagePosition(state, open, rows, nanos);
-    return new Step(
-        groups, List.of(new SplitTask(task.split(), task.onServer(), task.pageSize(), after, next)));
+    SplitTask.PagePosition position = new SplitTask.PagePosition(state, open, rows, nanos);
+    return new Progress<>(
+        groups,
+        List.of(new SplitTask(task.split(), task.onServer(), task.pageSize(), after, position)));
   }
 
-  private List<@Nullable ByteBuffer> keyOf(Row row) {
+  private List<@Nullable ByteBuffer> keyOf(ByteRow row) {
     int size = call.clauses().keys().size();
     if (size == 0) {
       return List.of();
     }
     List<@Nullable ByteBuffer> key = new ArrayList<>(size);
     for (int i = 0; i < size; i++) {
-      key.add(row.getBytesUnsafe(i));
+      key.add(row.get(i));
     }
     return key;
   }
 
-  private CompletionStage<Step> recover(SplitTask task, Throwable error) {
-    if (error instanceof UnusableSumException setback) {
-      return switch (setback.remedy) {
-        case REPEAT -> completedFuture(Step.of(task.over(List.of(task.split()))));
-        case CUT -> cut(task, new BlindsumException(uncut(String.valueOf(setback.getMessage()))));
-        case CLIENT -> moveToClient(task, new BlindsumException(asError(setback)));
+  private CompletionStage<Progress<SplitTask, Group>> recover(SplitTask task, Throwable error) {
+    if (error instanceof UnusableSumException unusable) {
+      return switch (unusable.remedy) {
+        case REPEAT -> completedFuture(next(task.over(List.of(task.split()))));
+        case CUT -> cut(task, new BlindsumException(uncut(String.valueOf(unusable.getMessage()))));
+        case CLIENT -> moveToClient(task, new BlindsumException(asError(unusable)));
       };
     } else if (SplitQueries.isTimeout(error)) {
       if (isHopeless()) {
@@ -174,9 +184,9 @@ final class SplitReader {
         || System.nanoTime() - firstTimeout > MOST_NANOS_OF_TIMEOUTS;
   }
 
-  private CompletionStage<Step> cut(SplitTask task, Throwable cause) {
+  private CompletionStage<Progress<SplitTask, Group>> cut(SplitTask task, Throwable cause) {
     if (task.split() instanceof Split.TokenRange range) {
-      pace.tooLarge(range);
+      sizer.tooLarge(range);
     }
     return new Splitter(call, requests)
         .cut(task.split(), task.pageSize())
@@ -185,7 +195,7 @@ final class SplitReader {
         .thenCompose(
             pieces -> {
               if (!pieces.isEmpty()) {
-                return completedFuture(Step.of(task.over(pieces)));
+                return completedFuture(next(task.over(pieces)));
               } else if (task.onServer()) {
                 return moveToClient(task, cause);
               }
@@ -195,18 +205,19 @@ final class SplitReader {
             });
   }
 
-  private static Step withSmallerPages(SplitTask task) {
+  private static Progress<SplitTask, Group> withSmallerPages(SplitTask task) {
     int pageSize = Math.max(1, task.pageSize() / 8);
-    return Step.of(List.of(new SplitTask(task.split(), false, pageSize, task.after(), task.page())));
+    return next(List.of(new SplitTask(task.split(), false, pageSize, task.after(), task.page())));
   }
 
   private boolean canMoveToClient() {
     return call.mode() != Aggregation.SERVER && call.plan().opaque().isEmpty();
   }
 
-  private CompletableFuture<Step> moveToClient(SplitTask task, Throwable otherwise) {
+  private CompletableFuture<Progress<SplitTask, Group>> moveToClient(
+      SplitTask task, Throwable otherwise) {
     return canMoveToClient()
-        ? completedFuture(Step.of(List.of(task.onClient())))
+        ? completedFuture(next(List.of(task.onClient())))
         : failedFuture(otherwise);
   }
 
@@ -221,7 +232,8 @@ final class SplitReader {
   private String withoutFunctions() {
     String keyspace = CqlNames.cql(call.plan().table().keyspace());
     return "The server cannot sum "
-        + String.join(", ", recipes.keySet().stream().map(ProtectedColumn::label).sorted().toList())
+        + String.join(
+            ", ", selectors.keySet().stream().map(ProtectedColumn::label).sorted().toList())
         + ": Blindsum's functions are not installed, are switched off, or may not be executed by"
         + " this role. Run `blindsum install --keyspace "
         + keyspace
@@ -229,8 +241,8 @@ final class SplitReader {
         + wayOut();
   }
 
-  private String asError(UnusableSumException setback) {
-    return "No result, because " + setback.getMessage() + ". To open each cell, " + wayOut();
+  private String asError(UnusableSumException unusable) {
+    return "No result, because " + unusable.getMessage() + ". To open each cell, " + wayOut();
   }
 
   private String uncut(String reason) {
@@ -247,5 +259,9 @@ final class SplitReader {
         .opaque()
         .map(opaque -> "select " + opaque.label() + " in a statement of its own")
         .orElse("use aggregation = auto");
+  }
+
+  private static Progress<SplitTask, Group> next(List<SplitTask> tasks) {
+    return new Progress<>(List.of(), tasks);
   }
 }

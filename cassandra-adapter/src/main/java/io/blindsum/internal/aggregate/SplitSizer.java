@@ -1,5 +1,6 @@
 package io.blindsum.internal.aggregate;
 
+import io.blindsum.internal.plan.Split;
 import java.util.List;
 
 /**

@@ -1,5 +1,6 @@
 package io.blindsum.internal.aggregate;
 
+import io.blindsum.internal.plan.Split;
 import java.nio.ByteBuffer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -27,16 +28,11 @@ record SplitTask(
    */
   record PagePosition(ByteBuffer state, @Nullable Group open, long rows, long nanos) {}
 
-  /** What reading gave: groups, and the tasks whose groups come right after them. */
-  record Step(List<Group> groups, List<SplitTask> rest) {
-    static Step of(List<SplitTask> rest) {
-      return new Step(List.of(), rest);
-    }
-  }
-
   /** The same work, started again in pieces. */
   List<SplitTask> over(List<Split> pieces) {
-    return pieces.stream().map(piece -> new SplitTask(piece, onServer, pageSize, after, null)).toList();
+    return pieces.stream()
+        .map(piece -> new SplitTask(piece, onServer, pageSize, after, null))
+        .toList();
   }
 
   SplitTask onClient() {

@@ -1,11 +1,14 @@
 package io.blindsum.internal.aggregate;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
-import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.type.DataType;
 import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.internal.cql.Relation.Operator;
 import io.blindsum.internal.cql.Term;
+import io.blindsum.internal.plan.SelectClauses;
+import io.blindsum.internal.plan.Split;
+import io.blindsum.internal.plan.SplitStatement;
+import io.blindsum.internal.value.ByteRow;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -68,13 +71,12 @@ record Splitter(AggregateCall call, SplitQueries requests) {
         !clauses.has(each -> each.isOn(column) && !each.isLowerBound() && !each.isUpperBound());
     DataType type = Objects.requireNonNull(clauses.table().schema().columns().get(column.get(0)));
     SliceCutter cutter = new SliceCutter(slice, type, clauses.descends(position), takesBounds);
-    SplitStatement query = clauses.rows(call.query().add("SELECT " + CqlNames.cql(column.get(0))), slice);
-    Consumer<Row> reader = row -> cutter.see(row.getBytesUnsafe(0));
+    SplitStatement query =
+        clauses.rows(call.query().add("SELECT " + CqlNames.cql(column.get(0))), slice);
+    Consumer<ByteRow> reader = row -> cutter.see(row.get(0));
     CompletionStage<Void> read =
         clauses.has(each -> each.isOn(column) && each.is(Operator.EQUAL))
-            ? requests
-                .send(query, slice, 1, null)
-                .thenAccept(page -> page.currentPage().forEach(reader))
+            ? requests.send(query, slice, 1, null).thenAccept(page -> page.rows().forEach(reader))
             : walk(query, slice, pageSize, reader);
     return read.thenCompose(
         done -> {
@@ -85,7 +87,8 @@ record Splitter(AggregateCall call, SplitQueries requests) {
         });
   }
 
-  private CompletionStage<Void> walk(SplitStatement query, Split split, int pageSize, Consumer<Row> reader) {
+  private CompletionStage<Void> walk(
+      SplitStatement query, Split split, int pageSize, Consumer<ByteRow> reader) {
     // One future for all pages: a chain of thenCompose would be as deep as the partition is long.
     CompletableFuture<Void> done = new CompletableFuture<>();
     walk(query, split, pageSize, null, reader, done);
@@ -97,16 +100,15 @@ record Splitter(AggregateCall call, SplitQueries requests) {
       Split split,
       int pageSize,
       @Nullable ByteBuffer state,
-      Consumer<Row> reader,
+      Consumer<ByteRow> reader,
       CompletableFuture<Void> done) {
     requests
         .send(query, split, pageSize, state)
         .thenAccept(
             page -> {
-              page.currentPage().forEach(reader);
-              if (page.hasMorePages()) {
-                walk(
-                    query, split, pageSize, page.getExecutionInfo().getPagingState(), reader, done);
+              page.rows().forEach(reader);
+              if (page.pagingState() != null) {
+                walk(query, split, pageSize, page.pagingState(), reader, done);
               } else {
                 done.complete(null);
               }
@@ -118,11 +120,7 @@ record Splitter(AggregateCall call, SplitQueries requests) {
             });
   }
 
-  private static Split partitionOf(Row row) {
-    List<ByteBuffer> key = new ArrayList<>();
-    for (int i = 0; i < row.size(); i++) {
-      key.add(row.getBytesUnsafe(i));
-    }
-    return new Split.Slice(key, List.of(), null, null);
+  private static Split partitionOf(ByteRow row) {
+    return new Split.Slice(List.copyOf(row.asList()), List.of(), null, null);
   }
 }

@@ -1,20 +1,23 @@
 package io.blindsum.internal.aggregate;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
-import com.datastax.oss.driver.api.core.cql.ColumnDefinition;
-import com.datastax.oss.driver.api.core.cql.ColumnDefinitions;
 import com.datastax.oss.driver.api.core.type.DataType;
 import com.datastax.oss.driver.api.core.type.DataTypes;
-import io.blindsum.internal.aggregate.Expression.Scope;
-import io.blindsum.internal.driver.Definitions;
+import io.blindsum.internal.cql.ResultColumn;
+import io.blindsum.internal.plan.AggregateSelect;
+import io.blindsum.internal.plan.AggregateTerm;
+import io.blindsum.internal.plan.Expression;
+import io.blindsum.internal.plan.Expression.Scope;
 import io.blindsum.internal.plan.ProtectedColumn;
-import io.blindsum.internal.plan.ProtectedTable;
+import io.blindsum.internal.value.ByteRow;
 import io.blindsum.internal.value.Json;
 import io.blindsum.internal.value.Literals;
+import io.blindsum.internal.value.TypedValue;
 import io.blindsum.internal.value.Values;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -23,7 +26,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A plan together with the types that the server reported for its shape. Immutable. */
 public final class TypedPlan {
-  private record NamedType(CqlIdentifier name, DataType type) {}
 
   private static final Literals.Markers UNBOUND = (marker, type) -> null;
 
@@ -31,90 +33,82 @@ public final class TypedPlan {
   final List<DataType> inputTypes = new ArrayList<>();
   final List<DataType> argumentTypes = new ArrayList<>();
   private final List<DataType> keyTypes = new ArrayList<>();
-  private final List<NamedType> columns = new ArrayList<>();
+  private final List<ResultColumn> columns = new ArrayList<>();
 
   /**
    * Works out every type and name, by evaluating the plan over no rows.
    *
-   * @param shape the result columns of {@link AggregatePlanner#shape}
+   * @param shape the result columns of the plan's template
    * @throws io.blindsum.internal.plan.Refusal if an expression does not fit its operands' types
    */
-  public TypedPlan(AggregateSelect plan, ColumnDefinitions shape) {
+  public TypedPlan(AggregateSelect plan, List<ResultColumn> shape) {
     this.plan = plan;
     int next = 1;
-    while (keyTypes.size() < plan.clauses.keys().size()) {
-      keyTypes.add(shape.get(next++).getType());
+    while (keyTypes.size() < plan.clauses().keys().size()) {
+      keyTypes.add(shape.get(next++).type());
     }
     List<String> inputNames = new ArrayList<>();
-    for (AggregateSelect.Input input : plan.inputs) {
-      ColumnDefinition definition = shape.get(next++);
+    for (AggregateSelect.Input input : plan.inputs()) {
+      ResultColumn definition = shape.get(next++);
       ProtectedColumn column = input.column();
-      inputTypes.add(column == null ? definition.getType() : column.type());
-      inputNames.add(definition.getName().asInternal());
+      inputTypes.add(column == null ? definition.type() : column.type());
+      inputNames.add(definition.name().asInternal());
     }
     Scope row = nulls(inputTypes);
     List<String> names = new ArrayList<>();
     List<DataType> types = new ArrayList<>();
-    for (AggregateTerm aggregate : plan.aggregates) {
+    for (AggregateTerm aggregate : plan.aggregates()) {
       DataType type = aggregate.argument().evaluate(row).type();
       argumentTypes.add(type);
       types.add(Fold.of(aggregate, type).result().type());
       names.add(nameOf(aggregate, aggregate.argument().name(row, inputNames)));
     }
     Scope group = nulls(types);
-    for (AggregateSelect.Selection result : plan.results) {
+    for (AggregateSelect.Selection result : plan.results()) {
       Expression expression = result.expression();
       CqlIdentifier alias = result.alias();
       columns.add(
-          new NamedType(
-              alias != null ? alias : CqlIdentifier.fromInternal(expression.name(group, names)),
-              expression.evaluate(group).type()));
+          plan.table()
+              .resultColumn(
+                  alias != null ? alias : CqlIdentifier.fromInternal(expression.name(group, names)),
+                  expression.evaluate(group).type()));
     }
   }
 
   /** The columns that the application sees. */
-  public ColumnDefinitions columns() {
-    List<NamedType> shown =
-        plan.clauses.select().json()
-            ? List.of(new NamedType(CqlIdentifier.fromInternal("[json]"), DataTypes.TEXT))
-            : columns;
-    ProtectedTable table = plan.table();
-    return Definitions.of(
-        shown.stream()
-            .map(
-                each ->
-                    Definitions.column(
-                        table.keyspace(), table.applicationName(), each.name(), each.type()))
-            .toList());
+  public List<ResultColumn> columns() {
+    return plan.clauses().select().json()
+        ? List.of(plan.table().resultColumn(CqlIdentifier.fromInternal("[json]"), DataTypes.TEXT))
+        : Collections.unmodifiableList(columns);
   }
 
   Group newGroup(List<@Nullable ByteBuffer> key) {
     Fold[] folds = new Fold[argumentTypes.size()];
     for (int i = 0; i < folds.length; i++) {
-      folds[i] = Fold.of(plan.aggregates.get(i), argumentTypes.get(i));
+      folds[i] = Fold.of(plan.aggregates().get(i), argumentTypes.get(i));
     }
     return new Group(key, folds, keyOrder());
   }
 
   /** The application's row for a finished group. */
-  List<@Nullable ByteBuffer> row(Group group, Literals.Markers markers) {
+  ByteRow row(Group group, Literals.Markers markers) {
     Scope scope = new Scope(group.results(), markers);
     List<@Nullable ByteBuffer> values = new ArrayList<>();
-    plan.results.forEach(result -> values.add(result.expression().evaluate(scope).bytes()));
-    if (!plan.clauses.select().json()) {
-      return values;
+    plan.results().forEach(result -> values.add(result.expression().evaluate(scope).bytes()));
+    if (!plan.clauses().select().json()) {
+      return ByteRow.copyOf(values);
     }
     StringJoiner json = new StringJoiner(", ", "{", "}");
     for (int i = 0; i < values.size(); i++) {
-      NamedType column = columns.get(i);
+      ResultColumn column = columns.get(i);
       json.add(Json.key(column.name()) + ": " + Json.toJson(column.type(), values.get(i)));
     }
-    return List.of(ByteBuffer.wrap(json.toString().getBytes(StandardCharsets.UTF_8)));
+    return new ByteRow(ByteBuffer.wrap(json.toString().getBytes(StandardCharsets.UTF_8)));
   }
 
   /** How many of a key's values stand for its partition. */
   int partitionPart() {
-    return plan.clauses.partitionKey().size() + (plan.clauses.listsPartitions() ? 0 : 1);
+    return plan.clauses().partitionKey().size() + (plan.clauses().listsPartitions() ? 0 : 1);
   }
 
   /** The order in which the server returns groups. */
@@ -130,7 +124,7 @@ public final class TypedPlan {
         }
         int order = Values.compare(keyTypes.get(i), a, b);
         if (order != 0) {
-          return i >= partitionPart && plan.clauses.descends(i - partitionPart) ? -order : order;
+          return i >= partitionPart && plan.clauses().descends(i - partitionPart) ? -order : order;
         }
       }
       return 0;

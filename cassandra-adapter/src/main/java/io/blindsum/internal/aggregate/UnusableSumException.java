@@ -5,7 +5,7 @@ final class UnusableSumException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
   enum Remedy {
-    /** The column's recipe has changed, so ask again. */
+    /** The column's selectors have changed, so ask again. */
     REPEAT,
     /** The split has more cells than one sum may take. */
     CUT,

@@ -1,11 +1,4 @@
-/**
- * Aggregates over encrypted columns.
- *
- * <p>{@link io.blindsum.internal.aggregate.AggregatePlanner} takes a SELECT apart into aggregates
- * that can be merged and expressions over them. At execution a {@code Scan} cuts the rows into
- * splits, a {@code SplitReader} has each folded by the server or folds it on the client, and a
- * {@code Pager} joins the groups and evaluates the expressions.
- */
+/** Runs an aggregate in splits. Start at {@link io.blindsum.internal.aggregate.AggregatePager}. */
 @NullMarked
 package io.blindsum.internal.aggregate;
 

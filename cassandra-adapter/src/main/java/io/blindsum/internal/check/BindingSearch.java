@@ -2,12 +2,13 @@ package io.blindsum.internal.check;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import io.blindsum.core.BlindsumException;
-import io.blindsum.core.cell.CellEngine;
 import io.blindsum.core.cell.ColumnSpec;
+import io.blindsum.core.internal.cell.CellEngine;
 import io.blindsum.core.keys.Keyring;
-import io.blindsum.internal.plan.MismatchAdvice;
+import io.blindsum.internal.codec.ColumnCiphers;
 import io.blindsum.internal.plan.Catalog;
 import io.blindsum.internal.plan.ExpectedTable;
+import io.blindsum.internal.plan.MismatchAdvice;
 import io.blindsum.internal.plan.ProtectedColumn;
 import io.blindsum.internal.plan.Schema;
 import io.blindsum.internal.record.ColumnRecord;
@@ -18,6 +19,7 @@ import java.nio.ByteBuffer;
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Finds the type or the context under which a cell opens, so that a refusal can give the line that
@@ -38,7 +40,8 @@ record BindingSearch(
       }
       for (String other : contexts()) {
         if (!other.equals(context) && opens(engine, other, type, cell)) {
-          return Optional.of("the table's cells have " + MismatchAdvice.context(table, column, other));
+          return Optional.of(
+              "the table's cells have " + MismatchAdvice.context(table, column, other));
         }
       }
     }
@@ -78,10 +81,13 @@ record BindingSearch(
     return other.comment().record().map(record -> record.columns().get(column.name()));
   }
 
-  private static boolean opens(CellEngine engine, String context, String type, ByteBuffer cell) {
+  private boolean opens(CellEngine engine, String context, String type, ByteBuffer cell) {
     try {
-      engine.column(ColumnSpec.builder(context, type).build()).open(cell);
-      return true;
+      ColumnSpec spec = ColumnSpec.builder(context, type).build();
+      ProtectedColumn guess =
+          new ProtectedColumn(
+              column.label(), column.name(), column.type(), column.policy(), spec, false);
+      return new ColumnCiphers(engine, false).codec(Stream.of(guess)).open(0, cell) != null;
     } catch (BlindsumException wrongGuess) {
       return false;
     }

@@ -1,17 +1,16 @@
 package io.blindsum.internal.check;
 
-import static java.util.stream.Collectors.joining;
-
 import com.datastax.oss.driver.api.core.ConsistencyLevel;
 import com.datastax.oss.driver.api.core.CqlIdentifier;
-import com.datastax.oss.driver.api.core.CqlSession;
-import com.datastax.oss.driver.api.core.cql.ResultSet;
-import com.datastax.oss.driver.api.core.cql.Row;
-import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.datastax.oss.driver.api.core.servererrors.InvalidQueryException;
 import io.blindsum.core.cell.CellHeader;
+import io.blindsum.internal.backend.Attributes;
+import io.blindsum.internal.backend.Backend;
+import io.blindsum.internal.backend.Page;
+import io.blindsum.internal.backend.Query;
 import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.internal.cql.QualifiedName;
+import io.blindsum.internal.value.ByteRow;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -46,7 +45,7 @@ record CellSample(Map<CqlIdentifier, Set<ByteBuffer>> values, boolean wholeTable
    * @throws DriverException if a read fails
    */
   static CellSample read(
-      CqlSession session,
+      Backend backend,
       QualifiedName table,
       List<CqlIdentifier> columns,
       ConsistencyLevel consistency,
@@ -57,23 +56,20 @@ record CellSample(Map<CqlIdentifier, Set<ByteBuffer>> values, boolean wholeTable
     ByteBuffer position = null;
     long rows = 0;
     for (int size = ENOUGH_VALUES; !wanted.isEmpty(); size = Math.min(4 * size, LARGEST_PAGE)) {
-      String names = wanted.stream().map(CqlNames::cql).collect(joining(", "));
-      ResultSet page =
-          execute(
-              session,
-              SimpleStatement.builder("SELECT " + names + " FROM " + table)
-                  .setPageSize(size)
-                  .setPagingState(position)
-                  .setTimeout(TIMEOUT)
-                  .setIdempotence(true)
-                  .build(),
-              consistency);
-      position = page.getExecutionInfo().getPagingState();
-      for (int left = page.getAvailableWithoutFetching(); left > 0; left--, rows++) {
-        Row row = Objects.requireNonNull(page.one());
+      Attributes attributes = backend.newAttributes();
+      attributes.pageSize = size;
+      attributes.pagingState = position;
+      attributes.timeout = TIMEOUT;
+      attributes.idempotent = true;
+      String text = "SELECT " + CqlNames.list(wanted, "%s", ", ") + " FROM " + table;
+      Page page =
+          execute(backend, new Query.TextQuery(text, new ByteRow(), attributes), consistency);
+      position = page.pagingState();
+      rows += page.rows().size();
+      for (ByteRow row : page.rows()) {
         for (int i = 0; i < wanted.size(); i++) {
           Set<ByteBuffer> found = Objects.requireNonNull(values.get(wanted.get(i)));
-          ByteBuffer value = row.getBytesUnsafe(i);
+          ByteBuffer value = row.get(i);
           if (value != null && !isEnough(found)) {
             found.add(value);
           }
@@ -97,12 +93,13 @@ record CellSample(Map<CqlIdentifier, Set<ByteBuffer>> values, boolean wholeTable
   }
 
   /** A guardrail may forbid the level, and then the application's own serves. */
-  private static ResultSet execute(
-      CqlSession session, SimpleStatement read, ConsistencyLevel consistency) {
+  private static Page execute(Backend backend, Query read, ConsistencyLevel consistency) {
     try {
-      return session.execute(read.setConsistencyLevel(consistency));
+      read.attributes().consistency = consistency;
+      return backend.run(read);
     } catch (InvalidQueryException forbidden) {
-      return session.execute(read);
+      read.attributes().consistency = null;
+      return backend.run(read);
     }
   }
 

@@ -1,7 +1,6 @@
 package io.blindsum.internal.check;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
-import io.blindsum.CheckReport;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.core.keys.Keyring;
 import io.blindsum.internal.cql.QualifiedName;
@@ -31,9 +30,9 @@ public final class PolicyAudit {
   private final TableInspector inspector;
   private final Policy policy;
   private final boolean writeRecords;
-  private final Set<String> mismatches = new LinkedHashSet<>();
-  private final List<String> notes = new ArrayList<>();
-  private final List<String> tables = new ArrayList<>();
+  public final Set<String> mismatches = new LinkedHashSet<>();
+  public final List<String> notes = new ArrayList<>();
+  public final List<String> tables = new ArrayList<>();
 
   private PolicyAudit(TableInspector inspector, boolean writeRecords) {
     this.inspector = inspector;
@@ -46,17 +45,17 @@ public final class PolicyAudit {
    *
    * @param writeRecords whether to write the record of each table whose cells agree
    */
-  public static CheckReport run(
+  public static PolicyAudit run(
       TableInspector inspector, @Nullable QualifiedName only, boolean writeRecords) {
     if (writeRecords && inspector.engine.keyring().isWriter()) {
       throw new BlindsumException(
           "A writer keyring cannot open cells, so it cannot vouch for a record: use the full keyring");
     }
-    inspector.session.refreshSchema();
+    inspector.backend.freshSchema();
     return new PolicyAudit(inspector, writeRecords).run(only);
   }
 
-  private CheckReport run(@Nullable QualifiedName only) {
+  private PolicyAudit run(@Nullable QualifiedName only) {
     List<TablePolicy> entries =
         only == null
             ? policy.tables()
@@ -71,7 +70,7 @@ public final class PolicyAudit {
         checkPlain(table);
       }
     }
-    return new CheckReport(tables, List.copyOf(mismatches), notes);
+    return this;
   }
 
   /** The tables that the policy names, and those on the server that its patterns match. */
@@ -107,7 +106,7 @@ public final class PolicyAudit {
   }
 
   private void checkPlain(QualifiedName table) {
-    inspector.hiddenTables().read(table);
+    inspector.backend.readIfHidden(table);
     if (attempt(() -> inspector.catalog().table(table.keyspace(), table.table()))) {
       check(table);
     }

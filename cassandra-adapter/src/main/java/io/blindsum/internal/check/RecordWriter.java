@@ -44,8 +44,7 @@ public final class RecordWriter {
   }
 
   private void follow(SchemaChange.OfType change) {
-    inspector.session.refreshSchema();
-    Schema schema = inspector.catalog().schema();
+    Schema schema = inspector.backend.freshSchema();
     UserDefinedType type = schema.type(change.keyspace(), change.type()).orElse(null);
     for (CqlIdentifier name : schema.tableNames(change.keyspace())) {
       TableComment comment = schema.table(change.keyspace(), name).orElseThrow().comment();
@@ -71,7 +70,7 @@ public final class RecordWriter {
    * @param added columns that are new, and so have no cells, whatever the record remembers
    */
   public void complete(QualifiedName name, Set<CqlIdentifier> added) {
-    inspector.hiddenTables().read(name);
+    inspector.backend.readIfHidden(name);
     ExpectedTable seen = inspector.catalog().expected(name).orElse(null);
     if (seen == null || (seen.encrypted().isEmpty() && seen.record().isEmpty())) {
       return;
@@ -157,14 +156,14 @@ public final class RecordWriter {
   }
 
   private Optional<Schema.Table> current(QualifiedName name) {
-    inspector.session.refreshSchema();
-    inspector.hiddenTables().read(name);
+    inspector.backend.freshSchema();
+    inspector.backend.readIfHidden(name);
     return inspector.catalog().schema().plainTable(name.keyspace(), name.table());
   }
 
   private void write(QualifiedName name, TableComment comment, @Nullable TableRecord record) {
     if (comment.fault().isPresent() || !comment.record().equals(Optional.ofNullable(record))) {
-      SchemaWriter.execute(inspector.session, comment.withRecord(record).alterCql(name));
+      inspector.backend.alterSchema(comment.withRecord(record).alterCql(name));
     }
   }
 }

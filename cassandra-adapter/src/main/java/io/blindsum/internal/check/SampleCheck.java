@@ -1,14 +1,16 @@
 package io.blindsum.internal.check;
 
+import static java.util.Objects.requireNonNull;
+
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import io.blindsum.core.BlindsumException;
-import io.blindsum.core.cell.CellEngine;
 import io.blindsum.core.cell.CellHeader;
 import io.blindsum.core.keys.Keyring;
-import io.blindsum.internal.plan.MismatchAdvice;
+import io.blindsum.internal.codec.ColumnCiphers;
 import io.blindsum.internal.plan.Catalog;
 import io.blindsum.internal.plan.ExpectedTable;
 import io.blindsum.internal.plan.Mismatch;
+import io.blindsum.internal.plan.MismatchAdvice;
 import io.blindsum.internal.plan.ProtectedColumn;
 import io.blindsum.internal.record.TableRecord;
 import io.blindsum.internal.value.CqlTypes;
@@ -21,9 +23,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Compares a table's sampled cells with what a client expects of them. */
-record SampleCheck(ExpectedTable table, CellSample sample, CellEngine engine, Catalog catalog) {
+record SampleCheck(ExpectedTable table, CellSample sample, ColumnCiphers ciphers, Catalog catalog) {
 
   /**
    * What a sample showed.
@@ -45,7 +48,7 @@ record SampleCheck(ExpectedTable table, CellSample sample, CellEngine engine, Ca
   }
 
   Findings run() {
-    List<Mismatch> mismatches = clearColumns(table, sample, engine.keyring().id());
+    List<Mismatch> mismatches = clearColumns(table, sample, ciphers.engine.keyring().id());
     Set<CqlIdentifier> confirmed = new HashSet<>();
     for (ProtectedColumn column : table.encrypted().values()) {
       Map<Verdict, ByteBuffer> examples = new EnumMap<>(Verdict.class);
@@ -77,14 +80,15 @@ record SampleCheck(ExpectedTable table, CellSample sample, CellEngine engine, Ca
               ? MismatchAdvice.oldTableIsEncrypted(table, column)
               : new Mismatch(
                   "%s: the table holds encrypted cells in it, but this client's policy has it plain. %s. To handle the cells as bytes instead, list the table's plain columns, and this one, in `plain-columns`"
-                      .formatted(table.label(column), MismatchAdvice.addColumn(table, column, null)),
+                      .formatted(
+                          table.label(column), MismatchAdvice.addColumn(table, column, null)),
                   column));
     }
     return found;
   }
 
   private Verdict judge(ProtectedColumn column, ByteBuffer cell) {
-    CellHeader header = CellHeaders.of(cell, engine.keyring().id()).orElse(null);
+    CellHeader header = CellHeaders.of(cell, ciphers.engine.keyring().id()).orElse(null);
     if (header == null) {
       return Verdict.FAILS;
     }
@@ -98,7 +102,7 @@ record SampleCheck(ExpectedTable table, CellSample sample, CellEngine engine, Ca
   /** Trying also makes the engine reload its keyring, if the cell's version is a newer one. */
   private Optional<String> failureToOpen(ProtectedColumn column, ByteBuffer cell) {
     try {
-      ByteBuffer value = engine.column(column.spec()).open(cell);
+      ByteBuffer value = requireNonNull(ciphers.codec(Stream.of(column)).open(0, cell));
       if (!CqlTypes.userTypes(column.type()).isEmpty()) {
         Values.canonical(column.type(), value); // A cell is bound to a user type's name alone.
       }
@@ -109,7 +113,7 @@ record SampleCheck(ExpectedTable table, CellSample sample, CellEngine engine, Ca
   }
 
   private boolean hasKey(CellHeader header) {
-    Keyring keyring = engine.keyring();
+    Keyring keyring = ciphers.engine.keyring();
     return !keyring.isWriter() && keyring.version(header.keyVersion()).isPresent();
   }
 
@@ -124,14 +128,14 @@ record SampleCheck(ExpectedTable table, CellSample sample, CellEngine engine, Ca
       return "the table's values are no cells, but this client's policy encrypts the column. Encrypt"
           + " plain values with `blindsum migrate`, or list damaged rows with "
           + verify;
-    } else if (!CellHeaders.keyringOf(header).equals(engine.keyring().id())) {
+    } else if (!CellHeaders.keyringOf(header).equals(ciphers.engine.keyring().id())) {
       return "the table's cells have "
-          + MismatchAdvice.keyring(CellHeaders.keyringOf(header), engine.keyring().id());
+          + MismatchAdvice.keyring(CellHeaders.keyringOf(header), ciphers.engine.keyring().id());
     } else if (equalityVersion(header) != column.spec().equalityVersion()) {
       return "the table has cells with "
           + MismatchAdvice.equality(equalityVersion(header), column.spec().equalityVersion());
     }
-    return new BindingSearch(table, column, catalog, engine.keyring())
+    return new BindingSearch(table, column, catalog, ciphers.engine.keyring())
         .explain(cell)
         .orElseGet(
             () ->

@@ -3,16 +3,15 @@ package io.blindsum.internal.check;
 import com.datastax.oss.driver.api.core.AllNodesFailedException;
 import com.datastax.oss.driver.api.core.ConsistencyLevel;
 import com.datastax.oss.driver.api.core.CqlIdentifier;
-import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.DriverException;
 import com.datastax.oss.driver.api.core.servererrors.QueryExecutionException;
 import com.datastax.oss.driver.api.core.servererrors.ReadFailureException;
 import com.datastax.oss.driver.api.core.servererrors.UnauthorizedException;
 import io.blindsum.core.BlindsumException;
-import io.blindsum.core.cell.CellEngine;
+import io.blindsum.core.internal.cell.CellEngine;
+import io.blindsum.internal.backend.Backend;
+import io.blindsum.internal.codec.ColumnCiphers;
 import io.blindsum.internal.cql.QualifiedName;
-import io.blindsum.internal.driver.DriverSchema;
-import io.blindsum.internal.driver.HiddenTables;
 import io.blindsum.internal.plan.Catalog;
 import io.blindsum.internal.plan.ColumnListCheck;
 import io.blindsum.internal.plan.ExpectedTable;
@@ -31,29 +30,25 @@ import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Looks at tables as one client does, through a plain session. Thread-safe. */
+/** Looks at tables as one client does, through a backend. Thread-safe. */
 public final class TableInspector {
   private static final Logger LOG = LoggerFactory.getLogger(TableInspector.class);
 
-  final CqlSession session;
+  final Backend backend;
   final Policy policy;
   final CellEngine engine;
-  private final HiddenTables hidden;
+  private final ColumnCiphers ciphers;
 
-  public TableInspector(CqlSession session, Policy policy, CellEngine engine) {
-    this.session = session;
+  public TableInspector(Backend backend, Policy policy, CellEngine engine) {
+    this.backend = backend;
     this.policy = policy;
     this.engine = engine;
-    this.hidden = new HiddenTables(session);
-  }
-
-  public HiddenTables hiddenTables() {
-    return hidden;
+    this.ciphers = new ColumnCiphers(engine, false);
   }
 
   /** The policy, with the schema as the driver knows it now. */
   public Catalog catalog() {
-    return new Catalog(policy, new DriverSchema(session.getMetadata().getKeyspaces(), hidden));
+    return new Catalog(policy, backend.schema());
   }
 
   /**
@@ -88,8 +83,8 @@ public final class TableInspector {
 
   SampleCheck.Findings sample(ExpectedTable table, ConsistencyLevel consistency, long mostRows) {
     CellSample sample =
-        CellSample.read(session, table.name(), table.sampledColumns(), consistency, mostRows);
-    return new SampleCheck(table, sample, engine, catalog()).run();
+        CellSample.read(backend, table.name(), table.sampledColumns(), consistency, mostRows);
+    return new SampleCheck(table, sample, ciphers, catalog()).run();
   }
 
   private SampleCheck.Findings sample(ExpectedTable table, ConsistencyLevel consistency) {
@@ -115,7 +110,7 @@ public final class TableInspector {
       QualifiedName table, List<CqlIdentifier> columns) {
     CellSample sample =
         atQuorumIfPossible(
-            level -> CellSample.read(session, table, columns, level, CellSample.USUAL_ROWS));
+            level -> CellSample.read(backend, table, columns, level, CellSample.USUAL_ROWS));
     Map<CqlIdentifier, Set<String>> found = new LinkedHashMap<>();
     for (CqlIdentifier column : columns) {
       found.put(
@@ -146,16 +141,15 @@ public final class TableInspector {
    * @throws BlindsumException with the first mismatch
    */
   public static void requirePlain(
-      CqlSession session, Policy policy, QualifiedName name, Predicate<CqlIdentifier> written) {
-    ExpectedTable table =
-        new Catalog(policy, DriverSchema.of(session)).expected(name).orElseThrow();
+      Backend backend, Policy policy, QualifiedName name, Predicate<CqlIdentifier> written) {
+    ExpectedTable table = new Catalog(policy, backend.schema()).expected(name).orElseThrow();
     String keyringId = policy.keyringId().orElse("");
     requireNone(RecordCheck.mismatches(table, keyringId), written);
     requireNone(ColumnListCheck.mismatches(table), written);
     List<CqlIdentifier> blobs = table.sampledColumns().stream().filter(written).toList();
     try {
       CellSample sample =
-          CellSample.read(session, name, blobs, ConsistencyLevel.ONE, CellSample.USUAL_ROWS);
+          CellSample.read(backend, name, blobs, ConsistencyLevel.ONE, CellSample.USUAL_ROWS);
       requireNone(SampleCheck.clearColumns(table, sample, keyringId), written);
     } catch (UnauthorizedException | ReadFailureException e) {
       LOG.warn("The cells of {} are not checked: {}", name, e.getMessage());

@@ -1,13 +1,23 @@
 package io.blindsum.internal.cql;
 
+import static java.util.stream.Collectors.joining;
+
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import io.blindsum.internal.cql.grammar.CqlLexer;
+import java.util.List;
 import java.util.Locale;
-import org.antlr.v4.runtime.CharStreams;
+import java.util.regex.Pattern;
 
 /** Names as CQL spells them. */
 public final class CqlNames {
+  private static final Pattern NAME = Pattern.compile("[a-zA-Z]\\w*+|\"(?:[^\"]++|\"\")++\"");
+
   private CqlNames() {}
+
+  /** Whether a text is one name, bare or in quotes. A reserved word counts as one. */
+  public static boolean isName(String written) {
+    return NAME.matcher(written).matches();
+  }
 
   /**
    * The name as it must stand in a statement. Unlike the driver's own method, this also quotes
@@ -18,7 +28,7 @@ public final class CqlNames {
     if (bare.startsWith("\"")) {
       return bare;
     }
-    int token = new CqlLexer(CharStreams.fromString(bare)).nextToken().getType();
+    int token = CqlTokens.lexerOf(bare).nextToken().getType();
     boolean constant =
         token == CqlLexer.BOOLEAN || token == CqlLexer.DURATION || token == CqlLexer.FLOAT;
     return constant ? name.asCql(false) : bare;
@@ -41,5 +51,10 @@ public final class CqlNames {
         quoted
             ? written.substring(1, written.length() - 1).replace("\"\"", "\"")
             : written.toLowerCase(Locale.ROOT));
+  }
+
+  /** Puts each name into a format, such as {@code "%s = ?"}, and joins the results. */
+  public static String list(List<CqlIdentifier> names, String format, String separator) {
+    return names.stream().map(name -> format.formatted(cql(name))).collect(joining(separator));
   }
 }

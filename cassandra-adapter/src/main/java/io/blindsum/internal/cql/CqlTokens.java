@@ -12,7 +12,7 @@ import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
 
 /** A statement's tokens, checked against the limits, and its text without comments. */
-final class CqlTokens {
+public final class CqlTokens {
   private final List<Token> tokens = new ArrayList<>();
   private final int[] starts;
   private final String text;
@@ -38,11 +38,16 @@ final class CqlTokens {
     text = joined.toString();
   }
 
-  private void read(String source) {
-    // A stream of UTF-16 units, not code points, so that token indexes are string indexes.
+  /** A lexer over UTF-16 units, not code points, so that token indexes are string indexes. */
+  public static CqlLexer lexerOf(String source) {
     CharBuffer units = CharBuffer.wrap(source.toCharArray());
     CqlLexer lexer = new CqlLexer(CodePointCharStream.fromBuffer(CodePointBuffer.withChars(units)));
     lexer.removeErrorListeners();
+    return lexer;
+  }
+
+  private void read(String source) {
+    CqlLexer lexer = lexerOf(source);
     int brackets = 0;
     int types = 0;
     int previous = Token.INVALID_TYPE;

@@ -1,6 +1,7 @@
 package io.blindsum.internal.cql;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
+import io.blindsum.core.BlindsumException;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -15,7 +16,8 @@ public record QualifiedName(CqlIdentifier keyspace, CqlIdentifier table) {
   public static Optional<QualifiedName> parse(String text) {
     Matcher parts = FORM.matcher(text);
     return parts.matches()
-        ? Optional.of(new QualifiedName(CqlNames.parse(parts.group(1)), CqlNames.parse(parts.group(2))))
+        ? Optional.of(
+            new QualifiedName(CqlNames.parse(parts.group(1)), CqlNames.parse(parts.group(2))))
         : Optional.empty();
   }
 
@@ -23,5 +25,15 @@ public record QualifiedName(CqlIdentifier keyspace, CqlIdentifier table) {
   @Override
   public String toString() {
     return CqlNames.cql(keyspace, table);
+  }
+
+  /** Reads {@code keyspace.table}, and refuses other text. */
+  public static QualifiedName require(String text) {
+    return parse(text)
+        .orElseThrow(
+            () ->
+                new BlindsumException(
+                    "A table is named as KEYSPACE.TABLE, in letters, digits and underscores, not as "
+                        + text));
   }
 }

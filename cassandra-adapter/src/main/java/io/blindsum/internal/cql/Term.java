@@ -1,7 +1,5 @@
 package io.blindsum.internal.cql;
 
-import java.util.UUID;
-
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import java.util.ArrayList;
 import java.util.List;

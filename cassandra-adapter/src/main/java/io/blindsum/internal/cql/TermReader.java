@@ -86,7 +86,8 @@ final class TermReader {
 
   Term.Constant constant(Token token) {
     String text = token.getText();
-    ConstantKind kind = ConstantKind.valueOf(CqlGrammar.VOCABULARY.getSymbolicName(token.getType()));
+    ConstantKind kind =
+        ConstantKind.valueOf(CqlGrammar.VOCABULARY.getSymbolicName(token.getType()));
     if (kind == ConstantKind.STRING) {
       text =
           text.startsWith("$")

@@ -1,8 +1,6 @@
 package io.blindsum.internal.driver;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
-import com.datastax.oss.driver.api.core.CqlSession;
-import com.datastax.oss.driver.api.core.metadata.Metadata;
 import com.datastax.oss.driver.api.core.metadata.schema.ClusteringOrder;
 import com.datastax.oss.driver.api.core.metadata.schema.ColumnMetadata;
 import com.datastax.oss.driver.api.core.metadata.schema.KeyspaceMetadata;
@@ -30,19 +28,19 @@ public final class DriverSchema implements Schema {
   private final HiddenTables hidden;
   private final Map<QualifiedName, Table> described = new ConcurrentHashMap<>();
 
-  public DriverSchema(Map<CqlIdentifier, KeyspaceMetadata> keyspaces, HiddenTables hidden) {
+  DriverSchema(Map<CqlIdentifier, KeyspaceMetadata> keyspaces, HiddenTables hidden) {
     this.keyspaces = keyspaces;
     this.hidden = hidden;
   }
 
-  /** The driver's own description of a table. */
-  public static Optional<TableMetadata> findTable(Metadata metadata, QualifiedName name) {
-    return metadata.getKeyspace(name.keyspace()).flatMap(found -> found.getTable(name.table()));
+  public Map<CqlIdentifier, KeyspaceMetadata> keyspaces() {
+    return keyspaces;
   }
 
-  /** The schema as the driver knows it now. */
-  public static DriverSchema of(CqlSession session) {
-    return new DriverSchema(session.getMetadata().getKeyspaces(), new HiddenTables(session));
+  @Override
+  public Set<CqlIdentifier> viewNames(QualifiedName table) {
+    KeyspaceMetadata found = keyspaces.get(table.keyspace());
+    return found == null ? Set.of() : found.getViewsOnTable(table.table()).keySet();
   }
 
   @Override
@@ -112,6 +110,10 @@ public final class DriverSchema implements Schema {
                 descending.add(column.getName());
               }
             });
+    Map<CqlIdentifier, String> indexes = new LinkedHashMap<>();
+    if (table instanceof TableMetadata indexed) {
+      indexed.getIndexes().forEach((name, index) -> indexes.put(name, index.getTarget()));
+    }
     return new Table(
         base,
         Collections.unmodifiableMap(columns),
@@ -120,7 +122,9 @@ public final class DriverSchema implements Schema {
         Set.copyOf(statics),
         Set.copyOf(descending),
         table.getId().orElse(null),
-        TableComment.of(table));
+        TableComment.of(table),
+        table.getOptions(),
+        Collections.unmodifiableMap(indexes));
   }
 
   private static List<CqlIdentifier> names(Collection<ColumnMetadata> columns) {

@@ -26,7 +26,7 @@ public final class HiddenTables {
   private final CqlSession session;
   private final Map<QualifiedName, Schema.Table> tables = new ConcurrentHashMap<>();
 
-  public HiddenTables(CqlSession session) {
+  HiddenTables(CqlSession session) {
     this.session = session;
   }
 
@@ -35,16 +35,9 @@ public final class HiddenTables {
     return Optional.ofNullable(tables.get(name));
   }
 
-  /** Whether the driver lacks a keyspace, which may also be because it does not exist. */
-  public boolean hides(CqlIdentifier keyspace) {
-    return session.getMetadata().getKeyspace(keyspace).isEmpty();
-  }
+  /** Reads a table's definition. It blocks. */
+  void read(QualifiedName name) {
 
-  /** Reads a table's definition, unless the driver has its keyspace. Blocks. */
-  public void read(QualifiedName name) {
-    if (!hides(name.keyspace())) {
-      return;
-    }
     Map<CqlIdentifier, DataType> columns = new HashMap<>();
     for (Row column : select("column_name, type", "columns", name)) {
       String type = Objects.requireNonNull(column.getString("type"));
@@ -68,7 +61,9 @@ public final class HiddenTables {
             Set.of(),
             table == null ? null : table.getUuid("id"),
             TableComment.of(
-                table == null ? "" : Objects.requireNonNullElse(table.getString("comment"), ""))));
+                table == null ? "" : Objects.requireNonNullElse(table.getString("comment"), "")),
+            Map.of(),
+            Map.of()));
   }
 
   private ResultSet select(String columns, String from, QualifiedName name) {

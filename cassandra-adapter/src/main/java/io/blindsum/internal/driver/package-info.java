@@ -1,4 +1,4 @@
-/** The one place that uses the driver's internal classes. */
+/** The backend that runs on the Java driver. */
 @NullMarked
 package io.blindsum.internal.driver;
 

@@ -3,20 +3,15 @@ package io.blindsum.internal.plan;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
-import com.datastax.oss.driver.api.core.ProtocolVersion;
-import com.datastax.oss.driver.api.core.cql.BoundStatement;
-import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.datastax.oss.driver.api.core.type.DataType;
 import com.datastax.oss.driver.api.core.type.DataTypes;
 import com.datastax.oss.driver.api.core.type.ListType;
 import com.datastax.oss.driver.api.core.type.TupleType;
-import com.datastax.oss.driver.api.core.type.codec.registry.CodecRegistry;
 import io.blindsum.internal.cql.QualifiedName;
 import io.blindsum.internal.cql.Term;
 import io.blindsum.internal.value.InvalidValueException;
 import io.blindsum.internal.value.Json;
 import java.nio.ByteBuffer;
-import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -31,7 +26,13 @@ import org.jspecify.annotations.Nullable;
  * @param dependsOnConstants whether the statement passed only because of what a constant holds
  */
 public record BlobValues(List<BlobMarker> markers, boolean dependsOnConstants) {
-  static final BlobValues NONE = new BlobValues(List.of(), false);
+  /** The values that the application gave. */
+  public interface GivenValues {
+    /** Whether a marker's value has bytes wherever this type has a blob. */
+    boolean fits(BlobMarker marker, DataType expected);
+
+    @Nullable ByteBuffer bytesOf(BlobMarker marker);
+  }
 
   /** A marker, by its position and by the name that Cassandra gives it. */
   public record BlobMarker(int index, CqlIdentifier name, Rule rule) {
@@ -89,52 +90,23 @@ public record BlobValues(List<BlobMarker> markers, boolean dependsOnConstants) {
             + " ByteBuffer, a 0x constant or a function such as textAsBlob");
   }
 
-  /** Checks the values of a simple statement, which the driver encodes by their Java classes. */
-  public void check(SimpleStatement statement, CodecRegistry codecs) {
+  /** Refuses a value that is not bytes. */
+  public void check(GivenValues values) {
     for (int i = 0; i < markers.size(); i++) {
       BlobMarker marker = markers.get(i);
-      List<Object> positional = statement.getPositionalValues();
-      Object value =
-          marker.index() < positional.size()
-              ? positional.get(marker.index())
-              : statement.getNamedValues().get(marker.name());
-      if (marker.rule() instanceof Typed typed && !fits(typed.type(), value, codecs)) {
+      if (marker.rule() instanceof Typed typed && !values.fits(marker, typed.type())) {
         throw notBytes(typed.label());
-      } else if (marker.rule() instanceof JsonRule rule && value != null) {
-        checkJson(rule, codecs.codecFor(value).encode(value, ProtocolVersion.DEFAULT));
+      } else if (marker.rule() instanceof JsonRule rule) {
+        ByteBuffer json = values.bytesOf(marker);
+        if (json != null) {
+          rule.check(UTF_8.decode(json.duplicate()).toString());
+        }
       }
     }
   }
 
-  /** Checks a bound statement. It may have been prepared when its column had another type. */
-  public void check(BoundStatement statement) {
-    for (int i = 0; i < markers.size(); i++) {
-      BlobMarker marker = markers.get(i);
-      if (marker.rule() instanceof JsonRule rule) {
-        checkJson(rule, statement.getBytesUnsafe(marker.index()));
-      } else if (marker.rule() instanceof Typed typed
-          && !fits(typed.type(), statement.getType(marker.index()))) {
-        throw notBytes(typed.label());
-      }
-    }
-  }
-
-  private static void checkJson(JsonRule rule, @Nullable ByteBuffer json) {
-    if (json != null) {
-      rule.check(UTF_8.decode(json.duplicate()).toString());
-    }
-  }
-
-  private static boolean fits(DataType expected, @Nullable Object value, CodecRegistry codecs) {
-    if (value == null || value instanceof ByteBuffer) {
-      return true;
-    } else if (expected instanceof ListType list && value instanceof Collection<?> elements) {
-      return elements.stream().allMatch(each -> fits(list.getElementType(), each, codecs));
-    }
-    return fits(expected, codecs.codecFor(value).getCqlType());
-  }
-
-  private static boolean fits(DataType expected, DataType actual) {
+  /** Whether the actual type has a blob wherever the expected one has. */
+  public static boolean fits(DataType expected, DataType actual) {
     if (expected instanceof ListType list) {
       return actual instanceof ListType other
           && fits(list.getElementType(), other.getElementType());

@@ -1,16 +1,28 @@
 package io.blindsum.internal.plan;
 
+import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.type.DataType;
 import com.datastax.oss.driver.api.core.type.DataTypes;
 import java.util.List;
+import java.util.Map;
 
-/** Where the cells are in a value that the server gets. */
+/** Where the cells are in a value that the server gets or gives. */
 public sealed interface CellPlacement {
   /** The value's type as the application sees it. */
-  DataType type();
+  default DataType type() {
+    return DataTypes.TEXT;
+  }
 
   /** The encrypted columns that have a cell in the value. */
   List<ProtectedColumn> columns();
+
+  /** A plain value. */
+  record NoCell(DataType type) implements CellPlacement {
+    @Override
+    public List<ProtectedColumn> columns() {
+      return List.of();
+    }
+  }
 
   /** The whole value is one cell. */
   record Cell(ProtectedColumn column) implements CellPlacement {
@@ -22,14 +34,6 @@ public sealed interface CellPlacement {
     @Override
     public List<ProtectedColumn> columns() {
       return List.of(column);
-    }
-  }
-
-  /** A plain column's place in a tuple. */
-  record NoCell(DataType type) implements CellPlacement {
-    @Override
-    public List<ProtectedColumn> columns() {
-      return List.of();
     }
   }
 
@@ -56,6 +60,30 @@ public sealed interface CellPlacement {
     @Override
     public List<ProtectedColumn> columns() {
       return parts.stream().flatMap(part -> part.columns().stream()).toList();
+    }
+  }
+
+  /** One cell, whose value the application asked for with {@code toJson}. */
+  record JsonCell(ProtectedColumn column) implements CellPlacement {
+    @Override
+    public List<ProtectedColumn> columns() {
+      return List.of(column);
+    }
+  }
+
+  /** The document of INSERT JSON. */
+  record JsonInsert(ProtectedTable table) implements CellPlacement {
+    @Override
+    public List<ProtectedColumn> columns() {
+      return List.copyOf(table.encrypted().values());
+    }
+  }
+
+  /** A row of SELECT JSON, and the cells in it by their keys. */
+  record JsonRow(Map<CqlIdentifier, CellPlacement> members) implements CellPlacement {
+    @Override
+    public List<ProtectedColumn> columns() {
+      return members.values().stream().flatMap(member -> member.columns().stream()).toList();
     }
   }
 }

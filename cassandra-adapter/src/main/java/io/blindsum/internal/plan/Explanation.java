@@ -1,11 +1,12 @@
 package io.blindsum.internal.plan;
 
-import io.blindsum.internal.aggregate.AggregateSelect;
+import com.datastax.oss.driver.api.core.CqlIdentifier;
 import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.policy.Aggregation;
 import io.blindsum.policy.ColumnPolicy;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Describes a plan for people. The text holds no value of an encrypted column. */
@@ -16,33 +17,29 @@ public final class Explanation {
   public static String of(Plan plan, Aggregation mode) {
     if (!(plan instanceof Plan.Rewritten rewritten)) {
       return "Sent unchanged: it touches no protected table.";
-    }
-    AggregateSelect aggregate = rewritten.output().aggregate();
-    if (aggregate != null) {
-      return String.join("\n", aggregate.explain(mode));
+    } else if (plan instanceof Plan.Aggregate aggregate) {
+      return String.join("\n", new AggregateExplanation(aggregate.select(), mode).lines());
     }
     List<String> lines = new ArrayList<>();
-    for (ClientCondition guard : rewritten.guards()) {
-      lines.add("Read at SERIAL, to test the condition on the client:");
-      describe(guard.read(), lines);
+    if (plan instanceof Plan.Conditional conditional) {
+      for (ClientCondition condition : conditional.conditions()) {
+        lines.add("Read at SERIAL, to test the condition on the client:");
+        describe(condition.read(), lines);
+      }
     }
     lines.add("Sent:");
-    describe(rewritten.template(), lines);
-    rewritten.mirror().ifPresent(mirror -> describe(mirror, lines));
-    if (rewritten
-        .schemaChange()
-        .filter(each -> !(each instanceof SchemaChange.Complete))
-        .isPresent()) {
+    describe(rewritten.rewrite().template(), lines);
+    if (plan instanceof Plan.Mirrored mirrored) {
+      describe(mirrored.mirror(), lines);
+    } else if (plan instanceof Plan.Definition definition
+        && !(definition.change() instanceof SchemaChange.Complete)) {
       lines.add("The records of the tables that it changes are then brought up to date.");
     }
-    ResultCells output = rewritten.output();
-    if (!output.cells().isEmpty()) {
+    Set<CqlIdentifier> cells = rewritten.rewrite().resultCells().cells().keySet();
+    if (!cells.isEmpty()) {
       lines.add(
           "Decrypted on the client, if returned: "
-              + output.cells().keySet().stream()
-                  .map(CqlNames::cql)
-                  .sorted()
-                  .collect(Collectors.joining(", ")));
+              + cells.stream().map(CqlNames::cql).sorted().collect(Collectors.joining(", ")));
     }
     return String.join("\n", lines);
   }
@@ -73,9 +70,10 @@ public final class Explanation {
     } else if (parameter instanceof Parameter.Expected) {
       return "the cell that was read, or one that cannot match if the condition is false";
     }
+    CellPlacement placement = ((Parameter.Sealed) parameter).placement();
     String cells =
-        parameter.columns().stream().map(Explanation::describe).collect(Collectors.joining(", "));
-    return (parameter instanceof Parameter.Document ? "JSON with cells for " : "encrypted ")
+        placement.columns().stream().map(Explanation::describe).collect(Collectors.joining(", "));
+    return (placement instanceof CellPlacement.JsonInsert ? "JSON with cells for " : "encrypted ")
         + cells;
   }
 

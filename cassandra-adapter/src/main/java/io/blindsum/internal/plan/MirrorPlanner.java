@@ -55,7 +55,7 @@ final class MirrorPlanner {
     }
     Template whole = repeat.template().add(repeat.source().span()).build();
     List<Parameter> cells =
-        whole.parameters().stream().filter(each -> !each.columns().isEmpty()).toList();
+        whole.parameters().stream().filter(Parameter.Sealed.class::isInstance).toList();
     return Optional.of(
         new Mirror(
             conditional ? Optional.empty() : Optional.of(whole),
@@ -64,7 +64,8 @@ final class MirrorPlanner {
   }
 
   /** The term that the statement gives, or compares with {@code =}, for each whole column. */
-  private static Map<CqlIdentifier, Term> valuesOf(Command.Modification write, ProtectedTable table) {
+  private static Map<CqlIdentifier, Term> valuesOf(
+      Command.Modification write, ProtectedTable table) {
     Map<CqlIdentifier, Term> values = new HashMap<>();
     List<Relation> where = List.of();
     if (write instanceof Command.Insert insert) {

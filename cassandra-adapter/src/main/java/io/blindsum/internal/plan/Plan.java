@@ -1,59 +1,47 @@
 package io.blindsum.internal.plan;
 
-import com.datastax.oss.driver.api.core.CqlIdentifier;
-import io.blindsum.internal.cql.Term;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 
-/** What to do with one statement's text. Immutable. */
+/** What to do with one statement's text. Each kind has one handler in the engine. Immutable. */
 public sealed interface Plan {
-
   /** The values that must be checked each time that the statement runs. */
   BlobValues blobValues();
 
   /** Whether the statement reads or writes encrypted columns, or can change a table's record. */
   default boolean touchesProtectedTable() {
-    return this instanceof Rewritten rewritten
-        && (!rewritten.tables().isEmpty()
-            || rewritten.mirror().isPresent()
-            || rewritten.schemaChange().isPresent());
+    return this instanceof Mirrored
+        || this instanceof Definition
+        || (this instanceof Rewritten plan && !plan.rewrite().tables().isEmpty());
   }
 
   /** Send the statement as it is. */
-  record Plain(BlobValues blobValues) implements Plan {
-    /** The plan of a statement whose values need no check. */
-    public static final Plain INSTANCE = new Plain(BlobValues.NONE);
-  }
+  record Plain(BlobValues blobValues) implements Plan {}
 
-  /**
-   * Send another text in the statement's place.
-   *
-   * @param markers the application's bind markers
-   * @param variables those of them that no {@link Parameter.Passed} hands on, by index
-   * @param tables the protected tables that the statement reads or writes
-   * @param batch whether the text is a batch
-   */
-  record Rewritten(
-      Template template,
-      List<Term.Marker> markers,
-      Map<Integer, Variable> variables,
-      List<ClientCondition> guards,
-      ResultCells output,
-      List<ProtectedTable> tables,
-      boolean batch,
-      Optional<Mirror> mirror,
-      BlobValues blobValues,
-      Optional<SchemaChange> schemaChange)
-      implements Plan {
-    /** What the application calls a table that the server names in a column definition. */
-    public CqlIdentifier applicationName(CqlIdentifier keyspace, CqlIdentifier stored) {
-      for (ProtectedTable table : tables) {
-        if (table.keyspace().equals(keyspace) && table.name().equals(stored)) {
-          return table.applicationName();
-        }
-      }
-      return stored;
+  /** Send another text in the statement's place. */
+  sealed interface Rewritten extends Plan {
+    Rewrite rewrite();
+
+    @Override
+    default BlobValues blobValues() {
+      return rewrite().blobValues();
     }
   }
+
+  /** A SELECT whose rows are the result, once their cells are opened. */
+  record Read(Rewrite rewrite) implements Rewritten {}
+
+  /** A statement that is sent once, with its values sealed. */
+  record Write(Rewrite rewrite) implements Rewritten {}
+
+  /** A write whose IF clause only the client can evaluate. */
+  record Conditional(Rewrite rewrite, List<ClientCondition> conditions) implements Rewritten {}
+
+  /** A write to the old table of a migration, which the new table must get too. */
+  record Mirrored(Rewrite rewrite, Mirror mirror) implements Rewritten {}
+
+  /** A SELECT that is run in splits. Its template is prepared to learn types, and never run. */
+  record Aggregate(Rewrite rewrite, AggregateSelect select) implements Rewritten {}
+
+  /** A change of the schema that tables' records must follow. */
+  record Definition(Rewrite rewrite, SchemaChange change) implements Rewritten {}
 }

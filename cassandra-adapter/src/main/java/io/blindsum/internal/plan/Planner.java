@@ -2,8 +2,8 @@ package io.blindsum.internal.plan;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import io.blindsum.internal.cql.Command;
-import io.blindsum.internal.cql.CqlParser;
 import io.blindsum.internal.cql.CqlNames;
+import io.blindsum.internal.cql.CqlParser;
 import io.blindsum.internal.cql.ParsedCql;
 import io.blindsum.internal.cql.QualifiedName;
 import io.blindsum.internal.cql.Span;
@@ -67,7 +67,7 @@ public final class Planner {
       rewriter.replace(change.type().span(), CqlNames.cql(keyspace, change.type().name()));
       rewriter.changeSchema(new TypePlanner(catalog, keyspace).plan(change));
     }
-    return rewriter.plan(ResultCells.CLEAR);
+    return rewriter.planWrite(ResultCells.CLEAR, Optional.empty());
   }
 
   private Plan planSelect(Command.Select select) {
@@ -79,7 +79,7 @@ public final class Planner {
     requireAgreement(select, table);
     return table.isPresent()
         ? new SelectPlanner(rewriter, table.get(), catalog.schema()).plan(select)
-        : rewriter.plan(ResultCells.CLEAR);
+        : rewriter.planRead(ResultCells.CLEAR);
   }
 
   private void requireAgreement(Command.OnTable statement, Optional<ProtectedTable> table) {
@@ -101,7 +101,7 @@ public final class Planner {
       requireAgreement(write, table);
       if (table.isPresent()) {
         new WritePlanner(rewriter, table.get()).plan(write);
-        ifConditional = ResultCells.ofCondition(table.get());
+        ifConditional = ResultCells.wholeRows(table.get(), false);
       }
       if (catalog.isDualWritten(keyspace, name.name())) {
         rewriter.replace(name.span(), CqlNames.cql(keyspace, name.name()));
@@ -113,7 +113,7 @@ public final class Planner {
         mirror.skip(spans.get(i));
       }
     }
-    return rewriter.plan(ifConditional, mirror.plan());
+    return rewriter.planWrite(ifConditional, mirror.plan());
   }
 
   private void planDefinition(Command.OnTable definition) {

@@ -3,6 +3,7 @@ package io.blindsum.internal.plan;
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.type.DataType;
 import io.blindsum.internal.cql.CqlNames;
+import io.blindsum.internal.cql.ResultColumn;
 import io.blindsum.internal.cql.Term;
 import java.util.List;
 import java.util.Map;
@@ -62,7 +63,8 @@ public record ProtectedTable(
   }
 
   static SchemaMismatch undefined(CqlIdentifier column, String table) {
-    return new SchemaMismatch("Undefined column name " + CqlNames.cql(column) + " in table " + table);
+    return new SchemaMismatch(
+        "Undefined column name " + CqlNames.cql(column) + " in table " + table);
   }
 
   /** A column's type as the application sees it. */
@@ -77,5 +79,10 @@ public record ProtectedTable(
         .map(column -> encrypted.get(column.name()))
         .filter(Objects::nonNull)
         .toList();
+  }
+
+  /** A column of a result from this table, or a variable of a statement on it. */
+  public ResultColumn resultColumn(CqlIdentifier column, DataType type) {
+    return new ResultColumn(keyspace, applicationName, column, type);
   }
 }

@@ -69,7 +69,8 @@ public final class RecordCheck {
     }
     return new Mismatch(
         "%s: the table's record has it encrypted, with the type %s, but this client's policy has it plain. %s"
-            .formatted(table.label(name), stored.type(), MismatchAdvice.addColumn(table, name, stored)),
+            .formatted(
+                table.label(name), stored.type(), MismatchAdvice.addColumn(table, name, stored)),
         name);
   }
 

@@ -5,6 +5,7 @@ import com.datastax.oss.driver.api.core.type.DataType;
 import io.blindsum.internal.cql.Command;
 import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.internal.cql.ParsedCql;
+import io.blindsum.internal.cql.ResultColumn;
 import io.blindsum.internal.cql.Span;
 import io.blindsum.internal.cql.Term;
 import io.blindsum.internal.value.InvalidValueException;
@@ -22,13 +23,13 @@ import org.jspecify.annotations.Nullable;
  * Collects the changes to one statement's text, and renders the whole of it, or pieces for another
  * statement, with those changes made. Not thread-safe.
  */
-public final class Rewriter {
+final class Rewriter {
   private record Edit(Span span, String text, @Nullable Parameter parameter) {}
 
   private final ParsedCql cql;
   private final NavigableMap<Integer, Edit> edits = new TreeMap<>();
-  private final Map<Integer, Variable> variables = new HashMap<>();
-  private final List<ClientCondition> guards = new ArrayList<>();
+  private final Map<Integer, ResultColumn> variables = new HashMap<>();
+  private final List<ClientCondition> conditions = new ArrayList<>();
   private final List<ProtectedTable> tables = new ArrayList<>();
   private final List<BlobValues.BlobMarker> blobMarkers = new ArrayList<>();
   private boolean dependsOnConstants;
@@ -43,12 +44,12 @@ public final class Rewriter {
     }
   }
 
-  public ParsedCql source() {
+  ParsedCql source() {
     return cql;
   }
 
   /** Replaces a stretch of text, and with it every earlier change inside the stretch. */
-  public void replace(Span span, String text) {
+  void replace(Span span, String text) {
     replace(span, text, null);
   }
 
@@ -60,9 +61,9 @@ public final class Rewriter {
   }
 
   /** Replaces a term with a marker for its encrypted value. */
-  void seal(ProtectedTable table, Term term, CellPlacement layout, String receiver) {
-    keepOnClient(table, term, layout.type(), receiver);
-    replace(term.span(), "?", new Parameter.Sealed(term, layout));
+  void seal(ProtectedTable table, Term term, CellPlacement placement, String receiver) {
+    keepOnClient(table, term, placement.type(), receiver);
+    replace(term.span(), "?", new Parameter.Sealed(term, placement));
   }
 
   /**
@@ -70,23 +71,22 @@ public final class Rewriter {
    *
    * @param receiver what Cassandra calls a marker that stands for the whole term
    */
-  public void keepOnClient(ProtectedTable table, Term term, DataType type, String receiver) {
+  void keepOnClient(ProtectedTable table, Term term, DataType type, String receiver) {
     try {
       for (Literals.TypedMarker marker :
           Literals.markerTypes(term, type, CqlIdentifier.fromInternal(receiver))) {
-        CqlIdentifier name = marker.name();
-        variables.put(marker.marker().index(), new Variable(table, name, marker.type()));
+        variables.put(marker.marker().index(), table.resultColumn(marker.name(), marker.type()));
       }
     } catch (InvalidValueException e) {
       throw Refusal.invalidValue(table.cql() + "." + receiver, e);
     }
   }
 
-  /** Replaces a condition with the test that the guard's column is unchanged. */
+  /** Replaces a condition with the test that its column is unchanged. */
   void guard(Span condition, ClientCondition guard) {
     String unchanged = CqlNames.cql(guard.column().name()) + " = ?";
-    replace(condition, unchanged, new Parameter.Expected(guards.size()));
-    guards.add(guard);
+    replace(condition, unchanged, new Parameter.Expected(conditions.size()));
+    conditions.add(guard);
   }
 
   /** Notes a marker whose value goes to a blob as it is. */
@@ -108,48 +108,59 @@ public final class Rewriter {
     tables.add(table);
   }
 
-  /** The plan for the whole statement. */
-  public Plan plan(ResultCells output) {
-    return plan(output, Optional.empty());
+  /** The plan for the whole statement, which is a SELECT. */
+  Plan planRead(ResultCells result) {
+    return changed ? new Plan.Read(rewrite(whole(), result)) : new Plan.Plain(blobValues());
   }
 
-  Plan plan(ResultCells output, Optional<Mirror> mirror) {
-    return changed
-        ? plan(template().add(cql.span()).build(), output, mirror)
-        : new Plan.Plain(blobValues());
+  /** The plan for the whole statement, which is no SELECT. */
+  Plan planWrite(ResultCells result, Optional<Mirror> mirror) {
+    if (!changed) {
+      return new Plan.Plain(blobValues());
+    }
+    Rewrite rewrite = rewrite(whole(), result);
+    if (schemaChange != null) {
+      return new Plan.Definition(rewrite, schemaChange);
+    } else if (!conditions.isEmpty()) {
+      // A conditional batch may write one table only, so the server refuses one that has a mirror
+      // too.
+      return new Plan.Conditional(rewrite, List.copyOf(conditions));
+    }
+    return mirror.isPresent() ? new Plan.Mirrored(rewrite, mirror.get()) : new Plan.Write(rewrite);
+  }
+
+  private Template whole() {
+    return template().add(cql.span()).build();
   }
 
   private BlobValues blobValues() {
     return new BlobValues(List.copyOf(blobMarkers), dependsOnConstants);
   }
 
-  /** The plan for another statement, made of pieces of this one. */
-  Plan plan(Template template, ResultCells output, Optional<Mirror> mirror) {
-    return new Plan.Rewritten(
+  /** Sends a template that is made of pieces of this statement. */
+  Rewrite rewrite(Template template, ResultCells result) {
+    return new Rewrite(
         template,
         cql.markers(),
         Map.copyOf(variables),
-        List.copyOf(guards),
-        output,
+        result,
         List.copyOf(tables),
         cql.command() instanceof Command.Batch,
-        mirror,
-        blobValues(),
-        Optional.ofNullable(schemaChange));
+        blobValues());
   }
 
   /** Starts a statement made of new text and of pieces of this one. */
-  public TemplateBuilder template() {
+  TemplateBuilder template() {
     return new TemplateBuilder();
   }
 
   /** Joins pieces into a {@link Template}. */
-  public final class TemplateBuilder {
+  final class TemplateBuilder {
     private final StringBuilder text = new StringBuilder();
     private final List<Parameter> parameters = new ArrayList<>();
 
     /** Adds text that has no bind marker. It never merges with the word before it. */
-    public TemplateBuilder add(String piece) {
+    TemplateBuilder add(String piece) {
       if (!piece.isEmpty()
           && !text.isEmpty()
           && joins(text.charAt(text.length() - 1))
@@ -161,7 +172,7 @@ public final class Rewriter {
     }
 
     /** Adds a stretch of the statement, with the changes made in it so far. */
-    public TemplateBuilder add(Span span) {
+    TemplateBuilder add(Span span) {
       int position = span.start();
       // What is added at the very end of the statement belongs to its last stretch.
       boolean toTheEnd = span.end() == cql.text().length();
@@ -175,7 +186,7 @@ public final class Rewriter {
       return add(cql.text().substring(position, span.end()));
     }
 
-    public Template build() {
+    Template build() {
       return new Template(text.toString(), List.copyOf(parameters));
     }
 

@@ -1,9 +1,12 @@
 package io.blindsum.internal.plan;
 
+import static java.util.Objects.requireNonNull;
+
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.type.DataType;
 import com.datastax.oss.driver.api.core.type.DataTypes;
 import com.datastax.oss.driver.api.core.type.UserDefinedType;
+import io.blindsum.internal.cql.QualifiedName;
 import io.blindsum.internal.record.TableComment;
 import java.util.List;
 import java.util.Map;
@@ -34,6 +37,11 @@ public interface Schema {
   /** The names of a keyspace's tables, without its views. */
   Set<CqlIdentifier> tableNames(CqlIdentifier keyspace);
 
+  /** The names of the views of a table. */
+  default Set<CqlIdentifier> viewNames(QualifiedName table) {
+    return Set.of();
+  }
+
   Optional<UserDefinedType> type(CqlIdentifier keyspace, CqlIdentifier name);
 
   /** Whether a keyspace has a user-defined aggregate of this name. */
@@ -55,7 +63,9 @@ public interface Schema {
       Set<CqlIdentifier> statics,
       Set<CqlIdentifier> descending,
       @Nullable UUID id,
-      TableComment comment) {
+      TableComment comment,
+      Map<CqlIdentifier, Object> options,
+      Map<CqlIdentifier, String> indexTargets) {
 
     /** A table with no id and no comment, whose clustering columns all ascend. */
     public Table(
@@ -64,7 +74,21 @@ public interface Schema {
         List<CqlIdentifier> partitionKey,
         List<CqlIdentifier> clusteringKey,
         Set<CqlIdentifier> statics) {
-      this(base, columns, partitionKey, clusteringKey, statics, Set.of(), null, TableComment.EMPTY);
+      this(
+          base,
+          columns,
+          partitionKey,
+          clusteringKey,
+          statics,
+          Set.of(),
+          null,
+          TableComment.EMPTY,
+          Map.of(),
+          Map.of());
+    }
+
+    public DataType typeOf(CqlIdentifier column) {
+      return requireNonNull(columns.get(column));
     }
 
     public boolean isBlob(CqlIdentifier column) {

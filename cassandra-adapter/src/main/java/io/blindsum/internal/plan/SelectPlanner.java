@@ -1,8 +1,6 @@
 package io.blindsum.internal.plan;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
-import io.blindsum.internal.aggregate.AggregateSelect;
-import io.blindsum.internal.aggregate.AggregatePlanner;
 import io.blindsum.internal.cql.Command;
 import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.internal.cql.Relation;
@@ -37,14 +35,11 @@ record SelectPlanner(Rewriter rewriter, ProtectedTable table, Schema schema) {
     AggregatePlanner aggregates = new AggregatePlanner(rewriter, table, this::isUserAggregate);
     if (aggregates.accepts(select)) {
       AggregateSelect plan = aggregates.plan(select);
-      return rewriter.plan(
-          aggregates.shape(plan),
-          new ResultCells(Map.of(), false, Integer.MAX_VALUE, plan),
-          Optional.empty());
+      return new Plan.Aggregate(rewriter.rewrite(aggregates.shape(plan), ResultCells.CLEAR), plan);
     }
     ResultCells output =
         select.selectors().isEmpty() ? ResultCells.wholeRows(table, select.json()) : output(select);
-    return rewriter.plan(
+    return rewriter.planRead(
         cannotBePaged(select)
             ? new ResultCells(output.cells(), output.json(), Integer.MAX_VALUE)
             : output);
@@ -67,30 +62,31 @@ record SelectPlanner(Rewriter rewriter, ProtectedTable table, Schema schema) {
   }
 
   private ResultCells output(Command.Select select) {
-    Map<CqlIdentifier, Optional<ResultCells.Field>> named = new HashMap<>();
+    Map<CqlIdentifier, Optional<CellPlacement>> named = new HashMap<>();
     Set<ProtectedColumn> read = new LinkedHashSet<>();
     for (Command.Selector selector : select.selectors()) {
       read.addAll(table.encryptedIn(selector.term()));
       CqlIdentifier name = selector.alias();
-      Optional<ResultCells.Field> field = Optional.empty();
+      Optional<CellPlacement> field = Optional.empty();
       if (selector.term() instanceof Term.Column column) {
         name = name != null ? name : column.name();
-        field = cellOf(column).map(cell -> new ResultCells.Field(cell, false));
+        field = cellOf(column).map(CellPlacement.Cell::new);
       } else if (selector.term() instanceof Term.Call call && isJsonOfCell(call)) {
         ProtectedColumn column = table.encryptedIn(call).get(0);
         name = name != null ? name : resultName(call, column);
-        field = Optional.of(new ResultCells.Field(column, true));
-        rewriter.replace(selector.span(), CqlNames.cql(column.name()) + " AS " + CqlNames.cql(name));
+        field = Optional.of(new CellPlacement.JsonCell(column));
+        rewriter.replace(
+            selector.span(), CqlNames.cql(column.name()) + " AS " + CqlNames.cql(name));
       } else {
         requireBlind(selector.term());
       }
-      Optional<ResultCells.Field> earlier = name == null ? null : named.put(name, field);
+      Optional<CellPlacement> earlier = name == null ? null : named.put(name, field);
       if (earlier != null && (select.json() || !earlier.equals(field))) {
         throw new Refusal(
             "Two results of a SELECT on " + table.cql() + " have one name. Give one an alias");
       }
     }
-    Map<CqlIdentifier, ResultCells.Field> cells = new HashMap<>();
+    Map<CqlIdentifier, CellPlacement> cells = new HashMap<>();
     named.forEach((name, field) -> field.ifPresent(cell -> cells.put(name, cell)));
     return new ResultCells(Map.copyOf(cells), select.json(), ResultCells.pageSize(read));
   }

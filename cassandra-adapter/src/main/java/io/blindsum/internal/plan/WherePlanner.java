@@ -47,27 +47,28 @@ record WherePlanner(Rewriter rewriter, ProtectedTable table) {
         relation.left().find(Term.Column.class).stream().map(Term.Column::name).toList();
     String receiver =
         names.stream().map(CqlIdentifier::asInternal).collect(Collectors.joining(","));
-    CellPlacement layout = layoutOf(names.get(0));
+    CellPlacement placement = placementOf(names.get(0));
     if (relation.left() instanceof Term.Tuple) {
-      layout = new CellPlacement.CellTuple(names.stream().map(this::layoutOf).toList());
+      placement = new CellPlacement.CellTuple(names.stream().map(this::placementOf).toList());
       receiver = "(" + receiver + ")";
     }
     if (relation.operator() != Operator.IN) {
-      seal(relation.right(), layout, names, receiver);
+      seal(relation.right(), placement, names, receiver);
     } else if (relation.right() instanceof Term.Marker marker) {
-      rewriter.seal(table, marker, new CellPlacement.CellList(layout), "in(" + receiver + ")");
+      rewriter.seal(table, marker, new CellPlacement.CellList(placement), "in(" + receiver + ")");
     } else {
       for (Term candidate : relation.right().children()) {
-        seal(candidate, layout, names, receiver);
+        seal(candidate, placement, names, receiver);
       }
     }
   }
 
-  private void seal(Term value, CellPlacement layout, List<CqlIdentifier> names, String receiver) {
-    if (layout instanceof CellPlacement.CellTuple && value instanceof Term.Tuple tuple) {
+  private void seal(
+      Term value, CellPlacement placement, List<CqlIdentifier> names, String receiver) {
+    if (placement instanceof CellPlacement.CellTuple && value instanceof Term.Tuple tuple) {
       sealEach(names, tuple.children());
     } else {
-      rewriter.seal(table, value, layout, receiver);
+      rewriter.seal(table, value, placement, receiver);
     }
   }
 
@@ -102,15 +103,18 @@ record WherePlanner(Rewriter rewriter, ProtectedTable table) {
     if (right instanceof Term.Call call && call.nativeName().equals("token")) {
       sealEach(named, call.children(), i -> "arg" + i + "(system.token)");
     } else if (!(right instanceof Term.Marker)
-        && !(right instanceof Term.Constant token && token.kind() == Term.Constant.ConstantKind.INTEGER)) {
+        && !(right instanceof Term.Constant token
+            && token.kind() == Term.Constant.ConstantKind.INTEGER)) {
       throw new Refusal(
           encrypted.get(0), "so compare its token with token(...), a number or a bind marker");
     }
   }
 
-  private CellPlacement layoutOf(CqlIdentifier name) {
+  private CellPlacement placementOf(CqlIdentifier name) {
     ProtectedColumn column = table.column(name);
-    return column == null ? new CellPlacement.NoCell(table.typeOf(name)) : new CellPlacement.Cell(column);
+    return column == null
+        ? new CellPlacement.NoCell(table.typeOf(name))
+        : new CellPlacement.Cell(column);
   }
 
   static Refusal unmatched(String table, int columns, int values) {

@@ -24,9 +24,7 @@ record WritePlanner(Rewriter rewriter, ProtectedTable table) {
     if (write instanceof Command.Insert insert) {
       values.sealEach(insert.columns(), insert.values());
     } else if (write instanceof Command.InsertJson insert) {
-      Term document = insert.document();
-      rewriter.keepOnClient(table, document, DataTypes.TEXT, "[json]");
-      rewriter.replace(document.span(), "?", new Parameter.Document(document, table));
+      rewriter.seal(table, insert.document(), new CellPlacement.JsonInsert(table), "[json]");
     } else if (write instanceof Command.Update update) {
       update.assignments().forEach(this::planAssignment);
       values.plan(update.where());
@@ -50,7 +48,8 @@ record WritePlanner(Rewriter rewriter, ProtectedTable table) {
               + " one, with an IF condition if others may write it too");
     }
     if (column != null) {
-      rewriter.seal(table, assignment.value(), new CellPlacement.Cell(column), column.name().asInternal());
+      rewriter.seal(
+          table, assignment.value(), new CellPlacement.Cell(column), column.name().asInternal());
     }
   }
 
@@ -85,7 +84,8 @@ record WritePlanner(Rewriter rewriter, ProtectedTable table) {
       rewriter.keepOnClient(table, operand, type, receiver(name, operator));
     }
     rewriter.guard(
-        condition.span(), new ClientCondition(column, operator, operand, type, readOf(column, where)));
+        condition.span(),
+        new ClientCondition(column, operator, operand, type, readOf(column, where)));
   }
 
   private static String receiver(String column, Operator operator) {

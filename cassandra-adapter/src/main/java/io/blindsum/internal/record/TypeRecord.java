@@ -22,7 +22,8 @@ public record TypeRecord(List<FieldRecord> fields) {
   public static TypeRecord of(UserDefinedType type) {
     List<FieldRecord> fields = new ArrayList<>();
     for (CqlIdentifier name : type.getFieldNames()) {
-      fields.add(new FieldRecord(name, CqlTypes.canonicalName(type.getFieldTypes().get(fields.size()))));
+      fields.add(
+          new FieldRecord(name, CqlTypes.canonicalName(type.getFieldTypes().get(fields.size()))));
     }
     return new TypeRecord(fields);
   }

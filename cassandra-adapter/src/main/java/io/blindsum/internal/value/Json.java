@@ -1,23 +1,15 @@
 package io.blindsum.internal.value;
 
-import static java.util.stream.Collectors.joining;
-
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.type.DataType;
-import com.datastax.oss.driver.api.core.type.DataTypes;
-import com.datastax.oss.driver.api.core.type.MapType;
-import com.datastax.oss.driver.api.core.type.TupleType;
-import com.datastax.oss.driver.api.core.type.UserDefinedType;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** Values as SELECT JSON prints them and as INSERT JSON reads them. */
@@ -26,25 +18,7 @@ public final class Json {
 
   /** The JSON text of a valid value, character for character as Cassandra writes it. */
   public static String toJson(DataType type, @Nullable ByteBuffer value) {
-    if (value == null) {
-      return "null";
-    } else if (CqlTypes.isNative(type)) {
-      return scalar(type, value);
-    } else if (type instanceof MapType map) {
-      List<ByteBuffer> elements = Composites.elements(type, value);
-      StringJoiner object = new StringJoiner(", ", "{", "}");
-      for (int i = 0; i < elements.size(); i += 2) {
-        String key = toJson(map.getKeyType(), elements.get(i));
-        String member = toJson(map.getValueType(), elements.get(i + 1));
-        object.add((key.startsWith("\"") ? key : quote(key)) + ": " + member);
-      }
-      return object.toString();
-    } else if (Composites.hasFields(type)) {
-      return fields(type, Composites.fields(type, value));
-    }
-    return Composites.elements(type, value).stream()
-        .map(element -> toJson(Composites.elementType(type, 0), element))
-        .collect(joining(", ", "[", "]"));
+    return ValueText.CASSANDRA.json(type, value);
   }
 
   /**
@@ -105,23 +79,5 @@ public final class Json {
     int start = (int) parser.currentTokenLocation().getCharOffset();
     parser.skipChildren();
     return document.substring(start, (int) parser.currentLocation().getCharOffset());
-  }
-
-  private static String scalar(DataType type, ByteBuffer value) {
-    String text = Scalars.print(type, value);
-    if (text.isEmpty() || !(CqlTypes.isNumeric(type) || type.equals(DataTypes.BOOLEAN))) {
-      return quote(text);
-    }
-    return text.equals("NaN") || text.endsWith("Infinity") ? "null" : text;
-  }
-
-  private static String fields(DataType type, List<@Nullable ByteBuffer> fields) {
-    StringJoiner members = new StringJoiner(", ");
-    for (int i = 0; i < fields.size(); i++) {
-      String name =
-          type instanceof UserDefinedType user ? key(user.getFieldNames().get(i)) + ": " : "";
-      members.add(name + toJson(Composites.fieldTypes(type).get(i), fields.get(i)));
-    }
-    return type instanceof TupleType ? "[" + members + "]" : "{" + members + "}";
   }
 }

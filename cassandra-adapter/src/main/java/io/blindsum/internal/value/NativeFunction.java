@@ -1,5 +1,7 @@
 package io.blindsum.internal.value;
 
+import static java.util.Objects.requireNonNull;
+
 import com.datastax.oss.driver.api.core.type.DataType;
 import com.datastax.oss.driver.api.core.type.DataTypes;
 import com.datastax.oss.driver.api.core.uuid.Uuids;
@@ -37,7 +39,9 @@ record NativeFunction(DataType result, List<DataType> parameterChoices, Body bod
               new NativeFunction(
                   receiver,
                   List.of(DataTypes.TEXT),
-                  (text, json) -> Json.fromJson(receiver, Scalars.print(text, json)));
+                  (text, json) ->
+                      Json.fromJson(
+                          receiver, requireNonNull(ValueText.CASSANDRA.text(text, json))));
           case "uuid" -> generator(DataTypes.UUID, () -> Scalars.of(UUID.randomUUID()));
           case "now", "currenttimeuuid" ->
               generator(DataTypes.TIMEUUID, () -> Scalars.of(Uuids.timeBased()));

@@ -25,7 +25,6 @@ import com.datastax.oss.driver.api.core.ProtocolVersion;
 import com.datastax.oss.driver.api.core.data.CqlDuration;
 import com.datastax.oss.driver.api.core.type.DataType;
 import com.datastax.oss.driver.api.core.type.DataTypes;
-import com.datastax.oss.driver.api.core.type.codec.TypeCodec;
 import com.datastax.oss.driver.api.core.type.codec.TypeCodecs;
 import com.datastax.oss.driver.shaded.guava.common.net.InetAddresses;
 import com.datastax.oss.protocol.internal.ProtocolConstants;
@@ -33,7 +32,6 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.time.DateTimeException;
-import java.time.LocalDate;
 import java.util.HexFormat;
 import java.util.Set;
 import java.util.UUID;
@@ -72,31 +70,6 @@ final class Scalars {
     }
     Validation.check(type, value);
     return value;
-  }
-
-  /** The text of a valid value. */
-  static String print(DataType type, ByteBuffer value) {
-    if (type.equals(DataTypes.BLOB)) {
-      return "0x" + HexFormat.of().formatHex(Numbers.toArray(value));
-    } else if (!value.hasRemaining()) {
-      return "";
-    }
-    return switch (type.getProtocolCode()) {
-      case ASCII, VARCHAR -> new String(Numbers.toArray(value), UTF_8);
-      case BOOLEAN -> Boolean.toString(Numbers.toLong(value) != 0);
-      case TINYINT, SMALLINT, INT, BIGINT -> Long.toString(Numbers.toLong(value));
-      case VARINT -> Numbers.toBigInteger(value).toString();
-      case DECIMAL -> Numbers.toBigDecimal(value).toString();
-      case FLOAT -> Float.toString((float) Numbers.toDouble(value));
-      case DOUBLE -> Double.toString(Numbers.toDouble(value));
-      case DATE -> LocalDate.ofEpochDay(Temporals.epochDay(value)).toString();
-      case TIME -> Temporals.printTime(Numbers.toLong(value));
-      case TIMESTAMP -> Temporals.printTimestamp(Numbers.toLong(value));
-      case ProtocolConstants.DataType.UUID, TIMEUUID -> Order.uuid(value).toString();
-      case INET -> decode(TypeCodecs.INET, value).getHostAddress();
-      case DURATION -> decode(TypeCodecs.DURATION, value).toString();
-      default -> throw Validation.unsupported(type);
-    };
   }
 
   static ByteBuffer of(UUID uuid) {
@@ -145,10 +118,6 @@ final class Scalars {
           requireNonNull(TypeCodecs.DURATION.encode(CqlDuration.from(text), ProtocolVersion.V5));
       default -> throw Validation.unsupported(type);
     };
-  }
-
-  private static <T> T decode(TypeCodec<T> codec, ByteBuffer value) {
-    return requireNonNull(codec.decode(value.duplicate(), ProtocolVersion.V5));
   }
 
   private static void require(boolean condition, DataType type) {

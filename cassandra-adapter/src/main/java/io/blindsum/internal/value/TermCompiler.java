@@ -1,7 +1,5 @@
 package io.blindsum.internal.value;
 
-import java.util.UUID;
-
 import static com.datastax.oss.protocol.internal.ProtocolConstants.DataType.ASCII;
 import static com.datastax.oss.protocol.internal.ProtocolConstants.DataType.BIGINT;
 import static com.datastax.oss.protocol.internal.ProtocolConstants.DataType.BLOB;
@@ -33,6 +31,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Checks one term against a type, and notes its markers. Used once, by one thread. */
@@ -124,7 +123,8 @@ final class TermCompiler {
     int markersBefore = variables.size();
     List<CompiledTerm> elements = new ArrayList<>();
     for (Term term : terms) {
-      elements.add(compile(term, Composites.elementType(type, elements.size()), "value(" + name + ")"));
+      elements.add(
+          compile(term, Composites.elementType(type, elements.size()), "value(" + name + ")"));
     }
     if (variables.size() > markersBefore && !(type instanceof VectorType)) {
       throw new InvalidValueException("bind markers are not supported inside collection literals");

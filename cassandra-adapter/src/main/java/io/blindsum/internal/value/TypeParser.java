@@ -1,32 +1,36 @@
 package io.blindsum.internal.value;
 
-import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.type.DataType;
 import com.datastax.oss.driver.api.core.type.DataTypes;
 import com.datastax.oss.driver.internal.core.metadata.schema.ShallowUserDefinedType;
+import io.blindsum.internal.cql.CqlNames;
+import io.blindsum.internal.cql.CqlTokens;
+import io.blindsum.internal.cql.grammar.CqlLexer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Matcher;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import org.antlr.v4.runtime.Token;
 
 /** Reads one type as it is written in CREATE TABLE. Used once, by one thread. */
 final class TypeParser {
   private static final int MAX_DEPTH = 64;
-  private static final Pattern NAME = Pattern.compile("[a-zA-Z]\\w*+|\"(?:[^\"]++|\"\")++\"");
   private static final Pattern DIMENSIONS = Pattern.compile("0*[1-9]\\d{0,8}");
 
   private final String text;
-  private int position;
+  private final CqlLexer lexer;
+  private Token next;
 
   TypeParser(String text) {
     this.text = text;
+    this.lexer = CqlTokens.lexerOf(text);
+    this.next = lexer.nextToken();
   }
 
   DataType parse() {
     DataType type = type(false, 0);
-    skipSpaces();
-    if (position < text.length()) {
+    if (next.getType() != Token.EOF) {
       throw expected("the end");
     }
     return type;
@@ -36,7 +40,7 @@ final class TypeParser {
     if (depth > MAX_DEPTH) {
       throw new InvalidValueException("a type may be nested at most " + MAX_DEPTH + " deep");
     }
-    String name = take(NAME, "a type name");
+    String name = take(CqlNames::isName, "a type name");
     String word = name.toLowerCase(Locale.ROOT);
     if (accept('<')) {
       DataType type = parameterized(word, frozen, depth + 1);
@@ -45,13 +49,13 @@ final class TypeParser {
     }
     if (accept('.')) {
       return new ShallowUserDefinedType(
-          identifier(name), identifier(take(NAME, "a type name")), frozen);
+          CqlNames.parse(name), CqlNames.parse(take(CqlNames::isName, "a type name")), frozen);
     }
     if (List.of("list", "set", "map", "tuple", "vector", "frozen").contains(word)) {
       throw expected("'<'");
     }
     return CqlTypes.nativeType(word)
-        .orElseGet(() -> new ShallowUserDefinedType(null, identifier(name), frozen));
+        .orElseGet(() -> new ShallowUserDefinedType(null, CqlNames.parse(name), frozen));
   }
 
   private DataType parameterized(String word, boolean frozen, int depth) {
@@ -80,36 +84,26 @@ final class TypeParser {
       case "vector" -> {
         DataType element = type(true, depth);
         expect(',');
-        yield DataTypes.vectorOf(element, Integer.parseInt(take(DIMENSIONS, "a positive length")));
+        yield DataTypes.vectorOf(
+            element, Integer.parseInt(take(DIMENSIONS.asMatchPredicate(), "a positive length")));
       }
       default -> throw invalid(word + " takes no parameters");
     };
   }
 
-  private static CqlIdentifier identifier(String name) {
-    return CqlIdentifier.fromInternal(
-        name.startsWith("\"")
-            ? name.substring(1, name.length() - 1).replace("\"\"", "\"")
-            : name.toLowerCase(Locale.ROOT));
-  }
-
-  private String take(Pattern pattern, String what) {
-    skipSpaces();
-    Matcher matcher = pattern.matcher(text).region(position, text.length());
-    if (!matcher.lookingAt()) {
+  private String take(Predicate<String> wanted, String what) {
+    String token = next.getText();
+    if (!wanted.test(token)) {
       throw expected(what);
     }
-    position = matcher.end();
-    return matcher.group();
+    next = lexer.nextToken();
+    return token;
   }
 
   private boolean accept(char symbol) {
-    skipSpaces();
-    if (position < text.length() && text.charAt(position) == symbol) {
-      position++;
-      return true;
-    }
-    return false;
+    boolean found = next.getText().equals(String.valueOf(symbol));
+    next = found ? lexer.nextToken() : next;
+    return found;
   }
 
   private void expect(char symbol) {
@@ -118,14 +112,8 @@ final class TypeParser {
     }
   }
 
-  private void skipSpaces() {
-    while (position < text.length() && Character.isWhitespace(text.charAt(position))) {
-      position++;
-    }
-  }
-
   private InvalidValueException expected(String what) {
-    return invalid("expected " + what + " at character " + (position + 1));
+    return invalid("expected " + what + " at character " + (next.getStartIndex() + 1));
   }
 
   private InvalidValueException invalid(String reason) {

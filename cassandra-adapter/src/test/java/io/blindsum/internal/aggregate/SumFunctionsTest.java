@@ -4,7 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.blindsum.core.cell.CellHeader;
+import io.blindsum.core.cell.ColumnSpec;
+import io.blindsum.core.cell.Folding;
+import io.blindsum.core.cell.Summand;
+import io.blindsum.core.internal.cell.CellEngine;
+import io.blindsum.core.internal.cell.ColumnCipher;
+import io.blindsum.core.internal.cell.HeaderSum;
+import io.blindsum.core.keys.Keyring;
+import io.blindsum.core.sum.PartialSum;
+import io.blindsum.internal.plan.SumFunctions;
 import java.lang.reflect.Method;
+import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -22,6 +32,8 @@ import javax.tools.ToolProvider;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Compiles the bodies that the server gets, and runs them here. */
 class SumFunctionsTest {
@@ -77,7 +89,7 @@ class SumFunctionsTest {
       state = call("add", state, cell);
     }
 
-    Map<CellHeader, AddedCells> added = AddedCells.read(call("finish", state));
+    Map<CellHeader, HeaderSum> added = AddedCells.read(call("finish", state));
 
     assertThat(added).containsOnlyKeys(HEADER, OTHER);
     added.forEach(
@@ -91,8 +103,11 @@ class SumFunctionsTest {
               });
           Collections.sort(returned);
           assertThat(returned).isEqualTo(ids.get(header).stream().sorted().toList());
-          assertThat(cells.values).isEqualTo(values.get(header));
-          assertThat(cells.tags).isEqualTo(tags.get(header));
+          assertThat(
+                  cells.decrypt((Folding.AddWithIds) (value, tag, all, count) -> value).integer())
+              .isEqualTo(values.get(header));
+          assertThat(cells.decrypt((Folding.AddWithIds) (value, tag, all, count) -> tag).integer())
+              .isEqualTo(tags.get(header));
         });
   }
 
@@ -138,6 +153,41 @@ class SumFunctionsTest {
     assertThat(tail(state, state.remaining() - 8)).isEqualTo(product);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"symmetria", "paillier"})
+  void should_fold_real_cells_as_a_partial_sum_does(String scheme) {
+    Keyring keyring = Keyring.generate();
+    ColumnSpec column =
+        ColumnSpec.builder("a.b.c", "decimal").summable(scheme, "direct", 2).build();
+    PartialSum reference = PartialSum.withPublicKeys(keyring, column);
+    try (CellEngine engine = CellEngine.create(keyring)) {
+      ColumnCipher cipher = engine.column(column);
+      CellHeader header = cipher.currentHeader();
+      Folding folding = cipher.folding(header).orElseThrow();
+      ByteBuffer key =
+          folding instanceof Folding.MultiplyModulo product
+              ? AdaptiveSumSelectors.key(header, product.modulus(), product.length())
+              : null;
+      ByteBuffer state = initial;
+      for (int i = 0; i < 300; i++) {
+        ByteBuffer cell = cipher.seal(bytes(8), Summand.of(random.nextLong()));
+        for (int times = random.nextInt(3); times > 0; times--) {
+          reference.add(cell);
+          state = key == null ? call("add", state, cell) : call("multiply", state, cell, key);
+        }
+      }
+
+      BigInteger total =
+          folding instanceof Folding.MultiplyModulo product
+              ? product.decrypt(tail(state, state.remaining() - 8), state.getLong(0))
+              : AddedCells.read(call("finish", state)).get(header).decrypt(folding).integer();
+
+      assertThat(new BigDecimal(total, 2))
+          .isNotZero()
+          .isEqualTo(reference.decrypt(keyring, column));
+    }
+  }
+
   @Test
   void should_neither_throw_nor_grow_on_junk() {
     for (int length : new int[] {0, 1, 11, 12, 24, 59, 60, 61, 200, 2100, 1 << 20}) {
@@ -160,7 +210,8 @@ class SumFunctionsTest {
   private static void assertAsksForCut(ByteBuffer state) {
     assertThatThrownBy(() -> AddedCells.read(call("finish", state)))
         .isInstanceOfSatisfying(
-            UnusableSumException.class, setback -> assertThat(setback.remedy).isEqualTo(UnusableSumException.Remedy.CUT));
+            UnusableSumException.class,
+            setback -> assertThat(setback.remedy).isEqualTo(UnusableSumException.Remedy.CUT));
   }
 
   /** Like the server's buffers, it does not start at position 0. */

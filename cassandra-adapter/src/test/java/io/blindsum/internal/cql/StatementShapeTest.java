@@ -38,7 +38,8 @@ class StatementShapeTest {
         "abcdef12 | abcdef13"
       })
   void should_differ_where_names_do(String one, String other) {
-    assertThat(StatementShape.of("SELECT * FROM " + one)).isNotEqualTo(StatementShape.of("SELECT * FROM " + other));
+    assertThat(StatementShape.of("SELECT * FROM " + one))
+        .isNotEqualTo(StatementShape.of("SELECT * FROM " + other));
   }
 
   @ParameterizedTest

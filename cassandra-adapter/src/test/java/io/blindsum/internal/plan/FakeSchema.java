@@ -1,7 +1,5 @@
 package io.blindsum.internal.plan;
 
-import org.springframework.data.cassandra.core.mapping.Table;
-
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.type.DataType;
 import com.datastax.oss.driver.api.core.type.UserDefinedType;

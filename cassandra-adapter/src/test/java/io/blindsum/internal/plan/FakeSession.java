@@ -9,6 +9,8 @@ import java.util.Optional;
 public record FakeSession(Keyring keyring) implements SessionState {
   public static final FakeSession INSTANCE = new FakeSession(Keyring.generate());
 
+  static final Plan UNCHANGED = new Plan.Plain(new BlobValues(List.of(), false));
+
   public static Plan plan(String cql, CqlIdentifier keyspace, Catalog catalog) {
     return Planner.plan(cql, keyspace, catalog, INSTANCE);
   }

@@ -41,12 +41,12 @@ class MirrorPlannerTest {
   void should_give_both_tables_one_generated_value() {
     Plan.Rewritten plan =
         rewrite("INSERT INTO pay (id, c, salary) VALUES (uuid(), 1, 7)", DUAL_WRITE);
-    Template repeat = plan.mirror().orElseThrow().repeat().orElseThrow();
+    Template repeat = ((Plan.Mirrored) plan).mirror().repeat().orElseThrow();
 
-    assertThat(plan.template().text())
+    assertThat(plan.rewrite().template().text())
         .isEqualTo("INSERT INTO shop.pay (id, c, salary) VALUES (?, 1, 7)");
     assertThat(repeat.text()).isEqualTo("INSERT INTO shop.pay2 (id, c, salary) VALUES (?, 1, ?)");
-    assertThat(repeat.parameters().get(0)).isEqualTo(plan.template().parameters().get(0));
+    assertThat(repeat.parameters().get(0)).isEqualTo(plan.rewrite().template().parameters().get(0));
   }
 
   @Test
@@ -55,12 +55,13 @@ class MirrorPlannerTest {
         rewrite(
             "BEGIN BATCH DELETE FROM log WHERE id = ?; DELETE FROM pay WHERE id = ?; APPLY BATCH",
             DUAL_WRITE);
-    Template repeat = plan.mirror().orElseThrow().repeat().orElseThrow();
+    Template repeat = ((Plan.Mirrored) plan).mirror().repeat().orElseThrow();
 
     assertThat(repeat.text())
         .isEqualToNormalizingWhitespace(
             "BEGIN BATCH DELETE FROM shop.pay2 WHERE id = ?; APPLY BATCH");
-    assertThat(repeat.parameters()).containsExactly(new Parameter.Passed(plan.markers().get(1)));
+    assertThat(repeat.parameters())
+        .containsExactly(new Parameter.Passed(plan.rewrite().markers().get(1)));
   }
 
   @Test
@@ -68,18 +69,18 @@ class MirrorPlannerTest {
     Plan.Rewritten plan =
         rewrite("UPDATE pay SET salary = 7 WHERE id = ? AND c = 1 IF salary = 6", DUAL_WRITE);
 
-    assertThat(plan.guards()).isEmpty();
-    assertThat(plan.mirror().orElseThrow().repeat()).isEmpty();
-    assertThat(plan.mirror().orElseThrow().rows().orElseThrow()).hasSize(1);
+    assertThat(plan).isInstanceOf(Plan.Mirrored.class);
+    assertThat(((Plan.Mirrored) plan).mirror().repeat()).isEmpty();
+    assertThat(((Plan.Mirrored) plan).mirror().rows().orElseThrow()).hasSize(1);
   }
 
   @Test
   void should_read_the_old_table_until_the_cut_over() {
     String select = "SELECT salary FROM shop.pay";
 
-    assertThat(FakeSession.plan(select, SHOP, DUAL_WRITE)).isEqualTo(Plan.Plain.INSTANCE);
+    assertThat(FakeSession.plan(select, SHOP, DUAL_WRITE)).isEqualTo(FakeSession.UNCHANGED);
     assertThat(DUAL_WRITE.isProtected(SHOP, CqlIdentifier.fromCql("pay"))).isFalse();
-    assertThat(rewrite(select, catalog("")).template().text())
+    assertThat(rewrite(select, catalog("")).rewrite().template().text())
         .isEqualTo("SELECT salary FROM shop.pay2");
   }
 

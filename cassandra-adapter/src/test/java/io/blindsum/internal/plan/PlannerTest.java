@@ -74,7 +74,7 @@ class PlannerTest {
   void should_send_no_value_of_an_encrypted_column(String cql, String sent) {
     Plan.Rewritten plan = rewrite(cql);
 
-    assertThat(plan.template().text()).isEqualTo(sent);
+    assertThat(plan.rewrite().template().text()).isEqualTo(sent);
     assertThat(Explanation.of(plan, Aggregation.AUTO)).contains(sent).doesNotContain("777");
   }
 
@@ -132,7 +132,7 @@ class PlannerTest {
         "USE other"
       })
   void should_leave_other_statements_alone(String cql) {
-    assertThat(FakeSession.plan(cql, SHOP, CATALOG)).isEqualTo(Plan.Plain.INSTANCE);
+    assertThat(FakeSession.plan(cql, SHOP, CATALOG)).isEqualTo(FakeSession.UNCHANGED);
   }
 
   @ParameterizedTest
@@ -155,6 +155,7 @@ class PlannerTest {
 
     assertThat(
             rewrite("CREATE TABLE legacy (id int PRIMARY KEY, salary int) " + options)
+                .rewrite()
                 .template()
                 .text())
         .isEqualToIgnoringWhitespace(
@@ -169,7 +170,7 @@ class PlannerTest {
             "UPDATE staff SET salary = 1 WHERE k = 2", CqlIdentifier.fromCql("other"), CATALOG);
 
     assertThat(plan.touchesProtectedTable()).isFalse();
-    assertThat(((Plan.Rewritten) plan).template().text())
+    assertThat(((Plan.Rewritten) plan).rewrite().template().text())
         .isEqualTo("UPDATE other.staff SET salary = 1 WHERE k = 2");
   }
 
@@ -177,8 +178,8 @@ class PlannerTest {
   void should_leave_the_page_size_alone_where_the_server_cannot_page() {
     String select = "SELECT salary FROM staff WHERE email IN ?";
 
-    assertThat(rewrite(select).output().maxPageSize()).isLessThan(100_000);
-    assertThat(rewrite(select + " ORDER BY year").output().maxPageSize())
+    assertThat(rewrite(select).rewrite().resultCells().maxPageSize()).isLessThan(100_000);
+    assertThat(rewrite(select + " ORDER BY year").rewrite().resultCells().maxPageSize())
         .isEqualTo(Integer.MAX_VALUE);
   }
 
@@ -193,7 +194,7 @@ class PlannerTest {
             () -> FakeSession.plan("SELECT * FROM system_x.v WHERE a = 1", null, catalog))
         .isInstanceOf(SchemaMismatch.class);
     assertThat(FakeSession.plan("SELECT * FROM system.local", null, catalog))
-        .isEqualTo(Plan.Plain.INSTANCE);
+        .isEqualTo(FakeSession.UNCHANGED);
   }
 
   @Test
@@ -203,11 +204,11 @@ class PlannerTest {
             "UPDATE staff SET team = 'a' WHERE email = ? AND year = 1 AND badge = 2"
                 + " IF budget > 0 AND salary IN ? AND team = 'b'");
 
-    assertThat(plan.guards())
+    assertThat(((Plan.Conditional) plan).conditions())
         .map(guard -> guard.read().text())
         .containsExactly(
             "SELECT budget FROM shop.staff WHERE email = ? LIMIT 1",
             "SELECT salary FROM shop.staff WHERE email = ? AND year = 1 AND badge = ? LIMIT 1");
-    assertThat(plan.variables().get(1).name().asInternal()).isEqualTo("in(salary)");
+    assertThat(plan.rewrite().variables().get(1).name().asInternal()).isEqualTo("in(salary)");
   }
 }

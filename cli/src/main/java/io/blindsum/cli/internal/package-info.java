@@ -1,4 +1,4 @@
-/** What the commands of our own modules share. It makes no promise to users. */
+/** What all commands share: sessions, passphrases, logging and the terminal. */
 @NullMarked
 package io.blindsum.cli.internal;
 

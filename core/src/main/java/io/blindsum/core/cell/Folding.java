@@ -11,6 +11,12 @@ import java.math.BigInteger;
  * sum times 10^scale, and throws {@link BlindsumException} if the sum is damaged.
  */
 public sealed interface Folding {
+  /** The three kinds of folding, as one who has no key tells them apart. */
+  enum Operation {
+    ADD_WITH_IDS,
+    MULTIPLY_MODULO,
+    NATIVE_SUM
+  }
 
   /**
    * A cell's last 32 bytes are two 16-byte big-endian numbers, the value and the tag. Add each up,

@@ -54,7 +54,7 @@ public final class Summand {
   }
 
   /** 0 for an integer. */
-  int vectorLength() {
+  public int vectorLength() {
     return vector == null ? 0 : vector.length;
   }
 

@@ -1,6 +1,4 @@
-/**
- * Turns a column's values into cells and back. Start at {@link io.blindsum.core.cell.CellEngine}.
- */
+/** What describes a column and its cells to a scheme. */
 @NullMarked
 package io.blindsum.core.cell;
 

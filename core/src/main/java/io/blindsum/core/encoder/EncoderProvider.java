@@ -2,8 +2,8 @@ package io.blindsum.core.encoder;
 
 import io.blindsum.core.BlindsumException;
 import io.blindsum.core.Option;
-import io.blindsum.core.internal.Plugins;
 import io.blindsum.core.scheme.AdditiveScheme;
+import io.blindsum.core.scheme.SchemeColumn;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Map;
@@ -32,8 +32,13 @@ public interface EncoderProvider {
   /** Builds an encoder and its cache. */
   <C> Encoder<C> create(AdditiveScheme<C> scheme, Map<String, String> options);
 
+  /** Builds a column's encoder over a scheme. The caller closes it. */
+  static <C> Encoder<C> encoderOf(SchemeColumn column, AdditiveScheme<C> scheme) {
+    return named(column.spec().encoder()).create(scheme, column.spec().options());
+  }
+
   /** Finds an installed encoder, or throws a {@link BlindsumException} that lists them. */
   static EncoderProvider named(String name) {
-    return Plugins.encoder(name);
+    return InstalledEncoders.ALL.named(name);
   }
 }

@@ -1,7 +1,7 @@
 package io.blindsum.core.keys;
 
 import io.blindsum.core.BlindsumException;
-import io.blindsum.core.internal.AtomicFiles;
+import io.blindsum.core.internal.DraftFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.FileChannel;
@@ -30,7 +30,7 @@ public final class KeyringFile {
   /** Writes a new file, and never overwrites one. */
   public static void create(Path file, Keyring keyring, KeyWrapper wrapper) {
     try {
-      AtomicFiles.create(file, KeyringFormat.seal(keyring, wrapper));
+      DraftFile.create(file, KeyringFormat.seal(keyring, wrapper));
     } catch (FileAlreadyExistsException e) {
       throw new BlindsumException(file + " already exists, and a keyring is never overwritten");
     } catch (IOException e) {
@@ -125,7 +125,7 @@ public final class KeyringFile {
           byte[] sealed = KeyringFormat.seal(changed, to);
           // A wrapper that cannot undo its own work must not cost the only copy of the keys.
           KeyringFormat.open(sealed, to);
-          AtomicFiles.replace(real, sealed);
+          DraftFile.replace(real, sealed);
           return changed;
         }
       } catch (IOException e) {

@@ -47,7 +47,7 @@ final class PaillierColumns implements SchemeKey, Folding.MultiplyModulo {
     Paillier scheme = schemeOf(column);
     StoredEntries stored = entries.get(EncoderUse.of(column));
     Encoder<PaillierCiphertext> encoder =
-        column.newEncoder(stored == null ? scheme : stored.newSupply());
+        EncoderProvider.encoderOf(column, stored == null ? scheme : stored.newSupply());
     return new SummandWriter() {
       @Override
       public void write(Summand summand, CellDraft draft) {
@@ -95,7 +95,7 @@ final class PaillierColumns implements SchemeKey, Folding.MultiplyModulo {
   @Override
   public BigInteger decrypt(BigInteger product, long count) {
     BigInteger sum = key.decrypt(product);
-    if (sum.abs().compareTo(BigInteger.valueOf(count).shiftLeft(PaillierScheme.LIMIT_BITS)) > 0) {
+    if (sum.abs().compareTo(BigInteger.valueOf(count).shiftLeft(PaillierFormats.LIMIT_BITS)) > 0) {
       throw new BlindsumException(
           "the sum is out of range for " + count + " cells: a cell is damaged");
     }

@@ -27,7 +27,8 @@ record ScalarKernel(PaillierKey key) implements MaskKernel {
         List.of(Mask.of(key, key.join(part -> product(plan, rows, choices.get(0), part))));
   }
 
-  private BigInteger product(MaskPlan plan, SquareModulus.FactorRow[][] rows, int[] entries, int part) {
+  private BigInteger product(
+      MaskPlan plan, SquareModulus.FactorRow[][] rows, int[] entries, int part) {
     int rowBits = plan.rowBits();
     int inRow = (1 << rowBits) - 1;
     int groups = plan.groups();

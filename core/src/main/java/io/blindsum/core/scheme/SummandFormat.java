@@ -1,5 +1,6 @@
 package io.blindsum.core.scheme;
 
+import io.blindsum.core.cell.Folding;
 import java.util.Arrays;
 
 /**
@@ -16,6 +17,11 @@ public interface SummandFormat {
   /** Bytes after the summand that may depend on all the rest of the cell. */
   default int trailerLength() {
     return 0;
+  }
+
+  /** The kind of {@link SchemeKey#folding} that its keys give. */
+  default Folding.Operation operation() {
+    return Folding.Operation.NATIVE_SUM;
   }
 
   /** Integer summands must be smaller in magnitude than 2 to this power. At least 64. */

@@ -7,6 +7,7 @@ import io.blindsum.core.cell.CellHeader;
 import io.blindsum.core.cell.Folding;
 import io.blindsum.core.cell.Summand;
 import io.blindsum.core.encoder.Encoder;
+import io.blindsum.core.encoder.EncoderProvider;
 import io.blindsum.core.internal.Primitives;
 import io.blindsum.core.scheme.Accumulator;
 import io.blindsum.core.scheme.CellDraft;
@@ -34,7 +35,7 @@ final class SymmetriaKey implements SchemeKey {
   @Override
   public SummandWriter writer(SchemeColumn column) {
     Symmetria scheme = schemeOf(column);
-    return new Writer(scheme, column.newEncoder(scheme));
+    return new Writer(scheme, EncoderProvider.encoderOf(column, scheme));
   }
 
   @Override

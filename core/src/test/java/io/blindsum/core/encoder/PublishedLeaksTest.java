@@ -3,14 +3,14 @@ package io.blindsum.core.encoder;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.blindsum.core.Cells;
-import io.blindsum.core.cell.CellEngine;
 import io.blindsum.core.cell.CellHeader;
-import io.blindsum.core.cell.ColumnCipher;
-import io.blindsum.core.encoder.incremental.PivotPlacement;
 import io.blindsum.core.encoder.insecure.InsecureASEnc;
 import io.blindsum.core.encoder.insecure.InsecureEncryptor;
 import io.blindsum.core.encoder.insecure.InsecureIncrementalRache;
 import io.blindsum.core.encoder.insecure.InsecureRache;
+import io.blindsum.core.encoder.internal.incremental.PivotPlacement;
+import io.blindsum.core.internal.cell.CellEngine;
+import io.blindsum.core.internal.cell.ColumnCipher;
 import io.blindsum.core.keys.Keyring;
 import io.blindsum.core.symmetria.Symmetria;
 import io.blindsum.core.symmetria.SymmetriaCiphertext;

@@ -110,7 +110,7 @@ class MasksTest {
   @Test
   void should_add_a_value_to_a_mask_as_the_formula_does() {
     BigInteger zero = KEY.maskBase().modPow(new BigInteger(1024, new Random(1)), KEY.nSquared());
-    BigInteger limit = ONE.shiftLeft(PaillierScheme.LIMIT_BITS);
+    BigInteger limit = ONE.shiftLeft(PaillierFormats.LIMIT_BITS);
 
     for (BigInteger value : List.of(ZERO, ONE, ONE.negate(), limit, limit.negate(), KEY.n())) {
       assertThat(Mask.of(KEY, zero).encrypt(value))

@@ -1,7 +1,7 @@
 package io.blindsum.core.encoder.insecure;
 
-import io.blindsum.core.internal.RandomChoices;
 import io.blindsum.core.internal.RadixDigits;
+import io.blindsum.core.internal.RandomChoices;
 import io.blindsum.core.internal.Ring;
 import io.blindsum.core.scheme.AdditiveScheme;
 import java.math.BigInteger;

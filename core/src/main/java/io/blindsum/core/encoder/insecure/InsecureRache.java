@@ -1,8 +1,8 @@
 package io.blindsum.core.encoder.insecure;
 
-import io.blindsum.core.internal.RandomChoices;
-import io.blindsum.core.internal.RadixDigits;
 import io.blindsum.core.internal.GrowingCache;
+import io.blindsum.core.internal.RadixDigits;
+import io.blindsum.core.internal.RandomChoices;
 import io.blindsum.core.scheme.AdditiveScheme;
 import java.math.BigInteger;
 import java.util.List;

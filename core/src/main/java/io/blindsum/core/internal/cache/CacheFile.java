@@ -3,6 +3,7 @@ package io.blindsum.core.internal.cache;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.blindsum.core.BlindsumException;
+import io.blindsum.core.internal.DraftFile;
 import io.blindsum.core.scheme.RowCache;
 import java.io.IOException;
 import java.nio.channels.Channels;
@@ -11,7 +12,6 @@ import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.function.BiConsumer;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -21,7 +21,6 @@ import java.util.stream.IntStream;
  * name the file. Thread-safe: a reader sees a whole file, old or new.
  */
 public record CacheFile(Path path) {
-  private static final String DRAFT = ".draft";
 
   /**
    * Replaces the file, whole or not at all. Only its owner can read it.
@@ -31,24 +30,19 @@ public record CacheFile(Path path) {
    */
   public long write(CachePlan plan, IntFunction<byte[]> shares) {
     removeDrafts();
-    try {
-      // On POSIX systems a temporary file is created with mode 0600.
-      Path draft = Files.createTempFile(directory(), draftPrefix(), DRAFT);
-      draft.toFile().deleteOnExit();
-      try (FileChannel channel = FileChannel.open(draft, WRITE)) {
-        channel.lock(); // Tells removeDrafts that this one is in use.
-        DurableOutput out =
-            new DurableOutput(Channels.newOutputStream(channel), () -> channel.force(true));
-        out.write(CacheFileIndex.preamble(plan));
-        for (int index = 0; index < plan.shareCount(); index++) {
-          out.write(authenticated(plan, index, shares.apply(index)));
-        }
-        out.finish();
-        Files.move(draft, path, StandardCopyOption.ATOMIC_MOVE);
-        return channel.size();
-      } finally {
-        Files.deleteIfExists(draft);
+    try (DraftFile draft = new DraftFile(path);
+        FileChannel channel = FileChannel.open(draft.path(), WRITE)) {
+      draft.path().toFile().deleteOnExit();
+      channel.lock(); // Tells removeDrafts that this one is in use.
+      DurableOutput out =
+          new DurableOutput(Channels.newOutputStream(channel), () -> channel.force(true));
+      out.write(CacheFileIndex.preamble(plan));
+      for (int index = 0; index < plan.shareCount(); index++) {
+        out.write(authenticated(plan, index, shares.apply(index)));
       }
+      out.finish();
+      draft.publish();
+      return channel.size();
     } catch (IOException e) {
       throw new BlindsumException("Cannot write the cache " + path + " (" + e + ")", e);
     }
@@ -80,7 +74,8 @@ public record CacheFile(Path path) {
    */
   public boolean removeDrafts() {
     boolean allRemoved = true;
-    try (DirectoryStream<Path> drafts = Files.newDirectoryStream(directory(), "*" + DRAFT)) {
+    try (DirectoryStream<Path> drafts =
+        Files.newDirectoryStream(directory(), "*" + DraftFile.SUFFIX)) {
       for (Path draft : drafts) {
         if (draft.getFileName().toString().startsWith(draftPrefix())) {
           allRemoved &= removeIfAbandoned(draft);

@@ -1,7 +1,7 @@
 package io.blindsum.core.internal.cache;
 
-import io.blindsum.core.cell.CellEngine;
 import io.blindsum.core.cell.ColumnSpec;
+import io.blindsum.core.internal.cell.CellEngine;
 import io.blindsum.core.scheme.RowCache;
 import java.util.ArrayList;
 import java.util.Collection;

@@ -30,7 +30,8 @@ class BfvTest {
     BfvCiphertext product = EVALUATOR.multiply(sent, EVALUATOR.rotate(sent, 6));
     BfvCiphertext square = EVALUATOR.multiply(sent, EVALUATOR.encode(slots, LEVEL));
 
-    BfvCiphertext result = EVALUATOR.shrink(EVALUATOR.add(EVALUATOR.subtract(product, square), sent));
+    BfvCiphertext result =
+        EVALUATOR.shrink(EVALUATOR.add(EVALUATOR.subtract(product, square), sent));
 
     int row = SLOTS / 2;
     long[] expected = new long[SLOTS];

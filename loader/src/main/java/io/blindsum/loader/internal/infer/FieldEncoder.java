@@ -22,7 +22,8 @@ import com.datastax.oss.driver.api.core.type.DataTypes;
 import io.blindsum.internal.value.CqlTypes;
 import io.blindsum.internal.value.InvalidValueException;
 import io.blindsum.internal.value.Json;
-import io.blindsum.loader.CsvDialect;
+import io.blindsum.internal.value.ValueText;
+import io.blindsum.loader.dialect.CsvDialect;
 import io.blindsum.loader.internal.read.Fields;
 import io.blindsum.loader.internal.value.CompositeParser;
 import io.blindsum.loader.internal.value.Numeral;
@@ -67,7 +68,7 @@ public final class FieldEncoder {
     words = new SpecialValues(options.nulls());
     times = options.newTimeParser(spelling.timeFormat());
     base64 = options.dialect() == CsvDialect.DSBULK;
-    keepsExponents = base64 || options.dialect() == CsvDialect.CQLSH;
+    keepsExponents = options.dialect() != null && options.dialect().isTableDump();
   }
 
   /**
@@ -204,7 +205,7 @@ public final class FieldEncoder {
   }
 
   private @Nullable ByteBuffer other(String text) {
-    return CompositeParser.isComposite(type)
+    return ValueText.isComposite(type)
         ? CompositeParser.parse(type, text, this::scalar)
         : scalar(type, text);
   }

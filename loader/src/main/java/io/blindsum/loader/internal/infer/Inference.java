@@ -4,7 +4,7 @@ import com.datastax.oss.driver.api.core.type.DataType;
 import com.datastax.oss.driver.api.core.type.DataTypes;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.internal.value.CqlTypes;
-import io.blindsum.loader.CsvDialect;
+import io.blindsum.loader.dialect.CsvDialect;
 import io.blindsum.loader.internal.value.TimeFormat;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,6 +1,6 @@
 package io.blindsum.loader.internal.infer;
 
-import io.blindsum.loader.CsvDialect;
+import io.blindsum.loader.dialect.CsvDialect;
 import io.blindsum.loader.internal.value.TimeFormat;
 import io.blindsum.loader.internal.value.TimeParser;
 import java.time.ZoneId;

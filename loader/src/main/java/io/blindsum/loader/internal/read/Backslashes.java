@@ -1,6 +1,6 @@
 package io.blindsum.loader.internal.read;
 
-import io.blindsum.loader.CsvDialect;
+import io.blindsum.loader.dialect.CsvDialect;
 import java.io.FilterReader;
 import java.io.IOException;
 import java.io.Reader;

@@ -7,7 +7,7 @@ import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import de.siegmar.fastcsv.reader.RecordType;
 import io.blindsum.core.BlindsumException;
-import io.blindsum.loader.CsvDialect;
+import io.blindsum.loader.dialect.CsvDialect;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Reader;

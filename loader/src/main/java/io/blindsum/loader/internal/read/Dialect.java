@@ -1,6 +1,6 @@
 package io.blindsum.loader.internal.read;
 
-import io.blindsum.loader.CsvDialect;
+import io.blindsum.loader.dialect.CsvDialect;
 
 /**
  * How a text splits into fields.

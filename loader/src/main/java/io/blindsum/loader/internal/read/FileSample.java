@@ -1,7 +1,7 @@
 package io.blindsum.loader.internal.read;
 
 import io.blindsum.core.BlindsumException;
-import io.blindsum.loader.CsvDialect;
+import io.blindsum.loader.dialect.CsvDialect;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -45,7 +45,8 @@ record FileSample(Dialect dialect, List<Fields> records, @Nullable BlindsumExcep
     return !lines.isEmpty() && lines.get(0).text(0).endsWith("|");
   }
 
-  private static FileSample take(TextSource source, char separator, ReadOptions options, long skip) {
+  private static FileSample take(
+      TextSource source, char separator, ReadOptions options, long skip) {
     char quote = options.quote();
     CsvDialect style = Objects.requireNonNullElse(options.dialect(), CsvDialect.RFC4180);
     if (separator == quote && quote != Dialect.NONE) {

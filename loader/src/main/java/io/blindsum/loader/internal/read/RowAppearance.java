@@ -38,7 +38,8 @@ record RowAppearance(TotalLabel label, int blankLabels, boolean labelStandsAlone
     if (label == TotalLabel.NONE) {
       return new RowAppearance(label, blanks, false);
     }
-    return new RowAppearance(label, 0, kinds.get(labelField).isValue() || (blanks != 0 && filled == 0));
+    return new RowAppearance(
+        label, 0, kinds.get(labelField).isValue() || (blanks != 0 && filled == 0));
   }
 
   boolean standsOut() {

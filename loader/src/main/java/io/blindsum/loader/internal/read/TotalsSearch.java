@@ -14,9 +14,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Finds a file's rows of totals in one pass. Used once.
  *
- * <p>Two things make a row one: it {@linkplain RowAppearance stands out}, and its numbers are the sums of
- * a run of rows next to it. Runs start and end at rows that stand out, and at the ends of the file.
- * Small numbers add up by chance, so rows that look alike are judged together.
+ * <p>Two things make a row one: it {@linkplain RowAppearance stands out}, and its numbers are the
+ * sums of a run of rows next to it. Runs start and end at rows that stand out, and at the ends of
+ * the file. Small numbers add up by chance, so rows that look alike are judged together.
  */
 final class TotalsSearch {
   /** A run may span this many rows that stand out, or else must reach an end of the file. */
@@ -182,7 +182,8 @@ final class TotalsSearch {
             .toArray());
   }
 
-  private static void judge(RowAppearance look, RowBlock group, LongConsumer totals, LongConsumer doubts) {
+  private static void judge(
+      RowAppearance look, RowBlock group, LongConsumer totals, LongConsumer doubts) {
     LongStream matched = group.matched.build();
     long[] unmatched = group.unmatched.build().toArray();
     boolean labelled = look.label() != TotalLabel.NONE;

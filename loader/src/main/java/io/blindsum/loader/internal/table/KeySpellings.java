@@ -16,7 +16,8 @@ record KeySpellings(List<InputFile> inputs, long rows) {
         finder -> inputs.stream().anyMatch(input -> merge(input, column, decimalMark, finder)));
   }
 
-  private static boolean merge(InputFile input, String column, char decimalMark, RepeatFinder finder) {
+  private static boolean merge(
+      InputFile input, String column, char decimalMark, RepeatFinder finder) {
     int field = input.names().indexOf(column);
     Numeral number = new Numeral();
     try (Records records = input.file().rows()) {

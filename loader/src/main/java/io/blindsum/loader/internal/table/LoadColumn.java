@@ -1,7 +1,7 @@
 package io.blindsum.loader.internal.table;
 
 import com.datastax.oss.driver.api.core.type.DataType;
-import io.blindsum.core.cell.ColumnSpec;
+import io.blindsum.core.internal.cell.CellFormat;
 import io.blindsum.loader.internal.infer.ColumnFormat;
 import io.blindsum.policy.ColumnPolicy;
 import org.jspecify.annotations.Nullable;
@@ -9,10 +9,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * A column that a load writes.
  *
- * @param policy null for a plain column, like {@code spec}
+ * @param policy null for a plain column, like {@code cells}
  */
 public record LoadColumn(
-    String name, ColumnFormat spelling, @Nullable ColumnPolicy policy, @Nullable ColumnSpec spec) {
+    String name, ColumnFormat spelling, @Nullable ColumnPolicy policy, @Nullable CellFormat cells) {
 
   /** The type that the application sees. */
   public DataType type() {
@@ -21,6 +21,6 @@ public record LoadColumn(
 
   /** The bytes that the server stores for a value of this many. */
   public int storedSize(int valueLength) {
-    return spec == null ? valueLength : spec.cellSize(valueLength);
+    return cells == null ? valueLength : cells.cellSize(valueLength);
   }
 }

@@ -6,9 +6,10 @@ import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.type.DataType;
 import com.datastax.oss.driver.api.core.type.DataTypes;
 import io.blindsum.core.BlindsumException;
+import io.blindsum.core.internal.cell.CellFormat;
+import io.blindsum.loader.internal.infer.ColumnFormat;
 import io.blindsum.loader.internal.infer.ColumnSurvey;
 import io.blindsum.loader.internal.infer.Inference;
-import io.blindsum.loader.internal.infer.ColumnFormat;
 import io.blindsum.loader.internal.infer.ValueOptions;
 import io.blindsum.loader.internal.read.Fields;
 import io.blindsum.loader.internal.read.Records;
@@ -121,7 +122,8 @@ public final class LoadPlanner {
     }
     Map<String, ColumnFormat> spellings = decide(surveys);
     if (generatesKey) {
-      spellings.put(LoadKey.ROW_ID, new ColumnFormat(DataTypes.UUID, false, false, null, 0, 0, rows, 0));
+      spellings.put(
+          LoadKey.ROW_ID, new ColumnFormat(DataTypes.UUID, false, false, null, 0, 0, rows, 0));
     } else if (stated == null
         && !requireNonNull(spellings.get(LoadKey.ROW_ID)).type().equals(DataTypes.UUID)) {
       throw new BlindsumException(
@@ -213,6 +215,8 @@ public final class LoadPlanner {
         name,
         spelling,
         policy,
-        policy == null ? null : policy.spec(options.keyspace(), options.table(), id));
+        policy == null
+            ? null
+            : CellFormat.of(policy.spec(options.keyspace(), options.table(), id)));
   }
 }

@@ -18,7 +18,11 @@ final class NewPolicies {
 
   /** Returns null for a column that stays plain. */
   static @Nullable ColumnPolicy choose(
-      String name, ColumnFormat spelling, LoadKey key, TableOptions options, Consumer<String> notes) {
+      String name,
+      ColumnFormat spelling,
+      LoadKey key,
+      TableOptions options,
+      Consumer<String> notes) {
     int keyPosition = key.columns().indexOf(name);
     if (options.encrypted() == null ? keyPosition >= 0 : !options.encrypted().contains(name)) {
       return null;

@@ -2,11 +2,12 @@ package io.blindsum.loader.internal.table;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.CqlSession;
-import io.blindsum.core.cell.CellEngine;
+import io.blindsum.core.internal.cell.CellEngine;
 import io.blindsum.core.keys.Keyring;
 import io.blindsum.internal.check.RecordWriter;
 import io.blindsum.internal.check.TableInspector;
 import io.blindsum.internal.cql.QualifiedName;
+import io.blindsum.internal.driver.DriverBackend;
 import io.blindsum.policy.Policy;
 import java.util.HashSet;
 import java.util.Set;
@@ -21,14 +22,15 @@ public final class TableAgreement {
   public static void requirePlain(TablePlan plan, CqlSession plain, Policy policy) {
     Set<CqlIdentifier> written = new HashSet<>();
     plan.columns().forEach(column -> written.add(CqlIdentifier.fromInternal(column.name())));
-    TableInspector.requirePlain(plain, policy, storedName(plan), written::contains);
+    TableInspector.requirePlain(
+        new DriverBackend(plain), policy, storedName(plan), written::contains);
   }
 
   /** Writes what an encrypted table's record lacks, as far as its cells confirm the policy. */
   public static void completeRecord(
       TablePlan plan, CqlSession plain, Policy policy, Keyring keyring, Consumer<String> notes) {
     try (CellEngine engine = CellEngine.create(keyring)) {
-      new RecordWriter(new TableInspector(plain, policy, engine))
+      new RecordWriter(new TableInspector(new DriverBackend(plain), policy, engine))
           .completeIfAllowed(storedName(plan), notes);
     }
   }

@@ -5,11 +5,12 @@ import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.metadata.Node;
 import com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
 import io.blindsum.core.BlindsumException;
-import io.blindsum.core.cell.ColumnSpec;
-import io.blindsum.internal.check.SchemaWriter;
+import io.blindsum.core.internal.cell.CellFormat;
+import io.blindsum.internal.backend.Backend;
+import io.blindsum.internal.check.NewTables;
 import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.internal.cql.QualifiedName;
-import io.blindsum.internal.driver.DriverSchema;
+import io.blindsum.internal.driver.DriverBackend;
 import io.blindsum.internal.plan.Catalog;
 import io.blindsum.internal.record.ColumnRecord;
 import io.blindsum.internal.record.TableRecord;
@@ -42,9 +43,9 @@ public final class TableCreator {
     if (target.table() != null) {
       return target.table();
     }
+    Backend backend = new DriverBackend(plain);
     if (!target.hasKeyspace()) {
-      SchemaWriter.execute(
-          plain,
+      backend.alterSchema(
           "CREATE KEYSPACE IF NOT EXISTS %s WITH replication = %s"
               .formatted(CqlNames.cql(options.keyspace()), replication(options, plain)));
     }
@@ -55,21 +56,27 @@ public final class TableCreator {
     }
     QualifiedName name = new QualifiedName(options.keyspace(), target.storedAs());
     TableRecord record =
-        empty == null || !plan.isEncrypted() ? null : recordOf(plan, empty, plain, config);
-    return SchemaWriter.createTable(plain, name, plan.createCql(true), record);
+        empty == null || !plan.isEncrypted() ? null : recordOf(plan, empty, backend, config);
+    NewTables.create(backend, name, plan.createCql(true), record);
+    return plain
+        .getMetadata()
+        .getKeyspace(name.keyspace())
+        .flatMap(keyspace -> keyspace.getTable(name.table()))
+        .orElseThrow();
   }
 
   private static TableRecord recordOf(
-      TablePlan plan, TableRecord empty, CqlSession plain, Path config) {
+      TablePlan plan, TableRecord empty, Backend backend, Path config) {
     Map<CqlIdentifier, ColumnRecord> columns = new HashMap<>();
     for (LoadColumn column : plan.columns()) {
-      ColumnSpec spec = column.spec();
-      if (spec != null) {
+      CellFormat cells = column.cells();
+      if (cells != null) {
         columns.put(
-            CqlIdentifier.fromInternal(column.name()), ColumnRecord.of(spec, column.type()));
+            CqlIdentifier.fromInternal(column.name()),
+            ColumnRecord.of(cells.spec(), column.type()));
       }
     }
-    return new Catalog(Policy.load(config), DriverSchema.of(plain))
+    return new Catalog(Policy.load(config), backend.schema())
         .inheritRetired(empty.withColumns(columns));
   }
 

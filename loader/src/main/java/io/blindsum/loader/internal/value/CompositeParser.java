@@ -1,5 +1,6 @@
 package io.blindsum.loader.internal.value;
 
+import static io.blindsum.internal.value.ValueText.isComposite;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
@@ -38,13 +39,6 @@ public final class CompositeParser {
   private CompositeParser(String text, BiFunction<DataType, String, @Nullable ByteBuffer> scalars) {
     this.text = text;
     this.scalars = scalars;
-  }
-
-  public static boolean isComposite(DataType type) {
-    return type instanceof ContainerType
-        || type instanceof MapType
-        || type instanceof TupleType
-        || type instanceof UserDefinedType;
   }
 
   /**

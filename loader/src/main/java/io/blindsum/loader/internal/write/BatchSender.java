@@ -8,7 +8,11 @@ import com.datastax.oss.driver.api.core.connection.HeartbeatException;
 import com.datastax.oss.driver.api.core.servererrors.OverloadedException;
 import com.datastax.oss.driver.api.core.servererrors.UnavailableException;
 import com.datastax.oss.driver.api.core.servererrors.WriteTimeoutException;
+import dev.failsafe.Execution;
+import dev.failsafe.RetryPolicy;
 import io.blindsum.core.BlindsumException;
+import io.blindsum.internal.backend.Retries;
+import io.blindsum.internal.backend.StepFuture;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -19,10 +23,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +37,7 @@ import org.jspecify.annotations.Nullable;
  * gets its timestamp as it closes and keeps it through retries. So the later row wins however the
  * requests overtake each other, and a write that timed out but landed is merely repeated.
  */
-final class BatchSender {
+public final class BatchSender {
   /** Cassandra refuses a batch past 50 KiB by default. */
   static final int BATCH_WEIGHT = 49 << 10;
 
@@ -45,7 +47,7 @@ final class BatchSender {
 
   private final Function<RowBatch, CompletionStage<?>> transport;
   private final int concurrency;
-  private final Duration firstPause;
+  private final RetryPolicy<Object> retryPolicy;
   private final Runnable whileWaiting;
   private final Map<Object, RowBatch> open = new LinkedHashMap<>();
   private final Set<RowBatch> inFlight = new HashSet<>();
@@ -57,19 +59,19 @@ final class BatchSender {
   private long retries;
 
   /** {@code whileWaiting} runs several times a second for as long as the caller is held up. */
-  BatchSender(
+  public BatchSender(
       Function<RowBatch, CompletionStage<?>> transport,
       int concurrency,
       Duration firstPause,
       Runnable whileWaiting) {
     this.transport = transport;
     this.concurrency = concurrency;
-    this.firstPause = firstPause;
+    this.retryPolicy = Retries.withBackoff(MAX_ATTEMPTS, firstPause, BatchSender::isTransient);
     this.whileWaiting = whileWaiting;
   }
 
   /** Takes a row, waiting if too much is in flight. Rows with one {@code key} keep their order. */
-  void add(EncodedRow row, long record, Object group, long key) {
+  public void add(EncodedRow row, long record, Object group, long key) {
     RowBatch batch = open.get(group);
     if (batch != null && (batch.weight + row.weight > batchWeight || !batch.keys.add(key))) {
       close(group);
@@ -90,7 +92,7 @@ final class BatchSender {
   }
 
   /** Sends what is left, and waits until all is stored. */
-  void finish() {
+  public void finish() {
     List.copyOf(open.keySet()).forEach(this::close);
     while (!inFlight.isEmpty()) {
       handleEvent();
@@ -98,7 +100,7 @@ final class BatchSender {
   }
 
   /** The first record that may not be stored yet, given that {@code next} has not been added. */
-  long firstUnstored(long next) {
+  public long firstUnstored(long next) {
     long first = next;
     for (RowBatch batch : open.values()) {
       first = Math.min(first, batch.firstRecord);
@@ -109,11 +111,11 @@ final class BatchSender {
     return first;
   }
 
-  long written() {
+  public long written() {
     return written;
   }
 
-  long retries() {
+  public long retries() {
     return retries;
   }
 
@@ -136,41 +138,50 @@ final class BatchSender {
   private void start(RowBatch batch) {
     inFlight.add(batch);
     weightInFlight += batch.weight;
-    send(batch);
+    send(batch, Execution.of(retryPolicy));
   }
 
-  private void send(RowBatch batch) {
+  private void send(RowBatch batch, Execution<Object> attempts) {
     batch.attempts++;
     transport
         .apply(batch)
-        .whenComplete((result, failure) -> events.add(() -> done(batch, failure)));
+        .whenComplete(
+            (result, failure) ->
+                events.add(
+                    () ->
+                        done(
+                            batch, attempts, failure == null ? null : StepFuture.unwrap(failure))));
   }
 
-  private void done(RowBatch batch, @Nullable Throwable failure) {
+  private void done(RowBatch batch, Execution<Object> attempts, @Nullable Throwable failure) {
     if (failure == null) {
       written += batch.rows.size();
       forget(batch);
-    } else if (failure instanceof CompletionException && failure.getCause() != null) {
-      done(batch, failure.getCause());
+
     } else if (isTooLarge(failure) && batch.rows.size() > 1) {
       // This server has a lower limit than the default.
       batchWeight = Math.min(batchWeight, batch.weight / 2);
       forget(batch);
       start(batch.part(0, batch.rows.size() / 2));
       start(batch.part(batch.rows.size() / 2, batch.rows.size()));
-    } else if (isTransient(failure) && batch.attempts < MAX_ATTEMPTS) {
-      retries++;
-      long pause = firstPause.toNanos() << Math.min(batch.attempts - 1, 7);
-      long jittered = pause + ThreadLocalRandom.current().nextLong(pause / 2 + 1);
-      CompletableFuture.delayedExecutor(jittered, TimeUnit.NANOSECONDS, Runnable::run)
-          .execute(() -> events.add(() -> send(batch)));
     } else {
+      retry(batch, attempts, failure);
+    }
+  }
+
+  private void retry(RowBatch batch, Execution<Object> attempts, Throwable failure) {
+    attempts.recordException(failure);
+    if (attempts.isComplete()) {
       String tries = batch.attempts > 1 ? " " + batch.attempts + " times" : "";
       throw new BlindsumException(
           "A write failed%s: %s. Run the same command again to go on from here"
               .formatted(tries, failure.getMessage()),
           failure);
     }
+    retries++;
+    CompletableFuture.delayedExecutor(
+            attempts.getDelay().toNanos(), TimeUnit.NANOSECONDS, events::add)
+        .execute(() -> send(batch, attempts));
   }
 
   private void forget(RowBatch batch) {

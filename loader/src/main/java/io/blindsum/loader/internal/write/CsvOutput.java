@@ -53,7 +53,8 @@ public final class CsvOutput {
 
   /** Adds a field to the line. Only a number may start with a minus and stay as it is. */
   public void add(@Nullable String value, boolean isNumber) {
-    boolean escaped = value != null && !isNumber && escapeFormulas && SpecialValues.isFormula(value);
+    boolean escaped =
+        value != null && !isNumber && escapeFormulas && SpecialValues.isFormula(value);
     fields.add(escaped ? "'" + value : value);
   }
 

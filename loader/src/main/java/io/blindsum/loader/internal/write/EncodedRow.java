@@ -4,7 +4,7 @@ import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** A row as CQL bytes, in the order of the plan's columns. */
-final class EncodedRow {
+public final class EncodedRow {
   final @Nullable ByteBuffer[] values;
 
   /**
@@ -12,13 +12,13 @@ final class EncodedRow {
    */
   int weight;
 
-  long partitionHash;
-  long keyHash;
+  public long partitionHash;
+  public long keyHash;
 
   /**
    * Whether its nulls may have a value to erase. If not, they are left out and make no tombstone.
    */
-  boolean overwrites = true;
+  public boolean overwrites = true;
 
   EncodedRow(int columns) {
     values = new ByteBuffer[columns];

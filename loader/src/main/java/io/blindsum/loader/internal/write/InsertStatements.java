@@ -21,7 +21,7 @@ import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
 /** The statements of a load, and the replicas that they go to. */
-final class InsertStatements {
+public final class InsertStatements {
   private static final Object ANYWHERE = new Object();
 
   private final CqlSession session;
@@ -31,7 +31,7 @@ final class InsertStatements {
   private final DriverExecutionProfile profile;
   private final @Nullable TokenMap tokens;
 
-  InsertStatements(CqlSession session, TablePlan plan) {
+  public InsertStatements(CqlSession session, TablePlan plan) {
     this.session = session;
     this.plan = plan;
     keyspace = plan.options().keyspace();
@@ -50,7 +50,7 @@ final class InsertStatements {
   }
 
   /** An object that is equal for rows with the same replicas. */
-  Object replicasOf(EncodedRow row) {
+  public Object replicasOf(EncodedRow row) {
     if (tokens == null) {
       return ANYWHERE;
     }
@@ -58,7 +58,7 @@ final class InsertStatements {
     return tokens.getReplicas(keyspace, tokens.newToken(partition));
   }
 
-  CompletionStage<?> send(RowBatch batch) {
+  public CompletionStage<?> send(RowBatch batch) {
     Statement<?> statement;
     if (batch.rows.size() == 1) {
       statement = bind(insert, batch.rows.get(0));
@@ -76,7 +76,7 @@ final class InsertStatements {
             .setExecutionProfile(profile));
   }
 
-  boolean isStored(EncodedRow row) {
+  public boolean isStored(EncodedRow row) {
     BoundStatement count = bind(session.prepare(plan.countCql()), row);
     return requireNonNull(session.execute(count).one()).getLong(0) > 0;
   }

@@ -1,9 +1,9 @@
 package io.blindsum.loader.internal.write;
 
+import io.blindsum.core.internal.DraftFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.function.Consumer;
 
 /**
@@ -31,12 +31,13 @@ public final class LoadCheckpoint {
     }
   }
 
-  void save(long records) {
+  public void save(long records) {
     if (records <= saved || broken) {
       return;
     }
-    try {
-      Files.move(Files.writeString(draft(), records + "\n"), path, StandardCopyOption.ATOMIC_MOVE);
+    try (DraftFile draft = new DraftFile(path)) {
+      Files.writeString(draft.path(), records + "\n");
+      draft.publish();
       saved = records;
     } catch (IOException e) {
       complain(e);
@@ -47,14 +48,10 @@ public final class LoadCheckpoint {
     saved = 0;
     try {
       Files.deleteIfExists(path);
-      Files.deleteIfExists(draft());
+
     } catch (IOException e) {
       complain(e);
     }
-  }
-
-  private Path draft() {
-    return path.resolveSibling(path.getFileName() + ".new");
   }
 
   private void complain(IOException e) {

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * The rows that were not loaded, as CSV: file, line and reason, then the row's own fields. The file
  * holds plaintext, so only its owner can read it, and it is made only when needed. Not thread-safe.
  */
-final class Rejects implements AutoCloseable {
+public final class Rejects implements AutoCloseable {
   private static final List<String> HEADER = List.of("file", "line", "reason");
   private static final Pattern NUMBER = Pattern.compile("-[\\d.,]+");
 
@@ -25,11 +25,11 @@ final class Rejects implements AutoCloseable {
   private @Nullable CsvOutput writer;
   private List<String> header = List.of();
 
-  Rejects(Path path) {
+  public Rejects(Path path) {
     this.path = path;
   }
 
-  void add(TableFile file, Fields record, String reason) {
+  public void add(TableFile file, Fields record, String reason) {
     try {
       if (writer == null) {
         out = PrivateFiles.create(path);

@@ -57,7 +57,7 @@ public final class RepeatedKeys {
   }
 
   /** Whether a row's nulls may have to erase what an earlier row wrote. */
-  boolean mayReplace(EncodedRow row) {
+  public boolean mayReplace(EncodedRow row) {
     return !replacing.isEmpty()
         && (replacing.size() == MOST_REMEMBERED || replacing.contains(row.keyHash));
   }

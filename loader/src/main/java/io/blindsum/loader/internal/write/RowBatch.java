@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Set;
 
 /** Rows that are written together, at one timestamp, so no two of them share a key. */
-final class RowBatch {
+public final class RowBatch {
   final List<EncodedRow> rows = new ArrayList<>();
   final Set<Long> keys = new HashSet<>(256);
 

@@ -3,13 +3,14 @@ package io.blindsum.loader.internal.write;
 import com.datastax.oss.driver.api.core.type.DataTypes;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.core.cell.ColumnSpec;
+import io.blindsum.core.internal.cell.CellFormat;
 import io.blindsum.internal.value.InvalidValueException;
 import io.blindsum.internal.value.Summands;
 import io.blindsum.internal.value.Values;
 import io.blindsum.loader.internal.infer.FieldEncoder;
 import io.blindsum.loader.internal.read.Fields;
-import io.blindsum.loader.internal.table.LoadColumn;
 import io.blindsum.loader.internal.table.InputFile;
+import io.blindsum.loader.internal.table.LoadColumn;
 import io.blindsum.loader.internal.table.RepeatFinder;
 import io.blindsum.loader.internal.table.TablePlan;
 import java.nio.ByteBuffer;
@@ -56,7 +57,7 @@ final class RowEncoder {
 
   /** Whether the survey has shown that each value is within the scale, and fits every scheme. */
   private static boolean isAlwaysSummable(LoadColumn column) {
-    ColumnSpec spec = column.spec();
+    ColumnSpec spec = column.cells() == null ? null : column.cells().spec();
     return spec == null
         || !spec.isSummable()
         || column.type().equals(DataTypes.BIGINT)
@@ -91,9 +92,9 @@ final class RowEncoder {
   private @Nullable ByteBuffer value(Fields record, int index) {
     try {
       ByteBuffer value = encoders[index].encode(record, fields[index]);
-      ColumnSpec spec = columns[index].spec();
-      if (!alwaysSummable[index] && value != null && spec != null) {
-        spec.checkSummand(Summands.of(columns[index].type(), value, spec.scale()));
+      CellFormat cells = columns[index].cells();
+      if (!alwaysSummable[index] && value != null && cells != null) {
+        cells.checkSummand(Summands.of(columns[index].type(), value, cells.spec().scale()));
       }
       return value;
     } catch (BlindsumException e) {

@@ -6,8 +6,8 @@ import io.blindsum.internal.value.InvalidValueException;
 import io.blindsum.loader.internal.read.Digests;
 import io.blindsum.loader.internal.read.Fields;
 import io.blindsum.loader.internal.read.Records;
-import io.blindsum.loader.internal.read.TextSource;
 import io.blindsum.loader.internal.read.TableFile;
+import io.blindsum.loader.internal.read.TextSource;
 import io.blindsum.loader.internal.table.InputFile;
 import io.blindsum.loader.internal.table.TablePlan;
 import java.security.MessageDigest;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * wrote a row, so the choice is keyed: a public one would let it test guesses at an encrypted key.
  * Not thread-safe.
  */
-final class RowPass implements AutoCloseable {
+public final class RowPass implements AutoCloseable {
   private final TablePlan plan;
   private final Function<TextSource, byte[]> idSecrets;
   private final int width;
@@ -39,18 +39,19 @@ final class RowPass implements AutoCloseable {
    *
    * @param number its place among the records of all files and shares, from 0
    */
-  record Item(TableFile file, Fields fields, long number, @Nullable EncodedRow row, String reason) {
-    String place() {
+  public record Item(
+      TableFile file, Fields fields, long number, @Nullable EncodedRow row, String reason) {
+    public String place() {
       return file.source().name() + ", line " + fields.line();
     }
   }
 
-  RowPass(TablePlan plan, Function<TextSource, byte[]> idSecrets, int share, int shares) {
+  public RowPass(TablePlan plan, Function<TextSource, byte[]> idSecrets, int share, int shares) {
     this(plan, plan.columns().size(), idSecrets, share, shares);
   }
 
   /** A pass over all shares that is not for writing, and encodes only the first columns. */
-  RowPass(TablePlan plan, int width) {
+  public RowPass(TablePlan plan, int width) {
     this(plan, width, TextSource::digest, 0, 1);
   }
 
@@ -76,7 +77,7 @@ final class RowPass implements AutoCloseable {
   }
 
   /** The next item, whose fields are valid until the next call, or null at the end. */
-  @Nullable Item next() {
+  public @Nullable Item next() {
     while (reading != null || inputs.hasNext()) {
       if (reading == null) {
         reading = open(inputs.next());

@@ -22,7 +22,8 @@ class BatchSenderTest {
   private final List<RowBatch> sent = new ArrayList<>();
   private final List<Long> timestamps = new ArrayList<>();
 
-  private BatchSender sender(Function<RowBatch, CompletionStage<?>> answers, Runnable whileWaiting) {
+  private BatchSender sender(
+      Function<RowBatch, CompletionStage<?>> answers, Runnable whileWaiting) {
     return new BatchSender(
         batch -> {
           sent.add(batch);

@@ -1,6 +1,6 @@
 package io.blindsum.privatequery.internal.cli;
 
-import io.blindsum.cli.TextTable;
+import io.blindsum.cli.internal.commands.TextTable;
 import io.blindsum.internal.value.Json;
 import io.blindsum.loader.internal.write.CsvOutput;
 import io.blindsum.privatequery.Answer;

@@ -3,11 +3,11 @@ package io.blindsum.privatequery.internal.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.blindsum.cli.ExitStatus;
-import io.blindsum.cli.FormulaOption;
 import io.blindsum.cli.Streams;
 import io.blindsum.cli.Subcommand;
+import io.blindsum.cli.internal.commands.FormulaOption;
 import io.blindsum.privatequery.Analyst;
-import io.blindsum.privatequery.Route;
+import io.blindsum.privatequery.route.Route;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;

@@ -1,25 +1,25 @@
 package io.blindsum.privatequery.internal.contraction;
 
 import io.blindsum.core.BlindsumException;
-import io.blindsum.privatequery.Route;
 import io.blindsum.privatequery.internal.plan.BoundedStore;
-import io.blindsum.privatequery.internal.plan.SlotDigits;
+import io.blindsum.privatequery.internal.plan.GroupTotals;
 import io.blindsum.privatequery.internal.plan.Noise;
 import io.blindsum.privatequery.internal.plan.QueryPlan;
 import io.blindsum.privatequery.internal.plan.Reply;
 import io.blindsum.privatequery.internal.plan.Sizes;
-import io.blindsum.privatequery.internal.plan.GroupTotals;
-import io.blindsum.privatequery.internal.query.SecretThreshold;
+import io.blindsum.privatequery.internal.plan.SlotDigits;
 import io.blindsum.privatequery.internal.query.Filter;
 import io.blindsum.privatequery.internal.query.QueryShape;
+import io.blindsum.privatequery.internal.query.SecretThreshold;
 import io.blindsum.privatequery.internal.query.ShapeCodec;
 import io.blindsum.privatequery.internal.table.RowGroup;
 import io.blindsum.privatequery.internal.table.TableData;
 import io.blindsum.privatequery.internal.table.TableInfo;
 import io.blindsum.privatequery.internal.wire.MessageDecoder;
+import io.blindsum.privatequery.route.Route;
+import io.blindsum.seal.internal.bfv.BfvCiphertext;
 import io.blindsum.seal.internal.bfv.BfvEvaluator;
 import io.blindsum.seal.internal.bfv.BfvParameters;
-import io.blindsum.seal.internal.bfv.BfvCiphertext;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -50,7 +50,11 @@ public final class ContractionPlan implements QueryPlan {
   private static final double PRODUCT_COST = 0.15;
 
   private record MatrixKey(
-      String table, List<Integer> inner, List<Integer> outer, Tiling tiling, QueryShape unfiltered) {}
+      String table,
+      List<Integer> inner,
+      List<Integer> outer,
+      Tiling tiling,
+      QueryShape unfiltered) {}
 
   private final QueryShape shape;
   private final Grid inner;
@@ -63,7 +67,12 @@ public final class ContractionPlan implements QueryPlan {
   private final int mostAnswers;
 
   private ContractionPlan(
-      QueryShape shape, Grid inner, Grid outer, FilterSplit split, int side, List<Integer> mostBits) {
+      QueryShape shape,
+      Grid inner,
+      Grid outer,
+      FilterSplit split,
+      int side,
+      List<Integer> mostBits) {
     this.shape = shape;
     this.inner = inner;
     this.outer = outer;

@@ -1,11 +1,11 @@
 package io.blindsum.privatequery.internal.contraction;
 
-import io.blindsum.privatequery.internal.plan.SlotDigits;
 import io.blindsum.privatequery.internal.plan.ParallelTasks;
+import io.blindsum.privatequery.internal.plan.SlotDigits;
 import io.blindsum.privatequery.internal.query.Formula;
 import io.blindsum.privatequery.internal.query.QueryShape;
-import io.blindsum.privatequery.internal.table.RowGroup;
 import io.blindsum.privatequery.internal.table.Grouping;
+import io.blindsum.privatequery.internal.table.RowGroup;
 import io.blindsum.privatequery.internal.table.TableData;
 import java.math.BigDecimal;
 import java.math.BigInteger;

@@ -1,11 +1,11 @@
 package io.blindsum.privatequery.internal.contraction;
 
-import io.blindsum.privatequery.internal.plan.SlotDigits;
-import io.blindsum.privatequery.internal.plan.Reply;
 import io.blindsum.privatequery.internal.plan.ParallelTasks;
+import io.blindsum.privatequery.internal.plan.Reply;
+import io.blindsum.privatequery.internal.plan.SlotDigits;
 import io.blindsum.privatequery.internal.table.RowGroup;
-import io.blindsum.seal.internal.bfv.BfvEvaluator;
 import io.blindsum.seal.internal.bfv.BfvCiphertext;
+import io.blindsum.seal.internal.bfv.BfvEvaluator;
 import io.blindsum.seal.internal.bfv.BfvPlaintext;
 import java.util.ArrayList;
 import java.util.List;
@@ -52,9 +52,11 @@ final class Matrix {
   }
 
   /** Joins the giant steps by Horner's rule, so that one rotation key serves them all. */
-  private BfvCiphertext product(int answer, List<List<BfvCiphertext>> turned, BfvEvaluator evaluator) {
+  private BfvCiphertext product(
+      int answer, List<List<BfvCiphertext>> turned, BfvEvaluator evaluator) {
     List<BfvCiphertext> steps =
-        ParallelTasks.map(tiling.giantSteps(), giant -> giantStep(answer, giant, turned, evaluator));
+        ParallelTasks.map(
+            tiling.giantSteps(), giant -> giantStep(answer, giant, turned, evaluator));
     BfvCiphertext sum = steps.get(steps.size() - 1);
     for (int giant = steps.size() - 2; giant >= 0; giant--) {
       BfvCiphertext moved = evaluator.rotate(sum, tiling.babySteps() * tiling.stride());

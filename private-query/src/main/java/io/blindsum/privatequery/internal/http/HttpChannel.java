@@ -3,8 +3,8 @@ package io.blindsum.privatequery.internal.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.blindsum.core.BlindsumException;
-import io.blindsum.privatequery.internal.wire.ProviderCall;
 import io.blindsum.privatequery.internal.wire.Channel;
+import io.blindsum.privatequery.internal.wire.ProviderCall;
 import io.blindsum.privatequery.internal.wire.Rejection;
 import java.io.IOException;
 import java.io.InputStream;

@@ -6,9 +6,9 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
-import io.blindsum.privatequery.internal.wire.ProviderCall;
 import io.blindsum.privatequery.internal.wire.Channel;
 import io.blindsum.privatequery.internal.wire.MessageDecoder;
+import io.blindsum.privatequery.internal.wire.ProviderCall;
 import io.blindsum.privatequery.internal.wire.Rejection;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -107,7 +107,8 @@ public final class HttpEndpoint implements AutoCloseable {
 
   private byte[] serve(HttpExchange exchange) throws IOException {
     if (token != null
-        && !BearerTokens.matches(exchange.getRequestHeaders().getFirst(BearerTokens.HEADER), token)) {
+        && !BearerTokens.matches(
+            exchange.getRequestHeaders().getFirst(BearerTokens.HEADER), token)) {
       exchange.getResponseHeaders().set("WWW-Authenticate", "Bearer");
       throw new Rejection(Rejection.UNAUTHORIZED, "The token is missing or wrong.");
     }

@@ -3,13 +3,13 @@ package io.blindsum.privatequery.internal.party;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.blindsum.core.BlindsumException;
+import io.blindsum.core.internal.DraftFile;
 import io.blindsum.privatequery.internal.wire.Rejection;
 import io.blindsum.privatequery.internal.wire.Sha256;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Optional;
 import java.util.function.Function;
@@ -34,19 +34,19 @@ public final class AnalystStore {
     return new AnalystStore(parent.resolve(fileName(provider.toString())));
   }
 
-  /** Returns what {@code reader} makes of a page, if that is there and whole. */
-  <T> Optional<T> read(String page, Function<byte[], T> reader) {
+  /** Returns what {@code reader} makes of an entry, if that is there and whole. */
+  public <T> Optional<T> read(String entry, Function<byte[], T> reader) {
     if (directory == null) {
       return Optional.empty();
     }
     try {
-      return Optional.of(reader.apply(Files.readAllBytes(directory.resolve(fileName(page)))));
+      return Optional.of(reader.apply(Files.readAllBytes(directory.resolve(fileName(entry)))));
     } catch (IOException | Rejection missingOrDamaged) {
       return Optional.empty();
     }
   }
 
-  void write(String page, byte[] message) {
+  public void write(String entry, byte[] message) {
     if (directory == null) {
       return;
     }
@@ -54,13 +54,7 @@ public final class AnalystStore {
       Files.createDirectories(
           directory,
           PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
-      Path draft = Files.createTempFile(directory, "draft", null);
-      try {
-        Files.write(draft, message);
-        Files.move(draft, directory.resolve(fileName(page)), StandardCopyOption.ATOMIC_MOVE);
-      } finally {
-        Files.deleteIfExists(draft);
-      }
+      DraftFile.replace(directory.resolve(fileName(entry)), message);
     } catch (IOException e) {
       throw new BlindsumException("Cannot keep the analyst's state in " + directory + ": " + e, e);
     }

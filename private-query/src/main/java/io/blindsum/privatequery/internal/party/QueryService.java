@@ -1,21 +1,21 @@
 package io.blindsum.privatequery.internal.party;
 
 import io.blindsum.core.BlindsumException;
-import io.blindsum.privatequery.Route;
 import io.blindsum.privatequery.internal.plan.BoundedStore;
 import io.blindsum.privatequery.internal.plan.QueryPlan;
 import io.blindsum.privatequery.internal.query.ShapeCodec;
 import io.blindsum.privatequery.internal.table.TableData;
 import io.blindsum.privatequery.internal.table.TableInfo;
-import io.blindsum.privatequery.internal.wire.ProviderCall;
 import io.blindsum.privatequery.internal.wire.Channel;
 import io.blindsum.privatequery.internal.wire.MessageDecoder;
 import io.blindsum.privatequery.internal.wire.MessageEncoder;
+import io.blindsum.privatequery.internal.wire.ProviderCall;
 import io.blindsum.privatequery.internal.wire.Rejection;
 import io.blindsum.privatequery.internal.wire.Sha256;
+import io.blindsum.privatequery.route.Route;
+import io.blindsum.seal.internal.bfv.BfvCiphertext;
 import io.blindsum.seal.internal.bfv.BfvEvaluator;
 import io.blindsum.seal.internal.bfv.BfvParameters;
-import io.blindsum.seal.internal.bfv.BfvCiphertext;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;

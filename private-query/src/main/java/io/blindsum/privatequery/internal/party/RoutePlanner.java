@@ -1,13 +1,13 @@
 package io.blindsum.privatequery.internal.party;
 
 import io.blindsum.core.BlindsumException;
-import io.blindsum.privatequery.Route;
 import io.blindsum.privatequery.internal.contraction.ContractionPlan;
 import io.blindsum.privatequery.internal.plan.QueryPlan;
 import io.blindsum.privatequery.internal.published.PublishedPlan;
 import io.blindsum.privatequery.internal.query.QueryShape;
 import io.blindsum.privatequery.internal.table.TableInfo;
 import io.blindsum.privatequery.internal.wire.Rejection;
+import io.blindsum.privatequery.route.Route;
 import io.blindsum.seal.internal.bfv.BfvParameters;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -1,12 +1,12 @@
 package io.blindsum.privatequery.internal.plan;
 
-import io.blindsum.privatequery.Route;
 import io.blindsum.privatequery.internal.query.SecretThreshold;
 import io.blindsum.privatequery.internal.table.RowGroup;
 import io.blindsum.privatequery.internal.table.TableData;
+import io.blindsum.privatequery.route.Route;
+import io.blindsum.seal.internal.bfv.BfvCiphertext;
 import io.blindsum.seal.internal.bfv.BfvEvaluator;
 import io.blindsum.seal.internal.bfv.BfvParameters;
-import io.blindsum.seal.internal.bfv.BfvCiphertext;
 import java.math.BigInteger;
 import java.util.List;
 
@@ -55,5 +55,6 @@ public interface QueryPlan {
       BoundedStore<Object, Object> prepared);
 
   /** The analyst's last step: from the decrypted answers, the sums by group and then by measure. */
-  BigInteger[][] sums(List<SecretThreshold> cuts, List<RowGroup> groups, SlotDigits digits, List<long[]> answers);
+  BigInteger[][] sums(
+      List<SecretThreshold> cuts, List<RowGroup> groups, SlotDigits digits, List<long[]> answers);
 }

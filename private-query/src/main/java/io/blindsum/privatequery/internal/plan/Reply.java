@@ -5,8 +5,8 @@ import io.blindsum.privatequery.internal.table.RowGroup;
 import io.blindsum.privatequery.internal.table.TableInfo;
 import io.blindsum.privatequery.internal.wire.MessageDecoder;
 import io.blindsum.privatequery.internal.wire.MessageEncoder;
-import io.blindsum.seal.internal.bfv.BfvParameters;
 import io.blindsum.seal.internal.bfv.BfvCiphertext;
+import io.blindsum.seal.internal.bfv.BfvParameters;
 import java.util.List;
 
 /** A provider's response: encrypted partial sums, and the public facts that lay them out. */

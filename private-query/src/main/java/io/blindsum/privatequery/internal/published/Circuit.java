@@ -6,8 +6,8 @@ import io.blindsum.privatequery.internal.plan.QueryPlan;
 import io.blindsum.privatequery.internal.plan.Sizes;
 import io.blindsum.privatequery.internal.query.Filter;
 import io.blindsum.privatequery.internal.table.TableInfo;
-import io.blindsum.seal.internal.bfv.BfvEvaluator;
 import io.blindsum.seal.internal.bfv.BfvCiphertext;
+import io.blindsum.seal.internal.bfv.BfvEvaluator;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -51,7 +51,10 @@ final class Circuit {
   }
 
   private static BfvCiphertext evaluate(
-      Gate gate, List<BfvCiphertext> inputs, Map<Gate, BfvCiphertext> known, BfvEvaluator evaluator) {
+      Gate gate,
+      List<BfvCiphertext> inputs,
+      Map<Gate, BfvCiphertext> known,
+      BfvEvaluator evaluator) {
     if (!(gate instanceof Gate.Pair pair)) {
       return inputs.get(((Gate.Indicator) gate).mapping());
     }

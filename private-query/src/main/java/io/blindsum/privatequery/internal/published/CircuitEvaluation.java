@@ -1,12 +1,12 @@
 package io.blindsum.privatequery.internal.published;
 
-import io.blindsum.privatequery.internal.plan.SlotDigits;
-import io.blindsum.privatequery.internal.plan.Sizes;
 import io.blindsum.privatequery.internal.plan.ParallelTasks;
+import io.blindsum.privatequery.internal.plan.Sizes;
+import io.blindsum.privatequery.internal.plan.SlotDigits;
 import io.blindsum.privatequery.internal.query.Formula;
 import io.blindsum.privatequery.internal.table.TableData;
-import io.blindsum.seal.internal.bfv.BfvEvaluator;
 import io.blindsum.seal.internal.bfv.BfvCiphertext;
+import io.blindsum.seal.internal.bfv.BfvEvaluator;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;

@@ -1,8 +1,8 @@
 package io.blindsum.privatequery.internal.published;
 
 import io.blindsum.privatequery.internal.plan.Sizes;
-import io.blindsum.seal.internal.bfv.BfvEvaluator;
 import io.blindsum.seal.internal.bfv.BfvCiphertext;
+import io.blindsum.seal.internal.bfv.BfvEvaluator;
 import io.blindsum.seal.internal.bfv.BfvPlaintext;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,9 +1,9 @@
 package io.blindsum.privatequery.internal.published;
 
-import io.blindsum.privatequery.internal.plan.Sizes;
 import io.blindsum.privatequery.internal.plan.ParallelTasks;
-import io.blindsum.seal.internal.bfv.BfvEvaluator;
+import io.blindsum.privatequery.internal.plan.Sizes;
 import io.blindsum.seal.internal.bfv.BfvCiphertext;
+import io.blindsum.seal.internal.bfv.BfvEvaluator;
 import io.blindsum.seal.internal.bfv.BfvPlaintext;
 import java.util.Arrays;
 import java.util.List;

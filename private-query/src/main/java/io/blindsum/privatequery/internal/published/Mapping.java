@@ -1,7 +1,7 @@
 package io.blindsum.privatequery.internal.published;
 
-import io.blindsum.privatequery.internal.query.SecretThreshold;
 import io.blindsum.privatequery.internal.query.Filter;
+import io.blindsum.privatequery.internal.query.SecretThreshold;
 import io.blindsum.privatequery.internal.table.ColumnData;
 import io.blindsum.privatequery.internal.table.ColumnInfo;
 import io.blindsum.privatequery.internal.table.TableData;

@@ -1,24 +1,24 @@
 package io.blindsum.privatequery.internal.published;
 
 import io.blindsum.core.BlindsumException;
-import io.blindsum.privatequery.Route;
 import io.blindsum.privatequery.internal.plan.BoundedStore;
-import io.blindsum.privatequery.internal.plan.SlotDigits;
+import io.blindsum.privatequery.internal.plan.GroupTotals;
 import io.blindsum.privatequery.internal.plan.Noise;
 import io.blindsum.privatequery.internal.plan.QueryPlan;
 import io.blindsum.privatequery.internal.plan.Reply;
 import io.blindsum.privatequery.internal.plan.Sizes;
-import io.blindsum.privatequery.internal.plan.GroupTotals;
-import io.blindsum.privatequery.internal.query.SecretThreshold;
+import io.blindsum.privatequery.internal.plan.SlotDigits;
 import io.blindsum.privatequery.internal.query.QueryShape;
-import io.blindsum.privatequery.internal.table.RowGroup;
+import io.blindsum.privatequery.internal.query.SecretThreshold;
 import io.blindsum.privatequery.internal.table.Grouping;
+import io.blindsum.privatequery.internal.table.RowGroup;
 import io.blindsum.privatequery.internal.table.TableData;
 import io.blindsum.privatequery.internal.table.TableInfo;
 import io.blindsum.privatequery.internal.wire.MessageDecoder;
+import io.blindsum.privatequery.route.Route;
+import io.blindsum.seal.internal.bfv.BfvCiphertext;
 import io.blindsum.seal.internal.bfv.BfvEvaluator;
 import io.blindsum.seal.internal.bfv.BfvParameters;
-import io.blindsum.seal.internal.bfv.BfvCiphertext;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -208,9 +208,11 @@ public final class PublishedPlan implements QueryPlan {
       BfvEvaluator evaluator,
       BoundedStore<Object, Object> prepared) {
     Grouping grouping = new Grouping(data, shape.groupBy());
-    CircuitEvaluation execution = new CircuitEvaluation(this, data, grouping.rowsByGroup(), questions, evaluator);
+    CircuitEvaluation execution =
+        new CircuitEvaluation(this, data, grouping.rowsByGroup(), questions, evaluator);
     List<BfvCiphertext> answers = new ArrayList<>();
-    for (ChunkBatch batch : ChunkBatch.divide(grouping.groups(), PARAMETERS.slots(), chunksPerBatch())) {
+    for (ChunkBatch batch :
+        ChunkBatch.divide(grouping.groups(), PARAMETERS.slots(), chunksPerBatch())) {
       answers.addAll(execution.run(batch));
     }
     return new Reply(grouping.groups(), digits, answers);

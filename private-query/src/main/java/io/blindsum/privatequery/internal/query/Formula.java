@@ -68,7 +68,7 @@ public sealed interface Formula {
     MULTIPLY
   }
 
-  record Operation(ArithmeticOperator operator, Formula left, Formula right) implements Formula {
+  record Calculation(ArithmeticOperator operator, Formula left, Formula right) implements Formula {
     @Override
     public @Nullable BigDecimal evaluate(TableData table, int row) {
       BigDecimal first = left.evaluate(table, row);

@@ -13,14 +13,16 @@ import org.jspecify.annotations.Nullable;
  *
  * @param pivot a code within the column's range
  */
-public record SecretThreshold(long pivot, boolean below, boolean at, boolean above, boolean whenNull) {
+public record SecretThreshold(
+    long pivot, boolean below, boolean at, boolean above, boolean whenNull) {
   /**
    * Makes the cut of {@code column OPERATOR constant}.
    *
    * @param constant in the units of the column's codes, or null for SQL's NULL
    * @param operator whether it holds, given the sign of column minus constant
    */
-  public static SecretThreshold of(ColumnInfo column, IntPredicate operator, @Nullable BigDecimal constant) {
+  public static SecretThreshold of(
+      ColumnInfo column, IntPredicate operator, @Nullable BigDecimal constant) {
     if (constant == null) {
       return new SecretThreshold(column.least(), false, false, false, false);
     }

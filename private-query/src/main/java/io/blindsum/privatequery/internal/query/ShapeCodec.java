@@ -62,7 +62,7 @@ public final class ShapeCodec {
     } else if (formula instanceof Formula.Literal constant) {
       BigDecimal value = constant.value();
       out.choice(Tag.CONSTANT).bytes(value.unscaledValue().toByteArray()).integer(value.scale());
-    } else if (formula instanceof Formula.Operation operation) {
+    } else if (formula instanceof Formula.Calculation operation) {
       out.choice(Tag.OPERATION).choice(operation.operator());
       write(operation.left(), out);
       write(operation.right(), out);
@@ -89,14 +89,15 @@ public final class ShapeCodec {
       case PRESENT -> new Formula.Present(column());
       case CONSTANT -> constant();
       case OPERATION ->
-          new Formula.Operation(
+          new Formula.Calculation(
               in.choice(Formula.ArithmeticOperator.class), formula(depth + 1), formula(depth + 1));
     };
   }
 
   private Formula field() {
     int column = column();
-    MessageDecoder.require(table.column(column).kind() == ColumnKind.NUMBER, "it sums what is not a number");
+    MessageDecoder.require(
+        table.column(column).kind() == ColumnKind.NUMBER, "it sums what is not a number");
     return new Formula.ColumnValue(column);
   }
 

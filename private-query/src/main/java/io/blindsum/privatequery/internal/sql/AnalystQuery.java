@@ -1,8 +1,8 @@
 package io.blindsum.privatequery.internal.sql;
 
-import io.blindsum.privatequery.internal.query.SecretThreshold;
 import io.blindsum.privatequery.internal.query.Formula;
 import io.blindsum.privatequery.internal.query.QueryShape;
+import io.blindsum.privatequery.internal.query.SecretThreshold;
 import io.blindsum.privatequery.internal.table.RowGroup;
 import java.math.BigInteger;
 import java.util.ArrayList;

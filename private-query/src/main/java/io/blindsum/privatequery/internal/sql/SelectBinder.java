@@ -75,7 +75,9 @@ final class SelectBinder {
 
   private void addGroupColumn(Expression expression) {
     int column = names.find(expression);
-    for (int index = 0; index < select.getSelectItems().size() && column == ColumnResolver.NONE; index++) {
+    for (int index = 0;
+        index < select.getSelectItems().size() && column == ColumnResolver.NONE;
+        index++) {
       if (refersTo(expression, index)) {
         column = names.find(select.getSelectItem(index).getExpression());
       }
@@ -162,7 +164,8 @@ final class SelectBinder {
     }
     Formula formula = formula(argument, columns);
     int scale = formula.bound(names.table()).scale();
-    return new OutputValue.SumValue(measure(formula), count(columns), scale, function.equals("avg"));
+    return new OutputValue.SumValue(
+        measure(formula), count(columns), scale, function.equals("avg"));
   }
 
   /** Returns the measure that counts the rows in which none of the columns is null. */
@@ -171,7 +174,9 @@ final class SelectBinder {
         columns.stream()
             .filter(column -> names.table().column(column).nullable())
             .<Formula>map(Formula.Present::new)
-            .reduce((left, right) -> new Formula.Operation(Formula.ArithmeticOperator.MULTIPLY, left, right))
+            .reduce(
+                (left, right) ->
+                    new Formula.Calculation(Formula.ArithmeticOperator.MULTIPLY, left, right))
             .orElse(Formula.ONE));
   }
 
@@ -196,7 +201,7 @@ final class SelectBinder {
       return new Formula.ColumnValue(column);
     } else if (expression instanceof SignedExpression signed && signed.getSign() != '~') {
       Formula sign = new Formula.Literal(BigDecimal.valueOf(signed.getSign() == '-' ? -1 : 1));
-      return new Formula.Operation(
+      return new Formula.Calculation(
           Formula.ArithmeticOperator.MULTIPLY, sign, formula(signed.getExpression(), columns));
     } else if (expression instanceof Addition sum) {
       return operation(Formula.ArithmeticOperator.ADD, sum, columns);
@@ -218,7 +223,7 @@ final class SelectBinder {
 
   private Formula operation(
       Formula.ArithmeticOperator operator, BinaryExpression operands, Set<Integer> columns) {
-    return new Formula.Operation(
+    return new Formula.Calculation(
         operator,
         formula(operands.getLeftExpression(), columns),
         formula(operands.getRightExpression(), columns));

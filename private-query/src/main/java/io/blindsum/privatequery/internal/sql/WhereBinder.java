@@ -1,8 +1,8 @@
 package io.blindsum.privatequery.internal.sql;
 
 import io.blindsum.core.BlindsumException;
-import io.blindsum.privatequery.internal.query.SecretThreshold;
 import io.blindsum.privatequery.internal.query.Filter;
+import io.blindsum.privatequery.internal.query.SecretThreshold;
 import io.blindsum.privatequery.internal.table.ColumnInfo;
 import io.blindsum.privatequery.internal.table.ColumnKind;
 import java.util.ArrayList;
@@ -69,7 +69,9 @@ final class WhereBinder {
       int column = column(test.getLeftExpression());
       boolean isNull = negated == (test.isNot() || test.isUseNotNull());
       return leaf(
-          column, Filter.Form.NULLNESS, SecretThreshold.ofNullness(names.table().column(column), isNull));
+          column,
+          Filter.Form.NULLNESS,
+          SecretThreshold.ofNullness(names.table().column(column), isNull));
     } else if (condition instanceof Column) {
       return compare(column(condition), sign -> sign == 0, negated, new BooleanValue(true));
     }

@@ -2,9 +2,9 @@ package io.blindsum.privatequery.internal.table;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.blindsum.privatequery.internal.wire.ProviderCall;
 import io.blindsum.privatequery.internal.wire.MessageDecoder;
 import io.blindsum.privatequery.internal.wire.MessageEncoder;
+import io.blindsum.privatequery.internal.wire.ProviderCall;
 import io.blindsum.privatequery.internal.wire.Sha256;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;

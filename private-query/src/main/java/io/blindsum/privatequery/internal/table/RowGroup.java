@@ -16,7 +16,8 @@ public record RowGroup(List<Optional<Long>> key, int rows) {
   }
 
   public static RowGroup read(MessageDecoder in) {
-    return new RowGroup(in.list(Short.MAX_VALUE, () -> readCode(in)), in.integer(TableInfo.MOST_ROWS));
+    return new RowGroup(
+        in.list(Short.MAX_VALUE, () -> readCode(in)), in.integer(TableInfo.MOST_ROWS));
   }
 
   private static Optional<Long> readCode(MessageDecoder in) {

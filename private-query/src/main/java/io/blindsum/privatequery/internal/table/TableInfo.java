@@ -1,8 +1,8 @@
 package io.blindsum.privatequery.internal.table;
 
-import io.blindsum.privatequery.internal.wire.ProviderCall;
 import io.blindsum.privatequery.internal.wire.MessageDecoder;
 import io.blindsum.privatequery.internal.wire.MessageEncoder;
+import io.blindsum.privatequery.internal.wire.ProviderCall;
 import io.blindsum.privatequery.internal.wire.Sha256;
 import java.util.List;
 import java.util.Map;

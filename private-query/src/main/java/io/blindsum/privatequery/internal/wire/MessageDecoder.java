@@ -3,8 +3,8 @@ package io.blindsum.privatequery.internal.wire;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.blindsum.core.BlindsumException;
-import io.blindsum.seal.internal.bfv.BfvParameters;
 import io.blindsum.seal.internal.bfv.BfvCiphertext;
+import io.blindsum.seal.internal.bfv.BfvParameters;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -15,8 +15,8 @@ import java.util.function.Supplier;
 import java.util.zip.CRC32C;
 
 /**
- * Reads what {@link MessageEncoder} wrote, trusting none of it: any fault is a {@link Rejection} with
- * status 400, and no claimed length is allocated before its bytes are seen. Not thread-safe.
+ * Reads what {@link MessageEncoder} wrote, trusting none of it: any fault is a {@link Rejection}
+ * with status 400, and no claimed length is allocated before its bytes are seen. Not thread-safe.
  */
 public final class MessageDecoder {
   private final ByteBuffer buffer;
@@ -29,7 +29,9 @@ public final class MessageDecoder {
     buffer = ByteBuffer.wrap(message);
     require(buffer.getInt(length) == (int) checksum.getValue(), "its checksum is wrong");
     int version = buffer.limit(length).getInt();
-    require(version == MessageEncoder.VERSION, "it has version " + version + ", not " + MessageEncoder.VERSION);
+    require(
+        version == MessageEncoder.VERSION,
+        "it has version " + version + ", not " + MessageEncoder.VERSION);
   }
 
   /** Rejects the message, for the given reason, unless the condition holds. */

@@ -3,7 +3,7 @@ package io.blindsum.privatequery.internal.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.blindsum.privatequery.Answer;
-import io.blindsum.privatequery.Route;
+import io.blindsum.privatequery.route.Route;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;

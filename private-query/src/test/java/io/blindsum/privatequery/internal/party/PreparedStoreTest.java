@@ -2,17 +2,17 @@ package io.blindsum.privatequery.internal.party;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.blindsum.privatequery.Route;
 import io.blindsum.privatequery.internal.plan.BoundedStore;
 import io.blindsum.privatequery.internal.plan.QueryPlan;
 import io.blindsum.privatequery.internal.sql.SqlText;
 import io.blindsum.privatequery.internal.table.ColumnKind;
 import io.blindsum.privatequery.internal.table.TableBuilder;
 import io.blindsum.privatequery.internal.table.TableData;
+import io.blindsum.privatequery.route.Route;
+import io.blindsum.seal.internal.bfv.BfvCiphertext;
 import io.blindsum.seal.internal.bfv.BfvEvaluator;
 import io.blindsum.seal.internal.bfv.BfvKey;
 import io.blindsum.seal.internal.bfv.BfvParameters;
-import io.blindsum.seal.internal.bfv.BfvCiphertext;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,7 +36,8 @@ class PreparedStoreTest {
             BfvEvaluator.read(parameters, ByteBuffer.wrap(key.evaluationKeys()))) {
       for (String sum : List.of("sum(2)", "sum(2)", "sum(3)")) {
         SqlText sql = SqlText.parse("SELECT " + sum + " FROM t GROUP BY id");
-        QueryPlan plan = RoutePlanner.plan(table.info(), sql.bind(table.info()).shape(), Route.CONTRACTION);
+        QueryPlan plan =
+            RoutePlanner.plan(table.info(), sql.bind(table.info()).shape(), Route.CONTRACTION);
         BfvCiphertext question = key.encrypt(plan.questions(List.of()).get(0), plan.level());
         plan.answer(table, List.of(question), evaluator, store);
       }

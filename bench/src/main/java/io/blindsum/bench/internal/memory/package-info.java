@@ -1,0 +1,5 @@
+/** The suite {@code memory}: what a process holds while it encrypts. */
+@NullMarked
+package io.blindsum.bench.internal.memory;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,237 @@
+package io.blindsum;
+
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import com.codahale.metrics.Gauge;
+import com.datastax.oss.driver.api.core.CqlIdentifier;
+import com.datastax.oss.driver.api.core.CqlSession;
+import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
+import com.datastax.oss.driver.api.core.cql.PrepareRequest;
+import com.datastax.oss.driver.api.core.cql.PreparedStatement;
+import com.datastax.oss.driver.api.core.cql.Statement;
+import com.datastax.oss.driver.api.core.metadata.Metadata;
+import com.datastax.oss.driver.api.core.metadata.schema.KeyspaceMetadata;
+import com.datastax.oss.driver.api.core.metrics.Metrics;
+import com.datastax.oss.driver.internal.core.cql.Conversions;
+import com.datastax.oss.driver.internal.core.util.concurrent.BlockingOperation;
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.blindsum.core.BlindsumException;
+import io.blindsum.core.internal.cell.CellEngine;
+import io.blindsum.core.keys.Keyring;
+import io.blindsum.internal.backend.Attributes;
+import io.blindsum.internal.backend.LastValue;
+import io.blindsum.internal.backend.StepFuture;
+import io.blindsum.internal.check.KeyringCheck;
+import io.blindsum.internal.check.TableInspector;
+import io.blindsum.internal.codec.ColumnCiphers;
+import io.blindsum.internal.codec.PolicyCache;
+import io.blindsum.internal.cql.QualifiedName;
+import io.blindsum.internal.driver.DriverBackend;
+import io.blindsum.internal.driver.DriverPrepared;
+import io.blindsum.internal.driver.DriverSchema;
+import io.blindsum.internal.engine.Engine;
+import io.blindsum.internal.engine.EngineExecutor;
+import io.blindsum.internal.engine.PreparedPlan;
+import io.blindsum.policy.Policy;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The front that puts the {@link Engine} behind the driver's interfaces. Thread-safe. */
+final class DefaultEncryptedSession extends AsyncFirstSession implements EncryptedSession {
+  final CqlSession plain;
+  private final Policy policy;
+  private final CellEngine cells;
+  private final DriverBackend backend;
+  private final EngineExecutor executor;
+  private final Engine engine;
+  private final LastValue<DriverSchema, Map<CqlIdentifier, KeyspaceMetadata>> shownKeyspaces;
+  private final CompletableFuture<@Nullable Void> closed = new CompletableFuture<>();
+
+  /** The plans of statements that the driver has prepared as they were, by identity. */
+  private final Cache<PreparedStatement, PreparedPlan> forwarded =
+      Caffeine.newBuilder().executor(Runnable::run).weakKeys().build();
+
+  private DefaultEncryptedSession(CqlSession plain, Policy policy, CellEngine cells) {
+    super(plain);
+    ColumnCiphers ciphers = new ColumnCiphers(cells, plain.getMetrics().isPresent());
+    this.plain = plain;
+    this.policy = policy;
+    this.cells = cells;
+    this.backend = new DriverBackend(plain);
+    // On these threads a synchronous call fails at once, where it might else deadlock.
+    this.executor = new EngineExecutor(plain.getName(), new BlockingOperation.SafeThreadFactory());
+    this.engine = new Engine(backend, policy, ciphers, executor);
+    this.shownKeyspaces =
+        new LastValue<>(schema -> ApplicationSchema.keyspaces(schema.keyspaces(), policy));
+    addGauge("cells-sealed", ciphers.sealing.cells()::sum);
+    addGauge("seal-nanos", ciphers.sealing.nanos()::sum);
+    addGauge("cells-opened", ciphers.opening.cells()::sum);
+    addGauge("open-nanos", ciphers.opening.nanos()::sum);
+    addGauge("ring-depth", () -> (long) cells.ringDepth());
+    addGauge("cached-plans", engine::cachedPlans);
+  }
+
+  private void addGauge(String name, Gauge<Long> gauge) {
+    String fullName = plain.getName() + ".blindsum." + name;
+    plain
+        .getMetrics()
+        .map(Metrics::getRegistry)
+        .ifPresent(
+            registry -> {
+              registry.remove(fullName);
+              registry.register(fullName, gauge);
+            });
+  }
+
+  /**
+   * Wraps a session; {@code reload} is asked for the keyring when a cell has an unknown version, or
+   * the active one has been retired.
+   */
+  @SuppressWarnings("FutureReturnValueIgnored") // closeFuture reports the outcome
+  static EncryptedSession wrap(
+      CqlSession plain, Policy policy, Keyring keyring, Supplier<Keyring> reload) {
+    if (plain instanceof EncryptedSession) {
+      throw new BlindsumException("This session is encrypted already. Wrap a plain one");
+    }
+    KeyringCheck.require(policy, keyring);
+    CellEngine engine = CellEngine.create(keyring, reload);
+    PolicyCache.load(policy, engine);
+    DefaultEncryptedSession session = new DefaultEncryptedSession(plain, policy, engine);
+    // Without the schema's events, a session would not learn that its key version was retired.
+    plain.setSchemaMetadataEnabled(true);
+    plain.closeFuture().whenComplete((ignored, error) -> session.release(error));
+    return session;
+  }
+
+  @Override
+  CompletionStage<AsyncResultSet> run(Statement<?> statement, boolean mayBlock) {
+    return engine.execute(new DriverRequest(this, statement, mayBlock));
+  }
+
+  @Override
+  CompletionStage<PreparedStatement> prepareRequest(PrepareRequest request) {
+    StepFuture<PreparedStatement> result = new StepFuture<>();
+    Attributes attributes =
+        new Attributes(Conversions.resolveExecutionProfile(request, getContext()));
+    attributes.keyspace = request.getKeyspace();
+    attributes.customPayload = request.getCustomPayload();
+    result.after(
+        translated(
+            engine.prepare(request.getQuery(), keyspaceFor(attributes.keyspace), attributes)),
+        plan -> {
+          if (plan instanceof PreparedPlan.Substituted substituted) {
+            PreparedStatement sent = ((DriverPrepared) substituted.sent()).statement();
+            result.complete(new ApplicationPrepared(request, substituted, sent, getContext()));
+          } else {
+            result.after(
+                plain.prepareAsync(request),
+                prepared -> {
+                  forwarded.put(prepared, plan);
+                  result.complete(prepared);
+                });
+          }
+        });
+    return result;
+  }
+
+  PreparedPlan planOf(PreparedStatement prepared) {
+    return prepared instanceof ApplicationPrepared own
+        ? own.plan
+        : forwarded.get(prepared, this::adopt);
+  }
+
+  /** The driver does not tell the keyspace in which another session prepared a statement. */
+  private PreparedPlan adopt(PreparedStatement prepared) {
+    DriverPrepared described = new DriverPrepared(prepared);
+    List<QualifiedName> tables =
+        Stream.concat(described.resultColumns().stream(), described.variables().stream())
+            .map(column -> new QualifiedName(column.keyspace(), column.table()))
+            .distinct()
+            .toList();
+    CqlIdentifier keyspace = tables.isEmpty() ? null : tables.get(tables.size() - 1).keyspace();
+    return new PreparedPlan.Forwarded(prepared.getQuery(), keyspaceFor(keyspace), tables);
+  }
+
+  /** The keyspace of unqualified tables in a statement that has this keyspace of its own. */
+  @Nullable CqlIdentifier keyspaceFor(@Nullable CqlIdentifier own) {
+    return own != null ? own : plain.getKeyspace().orElse(null);
+  }
+
+  private static <T> CompletionStage<T> translated(CompletionStage<T> stage) {
+    return stage.exceptionallyCompose(
+        error -> failedFuture(DriverRequest.translate(StepFuture.unwrap(error))));
+  }
+
+  @Override
+  public String explain(String cql) {
+    requireMayBlock();
+    return StepFuture.await(translated(engine.explain(cql, keyspaceFor(null))));
+  }
+
+  @Override
+  public CheckReport check() {
+    requireMayBlock();
+    return PolicyCheck.run(new TableInspector(backend, policy, cells), null, false);
+  }
+
+  @Override
+  public Metadata getMetadata() {
+    return ApplicationSchema.metadata(plain.getMetadata(), shownKeyspaces.get(backend.schema()));
+  }
+
+  @Override
+  public CompletionStage<Metadata> refreshSchemaAsync() {
+    return plain.refreshSchemaAsync().thenApply(stored -> getMetadata());
+  }
+
+  /** Leaves it on, since tables' records arrive with it. */
+  @Override
+  public CompletionStage<Metadata> setSchemaMetadataEnabled(@Nullable Boolean enabled) {
+    return plain.setSchemaMetadataEnabled(true).thenApply(stored -> getMetadata());
+  }
+
+  @Override
+  public CompletionStage<Void> closeFuture() {
+    return closed.copy();
+  }
+
+  /** Like the driver's own, lets the requests that were made before the call finish. */
+  @Override
+  @SuppressWarnings("FutureReturnValueIgnored") // closeFuture reports the outcome
+  public CompletionStage<Void> closeAsync() {
+    executor.whenIdle(plain::closeAsync);
+    return closeFuture();
+  }
+
+  @Override
+  @SuppressWarnings("FutureReturnValueIgnored") // closeFuture reports the outcome
+  public CompletionStage<Void> forceCloseAsync() {
+    plain.forceCloseAsync();
+    return closeFuture();
+  }
+
+  /** Waiting for our threads to end would block the driver's, so it gets a thread of its own. */
+  private void release(@Nullable Throwable closeFailure) {
+    Runnable release =
+        () -> {
+          Throwable failure = closeFailure;
+          try (cells) {
+            executor.close();
+          } catch (InterruptedException | RuntimeException e) {
+            failure = e;
+          }
+          if (failure == null) {
+            closed.complete(null);
+          } else {
+            closed.completeExceptionally(failure);
+          }
+        };
+    new Thread(release, plain.getName() + "-close").start();
+  }
+}

@@ -1,0 +1,114 @@
+package io.blindsum.internal.engine;
+
+import com.datastax.oss.driver.api.core.CqlIdentifier;
+import com.datastax.oss.driver.api.core.type.DataType;
+import io.blindsum.internal.cql.CqlNames;
+import io.blindsum.internal.cql.Span;
+import io.blindsum.internal.cql.Term;
+import io.blindsum.internal.plan.Parameter;
+import io.blindsum.internal.plan.Refusal;
+import io.blindsum.internal.plan.Template;
+import io.blindsum.internal.value.ByteRow;
+import io.blindsum.internal.value.InvalidValueException;
+import io.blindsum.internal.value.Literals;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The plain values that an application gave a statement's markers. Thread-safe. */
+final class Arguments {
+  private static final Arguments AWAITING_NAMES = new Arguments(List.of());
+
+  private final List<@Nullable ByteBuffer> values;
+
+  /** Keeps {@code now()} and {@code uuid()} the same in all that is sent for one call. */
+  private @Nullable Map<Span, Optional<ByteBuffer>> evaluated;
+
+  Arguments(List<@Nullable ByteBuffer> values) {
+    this.values = values;
+  }
+
+  /** Matches the values of a statement that came as text with its markers. */
+  static Arguments forMarkers(List<Term.Marker> markers, Invocation invocation) {
+    Map<String, @Nullable ByteBuffer> named = invocation.namedValues();
+    if (!named.isEmpty()) {
+      List<CqlIdentifier> names =
+          markers.stream().map(Term.Marker::name).filter(Objects::nonNull).toList();
+      return names.size() < markers.size() ? AWAITING_NAMES : named(names, named);
+    }
+    List<@Nullable ByteBuffer> values = invocation.values();
+    if (values.size() != markers.size()) {
+      throw new Refusal(
+          "Invalid amount of bind variables: %d markers but %d values"
+              .formatted(markers.size(), values.size()));
+    }
+    return new Arguments(values);
+  }
+
+  static Arguments named(List<CqlIdentifier> names, Map<String, @Nullable ByteBuffer> named) {
+    List<@Nullable ByteBuffer> values = new ArrayList<>();
+    for (CqlIdentifier name : names) {
+      if (!named.containsKey(name.asInternal())) {
+        throw new Refusal("Invalid amount of bind variables: no value for " + CqlNames.cql(name));
+      }
+      values.add(named.get(name.asInternal()));
+    }
+    return new Arguments(values);
+  }
+
+  /** Whether the values have names that some markers lack, and so cannot be matched yet. */
+  @SuppressWarnings("ReferenceEquality")
+  boolean awaitsNames() {
+    return this == AWAITING_NAMES;
+  }
+
+  /** The plain bytes of a term: null, or {@linkplain ByteRow#isUnset unset} if a marker is. */
+  @Nullable ByteBuffer evaluate(Term term, DataType type) {
+    return term instanceof Term.Marker marker
+        ? values.get(marker.index())
+        : evaluateOnce(term, type);
+  }
+
+  /** A template's values, not yet sealed, given the cell that each condition expects. */
+  ByteRow evaluate(Template template, List<@Nullable ByteBuffer> expected) {
+    List<Parameter> parameters = template.parameters();
+    ByteRow row = new ByteRow(new ByteBuffer[parameters.size()]);
+    for (int i = 0; i < row.size(); i++) {
+      Parameter parameter = parameters.get(i);
+      if (parameter instanceof Parameter.Passed passed) {
+        row.set(i, values.get(passed.marker().index()));
+      } else if (parameter instanceof Parameter.Sealed sealed) {
+        row.set(i, evaluate(sealed));
+      } else if (parameter instanceof Parameter.Evaluated once) {
+        row.set(i, evaluate(once.term(), once.type()));
+      } else {
+        row.set(i, expected.get(((Parameter.Expected) parameter).condition()));
+      }
+    }
+    return row;
+  }
+
+  private @Nullable ByteBuffer evaluate(Parameter.Sealed parameter) {
+    try {
+      return evaluate(parameter.term(), parameter.placement().type());
+    } catch (InvalidValueException e) {
+      throw Refusal.invalidValue(parameter.placement().columns().get(0).label(), e);
+    }
+  }
+
+  private synchronized @Nullable ByteBuffer evaluateOnce(Term term, DataType type) {
+    if (evaluated == null) {
+      evaluated = new HashMap<>();
+    }
+    Literals.Markers markers = (marker, markerType) -> values.get(marker.index());
+    return evaluated
+        .computeIfAbsent(
+            term.span(), span -> Optional.ofNullable(Literals.encode(term, type, markers)))
+        .orElse(null);
+  }
+}

@@ -1,0 +1,201 @@
+package io.blindsum.internal.engine;
+
+import com.datastax.oss.driver.api.core.CqlIdentifier;
+import com.datastax.oss.driver.api.core.config.DriverExecutionProfile;
+import io.blindsum.internal.backend.Attributes;
+import io.blindsum.internal.backend.Backend;
+import io.blindsum.internal.backend.StepFuture;
+import io.blindsum.internal.check.RecordWriter;
+import io.blindsum.internal.check.TableInspector;
+import io.blindsum.internal.codec.ColumnCiphers;
+import io.blindsum.internal.plan.Explanation;
+import io.blindsum.internal.plan.Plan;
+import io.blindsum.internal.plan.Refusal;
+import io.blindsum.policy.Aggregation;
+import io.blindsum.policy.Policy;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Plans each statement, and starts the handler of its kind of {@link Plan}. Its futures fail with
+ * an {@link InvalidResultException} if something was sent, with any other {@link BlindsumException}
+ * if nothing was, or with the backend's own failure. Thread-safe.
+ */
+public final class Engine implements Cursor {
+  final Backend backend;
+  final ColumnCiphers ciphers;
+  final EngineExecutor executor;
+  final PlanCache plans;
+  final RecordWriter records;
+  final MirrorTargets mirrorTargets;
+  private final Aggregation usualMode;
+  private final Replanner replanner;
+
+  /** The caller closes the executor and the ciphers' engine. */
+  public Engine(Backend backend, Policy policy, ColumnCiphers ciphers, EngineExecutor executor) {
+    TableInspector inspector = new TableInspector(backend, policy, ciphers.engine);
+    SampleCache samples = new SampleCache(inspector, ciphers.engine, executor);
+    this.backend = backend;
+    this.ciphers = ciphers;
+    this.executor = executor;
+    this.plans = new PlanCache(backend, policy, ciphers, samples);
+    this.records = new RecordWriter(inspector);
+    this.mirrorTargets = new MirrorTargets(backend, ciphers);
+    this.usualMode = policy.aggregation();
+    this.replanner = new Replanner(backend, ciphers.engine, samples, executor);
+  }
+
+  /** Runs a request. Cancelling the stage stops its work. */
+  @Override
+  public <T> CompletionStage<T> execute(Request<T> request) {
+    List<PlannedStatement> statements;
+    try {
+      statements = plan(request);
+    } catch (RuntimeException e) {
+      Execution<T> execution = new Execution<>(this, request);
+      replanner.retry(e, execution, () -> start(execution, plan(request)));
+      return execution;
+    }
+    if (statements.isEmpty()) {
+      return request.forward(Attributes.NO_TIMESTAMP);
+    }
+    Execution<T> execution = new Execution<>(this, request);
+    if (request.mayBlock() || !PlannedStatement.areSlow(statements)) {
+      tryToStart(execution, statements);
+    } else {
+      execution.onWorker(() -> tryToStart(execution, statements));
+    }
+    return execution;
+  }
+
+  /** Plans a text, and has the server prepare what is sent in its place, unless it is plain. */
+  public CompletionStage<PreparedPlan> prepare(
+      String text, @Nullable CqlIdentifier keyspace, Attributes attributes) {
+    StepFuture<PreparedPlan> result = new StepFuture<>();
+    replanner.run(
+        result,
+        () -> {
+          CompiledPlan compiled = plans.plan(text, keyspace);
+          if (compiled.plan instanceof Plan.Rewritten plan) {
+            result.after(
+                backend.prepare(plan.rewrite().template().text(), attributes),
+                sent ->
+                    result.complete(
+                        new PreparedPlan.Substituted(plans, text, keyspace, compiled, sent)));
+          } else {
+            result.complete(new PreparedPlan.Forwarded(text, keyspace, List.of()));
+          }
+        });
+    return result;
+  }
+
+  /** Says what running a text would send, and what the client would do. */
+  public CompletionStage<String> explain(String text, @Nullable CqlIdentifier keyspace) {
+    StepFuture<String> result = new StepFuture<>();
+    Aggregation mode = modeOf(backend.newAttributes());
+    replanner.run(
+        result, () -> result.complete(Explanation.of(plans.plan(text, keyspace).plan, mode)));
+    return result;
+  }
+
+  public long cachedPlans() {
+    return plans.size();
+  }
+
+  /** Where the aggregates of a statement with these attributes run. */
+  Aggregation modeOf(Attributes attributes) {
+    DriverExecutionProfile profile = attributes.profile;
+    return profile.isDefined(Aggregation.PROFILE_OPTION)
+        ? Aggregation.parse(profile.getString(Aggregation.PROFILE_OPTION))
+        : usualMode;
+  }
+
+  /** Those statements of a request that must be rewritten. */
+  private List<PlannedStatement> plan(Request<?> request) {
+    List<Invocation> invocations = request.statements();
+    List<PlannedStatement> planned = new ArrayList<>(invocations.size());
+    for (int i = 0; i < invocations.size(); i++) {
+      Invocation invocation = invocations.get(i);
+      PreparedPlan prepared = invocation.prepared();
+      CompiledPlan compiled =
+          prepared != null
+              ? prepared.planIn(plans)
+              : plans.plan(invocation.text(), request.keyspace());
+      compiled.plan.blobValues().check(invocation);
+      if (!(compiled.plan instanceof Plan.Plain)) {
+        planned.add(PlannedStatement.of(i, invocation, compiled));
+      }
+    }
+    return planned;
+  }
+
+  private void tryToStart(Execution<?> execution, List<PlannedStatement> statements) {
+    try {
+      start(execution, statements);
+    } catch (RuntimeException e) {
+      replanner.retry(e, execution, () -> start(execution, plan(execution.request)));
+    }
+  }
+
+  private void start(Execution<?> execution, List<PlannedStatement> statements) {
+    execution.statements = statements;
+    if (statements.isEmpty()) {
+      execution.forward();
+      return;
+    } else if (statements.get(0).arguments().awaitsNames()) {
+      startOnceNamed(execution, statements.get(0));
+      return;
+    }
+    Plan plan = leadingPlan(statements);
+    if (plan instanceof Plan.Write) {
+      WriteHandler.start(execution);
+    } else if (plan instanceof Plan.Read read) {
+      ReadHandler.start(execution, read);
+    } else if (plan instanceof Plan.Conditional) {
+      new ConditionalHandler(execution).start();
+    } else if (plan instanceof Plan.Mirrored) {
+      new MirroredHandler(execution).start();
+    } else if (execution.isBatch()) {
+      throw new Refusal("A batch takes only INSERT, UPDATE and DELETE");
+    } else if (plan instanceof Plan.Aggregate aggregate) {
+      AggregateHandler.start(execution, aggregate);
+    } else {
+      DefinitionHandler.start(execution, (Plan.Definition) plan);
+    }
+  }
+
+  /** The plan whose handler can run all these statements as one batch. */
+  private static Plan leadingPlan(List<PlannedStatement> statements) {
+    Plan leading = statements.get(0).plan();
+    for (int i = 1; i < statements.size(); i++) {
+      Plan plan = statements.get(i).plan();
+      if (leading instanceof Plan.Write
+          || leading instanceof Plan.Read
+          || plan instanceof Plan.Conditional) {
+        leading = plan;
+      }
+    }
+    return leading;
+  }
+
+  /** Cassandra names a {@code ?} after what it stands for, and tells the name only on preparing. */
+  private void startOnceNamed(Execution<?> execution, PlannedStatement statement) {
+    Request<?> request = execution.request;
+    executor.track(execution);
+    execution.after(
+        prepare(statement.invocation().text(), request.keyspace(), request.attributes()),
+        prepared ->
+            execution.onWorker(
+                () ->
+                    replanner.run(
+                        execution,
+                        () ->
+                            start(
+                                execution,
+                                List.of(
+                                    statement.named(
+                                        (PreparedPlan.Substituted) prepared, plans))))));
+  }
+}

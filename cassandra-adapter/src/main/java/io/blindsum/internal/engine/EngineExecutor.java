@@ -1,0 +1,109 @@
+package io.blindsum.internal.engine;
+
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** The engine's threads and queues, for all that is too slow for I/O threads. Thread-safe. */
+public final class EngineExecutor {
+  /** A dual-write's copy of a row waits for several reads in turn. */
+  private static final int BLOCKING_THREADS = 64;
+
+  private final ThreadPoolExecutor pool;
+  private final ThreadPoolExecutor blockingPool;
+  private final Set<CompletableFuture<?>> jobs = ConcurrentHashMap.newKeySet();
+
+  /** Takes the factory of the threads that must never wait. */
+  public EngineExecutor(String sessionName, ThreadFactory workers) {
+    String prefix = "blindsum-" + sessionName;
+    int cores = Runtime.getRuntime().availableProcessors();
+    pool = newPool(cores, workers, prefix + "-worker-");
+    blockingPool = newPool(BLOCKING_THREADS, Thread::new, prefix + "-blocking-");
+  }
+
+  private static ThreadPoolExecutor newPool(int size, ThreadFactory base, String prefix) {
+    AtomicInteger count = new AtomicInteger();
+    ThreadFactory named =
+        task -> {
+          Thread thread = base.newThread(task);
+          thread.setName(prefix + count.getAndIncrement());
+          thread.setDaemon(true);
+          return thread;
+        };
+    ThreadPoolExecutor threads =
+        new ThreadPoolExecutor(size, size, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>(), named);
+    threads.allowCoreThreadTimeOut(true);
+    return threads;
+  }
+
+  /** Runs work that waits for the server or a file, such as a table's sample. */
+  CompletableFuture<?> runBlocking(Runnable task) {
+    try {
+      return CompletableFuture.runAsync(task, blockingPool);
+    } catch (RejectedExecutionException e) {
+      return CompletableFuture.failedFuture(new IllegalStateException("Session is closed", e));
+    }
+  }
+
+  /**
+   * Runs one step of a job, unless the job has ended by then. If the step throws, or the session is
+   * closed, the job fails.
+   */
+  void run(CompletableFuture<?> job, Runnable step) {
+    track(job);
+    try {
+      pool.execute(
+          () -> {
+            try {
+              if (!job.isDone()) {
+                step.run();
+              }
+            } catch (RuntimeException | Error e) {
+              job.completeExceptionally(e);
+            }
+          });
+    } catch (RejectedExecutionException e) {
+      job.completeExceptionally(new IllegalStateException("Session is closed", e));
+    }
+  }
+
+  /** Runs a task that reports its own outcome. */
+  void execute(Runnable task) {
+    try {
+      pool.execute(task);
+    } catch (RejectedExecutionException e) {
+      throw new IllegalStateException("Session is closed", e);
+    }
+  }
+
+  /** Notes a job that has more to send than what the driver has in flight for it. */
+  // Removing cannot fail, and a CompletableFuture equals only itself.
+  @SuppressWarnings({"FutureReturnValueIgnored", "CollectionUndefinedEquality"})
+  void track(CompletableFuture<?> job) {
+    if (jobs.add(job)) {
+      job.whenComplete((result, error) -> jobs.remove(job));
+    }
+  }
+
+  /** Runs an action once the jobs that are known now have ended. */
+  @SuppressWarnings("FutureReturnValueIgnored") // each job reports its own outcome
+  public void whenIdle(Runnable action) {
+    CompletableFuture.allOf(jobs.toArray(CompletableFuture<?>[]::new))
+        .whenComplete((result, error) -> action.run());
+  }
+
+  /** Takes no more steps, and waits for those that it has. */
+  public void close() throws InterruptedException {
+    for (ThreadPoolExecutor threads : List.of(blockingPool, pool)) {
+      threads.shutdown();
+      threads.awaitTermination(Long.MAX_VALUE, TimeUnit.NANOSECONDS);
+    }
+  }
+}

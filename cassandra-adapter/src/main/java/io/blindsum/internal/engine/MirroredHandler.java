@@ -1,0 +1,180 @@
+package io.blindsum.internal.engine;
+
+import com.datastax.oss.driver.api.core.ConsistencyLevel;
+import com.datastax.oss.driver.api.core.CqlIdentifier;
+import com.datastax.oss.driver.api.core.type.DataTypes;
+import io.blindsum.core.BlindsumException;
+import io.blindsum.internal.backend.Attributes;
+import io.blindsum.internal.backend.Backend;
+import io.blindsum.internal.backend.Page;
+import io.blindsum.internal.backend.Query;
+import io.blindsum.internal.codec.InvalidResultException;
+import io.blindsum.internal.codec.JsonCells;
+import io.blindsum.internal.plan.Mirror;
+import io.blindsum.internal.plan.Plan;
+import io.blindsum.internal.plan.ProtectedTable;
+import io.blindsum.internal.plan.Refusal;
+import io.blindsum.internal.plan.Template;
+import io.blindsum.internal.value.ByteRow;
+import io.blindsum.internal.value.InvalidValueException;
+import io.blindsum.internal.value.Json;
+import java.nio.ByteBuffer;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A write to a table that is being migrated: first to the old table, then as its {@link Mirror}
+ * says. The call succeeds only once both tables have it. If it fails in between, the tables differ
+ * until the application retries or {@code migrate} compares them. One instance runs one {@link
+ * Plan.Mirrored}, or a batch that has one.
+ */
+final class MirroredHandler {
+  private final Execution<?> execution;
+  private final Engine engine;
+  private final long timestamp;
+  private final ConsistencyLevel level;
+  private final Queue<Supplier<CompletionStage<?>>> steps = new ArrayDeque<>();
+
+  /** Encrypts all that will be repeated, so that a refusal comes before anything is sent. */
+  MirroredHandler(Execution<?> execution) {
+    this.execution = execution;
+    this.engine = execution.engine;
+    // Left to the server, the two tables would get different timestamps.
+    this.timestamp =
+        execution.timestamp != Attributes.NO_TIMESTAMP
+            ? execution.timestamp
+            : ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now());
+    this.level = atLeastQuorum(execution.request.attributes().consistencyInForce());
+    boolean conditional =
+        execution.statements.stream()
+            .anyMatch(
+                each ->
+                    each.plan() instanceof Plan.Mirrored plan && plan.mirror().repeat().isEmpty());
+    for (PlannedStatement statement : execution.statements) {
+      if (statement.plan() instanceof Plan.Mirrored plan) {
+        Mirror mirror = plan.mirror();
+        if (conditional) {
+          statement.seal(mirror.cells(), engine.ciphers); // Refuses what the new table cannot hold.
+          mirror
+              .rows()
+              .orElseThrow(Mirror::notKeyed)
+              .forEach(row -> planCopy(row, statement.arguments()));
+        } else {
+          planRepeat(mirror.repeat().orElseThrow(), statement);
+        }
+      }
+    }
+  }
+
+  /** Repairs compare the tables at a quorum, and would undo a write that a quorum had not seen. */
+  private static ConsistencyLevel atLeastQuorum(ConsistencyLevel level) {
+    if (level.equals(ConsistencyLevel.ALL) || level.equals(ConsistencyLevel.EACH_QUORUM)) {
+      return level;
+    } else if (level.equals(ConsistencyLevel.THREE)) {
+      return ConsistencyLevel.ALL; // A quorum of three replicas is fewer than was asked for.
+    }
+    return level.isDcLocal() ? ConsistencyLevel.LOCAL_QUORUM : ConsistencyLevel.QUORUM;
+  }
+
+  void start() {
+    engine.executor.track(execution);
+    Query query = execution.seal(List.of());
+    query.attributes().timestamp = timestamp;
+    query.attributes().consistency = level;
+    execution.send(query, this::proceed);
+  }
+
+  private void proceed(Page answer) {
+    Supplier<CompletionStage<?>> step = steps.poll();
+    if (step == null) {
+      execution.deliver(answer);
+    } else {
+      execution.after(
+          step.get(),
+          done -> proceed(answer),
+          error -> execution.completeExceptionally(afterWriting(error)));
+    }
+  }
+
+  /** A refusal would tell the application that nothing was sent. */
+  private static Throwable afterWriting(Throwable error) {
+    return error instanceof BlindsumException
+        ? new InvalidResultException(
+            "The write may have applied, but its row was not copied to the table that is being"
+                + " migrated to. "
+                + error.getMessage())
+        : error;
+  }
+
+  private void planRepeat(Template repeat, PlannedStatement statement) {
+    ByteRow values = statement.seal(repeat, engine.ciphers);
+    Attributes attributes = execution.request.attributes();
+    attributes.timestamp = timestamp;
+    attributes.consistency = level;
+    attributes.routeTo(null);
+    Backend backend = engine.backend;
+    steps.add(
+        () ->
+            statement.sent() == null
+                ? backend.execute(new Query.TextQuery(repeat.text(), values, attributes))
+                : engine
+                    .mirrorTargets
+                    .prepared(repeat)
+                    .thenCompose(
+                        sent -> backend.execute(new Query.BoundQuery(sent, values, attributes))));
+  }
+
+  /** Copies even after a write that did not apply, which may be the retry of one that did. */
+  private void planCopy(Mirror.WrittenRow row, Arguments arguments) {
+    ProtectedTable table = row.table();
+    List<ByteBuffer> key;
+    try {
+      key = keyOf(row, arguments);
+    } catch (InvalidValueException e) {
+      throw Refusal.invalidValue("the key of " + table.label(), e);
+    }
+
+    steps.add(
+        () ->
+            engine.executor.runBlocking(
+                () -> engine.mirrorTargets.repairOf(table).repair(key, level)));
+  }
+
+  private static List<ByteBuffer> keyOf(Mirror.WrittenRow row, Arguments arguments) {
+    ProtectedTable table = row.table();
+    List<CqlIdentifier> names = table.schema().primaryKey();
+    List<@Nullable ByteBuffer> values = new ArrayList<>();
+    if (row instanceof Mirror.Keyed keyed) {
+      for (int i = 0; i < keyed.key().size(); i++) {
+        values.add(arguments.evaluate(keyed.key().get(i), table.typeOf(names.get(i))));
+      }
+    } else {
+      Map<CqlIdentifier, String> members = new HashMap<>();
+      JsonCells.members(
+              table, arguments.evaluate(((Mirror.InDocument) row).document(), DataTypes.TEXT))
+          .forEach((name, json) -> members.put(Json.identifier(name), json));
+      for (CqlIdentifier name : names) {
+        if (members.containsKey(name) || table.schema().partitionKey().contains(name)) {
+          values.add(Json.fromJson(table.typeOf(name), members.getOrDefault(name, "null")));
+        }
+      }
+    }
+    List<ByteBuffer> key = new ArrayList<>();
+    for (ByteBuffer value : values) {
+      if (value == null || ByteRow.isUnset(value)) {
+        throw new InvalidValueException("a part of it is null or unset");
+      }
+      key.add(value);
+    }
+    return key;
+  }
+}

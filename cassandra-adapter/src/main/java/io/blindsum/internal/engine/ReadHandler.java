@@ -1,0 +1,19 @@
+package io.blindsum.internal.engine;
+
+import io.blindsum.internal.backend.Query;
+import io.blindsum.internal.plan.Plan;
+import java.util.List;
+
+/** Runs a {@link Plan.Read}, in pages that are not too large for their cells. */
+final class ReadHandler {
+  private ReadHandler() {}
+
+  static void start(Execution<?> execution, Plan.Read plan) {
+    Query query = execution.seal(List.of());
+    int most = plan.rewrite().resultCells().maxPageSize();
+    if (most != Integer.MAX_VALUE) {
+      query.attributes().pageSize = Math.min(query.attributes().pageSizeInForce(), most);
+    }
+    execution.send(query, execution::deliver);
+  }
+}

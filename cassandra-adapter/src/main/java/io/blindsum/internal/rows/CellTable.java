@@ -1,0 +1,114 @@
+package io.blindsum.internal.rows;
+
+import static java.util.Objects.requireNonNull;
+
+import com.datastax.oss.driver.api.core.CqlIdentifier;
+import com.datastax.oss.driver.api.core.data.ByteUtils;
+import com.datastax.oss.driver.api.core.type.DataType;
+import io.blindsum.core.BlindsumException;
+import io.blindsum.internal.codec.ColumnCiphers;
+import io.blindsum.internal.codec.RowCodec;
+import io.blindsum.internal.cql.CqlNames;
+import io.blindsum.internal.cql.QualifiedName;
+import io.blindsum.internal.plan.ProtectedColumn;
+import io.blindsum.internal.plan.Schema;
+import io.blindsum.internal.value.ByteRow;
+import io.blindsum.internal.value.CqlTypes;
+import io.blindsum.internal.value.Json;
+import java.nio.ByteBuffer;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A table on the server, and which of its columns hold cells. Thread-safe. */
+public final class CellTable {
+  public final QualifiedName name;
+  public final Schema.Table schema;
+  public final Map<CqlIdentifier, ProtectedColumn> encrypted;
+
+  /** The primary key, and then the other columns. */
+  private final List<CqlIdentifier> columns;
+
+  private final RowCodec codec;
+
+  public CellTable(
+      QualifiedName name,
+      Schema.Table schema,
+      Map<CqlIdentifier, ProtectedColumn> encrypted,
+      ColumnCiphers ciphers) {
+    this.name = name;
+    this.schema = schema;
+    this.encrypted = encrypted;
+    this.columns =
+        Stream.concat(schema.primaryKey().stream(), schema.columns().keySet().stream())
+            .distinct()
+            .toList();
+    this.codec = ciphers.codec(columns.stream().map(encrypted::get));
+  }
+
+  /** The application's value for what a column holds. Throws if it is a cell that does not open. */
+  public ByteBuffer open(CqlIdentifier column, ByteBuffer stored) {
+    return requireNonNull(codec.open(columns.indexOf(column), stored));
+  }
+
+  /** What a column holds for a value, or null for an empty collection. Throws if it cannot. */
+  public @Nullable ByteBuffer seal(CqlIdentifier column, ByteBuffer value) {
+    return codec.seal(columns.indexOf(column), value);
+  }
+
+  /** The key under which this table holds the row that another holds under {@code key}. */
+  public List<ByteBuffer> keyFrom(CellTable other, List<ByteBuffer> key) {
+    return List.copyOf(codec.seal(other.codec.open(ByteRow.copyOf(key))).asList());
+  }
+
+  /** Names a row by its key as the server holds it, so that an encrypted part shows as its cell. */
+  public String describe(List<ByteBuffer> key) {
+    StringJoiner parts = new StringJoiner(" AND ");
+    for (int i = 0; i < key.size(); i++) {
+      CqlIdentifier column = columns.get(i);
+      String value =
+          schema.isBlob(column)
+              ? ByteUtils.toHexString(key.get(i))
+              : Json.toJson(schema.typeOf(column), key.get(i));
+      parts.add(CqlNames.cql(column) + " = " + value);
+    }
+    return parts.toString();
+  }
+
+  /** What a row holds in these columns, be they in its key. */
+  public Map<CqlIdentifier, ByteBuffer> values(StoredRow row, Set<CqlIdentifier> names) {
+    Map<CqlIdentifier, ByteBuffer> values = new LinkedHashMap<>();
+    for (int i = 0; i < row.key().size(); i++) {
+      values.put(columns.get(i), row.key().get(i));
+    }
+    row.fields().forEach((column, field) -> values.put(column, field.value()));
+    values.keySet().retainAll(names);
+    return values;
+  }
+
+  /** Refuses this table as a copy of another, unless it has that one's key and columns. */
+  public void requireShapeOf(Schema.Table old) {
+    if (!old.partitionKey().equals(schema.partitionKey())
+        || !old.clusteringKey().equals(schema.clusteringKey())) {
+      throw new BlindsumException(name + " has another primary key than the old table");
+    }
+    old.columns()
+        .forEach(
+            (column, type) -> {
+              DataType own = schema.columns().get(column);
+              if (own == null
+                  || schema.statics().contains(column) != old.statics().contains(column)
+                  || !(encrypted.containsKey(column)
+                      || (CqlTypes.canonicalName(own).equals(CqlTypes.canonicalName(type))
+                          && CqlTypes.isMultiCell(own) == CqlTypes.isMultiCell(type)))) {
+                throw new BlindsumException(
+                    "%s lacks the old table's column %s, or declares it in another way"
+                        .formatted(name, CqlNames.cql(column)));
+              }
+            });
+  }
+}

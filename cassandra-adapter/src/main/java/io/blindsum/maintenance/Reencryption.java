@@ -1,0 +1,168 @@
+package io.blindsum.maintenance;
+
+import com.datastax.oss.driver.api.core.CqlIdentifier;
+import io.blindsum.core.BlindsumException;
+import io.blindsum.core.cell.CellHeader;
+import io.blindsum.internal.codec.ColumnCiphers;
+import io.blindsum.internal.cql.CqlNames;
+import io.blindsum.internal.plan.ProtectedColumn;
+import io.blindsum.internal.rows.CellTable;
+import io.blindsum.internal.rows.CellTimes;
+import io.blindsum.internal.rows.ColumnGroup;
+import io.blindsum.internal.rows.JobAbortedException;
+import io.blindsum.internal.rows.StoredRow;
+import io.blindsum.internal.rows.StoredValue;
+import io.blindsum.internal.rows.TimestampedWriter;
+import io.blindsum.policy.ColumnPolicy;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Moves cells to the active key version, and to the policy's scheme and scale, while the
+ * application keeps writing.
+ */
+final class Reencryption {
+  /*
+   * A cell is written again with its own write time and second of expiry. Cassandra breaks that tie
+   * by bytes, and a cell starts with its key version, so the new cell replaces the one that was
+   * read and nothing else: a later write has a later time, and a deletion wins a tie. Each row is
+   * then read back, and done again if an old cell is still there.
+   */
+  private static final int ATTEMPTS = 5;
+
+  private final CellTable table;
+  private final ColumnCiphers ciphers;
+  private final RowFailures problems;
+  private final Map<ColumnGroup, TimestampedWriter> writers = new HashMap<>();
+  private final LongAdder seen = new LongAdder();
+  private final LongAdder rewritten = new LongAdder();
+
+  private Reencryption(Maintenance job, CellTable table, List<ColumnGroup> groups) {
+    this.table = table;
+    this.ciphers = job.ciphers;
+    this.problems = new RowFailures(job.listener);
+    groups.forEach(group -> writers.put(group, new TimestampedWriter(group, true)));
+  }
+
+  static ReencryptionReport run(
+      Maintenance job, CellTable table, List<CqlIdentifier> columns, Path checkpointFile) {
+    Map<CqlIdentifier, ColumnPolicy> chosen = choose(table, columns, job.listener);
+    job.requireAgreement(table, chosen::containsKey);
+    if (job.keyring.newestVersion() > job.keyring.activeVersion()) {
+      job.listener.note(
+          "Key version %d is not active yet, so cells move to version %d."
+              .formatted(job.keyring.newestVersion(), job.keyring.activeVersion()));
+    }
+    List<ColumnGroup> groups = ColumnGroup.holding(job.queries, table, chosen.keySet());
+    Reencryption work = new Reencryption(job, table, groups);
+    ScanCheckpoint checkpoint = job.checkpoint(checkpointFile, "reencrypt" + chosen, table);
+    new TableScan(groups, job.limits, work::visit)
+        .run("Re-encrypting " + table.name, checkpoint, job.listener);
+    return new ReencryptionReport(work.seen.sum(), work.rewritten.sum(), work.problems.count());
+  }
+
+  private static Map<CqlIdentifier, ColumnPolicy> choose(
+      CellTable table, List<CqlIdentifier> named, MaintenanceListener listener) {
+    Map<CqlIdentifier, ColumnPolicy> chosen = new LinkedHashMap<>();
+    for (CqlIdentifier name : named.isEmpty() ? table.encrypted.keySet() : named) {
+      ProtectedColumn column = table.encrypted.get(name);
+      if (column == null) {
+        throw new BlindsumException(
+            "The policy encrypts no column " + CqlNames.cql(name) + " of " + table.name);
+      } else if (!column.policy().equality()) {
+        chosen.put(name, column.policy());
+        continue;
+      }
+      String reason =
+          "%s stays on key-version %d, so that look-ups find it. It moves with `blindsum migrate`."
+              .formatted(column.label(), column.policy().keyVersion());
+      if (!named.isEmpty()) {
+        throw new BlindsumException(reason);
+      }
+      listener.note(reason);
+    }
+    return chosen;
+  }
+
+  private boolean visit(ColumnGroup group, StoredRow entry) {
+    seen.add(entry.fields().size());
+    return problems.attempt(() -> table.describe(entry.key()), () -> rewrite(group, entry));
+  }
+
+  private void rewrite(ColumnGroup group, StoredRow first) {
+    TimestampedWriter writer = Objects.requireNonNull(writers.get(group));
+    Set<CqlIdentifier> touched = new HashSet<>();
+    Map<CqlIdentifier, String> failures = new LinkedHashMap<>();
+    Optional<StoredRow> current = Optional.of(first);
+    for (int attempt = 0; current.isPresent(); attempt++) {
+      StoredRow entry = current.get();
+      Map<CellTimes, Map<CqlIdentifier, ByteBuffer>> replacements = replacements(entry, failures);
+      if (replacements.isEmpty()) {
+        break;
+      } else if (attempt == ATTEMPTS) {
+        throw new BlindsumException(
+            "an old cell is still there. Does a client write with an old keyring?");
+      }
+      for (Map.Entry<CellTimes, Map<CqlIdentifier, ByteBuffer>> same : replacements.entrySet()) {
+        if (attempt == 0) {
+          writer.update(entry, same.getValue(), same.getKey());
+        } else {
+          writer.updateWithShortestTtl(entry, same.getValue(), same.getKey());
+        }
+        touched.addAll(same.getValue().keySet());
+      }
+      current = group.read(entry.key());
+    }
+    rewritten.add(touched.size());
+    if (current.isPresent() && !failures.isEmpty()) {
+      throw new BlindsumException(String.join("; ", failures.values()));
+    }
+  }
+
+  /** New cells for an entry's old ones, by stamp. One bad cell does not hold back the others. */
+  private Map<CellTimes, Map<CqlIdentifier, ByteBuffer>> replacements(
+      StoredRow entry, Map<CqlIdentifier, String> failures) {
+    Map<CellTimes, Map<CqlIdentifier, ByteBuffer>> groups = new HashMap<>();
+    failures.clear();
+    for (Map.Entry<CqlIdentifier, StoredValue> field : entry.fields().entrySet()) {
+      try {
+        ByteBuffer cell = replacement(field.getKey(), field.getValue().value());
+        if (cell != null) {
+          groups
+              .computeIfAbsent(field.getValue().newest(), stamp -> new HashMap<>())
+              .put(field.getKey(), cell);
+        }
+      } catch (JobAbortedException e) {
+        throw e;
+      } catch (BlindsumException e) {
+        failures.put(field.getKey(), String.valueOf(e.getMessage()));
+      }
+    }
+    return groups;
+  }
+
+  private @Nullable ByteBuffer replacement(CqlIdentifier name, ByteBuffer cell) {
+    ProtectedColumn column = Objects.requireNonNull(table.encrypted.get(name));
+    CellHeader wanted = ciphers.of(column).currentHeader();
+    ByteBuffer value = table.open(name, cell);
+    CellHeader found = CellHeader.of(cell);
+    if (found.keyVersion() < wanted.keyVersion()) {
+      return table.seal(name, value);
+    } else if (found.keyVersion() == wanted.keyVersion() && !found.equals(wanted)) {
+      throw new JobAbortedException(
+          "%s has cells of key version %d in another scheme or scale than the policy's. A cell is only replaced by one of a newer version: run `blindsum keys rotate` and `blindsum keys activate` first"
+              .formatted(column.label(), found.keyVersion()));
+    }
+    return null;
+  }
+}

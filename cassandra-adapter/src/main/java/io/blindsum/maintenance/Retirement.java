@@ -1,0 +1,171 @@
+package io.blindsum.maintenance;
+
+import com.datastax.oss.driver.api.core.CqlIdentifier;
+import io.blindsum.core.BlindsumException;
+import io.blindsum.core.keys.Keyring;
+import io.blindsum.internal.cql.CqlNames;
+import io.blindsum.internal.cql.QualifiedName;
+import io.blindsum.internal.plan.ExpectedTable;
+import io.blindsum.internal.plan.RecordCheck;
+import io.blindsum.internal.record.TableComment;
+import io.blindsum.internal.record.TableRecord;
+import io.blindsum.internal.rows.CellTable;
+import io.blindsum.internal.rows.RowQueries;
+import io.blindsum.policy.Policy;
+import io.blindsum.policy.TablePolicy;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/**
+ * Makes sure that nothing needs a key version, now or later, before it is removed.
+ *
+ * <p>A scan alone cannot, since a client that started long ago may write with the version just
+ * behind it. So a clean scan is followed by a mark in each table's record, which moves such clients
+ * off the version or stops them, and then by a second scan. Not thread-safe.
+ */
+final class Retirement {
+  private final Maintenance job;
+  private final int version;
+  private final Set<QualifiedName> marked = new LinkedHashSet<>();
+
+  private final Map<QualifiedName, Set<CqlIdentifier>> found = new HashMap<>();
+
+  private Retirement(Maintenance job, int version) {
+    this.job = job;
+    this.version = version;
+  }
+
+  /** Takes a job that works at consistency ALL. If retiring fails, the marks are taken back. */
+  static int run(Maintenance job, int version, Duration settle, Runnable removeKey) {
+    Keyring unusedResult = job.keyring.retire(version); // Refuses an absent or active version.
+    requireUnusedByPolicy(job.policy, version);
+    Retirement retirement = new Retirement(job, version);
+    try {
+      retirement.scanAndMark();
+      RowQueries.pause(settle);
+      int tables = retirement.scan(VersionScan::readAndMend, note -> {}).size();
+      removeKey.run();
+      return tables;
+    } catch (RuntimeException failure) {
+      retirement.marked.forEach(table -> retirement.unmark(table, failure));
+      throw failure;
+    }
+  }
+
+  private static void requireUnusedByPolicy(Policy policy, int version) {
+    for (TablePolicy table : policy.tables()) {
+      table
+          .columns()
+          .forEach(
+              (name, column) -> {
+                if (column.equality() && column.keyVersion() == version) {
+                  throw new BlindsumException(
+                      "Key version %d is the key-version of the equality column %s.%s. Move that with `blindsum migrate` first"
+                          .formatted(version, table, CqlNames.cql(name)));
+                }
+              });
+    }
+  }
+
+  /** The table may be another application's, and empty as yet. */
+  private void requireUnusedByRecord(CellTable table) {
+    table
+        .schema
+        .comment()
+        .recordOf(job.keyring.id())
+        .map(TableRecord::columns)
+        .orElse(Map.of())
+        .forEach(
+            (name, column) -> {
+              if (column.equalityVersion() == version) {
+                throw new BlindsumException(
+                    "Key version %d is the key-version of the equality column %s.%s in the table's record. Move that with `blindsum migrate`, and drop the old table"
+                        .formatted(version, table.name, CqlNames.cql(name)));
+              }
+            });
+  }
+
+  private Map<CellTable, VersionScan> scan(Consumer<VersionScan> pass, Consumer<String> notes) {
+    Map<CellTable, VersionScan> scans = new LinkedHashMap<>();
+    KeyringTables.find(job, found, notes)
+        .forEach(
+            (table, columns) -> {
+              found.put(table.name, columns);
+              scans.put(table, new VersionScan(job, table, columns, version));
+            });
+    scans.values().forEach(pass);
+    List<String> uses = scans.values().stream().flatMap(scan -> scan.uses().stream()).toList();
+    if (!uses.isEmpty()) {
+      // The version is not retired, so any mark is left from a run that was killed.
+      scans.keySet().stream()
+          .filter(table -> isMarked(table.schema.comment()))
+          .forEach(table -> marked.add(table.name));
+      throw new BlindsumException(
+          "Key version %d is still in use: %s. Run `blindsum reencrypt`, or drop a table that was migrated or that holds copies of cells"
+              .formatted(version, String.join(", ", uses)));
+    }
+    scans.keySet().forEach(this::requireUnusedByRecord);
+    return scans;
+  }
+
+  private void scanAndMark() {
+    scan(VersionScan::read, job.listener::note)
+        .forEach((table, scan) -> mark(job.expected(table), scan.sawKeyring()));
+  }
+
+  /** A table that belongs to another keyring is left alone: it refuses this one's clients. */
+  private void mark(ExpectedTable table, boolean hasCells) {
+    Optional<String> fault = table.schema().comment().fault();
+    if (fault.isPresent()) {
+      throw new BlindsumException(RecordCheck.mismatches(table, job.keyring.id()).get(0).message());
+    }
+    if (!isMarked(table.schema().comment())) {
+      marked.add(table.name());
+    }
+    job.records.complete(table.name(), Set.of());
+    // An encrypted column that is null as far as a sample reads confirms nothing, yet gets writes.
+    boolean needsRecord =
+        hasCells
+            || (!table.encrypted().isEmpty()
+                && job.inspector.sampleForStatements(table).stream()
+                    .noneMatch(mismatch -> mismatch.stops(column -> false)));
+    job.records.update(
+        table.name(),
+        (schema, found) -> {
+          TableRecord record = found == null && needsRecord ? job.records.newRecord() : found;
+          return record != null && record.keyringId().equals(job.keyring.id())
+              ? record.withRetired(Set.of(version))
+              : record;
+        });
+  }
+
+  private boolean isMarked(TableComment comment) {
+    return comment
+        .recordOf(job.keyring.id())
+        .filter(record -> record.retired().contains(version))
+        .isPresent();
+  }
+
+  private void unmark(QualifiedName table, RuntimeException failure) {
+    try {
+      job.records.update(
+          table,
+          (schema, record) ->
+              record != null && isMarked(schema.comment())
+                  ? record.withoutRetired(version)
+                  : record);
+    } catch (RuntimeException e) {
+      failure.addSuppressed(e);
+      job.listener.note(
+          "%s still refuses writes with key version %d. Run the command again."
+              .formatted(table, version));
+    }
+  }
+}

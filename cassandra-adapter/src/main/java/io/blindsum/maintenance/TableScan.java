@@ -1,0 +1,145 @@
+package io.blindsum.maintenance;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.blindsum.core.BlindsumException;
+import io.blindsum.internal.backend.RangeScan;
+import io.blindsum.internal.plan.Split;
+import io.blindsum.internal.rows.ColumnGroup;
+import io.blindsum.internal.rows.RowQueries;
+import io.blindsum.internal.rows.StoredRow;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
+/**
+ * One pass over groups of a table. The token ring is cut into equal ranges, which do not depend on
+ * the cluster's layout, and each thread has one request in flight.
+ */
+final class TableScan {
+  private static final int RANGE_BITS = 8;
+  private static final int RANGES = 1 << RANGE_BITS;
+  private static final int PAGE_BYTES = 1 << 20;
+  private static final int MOST_ROWS = 1000;
+  private static final int FIRST_ROWS = 8;
+
+  private final List<ColumnGroup> groups;
+  private final ScanLimits limits;
+  private final RowVisitor visitor;
+
+  private final AtomicInteger doneParts = new AtomicInteger();
+  private final AtomicInteger largestRow = new AtomicInteger(1);
+  private final AtomicLong rowsSeen = new AtomicLong();
+  private final AtomicLong nextTurn = new AtomicLong(System.nanoTime());
+  private volatile boolean stopped;
+
+  /** Handles entries, on several threads at once. */
+  interface RowVisitor {
+    /** Returns false if the entry has a problem, so that a resumed scan meets it again. */
+    boolean visit(ColumnGroup group, StoredRow entry);
+  }
+
+  TableScan(List<ColumnGroup> groups, ScanLimits limits, RowVisitor visitor) {
+    this.groups = groups;
+    this.limits = limits;
+    this.visitor = visitor;
+  }
+
+  /** Visits all that the checkpoint lacks. No thread outlives the call, even if it fails. */
+  void run(String phase, ScanCheckpoint checkpoint, MaintenanceListener listener) {
+    ExecutorService threads = Executors.newFixedThreadPool(limits.concurrency());
+    int parts = groups.size() * RANGES;
+    Function<Integer, RangeScan.Progress<Integer, Void>> visit =
+        part -> {
+          if (!checkpoint.isDone(part) && visitRange(groups.get(part / RANGES), part % RANGES)) {
+            checkpoint.markDone(part);
+          }
+          listener.progress(phase, doneParts.incrementAndGet(), parts);
+          return new RangeScan.Progress<>(List.of(), List.of());
+        };
+    RangeScan<Integer, Void> scan =
+        new RangeScan<>(
+            part -> completedFuture(part).thenApplyAsync(visit, threads), limits.concurrency());
+    IntStream.range(0, parts).forEach(part -> scan.add(part, this));
+    try {
+      scan.next().get();
+    } catch (ExecutionException e) {
+      stop(threads);
+      checkpoint.save();
+      if (e.getCause() instanceof Error error) {
+        throw error;
+      }
+      throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e);
+    } catch (InterruptedException e) {
+      scan.fail(e);
+      stop(threads);
+      Thread.currentThread().interrupt();
+      throw new BlindsumException("Interrupted", e);
+    } finally {
+      threads.shutdown();
+    }
+    checkpoint.delete();
+  }
+
+  private void stop(ExecutorService threads) {
+    stopped = true;
+    threads.shutdown();
+    try {
+      threads.awaitTermination(Long.MAX_VALUE, TimeUnit.NANOSECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private boolean visitRange(ColumnGroup group, int range) {
+    long width = 1L << (Long.SIZE - RANGE_BITS);
+    long first = Long.MIN_VALUE + range * width;
+    // No key has the least token.
+    Split.TokenRange tokens =
+        new Split.TokenRange(range == 0 ? first : first - 1, first + (width - 1));
+    boolean clean = true;
+    ByteBuffer next = null;
+    do {
+      ColumnGroup.RowPage page = group.page(tokens, pageSize(), next);
+      largestRow.accumulateAndGet(page.largestRow(), Math::max);
+      rowsSeen.addAndGet(page.entries().size());
+      for (StoredRow entry : page.entries()) {
+        if (stopped) {
+          return false;
+        }
+        awaitTurn();
+        clean &= visitor.visit(group, entry);
+      }
+      next = page.next();
+    } while (next != null);
+    return clean;
+  }
+
+  /**
+   * The policy does not say how large old cells are, and a lattice cell has 131 KB. So pages start
+   * small, and grow only as far as the rows seen so far allow.
+   */
+  private int pageSize() {
+    long rows = Math.min(FIRST_ROWS + rowsSeen.get() / 4, PAGE_BYTES / largestRow.get());
+    int most =
+        limits.rowsPerSecond() == 0 ? MOST_ROWS : Math.min(MOST_ROWS, limits.rowsPerSecond());
+    return (int) Math.max(1, Math.min(rows, most));
+  }
+
+  private void awaitTurn() {
+    if (limits.rowsPerSecond() > 0) {
+      long now = System.nanoTime();
+      long gap = TimeUnit.SECONDS.toNanos(1) / limits.rowsPerSecond();
+      long turn = nextTurn.updateAndGet(last -> (last - now > 0 ? last : now) + gap) - gap;
+      RowQueries.pause(Duration.ofNanos(turn - now));
+    }
+  }
+}

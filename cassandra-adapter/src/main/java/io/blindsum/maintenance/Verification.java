@@ -1,0 +1,85 @@
+package io.blindsum.maintenance;
+
+import com.datastax.oss.driver.api.core.CqlIdentifier;
+import io.blindsum.core.BlindsumException;
+import io.blindsum.core.cell.CellHeader;
+import io.blindsum.internal.codec.ColumnCiphers;
+import io.blindsum.internal.plan.ProtectedColumn;
+import io.blindsum.internal.rows.CellTable;
+import io.blindsum.internal.rows.ColumnGroup;
+import io.blindsum.internal.rows.StoredRow;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.LongAdder;
+
+/** Opens every cell of a table, and counts the sound ones by column and key version. */
+final class Verification {
+  private final CellTable table;
+  private final ColumnCiphers ciphers;
+  private final RowFailures problems;
+  private final Map<CqlIdentifier, Map<Integer, LongAdder>> counts = new LinkedHashMap<>();
+
+  private Verification(CellTable table, Maintenance job) {
+    this.table = table;
+    this.ciphers = job.ciphers;
+    this.problems = new RowFailures(job.listener);
+    table.encrypted.keySet().forEach(name -> counts.put(name, new ConcurrentHashMap<>()));
+  }
+
+  static VerificationReport run(Maintenance job, CellTable table) {
+    Verification verification = new Verification(table, job);
+    List<ColumnGroup> groups = ColumnGroup.covering(job.queries, table, table.encrypted.keySet());
+    new TableScan(groups, job.limits, verification::check)
+        .run("Verifying " + table.name, ScanCheckpoint.none(), job.listener);
+    return verification.result();
+  }
+
+  private boolean check(ColumnGroup group, StoredRow entry) {
+    List<String> reasons = new ArrayList<>();
+    table
+        .values(entry, counts.keySet())
+        .forEach(
+            (name, cell) -> {
+              try {
+                check(name, cell);
+              } catch (BlindsumException e) {
+                reasons.add(String.valueOf(e.getMessage()));
+              }
+            });
+    if (!reasons.isEmpty()) {
+      problems.add(table.describe(entry.key()), String.join("; ", reasons));
+    }
+    return reasons.isEmpty();
+  }
+
+  private void check(CqlIdentifier name, ByteBuffer cell) {
+    table.open(name, cell);
+    CellHeader header = CellHeader.of(cell);
+    ProtectedColumn column = Objects.requireNonNull(table.encrypted.get(name));
+    if (column.policy().equality() && !header.equals(ciphers.of(column).currentHeader())) {
+      throw new BlindsumException(
+          "%s: look-ups miss this cell, which is not an equality cell of key-version %d"
+              .formatted(column.label(), column.policy().keyVersion()));
+    }
+    Objects.requireNonNull(counts.get(name))
+        .computeIfAbsent(header.keyVersion(), version -> new LongAdder())
+        .increment();
+  }
+
+  private VerificationReport result() {
+    List<VerificationReport.VersionCount> all = new ArrayList<>();
+    counts.forEach(
+        (name, versions) ->
+            new TreeMap<>(versions)
+                .forEach(
+                    (version, cells) ->
+                        all.add(new VerificationReport.VersionCount(name, version, cells.sum()))));
+    return new VerificationReport(all, problems.count());
+  }
+}

@@ -1,0 +1,89 @@
+package io.blindsum.internal.engine;
+
+import static io.blindsum.internal.value.ByteRow.bytesOf;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.datastax.oss.driver.api.core.CqlIdentifier;
+import io.blindsum.core.cell.Summand;
+import io.blindsum.core.internal.cell.CellEngine;
+import io.blindsum.core.internal.cell.ColumnCipher;
+import io.blindsum.core.keys.Keyring;
+import io.blindsum.internal.backend.FakeBackend;
+import io.blindsum.internal.codec.ColumnCiphers;
+import io.blindsum.internal.cql.CqlNames;
+import io.blindsum.internal.plan.FakeSchema;
+import io.blindsum.policy.Policy;
+import java.nio.ByteBuffer;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.AfterEach;
+
+/**
+ * An engine on a fake backend. The table {@code staff} is encrypted, and {@code pay} is migrated.
+ */
+abstract class EngineTestBase {
+  private static final Policy POLICY =
+      Policy.parse(
+          """
+      blindsum {
+        aggregation = client
+        plain-tables = ["shop.log"]
+        tables."shop.staff" { salary { type = int } }
+        tables."shop.pay" { stored-as = pay2, migration = dual-write, salary { type = int } }
+      }
+      """);
+
+  final FakeBackend backend =
+      new FakeBackend(
+          new FakeSchema()
+              .table("log", "id int partition")
+              .table("staff", "id int partition", "salary blob")
+              .table("pay", "id int partition", "salary int")
+              .table("pay2", "id int partition", "salary blob"));
+  private final CellEngine cells = CellEngine.create(Keyring.generate());
+  final EngineExecutor executor = new EngineExecutor("test", Thread::new);
+  final Engine engine = new Engine(backend, POLICY, new ColumnCiphers(cells, false), executor);
+
+  @AfterEach
+  void closeAndExpectNothingMore() throws InterruptedException {
+    executor.close();
+    cells.close();
+    assertThat(backend.unseen()).isEmpty();
+  }
+
+  FakeRequest request(String cql, ByteBuffer... values) {
+    return new FakeRequest(backend, cql, values);
+  }
+
+  CompletableFuture<FakeRequest.Answer> start(FakeRequest request) {
+    return engine.execute(request).toCompletableFuture();
+  }
+
+  CompletableFuture<FakeRequest.Answer> start(String cql) {
+    return start(request(cql));
+  }
+
+  /** A new cell of {@code staff.salary}. */
+  ByteBuffer cell(int salary) {
+    return cipher("staff").seal(bytesOf(salary), Summand.of(salary));
+  }
+
+  int salaryIn(String table, ByteBuffer cell) {
+    return cipher(table).open(cell).getInt();
+  }
+
+  static Throwable failureOf(CompletableFuture<?> result) {
+    return result.handle((answer, error) -> error).join();
+  }
+
+  private ColumnCipher cipher(String table) {
+    CqlIdentifier name = CqlNames.parse(table);
+    CqlIdentifier column = CqlNames.parse("salary");
+    return cells.column(
+        POLICY
+            .table(FakeSchema.SHOP, name)
+            .orElseThrow()
+            .columns()
+            .get(column)
+            .spec(FakeSchema.SHOP, name, column));
+  }
+}

@@ -1,0 +1,39 @@
+package io.blindsum.cli.internal.commands;
+
+import io.blindsum.EncryptedSession;
+import io.blindsum.cli.ConnectionOptions;
+import io.blindsum.cli.ExitStatus;
+import io.blindsum.cli.Streams;
+import io.blindsum.cli.Subcommand;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+/** {@code blindsum explain}: shows the plans of statements without running them. */
+@Command(
+    name = "explain",
+    description = "Show what would be sent, where each aggregate would run, and why.",
+    footer = {"%nExample:", "  blindsum explain \"SELECT avg(total) FROM shop.orders\""})
+public final class ExplainCommand implements Subcommand {
+  @Mixin private Streams streams = new Streams();
+  @Mixin private ConnectionOptions connection = new ConnectionOptions();
+  @Mixin private AggregationOption aggregation = new AggregationOption();
+
+  @Parameters(paramLabel = "CQL", description = "Statements, separated by ';'. None is run.")
+  private String cql = "";
+
+  @Override
+  public Integer call() {
+    List<String> statements = new CqlScript(cql).statements();
+    try (EncryptedSession session =
+        connection.openEncrypted(aggregation.applyTo(connection.policy()))) {
+      String gap = "";
+      for (String statement : statements) {
+        streams.out().println(gap + session.explain(statement).stripTrailing());
+        gap = System.lineSeparator();
+      }
+    }
+    return ExitStatus.DONE;
+  }
+}

@@ -1,0 +1,126 @@
+package io.blindsum.cli.internal.commands;
+
+import com.datastax.oss.driver.api.core.CqlSession;
+import com.datastax.oss.driver.api.core.cql.ColumnDefinition;
+import com.datastax.oss.driver.api.core.cql.ColumnDefinitions;
+import com.datastax.oss.driver.api.core.cql.ResultSet;
+import com.datastax.oss.driver.api.core.cql.Row;
+import com.datastax.oss.driver.api.core.cql.SimpleStatement;
+import com.datastax.oss.driver.api.core.type.DataType;
+import com.datastax.oss.driver.api.core.type.DataTypes;
+import io.blindsum.cli.Streams;
+import io.blindsum.cli.internal.Failures;
+import io.blindsum.core.BlindsumException;
+import io.blindsum.internal.value.ValueText;
+import io.blindsum.loader.internal.write.RowWriter;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Runs statements in order, and prints their results. Not thread-safe. */
+final class StatementRunner {
+  enum OutputFormat {
+    TABLE,
+    CSV,
+    JSON
+  }
+
+  private static final Set<DataType> NUMBERS =
+      Set.of(
+          DataTypes.TINYINT,
+          DataTypes.SMALLINT,
+          DataTypes.INT,
+          DataTypes.BIGINT,
+          DataTypes.VARINT,
+          DataTypes.COUNTER,
+          DataTypes.DECIMAL,
+          DataTypes.FLOAT,
+          DataTypes.DOUBLE);
+
+  private final CqlSession session;
+  private final OutputFormat format;
+  private final boolean escapeFormulas;
+  private final int pageSize;
+  private final Streams streams;
+
+  /** A page size of 0 leaves it to the session. */
+  StatementRunner(
+      CqlSession session,
+      OutputFormat format,
+      boolean escapeFormulas,
+      int pageSize,
+      Streams streams) {
+    this.session = session;
+    this.format = format;
+    this.escapeFormulas = escapeFormulas;
+    this.pageSize = pageSize;
+    this.streams = streams;
+  }
+
+  /** Stops at the first failure, and names it by number, since its text may hold plaintext. */
+  void run(List<String> statements) {
+    for (int index = 0; index < statements.size(); index++) {
+      try {
+        print(
+            session.execute(
+                SimpleStatement.newInstance(statements.get(index)).setPageSize(pageSize)));
+      } catch (IOException | RuntimeException e) {
+        String which = "Statement " + (index + 1) + " of " + statements.size() + " failed: ";
+        throw new BlindsumException((statements.size() > 1 ? which : "") + Failures.describe(e), e);
+      } finally {
+        streams.out().flush();
+      }
+    }
+  }
+
+  private void print(ResultSet result) throws IOException {
+    for (String warning : result.getExecutionInfo().getWarnings()) {
+      // Cassandra says this of every sum over a table, which is what Blindsum is for.
+      if (!warning.startsWith("Aggregation query used")) {
+        streams.err().println("warning: " + warning);
+      }
+    }
+    ColumnDefinitions columns = result.getColumnDefinitions();
+    if (columns.size() == 0) {
+      return;
+    }
+    switch (format) {
+      case TABLE -> printTable(result);
+      case CSV -> copy(result, RowWriter.csv(columns, streams.out(), escapeFormulas));
+      case JSON -> copy(result, RowWriter.jsonLines(columns, streams.out()));
+    }
+  }
+
+  private void printTable(ResultSet result) throws IOException {
+    List<String> names = new ArrayList<>();
+    List<DataType> types = new ArrayList<>();
+    for (ColumnDefinition column : result.getColumnDefinitions()) {
+      names.add(column.getName().asInternal());
+      types.add(column.getType());
+    }
+    TextTable table =
+        new TextTable(streams.out(), names, types.stream().map(NUMBERS::contains).toList());
+    copy(
+        result,
+        row -> {
+          List<@Nullable String> values = new ArrayList<>();
+          for (int index = 0; index < types.size(); index++) {
+            values.add(ValueText.EXPORT.text(types.get(index), row.getBytesUnsafe(index)));
+          }
+          table.add(values);
+        });
+    table.finish();
+  }
+
+  private void copy(ResultSet result, RowWriter writer) throws IOException {
+    for (Row row : result) {
+      writer.write(row);
+      // Fetch no further page for a reader that has gone, such as head(1).
+      if (result.getAvailableWithoutFetching() == 0 && streams.out().checkError()) {
+        throw new IOException("Cannot write to standard output, so the results are incomplete.");
+      }
+    }
+  }
+}

@@ -1,0 +1,42 @@
+package io.blindsum.cli.internal.keys;
+
+import io.blindsum.cli.ConfigOptions;
+import io.blindsum.cli.ExitStatus;
+import io.blindsum.cli.Streams;
+import io.blindsum.cli.Subcommand;
+import io.blindsum.core.keys.Keyring;
+import io.blindsum.core.keys.KeyringFile;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+    name = "activate",
+    description = "Write with the newest key version. Every reader must have it first.",
+    footer = {"%nExample:", "  blindsum keys activate"})
+final class ActivateCommand implements Subcommand {
+  @Mixin private Streams streams = new Streams();
+  @Mixin private ConfigOptions config = new ConfigOptions();
+
+  @Override
+  public Integer call() {
+    Keyring current = config.keyring();
+    if (current.activate().activeVersion() == current.activeVersion()) {
+      streams
+          .out()
+          .println(
+              "Key version " + current.activeVersion() + " is the newest, and is already active.");
+      return ExitStatus.DONE;
+    }
+    Keyring activated =
+        KeyringFile.update(config.keyringFile(), config.keyWrapper(), Keyring::activate);
+    streams.out().println("Key version " + activated.activeVersion() + " is now active.");
+    streams.out().flush();
+    streams
+        .err()
+        .println(
+            "Give "
+                + config.keyringFile()
+                + " to the clients that write and restart them. Export writer keyrings anew.");
+    return ExitStatus.DONE;
+  }
+}

@@ -1,0 +1,42 @@
+package io.blindsum.cli.internal.keys;
+
+import io.blindsum.cli.ConfigOptions;
+import io.blindsum.cli.ExitStatus;
+import io.blindsum.cli.Streams;
+import io.blindsum.cli.Subcommand;
+import io.blindsum.core.keys.Keyring;
+import io.blindsum.core.keys.KeyringFile;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+    name = "rotate",
+    description = "Add a key version. Nothing is written with it until 'keys activate'.",
+    footer = {"%nExample:", "  blindsum keys rotate"})
+final class RotateCommand implements Subcommand {
+  @Mixin private Streams streams = new Streams();
+  @Mixin private ConfigOptions config = new ConfigOptions();
+
+  @Override
+  public Integer call() {
+    config.keyring(); // Checks that the file is the one that the config's keyring-id names.
+    Keyring rotated =
+        KeyringFile.update(config.keyringFile(), config.keyWrapper(), Keyring::rotate);
+    streams
+        .out()
+        .println(
+            "Added key version "
+                + rotated.newestVersion()
+                + ". Version "
+                + rotated.activeVersion()
+                + " is still active.");
+    streams.out().flush();
+    streams
+        .err()
+        .println(
+            "Back up "
+                + config.keyringFile()
+                + " and give it to every reader. Then run 'blindsum keys activate'.");
+    return ExitStatus.DONE;
+  }
+}

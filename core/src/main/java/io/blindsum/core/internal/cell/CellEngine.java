@@ -1,0 +1,108 @@
+package io.blindsum.core.internal.cell;
+
+import io.blindsum.core.BlindsumException;
+import io.blindsum.core.cell.ColumnSpec;
+import io.blindsum.core.keys.KeyVersion;
+import io.blindsum.core.keys.Keyring;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+
+/**
+ * Makes the ciphers of a keyring's columns, and owns the caches and threads that they share.
+ * Nothing costly happens until a column is first written or summed. Thread-safe.
+ */
+public final class CellEngine implements AutoCloseable {
+  private final EngineKeys engineKeys;
+  private final Map<ColumnSpec, ColumnCipher> columns = new ConcurrentHashMap<>();
+
+  private CellEngine(EngineKeys engineKeys) {
+    this.engineKeys = engineKeys;
+  }
+
+  public static CellEngine create(Keyring keyring) {
+    return create(keyring, () -> keyring);
+  }
+
+  /**
+   * An engine that calls {@code reload} once when it meets an unknown key version. If the result
+   * has that version, the engine reads and writes with it from then on. If not, the read fails, and
+   * there is no further reload for ten seconds.
+   */
+  public static CellEngine create(Keyring keyring, Supplier<Keyring> reload) {
+    return new CellEngine(new EngineKeys(keyring, reload));
+  }
+
+  /** Equal specifications give the same cipher. */
+  public ColumnCipher column(ColumnSpec spec) {
+    return columns.computeIfAbsent(spec, key -> new ColumnCipher(key, engineKeys));
+  }
+
+  /** The keyring in use, which a reload may have replaced. */
+  public Keyring keyring() {
+    return engineKeys.keyring();
+  }
+
+  /**
+   * Reloads the keyring if this version is the active one, and takes the result if that writes a
+   * newer version. If it does not, there is no further reload for ten seconds.
+   */
+  public void moveOffVersion(int version) {
+    engineKeys.moveOffVersion(version);
+  }
+
+  /** How many one-time masks are ready, over all schemes. */
+  public int ringDepth() {
+    return engineKeys.ringDepth();
+  }
+
+  /** Whether a writer keyring can write this column: not if that takes a key that also reads. */
+  public boolean isWritableByWriter(ColumnSpec spec) {
+    return !spec.isEquality() && (!spec.isSummable() || publicKey(spec).isPresent());
+  }
+
+  /**
+   * A keyring that can write these columns under the active version, and read nothing.
+   *
+   * @throws BlindsumException unless every column {@linkplain #isWritableByWriter allows it}
+   */
+  public Keyring writerKeyring(Collection<ColumnSpec> specs) {
+    Keyring full = keyring();
+    if (full.isWriter()) {
+      throw new BlindsumException("A writer keyring cannot export another: use the full keyring");
+    }
+    KeyVersion active = full.version(full.activeVersion()).orElseThrow();
+    Map<String, byte[]> grants = new HashMap<>();
+    for (ColumnSpec spec : specs) {
+      if (!isWritableByWriter(spec)) {
+        throw CellFormat.failure(
+            spec,
+            new BlindsumException(
+                "a writer keyring cannot write it, since "
+                    + spec.scheme().orElse("equality")
+                    + " encrypts with the key that also reads"));
+      }
+      new ColumnKeys(active, spec.context()).grantTo(grants);
+      if (spec.isSummable()) {
+        grants.computeIfAbsent(
+            EngineKeys.publicKeyGrant(column(spec).currentHeader().kind()),
+            name -> publicKey(spec).orElseThrow());
+      }
+    }
+    return full.withOnlyGrants(grants);
+  }
+
+  private Optional<byte[]> publicKey(ColumnSpec spec) {
+    return engineKeys.schemeKey(column(spec).currentHeader()).publicKey();
+  }
+
+  /** Ends background threads and frees native memory. Cells can still be opened, but not sealed. */
+  @Override
+  public void close() {
+    engineKeys.close();
+    columns.values().forEach(ColumnCipher::closeWriters);
+  }
+}

@@ -1,0 +1,7 @@
+package io.blindsum.core.internal.cell;
+
+/** Opens one column's cells of one header. Implementations are thread-safe. */
+interface CellReader {
+  /** Authenticates the whole cell and returns its padded value. */
+  byte[] read(byte[] cell);
+}

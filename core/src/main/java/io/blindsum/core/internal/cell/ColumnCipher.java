@@ -1,0 +1,208 @@
+package io.blindsum.core.internal.cell;
+
+import io.blindsum.core.BlindsumException;
+import io.blindsum.core.cell.CellHeader;
+import io.blindsum.core.cell.ColumnSpec;
+import io.blindsum.core.cell.Folding;
+import io.blindsum.core.cell.Summand;
+import io.blindsum.core.keys.KeyVersion;
+import io.blindsum.core.scheme.RowCache;
+import io.blindsum.core.scheme.SchemeColumn;
+import io.blindsum.core.scheme.SummandFormat;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Seals and opens one column's cells. Thread-safe; after the first call, sealed-only and Symmetria
+ * columns take no lock. No method moves its argument's position. Failures are {@link
+ * BlindsumException}s that name the column.
+ */
+public final class ColumnCipher {
+  /** Headers come from the server, so what is kept for them needs a bound. */
+  private static final int MOST_HEADERS = 64;
+
+  private final ColumnSpec spec;
+  private final CellFormat cellFormat;
+  private final EngineKeys engineKeys;
+  private final @Nullable SummandFormat format;
+  private final boolean slow;
+  private final Map<CellHeader, CellReader> readers = new ConcurrentHashMap<>();
+  private final List<CellWriter> writers = new ArrayList<>();
+  private volatile @Nullable CurrentWriter writing;
+  private volatile @Nullable LastReader reading;
+
+  private record CurrentWriter(int keyVersion, CellWriter writer) {}
+
+  /** The reader that was used last, which most cells find without a look-up. */
+  private record LastReader(ByteBuffer header, CellReader reader) {
+    boolean fits(ByteBuffer cell) {
+      int start = cell.position();
+      return cell.remaining() >= CellHeader.LENGTH
+          && cell.order() == header.order()
+          && cell.getLong(start) == header.getLong(0)
+          && cell.getInt(start + Long.BYTES) == header.getInt(Long.BYTES);
+    }
+  }
+
+  ColumnCipher(ColumnSpec spec, EngineKeys engineKeys) {
+    this.spec = spec;
+    this.engineKeys = engineKeys;
+    this.cellFormat = CellFormat.of(spec);
+    this.format = cellFormat.summand();
+    this.slow = format != null && (format.isSlow() || !spec.encoder().equals(ColumnSpec.DIRECT));
+  }
+
+  public ColumnSpec spec() {
+    return spec;
+  }
+
+  /** Whether {@link #seal} may take milliseconds, and so must stay off I/O threads. */
+  public boolean isSlow() {
+    return slow;
+  }
+
+  /** The header that {@link #seal} writes now. */
+  public CellHeader currentHeader() {
+    int kind =
+        format != null
+            ? format.kind()
+            : spec.isEquality() ? CellHeader.EQUALITY : CellHeader.SEALED;
+    return new CellHeader(writtenVersion(), engineKeys.keyringId(), kind, spec.scale());
+  }
+
+  /**
+   * Makes a cell.
+   *
+   * @param value the value's exact CQL bytes
+   * @param summand the same value times 10^scale; needed by a summable column, ignored by others
+   */
+  public ByteBuffer seal(ByteBuffer value, @Nullable Summand summand) {
+    cellFormat.checkSummand(summand);
+    try {
+      engineKeys.requireOpen();
+      byte[] padded = Padding.pad(value, cellFormat.paddedLength(value.remaining()));
+      CurrentWriter current = writing;
+      if (current == null || current.keyVersion() != writtenVersion()) {
+        current = startWriting();
+      }
+      return ByteBuffer.wrap(current.writer().write(padded, summand));
+    } catch (BlindsumException e) {
+      throw CellFormat.failure(spec, e);
+    }
+  }
+
+  /** Authenticates a whole cell of any kind, scale and key version, and returns its value. */
+  public ByteBuffer open(ByteBuffer cell) {
+    try {
+      byte[] bytes = new byte[cell.remaining()];
+      cell.get(cell.position(), bytes);
+      return Padding.unpad(readerOf(ByteBuffer.wrap(bytes)).read(bytes));
+    } catch (BlindsumException e) {
+      throw CellFormat.failure(spec, e);
+    }
+  }
+
+  /** Whether {@link #open} is sure not to load a keyring, which takes a good part of a second. */
+  public boolean hasKeyAtHand(ByteBuffer cell) {
+    LastReader last = reading;
+    return last != null && last.fits(cell);
+  }
+
+  /** Reads a cell's header, without authenticating it. */
+  public CellHeader header(ByteBuffer cell) {
+    try {
+      return CellHeader.of(cell);
+    } catch (BlindsumException e) {
+      throw CellFormat.failure(spec, e);
+    }
+  }
+
+  /** How this column's cells with this header are summed, or empty if they have no summand. */
+  public Optional<Folding> folding(CellHeader header) {
+    try {
+      requireReader();
+      engineKeys.version(header);
+      return header.hasSummand()
+          ? Optional.of(engineKeys.schemeKey(header).folding(new SchemeColumn(spec, header)))
+          : Optional.empty();
+    } catch (BlindsumException e) {
+      throw CellFormat.failure(spec, e);
+    }
+  }
+
+  /** The precomputed tables behind {@link #seal}. Load them before the first call of that. */
+  public List<RowCache> caches() {
+    CellHeader header = currentHeader();
+    return format != null && format.hasCaches() && engineKeys.hasSchemeKey(header)
+        ? engineKeys.schemeKey(header).caches(new SchemeColumn(spec, header))
+        : List.of();
+  }
+
+  private int writtenVersion() {
+    return spec.isEquality() ? spec.equalityVersion() : engineKeys.keyring().activeVersion();
+  }
+
+  private synchronized CurrentWriter startWriting() {
+    engineKeys.requireOpen();
+    CellHeader header = currentHeader();
+    CurrentWriter current = writing;
+    if (current == null || current.keyVersion() != header.keyVersion()) {
+      if (spec.isEquality() && engineKeys.keyring().isWriter()) {
+        throw new BlindsumException("a writer keyring cannot write or search an equality column");
+      }
+      CellWriter writer =
+          spec.isEquality()
+              ? new EqualityCells(spec, header, engineKeys.version(header))
+              : new RandomisedWriter(spec, header, engineKeys, RandomisedWriter.STREAM_CELLS);
+      // The previous writer may still be in use on another thread, so it is closed with the engine.
+      writers.add(writer);
+      current = new CurrentWriter(header.keyVersion(), writer);
+      writing = current;
+    }
+    return current;
+  }
+
+  private CellReader readerOf(ByteBuffer cell) {
+    LastReader last = reading;
+    if (last != null && last.fits(cell)) {
+      return last.reader();
+    }
+    CellHeader header = CellHeader.of(cell);
+    CellReader reader = readers.get(header);
+    if (reader == null) {
+      reader = startReading(header);
+    }
+    reading = new LastReader(ByteBuffer.wrap(header.toBytes()), reader);
+    return reader;
+  }
+
+  private CellReader startReading(CellHeader header) {
+    requireReader();
+    KeyVersion version = engineKeys.version(header);
+    CellReader reader =
+        header.kind() == CellHeader.EQUALITY
+            ? new EqualityCells(spec, header, version)
+            : new RandomisedReader(spec, header, version);
+    if (readers.size() >= MOST_HEADERS) {
+      readers.clear();
+    }
+    readers.put(header, reader);
+    return reader;
+  }
+
+  private void requireReader() {
+    if (engineKeys.keyring().isWriter()) {
+      throw new BlindsumException("this is a writer keyring, which cannot read");
+    }
+  }
+
+  synchronized void closeWriters() {
+    writers.forEach(CellWriter::close);
+    writers.clear();
+  }
+}

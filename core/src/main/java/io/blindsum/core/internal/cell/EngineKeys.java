@@ -1,0 +1,148 @@
+package io.blindsum.core.internal.cell;
+
+import io.blindsum.core.BlindsumException;
+import io.blindsum.core.cell.CellHeader;
+import io.blindsum.core.keys.KeyVersion;
+import io.blindsum.core.keys.Keyring;
+import io.blindsum.core.scheme.SchemeKey;
+import io.blindsum.core.scheme.SummandFormat;
+import java.util.HexFormat;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+
+/** An engine's keyring, which it can reload, and the scheme keys made from it. Thread-safe. */
+final class EngineKeys implements AutoCloseable {
+  /** Opening a keyring is slow, so cells of a version that it lacks must not cause it each time. */
+  private static final long RELOAD_PAUSE_NANOS = TimeUnit.SECONDS.toNanos(10);
+
+  private final Supplier<Keyring> reload;
+  private final int keyringId;
+  private final Map<SchemeKeyId, SchemeKey> schemeKeys = new ConcurrentHashMap<>();
+  private volatile Keyring keyring;
+  private volatile boolean closed;
+  private long nextReload = System.nanoTime();
+
+  private record SchemeKeyId(int version, int kind) {}
+
+  EngineKeys(Keyring keyring, Supplier<Keyring> reload) {
+    this.keyring = keyring;
+    this.reload = reload;
+    this.keyringId = HexFormat.fromHexDigits(keyring.id());
+  }
+
+  static String publicKeyGrant(int kind) {
+    return "scheme/" + kind;
+  }
+
+  Keyring keyring() {
+    return keyring;
+  }
+
+  int keyringId() {
+    return keyringId;
+  }
+
+  KeyVersion version(CellHeader header) {
+    if (header.keyringId() != keyringId) {
+      throw new BlindsumException(
+          "the cell was written under keyring "
+              + HexFormat.of().toHexDigits(header.keyringId())
+              + ", but this client has keyring "
+              + keyring.id());
+    }
+    int number = header.keyVersion();
+    return keyring
+        .version(number)
+        .or(() -> reloadFor(number))
+        .orElseThrow(
+            () ->
+                new BlindsumException(
+                    "keyring "
+                        + keyring.id()
+                        + " has no key version "
+                        + number
+                        + (number < keyring.activeVersion()
+                            ? "; it was retired, and its archive holds it"
+                            : "; fetch the newest keyring file")));
+  }
+
+  /** A writer keyring has the keys of only those schemes that it was exported for. */
+  boolean hasSchemeKey(CellHeader header) {
+    return !keyring.isWriter() || version(header).grant(publicKeyGrant(header.kind())).isPresent();
+  }
+
+  SchemeKey schemeKey(CellHeader header) {
+    KeyVersion version = version(header);
+    SummandFormat format = Schemes.format(header.kind());
+    SchemeKey key =
+        schemeKeys.computeIfAbsent(
+            new SchemeKeyId(version.number(), format.kind()), slot -> newKey(version, format));
+    if (closed) {
+      key.close();
+    }
+    requireOpen();
+    return key;
+  }
+
+  void requireOpen() {
+    if (closed) {
+      throw new BlindsumException("the session is closed");
+    }
+  }
+
+  int ringDepth() {
+    return schemeKeys.values().stream().mapToInt(SchemeKey::ringDepth).sum();
+  }
+
+  private SchemeKey newKey(KeyVersion version, SummandFormat format) {
+    if (!keyring.isWriter()) {
+      return format.secretKey(version.deriveSecret("scheme", new byte[] {(byte) format.kind()}));
+    }
+    return format.publicKey(
+        version
+            .grant(publicKeyGrant(format.kind()))
+            .orElseThrow(
+                () ->
+                    new BlindsumException(
+                        "this writer keyring has no public key for the column's scheme")));
+  }
+
+  private synchronized Optional<KeyVersion> reloadFor(int number) {
+    if (number > keyring.newestVersion()) {
+      reloadIf(reloaded -> reloaded.version(number).isPresent());
+    }
+    return keyring.version(number);
+  }
+
+  synchronized void moveOffVersion(int number) {
+    if (keyring.activeVersion() == number) {
+      reloadIf(reloaded -> reloaded.activeVersion() > number);
+    }
+  }
+
+  private void reloadIf(Predicate<Keyring> helps) {
+    if (System.nanoTime() - nextReload < 0) {
+      return;
+    }
+    nextReload = System.nanoTime() + RELOAD_PAUSE_NANOS;
+    Keyring reloaded = reload.get();
+    if (!reloaded.id().equals(keyring.id()) || reloaded.isWriter() != keyring.isWriter()) {
+      throw new BlindsumException(
+          "the keyring file now holds " + reloaded + " in place of " + keyring);
+    }
+    if (helps.test(reloaded)) {
+      keyring = reloaded;
+      nextReload = System.nanoTime();
+    }
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    schemeKeys.values().forEach(SchemeKey::close);
+  }
+}

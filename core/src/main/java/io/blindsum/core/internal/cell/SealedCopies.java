@@ -1,0 +1,62 @@
+package io.blindsum.core.internal.cell;
+
+import io.blindsum.core.internal.Primitives;
+import java.security.GeneralSecurityException;
+import javax.crypto.AEADBadTagException;
+import javax.crypto.Cipher;
+import javax.crypto.SecretKey;
+import javax.crypto.spec.GCMParameterSpec;
+
+/**
+ * AES-GCM over one column's sealed copies. Not thread-safe.
+ *
+ * <p>The nonce is eight zero bytes and the cell's counter. The associated data is the cell up to
+ * its sealed copy, the summand's digest and the column's binding. Both are built in arrays that
+ * serve cell after cell, and the cipher keeps its key schedule for as long as the stream lasts.
+ */
+final class SealedCopies {
+  private final Cipher cipher = Primitives.newGcm();
+  private final byte[] binding;
+  private final byte[] nonce = new byte[Primitives.NONCE_LENGTH];
+  private byte[] associated = {};
+
+  SealedCopies(byte[] binding) {
+    this.binding = binding;
+  }
+
+  /** Writes the sealed copy into a cell that is complete up to {@code start}. */
+  void seal(SecretKey key, byte[] padded, byte[] cell, int start, byte[] digest) {
+    try {
+      begin(Cipher.ENCRYPT_MODE, key, cell, start, digest);
+      cipher.doFinal(padded, 0, padded.length, cell, start);
+    } catch (GeneralSecurityException e) {
+      throw Primitives.broken(e);
+    }
+  }
+
+  /** Returns the padded value of an authentic cell. */
+  byte[] open(SecretKey key, byte[] cell, int start, int end, byte[] digest) {
+    try {
+      begin(Cipher.DECRYPT_MODE, key, cell, start, digest);
+      return cipher.doFinal(cell, start, end - start);
+    } catch (AEADBadTagException e) {
+      throw CellLayout.damaged();
+    } catch (GeneralSecurityException e) {
+      throw Primitives.broken(e);
+    }
+  }
+
+  private void begin(int mode, SecretKey key, byte[] cell, int start, byte[] digest)
+      throws GeneralSecurityException {
+    int length = start + digest.length + binding.length;
+    if (associated.length != length) {
+      associated = new byte[length];
+      System.arraycopy(binding, 0, associated, length - binding.length, binding.length);
+    }
+    System.arraycopy(cell, 0, associated, 0, start);
+    System.arraycopy(digest, 0, associated, start, digest.length);
+    System.arraycopy(cell, CellLayout.COUNTER, nonce, nonce.length - Integer.BYTES, Integer.BYTES);
+    cipher.init(mode, key, new GCMParameterSpec(8 * Primitives.TAG_LENGTH, nonce));
+    cipher.updateAAD(associated);
+  }
+}

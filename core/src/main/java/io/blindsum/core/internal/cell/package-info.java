@@ -1,0 +1,8 @@
+/**
+ * Turns a column's values into cells and back. Start at {@link
+ * io.blindsum.core.internal.cell.CellEngine}.
+ */
+@NullMarked
+package io.blindsum.core.internal.cell;
+
+import org.jspecify.annotations.NullMarked;

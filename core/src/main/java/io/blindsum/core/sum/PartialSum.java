@@ -1,0 +1,177 @@
+package io.blindsum.core.sum;
+
+import io.blindsum.core.BlindsumException;
+import io.blindsum.core.cell.CellHeader;
+import io.blindsum.core.cell.ColumnSpec;
+import io.blindsum.core.cell.Folding;
+import io.blindsum.core.internal.cell.CellEngine;
+import io.blindsum.core.internal.cell.CellFormat;
+import io.blindsum.core.internal.cell.ColumnCipher;
+import io.blindsum.core.internal.cell.HeaderSum;
+import io.blindsum.core.internal.cell.Schemes;
+import io.blindsum.core.keys.KeyVersion;
+import io.blindsum.core.keys.Keyring;
+import io.blindsum.core.scheme.SummandFormat;
+import java.io.ByteArrayOutputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.BufferUnderflowException;
+import java.nio.ByteBuffer;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.zip.CRC32C;
+
+/**
+ * A running total of one column's cells. Adding and merging take no key, so any machine may do
+ * them, and only the keyring's holder can {@linkplain #decrypt finish} the sum. The cells may
+ * differ in scheme, scale and key version. Not thread-safe.
+ *
+ * <p>Like a sum on the server, it shows accidental damage, and cannot show that a cell was left out
+ * or added twice. Every failure is a {@link BlindsumException}.
+ */
+public final class PartialSum {
+  private static final byte FORMAT = 1;
+
+  private final Map<CellHeader, HeaderSum> parts = new LinkedHashMap<>();
+
+  /** An empty sum, which takes the cells of every scheme but Paillier. */
+  public PartialSum() {}
+
+  /**
+   * An empty sum that also takes the Paillier cells that this column has under any version of the
+   * keyring. It holds their public moduli, and no secret.
+   */
+  public static PartialSum withPublicKeys(Keyring keyring, ColumnSpec column) {
+    PartialSum sum = new PartialSum();
+    try (CellEngine engine = CellEngine.create(keyring)) {
+      ColumnCipher cipher = engine.column(column);
+      CellHeader now = cipher.currentHeader();
+      for (KeyVersion version : keyring.versions()) {
+        CellHeader header = new CellHeader(version.number(), now.keyringId(), now.kind(), 0);
+        if (cipher.folding(header).orElse(null) instanceof Folding.MultiplyModulo product) {
+          sum.parts.put(
+              header, new HeaderSum(Folding.Operation.MULTIPLY_MODULO, product.modulus()));
+        }
+      }
+    }
+    return sum;
+  }
+
+  /** Reads what {@link #toBytes} gave. */
+  public static PartialSum fromBytes(byte[] bytes) {
+    PartialSum sum = new PartialSum();
+    int end = bytes.length - Integer.BYTES;
+    if (end < 1 || ByteBuffer.wrap(bytes).getInt(end) != checksum(bytes, end)) {
+      throw new BlindsumException("The partial sum's bytes are damaged");
+    }
+    ByteBuffer in = ByteBuffer.wrap(bytes, 0, end);
+    try {
+      if (in.get() != FORMAT) {
+        throw new BlindsumException("The partial sum is from a newer release");
+      }
+      while (in.hasRemaining()) {
+        CellHeader header = CellHeader.of(in);
+        in.position(in.position() + CellHeader.LENGTH);
+        sum.parts.put(header, HeaderSum.read(Schemes.format(header.kind()).operation(), in));
+      }
+    } catch (BufferUnderflowException
+        | IllegalArgumentException
+        | IndexOutOfBoundsException
+        | ArithmeticException e) {
+      throw new BlindsumException("The partial sum's bytes are malformed", e);
+    }
+    return sum;
+  }
+
+  /** Adds a cell, and does not move the buffer's position. One that is refused changes nothing. */
+  public void add(ByteBuffer cell) {
+    CellHeader header = CellHeader.of(cell);
+    if (!header.hasSummand()) {
+      throw new BlindsumException("The cell has no summand: it is sealed only, or has equality");
+    }
+    SummandFormat format = Schemes.format(header.kind());
+    byte[] bytes = new byte[cell.remaining()];
+    cell.get(cell.position(), bytes);
+    parts.computeIfAbsent(header, key -> newPart(header, format)).add(bytes, format);
+  }
+
+  private HeaderSum newPart(CellHeader header, SummandFormat format) {
+    if (format.operation() != Folding.Operation.MULTIPLY_MODULO) {
+      return new HeaderSum(format.operation(), BigInteger.ZERO);
+    }
+    HeaderSum sameKey =
+        parts.get(new CellHeader(header.keyVersion(), header.keyringId(), header.kind(), 0));
+    if (sameKey == null) {
+      throw new BlindsumException(
+          "The sum lacks the cell's public key. Start it with withPublicKeys");
+    }
+    return sameKey.newEmpty();
+  }
+
+  /** Adds the cells of another sum, which stays as it is. */
+  public void merge(PartialSum other) {
+    if (other.equals(this)) {
+      throw new BlindsumException("A sum cannot be merged with itself");
+    }
+    other.parts.forEach(
+        (header, part) -> parts.computeIfAbsent(header, key -> part.newEmpty()).merge(part));
+  }
+
+  /** How many cells were added. */
+  public long count() {
+    return parts.values().stream().mapToLong(HeaderSum::count).sum();
+  }
+
+  /** The sum as bytes, for another process of the same release. They hold no secret. */
+  public byte[] toBytes() {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (DataOutputStream out = new DataOutputStream(bytes)) {
+      out.writeByte(FORMAT);
+
+      for (Map.Entry<CellHeader, HeaderSum> part : parts.entrySet()) {
+        out.write(part.getKey().toBytes());
+        part.getValue().write(out);
+      }
+      out.writeInt(checksum(bytes.toByteArray(), bytes.size()));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return bytes.toByteArray();
+  }
+
+  /** Checks and decrypts the total of a column of numbers. That of no cell is 0. */
+  public BigDecimal decrypt(Keyring keyring, ColumnSpec column) {
+    BigDecimal total = BigDecimal.ZERO;
+    try (CellEngine engine = CellEngine.create(keyring)) {
+      for (Map.Entry<CellHeader, HeaderSum> part : parts.entrySet()) {
+        if (part.getValue().count() != 0) {
+          Folding folding = engine.column(column).folding(part.getKey()).orElseThrow();
+          total =
+              total.add(
+                  new BigDecimal(decrypt(part.getValue(), folding, column), part.getKey().scale()));
+        }
+      }
+    }
+    return total;
+  }
+
+  private static BigInteger decrypt(HeaderSum part, Folding folding, ColumnSpec column) {
+    try {
+      if (column.vectorLength() != 0) {
+        throw new BlindsumException("a partial sum gives numbers, not vectors");
+      }
+      return part.decrypt(folding).integer();
+    } catch (BlindsumException e) {
+      throw CellFormat.failure(column, e);
+    }
+  }
+
+  private static int checksum(byte[] bytes, int length) {
+    CRC32C crc = new CRC32C();
+    crc.update(bytes, 0, length);
+    return (int) crc.getValue();
+  }
+}

@@ -1,0 +1,128 @@
+package io.blindsum.core.sum;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.blindsum.core.BlindsumException;
+import io.blindsum.core.cell.ColumnSpec;
+import io.blindsum.core.cell.Summand;
+import io.blindsum.core.internal.cell.CellEngine;
+import io.blindsum.core.internal.cell.ColumnCipher;
+import io.blindsum.core.keys.Keyring;
+import java.math.BigDecimal;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class PartialSumTest {
+  private static final Keyring FIRST = Keyring.generate();
+  private static final Keyring ROTATED = FIRST.rotate().activate();
+
+  @ParameterizedTest
+  @ValueSource(strings = {"symmetria", "paillier"})
+  void should_add_across_merges_bytes_scales_key_versions_and_repeats(String scheme) {
+    ColumnSpec column = column(scheme, 2);
+    byte[] empty = PartialSum.withPublicKeys(ROTATED, column).toBytes();
+    List<ByteBuffer> cells = new ArrayList<>(seal(FIRST, column, 150, -25, 1));
+    cells.addAll(seal(ROTATED, column(scheme, 3), 1001, 2));
+    cells.addAll(seal(ROTATED, column("symmetria", 0), 7));
+    cells.add(cells.get(0));
+
+    PartialSum total = PartialSum.fromBytes(empty);
+    for (List<ByteBuffer> share :
+        List.of(cells.subList(0, 2), cells.subList(2, 2), cells.subList(2, 7))) {
+      PartialSum part = PartialSum.fromBytes(empty);
+      share.forEach(part::add);
+      total.merge(PartialSum.fromBytes(part.toBytes()));
+    }
+
+    assertThat(total.count()).isEqualTo(7);
+    assertThat(total.decrypt(ROTATED, column)).isEqualTo(new BigDecimal("10.763"));
+  }
+
+  @Test
+  void should_give_zero_for_no_cell() {
+    assertThat(new PartialSum().decrypt(FIRST, column("symmetria", 2))).isZero();
+  }
+
+  @Test
+  void should_keep_consecutive_ids_as_one_run() {
+    PartialSum sum = new PartialSum();
+    seal(FIRST, column("symmetria", 0), new long[5000]).forEach(sum::add);
+
+    assertThat(sum.toBytes()).hasSizeLessThan(120);
+  }
+
+  @Test
+  void should_refuse_what_it_cannot_add_and_stay_as_it_was() {
+    ColumnSpec column = column("symmetria", 0);
+    ByteBuffer good = seal(FIRST, column, 5).get(0);
+    PartialSum sum = new PartialSum();
+    sum.add(good);
+
+    Map.of(
+            "no summand", seal(FIRST, ColumnSpec.builder("a.b.c", "decimal").build(), 1).get(0),
+            "public key", seal(FIRST, column("paillier", 0), 1).get(0),
+            "damaged", good.slice(0, 40),
+            "too short", ByteBuffer.allocate(3))
+        .forEach(
+            (cause, cell) ->
+                assertThatThrownBy(() -> sum.add(cell))
+                    .isInstanceOf(BlindsumException.class)
+                    .hasMessageContaining(cause));
+    assertThatThrownBy(() -> sum.merge(sum)).hasMessageContaining("itself");
+    assertThat(sum.decrypt(FIRST, column)).isEqualTo("5");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"symmetria", "paillier"})
+  void should_name_the_column_of_a_damaged_cell(String scheme) {
+    ColumnSpec column = column(scheme, 0);
+    ByteBuffer cell = seal(FIRST, column, 5).get(0);
+    cell.put(cell.limit() - 20, (byte) ~cell.get(cell.limit() - 20));
+    PartialSum sum = PartialSum.withPublicKeys(FIRST, column);
+    sum.add(cell);
+
+    assertThatThrownBy(() -> sum.decrypt(FIRST, column))
+        .isInstanceOf(BlindsumException.class)
+        .hasMessageContaining("a.b.c");
+  }
+
+  @Test
+  void should_refuse_bytes_that_are_cut_short_or_changed() {
+    ColumnSpec column = column("symmetria", 1);
+    PartialSum sum = new PartialSum();
+    seal(FIRST, column, 5, 6).forEach(sum::add);
+    byte[] bytes = sum.toBytes();
+
+    for (int i = 0; i < bytes.length; i++) {
+      for (int flip : new int[] {1, 0x80}) {
+        byte[] changed = bytes.clone();
+        changed[i] ^= (byte) flip;
+        assertThatThrownBy(() -> PartialSum.fromBytes(changed))
+            .as("byte %d", i)
+            .isInstanceOf(BlindsumException.class);
+      }
+      byte[] cut = Arrays.copyOf(bytes, i);
+      assertThatThrownBy(() -> PartialSum.fromBytes(cut)).isInstanceOf(BlindsumException.class);
+    }
+  }
+
+  private static ColumnSpec column(String scheme, int scale) {
+    return ColumnSpec.builder("a.b.c", "decimal").summable(scheme, "direct", scale).build();
+  }
+
+  private static List<ByteBuffer> seal(Keyring keyring, ColumnSpec column, long... summands) {
+    try (CellEngine engine = CellEngine.create(keyring)) {
+      ColumnCipher cipher = engine.column(column);
+      return Arrays.stream(summands)
+          .mapToObj(each -> cipher.seal(ByteBuffer.allocate(1), Summand.of(each)))
+          .toList();
+    }
+  }
+}

@@ -1,5 +1,0 @@
-/** {@code blindsum mpi}: commands whose work is shared between the ranks of an Open MPI job. */
-@NullMarked
-package io.blindsum.mpi;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,198 @@
+package io.blindsum.privatequery;
+
+import io.blindsum.core.BlindsumException;
+import io.blindsum.privatequery.internal.party.AnalystStore;
+import io.blindsum.privatequery.internal.party.RoutePlanner;
+import io.blindsum.privatequery.internal.plan.ParallelTasks;
+import io.blindsum.privatequery.internal.plan.QueryPlan;
+import io.blindsum.privatequery.internal.plan.Reply;
+import io.blindsum.privatequery.internal.query.QueryShape;
+import io.blindsum.privatequery.internal.query.ShapeCodec;
+import io.blindsum.privatequery.internal.sql.AnalystQuery;
+import io.blindsum.privatequery.internal.sql.SqlText;
+import io.blindsum.privatequery.internal.table.TableInfo;
+import io.blindsum.privatequery.internal.wire.Channel;
+import io.blindsum.privatequery.internal.wire.MessageDecoder;
+import io.blindsum.privatequery.internal.wire.MessageEncoder;
+import io.blindsum.privatequery.internal.wire.ProviderCall;
+import io.blindsum.privatequery.internal.wire.Rejection;
+import io.blindsum.privatequery.internal.wire.Sha256;
+import io.blindsum.privatequery.route.Route;
+import io.blindsum.seal.internal.bfv.BfvKey;
+import io.blindsum.seal.internal.bfv.BfvParameters;
+import java.math.BigInteger;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The analyst's side of the protocol. Thread-safe: queries take turns. */
+final class QueryClient implements AutoCloseable {
+  private static final int MOST_ATTEMPTS = 5;
+
+  private record Metadata(TableInfo table, String hash) {
+    static Metadata read(byte[] message) {
+      return new Metadata(TableInfo.read(message), Sha256.hex(message));
+    }
+  }
+
+  /** A secret key, and the id under which the provider has its evaluation keys. */
+  private record Identity(BfvKey key, String id) {}
+
+  private record PlannedQuery(Metadata metadata, AnalystQuery query, QueryPlan plan) {}
+
+  private final Channel provider;
+  private final AnalystStore store;
+  private final Map<String, Metadata> tables = new HashMap<>();
+  private final Map<Route, Identity> identities = new EnumMap<>(Route.class);
+  private boolean closed;
+
+  QueryClient(Channel provider, AnalystStore store) {
+    this.provider = provider;
+    this.store = store;
+  }
+
+  synchronized Answer ask(String sql, Route route) {
+    if (closed) {
+      throw new BlindsumException("The analyst is closed.");
+    }
+    SqlText text = SqlText.parse(sql);
+    for (int attempt = 1; ; attempt++) {
+      PlannedQuery planned = plan(text, route);
+      Identity identity = identity(planned.plan().route());
+      try {
+        return exchange(planned, identity);
+      } catch (Rejection rejection) {
+        if (rejection.status() == Rejection.STALE_METADATA && attempt < MOST_ATTEMPTS) {
+          fetch(text.table());
+        } else if (rejection.status() == Rejection.UNKNOWN_KEYS && attempt < MOST_ATTEMPTS) {
+          enrol(planned.plan().route());
+        } else {
+          throw rejection;
+        }
+      }
+    }
+  }
+
+  /** Describes what {@link #ask} would do and reveal. It fetches only the table's metadata. */
+  synchronized String explain(String sql, Route route) {
+    SqlText text = SqlText.parse(sql);
+    PlannedQuery planned = plan(text, route, fetch(text.table()));
+    QueryPlan plan = planned.plan();
+    long bytes = (long) plan.questionCount() * plan.parameters().ciphertextBytes(plan.level());
+    return "Route: %s%nThe provider sees the filter as: %s%nEncrypted request: %d bytes"
+        .formatted(
+            plan.describe(),
+            planned.query().shape().filter().describe(planned.metadata().table()),
+            bytes);
+  }
+
+  private PlannedQuery plan(SqlText text, Route route) {
+    Optional<Metadata> known =
+        Optional.ofNullable(tables.get(text.table()))
+            .or(() -> store.read("table " + text.table(), Metadata::read));
+    if (known.isPresent()) {
+      tables.put(text.table(), known.get());
+      try {
+        return plan(text, route, known.get());
+      } catch (BlindsumException ignored) {
+        // The table may have changed to suit the query. If not, it fails again below.
+      }
+    }
+    return plan(text, route, fetch(text.table()));
+  }
+
+  private static PlannedQuery plan(SqlText text, Route route, Metadata metadata) {
+    AnalystQuery query = text.bind(metadata.table());
+    // Reading the shape back as the provider will applies its limits before anything is sent.
+    MessageEncoder out = new MessageEncoder();
+    ShapeCodec.write(query.shape(), out);
+    QueryShape shape = ShapeCodec.read(new MessageDecoder(out.finish()), metadata.table());
+    return new PlannedQuery(metadata, query, RoutePlanner.plan(metadata.table(), shape, route));
+  }
+
+  private Metadata fetch(String table) {
+    byte[] message =
+        provider.exchange(ProviderCall.METADATA, new MessageEncoder().text(table).finish());
+    Metadata metadata = Metadata.read(message);
+    store.write("table " + table, message);
+    tables.put(table, metadata);
+    return metadata;
+  }
+
+  private Identity identity(Route route) {
+    Identity identity =
+        Optional.ofNullable(identities.get(route))
+            .or(() -> store.read("keys " + route, page -> readIdentity(route, page)))
+            .orElseGet(() -> enrol(route));
+    identities.put(route, identity);
+    return identity;
+  }
+
+  private static Identity readIdentity(Route route, byte[] page) {
+    BfvParameters parameters = RoutePlanner.parameters(route);
+    MessageDecoder in = new MessageDecoder(page);
+    byte[] secret = in.bytes(parameters.slots());
+    return new Identity(new BfvKey(parameters, secret), in.text(Sha256.HEX_LENGTH));
+  }
+
+  /** Makes a new secret key, and gives the provider its evaluation keys. */
+  private Identity enrol(Route route) {
+    byte[] secret = BfvKey.newSecret(RoutePlanner.parameters(route));
+    BfvKey key = new BfvKey(RoutePlanner.parameters(route), secret);
+    try {
+      byte[] upload = new MessageEncoder().choice(route).bytes(key.evaluationKeys()).finish();
+      String id =
+          new MessageDecoder(provider.exchange(ProviderCall.KEYS, upload)).text(Sha256.HEX_LENGTH);
+      store.write("keys " + route, new MessageEncoder().bytes(secret).text(id).finish());
+      Identity identity = new Identity(key, id);
+      Identity former = identities.put(route, identity);
+      if (former != null) {
+        former.key().close();
+      }
+      return identity;
+    } catch (RuntimeException e) {
+      key.close();
+      throw e;
+    } finally {
+      Arrays.fill(secret, (byte) 0);
+    }
+  }
+
+  private Answer exchange(PlannedQuery planned, Identity identity) {
+    AnalystQuery query = planned.query();
+    QueryPlan plan = planned.plan();
+    BfvKey key = identity.key();
+    MessageEncoder out = new MessageEncoder();
+    out.text(planned.metadata().table().name()).text(planned.metadata().hash());
+    ShapeCodec.write(query.shape(), out.text(identity.id()).choice(plan.route()));
+    List<long[]> questions = plan.questions(query.cuts());
+    List<byte[]> encrypted =
+        ParallelTasks.map(
+            questions.size(),
+            index -> key.encrypt(questions.get(index), plan.level()).toBytes(plan.parameters()));
+    byte[] request = out.list(encrypted, out::bytes).finish();
+
+    byte[] response = provider.exchange(ProviderCall.QUERY, request);
+
+    Reply reply = Reply.read(response, plan.parameters());
+    List<long[]> answers =
+        ParallelTasks.map(reply.answers().size(), index -> key.decrypt(reply.answers().get(index)));
+    BigInteger[][] sums = plan.sums(query.cuts(), reply.groups(), reply.digits(), answers);
+    return new Answer(
+        query.labels(),
+        query.rows(reply.groups(), sums),
+        plan.route(),
+        request.length,
+        response.length);
+  }
+
+  @Override
+  public synchronized void close() {
+    closed = true;
+    identities.values().forEach(identity -> identity.key().close());
+    identities.clear();
+  }
+}
