@@ -18,25 +18,13 @@ import org.jspecify.annotations.Nullable;
  * The execution info of what was sent, as if the application's own statement had been. A safe
  * paging state from it therefore matches that statement. Immutable.
  */
-final class ApplicationInfo implements ExecutionInfo {
-  private final ExecutionInfo sent;
-  private final Statement<?> statement;
-  private final @Nullable ByteBuffer pagingState;
-  private final AttachmentPoint session;
-  private final List<String> warnings;
-
-  ApplicationInfo(
-      ExecutionInfo sent,
-      Statement<?> statement,
-      @Nullable ByteBuffer pagingState,
-      AttachmentPoint session,
-      List<String> warnings) {
-    this.sent = sent;
-    this.statement = statement;
-    this.pagingState = pagingState;
-    this.session = session;
-    this.warnings = warnings;
-  }
+record ApplicationInfo(
+    ExecutionInfo sent,
+    Statement<?> statement,
+    @Nullable ByteBuffer getPagingState,
+    AttachmentPoint session,
+    List<String> getWarnings)
+    implements ExecutionInfo {
 
   @Override
   @Deprecated
@@ -45,13 +33,10 @@ final class ApplicationInfo implements ExecutionInfo {
   }
 
   @Override
-  public @Nullable ByteBuffer getPagingState() {
-    return pagingState;
-  }
-
-  @Override
   public @Nullable PagingState getSafePagingState() {
-    return pagingState == null ? null : new DefaultPagingState(pagingState, statement, session);
+    return getPagingState == null
+        ? null
+        : new DefaultPagingState(getPagingState, statement, session);
   }
 
   @Override
@@ -72,11 +57,6 @@ final class ApplicationInfo implements ExecutionInfo {
   @Override
   public List<Map.Entry<Node, Throwable>> getErrors() {
     return sent.getErrors();
-  }
-
-  @Override
-  public List<String> getWarnings() {
-    return warnings;
   }
 
   @Override

@@ -36,18 +36,11 @@ import java.util.function.UnaryOperator;
  * Copies schema metadata with the application's types in place of the encrypted columns' blobs, and
  * without the records of protected tables.
  */
-final class ApplicationSchema {
-  private final KeyspaceMetadata keyspace;
-  private final Policy policy;
-
-  private ApplicationSchema(KeyspaceMetadata keyspace, Policy policy) {
-    this.keyspace = keyspace;
-    this.policy = policy;
-  }
+record ApplicationSchema(KeyspaceMetadata keyspace, Policy policy) {
 
   static Map<CqlIdentifier, KeyspaceMetadata> keyspaces(
       Map<CqlIdentifier, KeyspaceMetadata> stored, Policy policy) {
-    return mapValues(stored, keyspace -> new ApplicationSchema(keyspace, policy).keyspace());
+    return mapValues(stored, keyspace -> new ApplicationSchema(keyspace, policy).shown());
   }
 
   /** The nodes and tokens of {@code cluster}, with other keyspaces. */
@@ -63,7 +56,7 @@ final class ApplicationSchema {
       Optional<String> getClusterName)
       implements Metadata {}
 
-  private KeyspaceMetadata keyspace() {
+  private KeyspaceMetadata shown() {
     Map<CqlIdentifier, TableMetadata> tables = new LinkedHashMap<>(keyspace.getTables());
     Map<CqlIdentifier, TablePolicy> byStoredName = new HashMap<>();
     for (TablePolicy candidate : policy.tables()) {

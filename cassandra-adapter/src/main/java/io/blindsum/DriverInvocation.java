@@ -7,6 +7,7 @@ import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.datastax.oss.driver.api.core.cql.Statement;
 import com.datastax.oss.driver.api.core.type.DataType;
 import com.datastax.oss.driver.api.core.type.ListType;
+import com.datastax.oss.driver.api.core.type.codec.registry.CodecRegistry;
 import com.datastax.oss.driver.internal.core.cql.Conversions;
 import io.blindsum.internal.backend.Attributes;
 import io.blindsum.internal.backend.Query;
@@ -22,113 +23,91 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A bound or simple statement of the driver's, as the engine sees it. */
-sealed interface DriverInvocation extends Invocation {
-  /** A bound statement, whose values are bytes already. */
-  record OfBound(BoundStatement statement, PreparedPlan prepared, DriverContext context)
-      implements DriverInvocation {
-    @Override
-    public String text() {
-      return statement.getPreparedStatement().getQuery();
-    }
-
-    @Override
-    public List<@Nullable ByteBuffer> values() {
-      return statement.getValues();
-    }
-
-    @Override
-    public Map<String, @Nullable ByteBuffer> namedValues() {
-      return Map.of();
-    }
-
-    /** The statement may have been prepared when its column had another type. */
-    @Override
-    public boolean fits(BlobValues.BlobMarker marker, DataType expected) {
-      return BlobValues.fits(expected, statement.getType(marker.index()));
-    }
-
-    @Override
-    public @Nullable ByteBuffer bytesOf(BlobValues.BlobMarker marker) {
-      return statement.getBytesUnsafe(marker.index());
-    }
-
-    @Override
-    public Query unchanged() {
-      return new Query.BoundQuery(
-          new DriverPrepared(statement.getPreparedStatement()),
-          ByteRow.copyOf(values()),
-          attributes());
-    }
+/**
+ * A statement of the driver's, as the engine sees it. A bound one has its values as bytes already,
+ * and those of a simple one are encoded by their Java classes.
+ *
+ * @param prepared null for a simple statement
+ */
+record DriverInvocation(
+    Statement<?> statement, @Nullable PreparedPlan prepared, DriverContext context)
+    implements Invocation {
+  @Override
+  public String text() {
+    return prepared != null ? bound().getPreparedStatement().getQuery() : simple().getQuery();
   }
-
-  /** A simple statement, whose values the driver encodes by their Java classes. */
-  record OfSimple(SimpleStatement statement, DriverContext context) implements DriverInvocation {
-    @Override
-    public String text() {
-      return statement.getQuery();
-    }
-
-    @Override
-    public @Nullable PreparedPlan prepared() {
-      return null;
-    }
-
-    @Override
-    public List<@Nullable ByteBuffer> values() {
-      return Conversions.encode(
-          statement.getPositionalValues(),
-          context.getCodecRegistry(),
-          context.getProtocolVersion());
-    }
-
-    @Override
-    public Map<String, @Nullable ByteBuffer> namedValues() {
-      return Conversions.encode(
-          statement.getNamedValues(), context.getCodecRegistry(), context.getProtocolVersion());
-    }
-
-    @Override
-    public boolean fits(BlobValues.BlobMarker marker, DataType expected) {
-      return fits(valueOf(marker), expected);
-    }
-
-    private boolean fits(@Nullable Object value, DataType expected) {
-      if (value == null || value instanceof ByteBuffer) {
-        return true;
-      } else if (expected instanceof ListType list && value instanceof Collection<?> elements) {
-        return elements.stream().allMatch(each -> fits(each, list.getElementType()));
-      }
-      return BlobValues.fits(expected, context.getCodecRegistry().codecFor(value).getCqlType());
-    }
-
-    @Override
-    public @Nullable ByteBuffer bytesOf(BlobValues.BlobMarker marker) {
-      Object value = valueOf(marker);
-      return value == null
-          ? null
-          : context.getCodecRegistry().codecFor(value).encode(value, ProtocolVersion.DEFAULT);
-    }
-
-    private @Nullable Object valueOf(BlobValues.BlobMarker marker) {
-      List<Object> positional = statement.getPositionalValues();
-      return marker.index() < positional.size()
-          ? positional.get(marker.index())
-          : statement.getNamedValues().get(marker.name());
-    }
-
-    @Override
-    public Query unchanged() {
-      return new Query.TextQuery(text(), ByteRow.copyOf(values()), attributes());
-    }
-  }
-
-  Statement<?> statement();
-
-  DriverContext context();
 
   @Override
-  default Attributes attributes() {
-    return DriverStatements.attributesOf(statement(), context());
+  public List<@Nullable ByteBuffer> values() {
+    return prepared != null
+        ? bound().getValues()
+        : Conversions.encode(
+            simple().getPositionalValues(), codecs(), context.getProtocolVersion());
+  }
+
+  @Override
+  public Map<String, @Nullable ByteBuffer> namedValues() {
+    return prepared != null
+        ? Map.of()
+        : Conversions.encode(simple().getNamedValues(), codecs(), context.getProtocolVersion());
+  }
+
+  @Override
+  public Attributes attributes() {
+    return DriverStatements.attributesOf(statement, context);
+  }
+
+  @Override
+  public Query unchanged() {
+    ByteRow values = ByteRow.copyOf(values());
+    return prepared != null
+        ? new Query.BoundQuery(
+            new DriverPrepared(bound().getPreparedStatement()), values, attributes())
+        : new Query.TextQuery(text(), values, attributes());
+  }
+
+  /** A statement may have been prepared when its column had another type. */
+  @Override
+  public boolean fits(BlobValues.BlobMarker marker, DataType expected) {
+    return prepared != null
+        ? BlobValues.fits(expected, bound().getType(marker.index()))
+        : fits(objectOf(marker), expected);
+  }
+
+  private boolean fits(@Nullable Object value, DataType expected) {
+    if (value == null || value instanceof ByteBuffer) {
+      return true;
+    } else if (expected instanceof ListType list && value instanceof Collection<?> elements) {
+      return elements.stream().allMatch(each -> fits(each, list.getElementType()));
+    }
+    return BlobValues.fits(expected, codecs().codecFor(value).getCqlType());
+  }
+
+  @Override
+  public @Nullable ByteBuffer bytesOf(BlobValues.BlobMarker marker) {
+    if (prepared != null) {
+      return bound().getBytesUnsafe(marker.index());
+    }
+    Object value = objectOf(marker);
+    return value == null ? null : codecs().codecFor(value).encode(value, ProtocolVersion.DEFAULT);
+  }
+
+  private @Nullable Object objectOf(BlobValues.BlobMarker marker) {
+    List<Object> positional = simple().getPositionalValues();
+    return marker.index() < positional.size()
+        ? positional.get(marker.index())
+        : simple().getNamedValues().get(marker.name());
+  }
+
+  private BoundStatement bound() {
+    return (BoundStatement) statement;
+  }
+
+  private SimpleStatement simple() {
+    return (SimpleStatement) statement;
+  }
+
+  private CodecRegistry codecs() {
+    return context.getCodecRegistry();
   }
 }

@@ -1,6 +1,7 @@
 package io.blindsum;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
+import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.DriverException;
 import com.datastax.oss.driver.api.core.context.DriverContext;
 import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
@@ -9,13 +10,14 @@ import com.datastax.oss.driver.api.core.cql.BatchableStatement;
 import com.datastax.oss.driver.api.core.cql.BoundStatement;
 import com.datastax.oss.driver.api.core.cql.ColumnDefinitions;
 import com.datastax.oss.driver.api.core.cql.ExecutionInfo;
-import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.datastax.oss.driver.api.core.cql.Statement;
 import com.datastax.oss.driver.api.core.servererrors.InvalidQueryException;
 import com.datastax.oss.driver.api.core.servererrors.SyntaxError;
+import com.datastax.oss.driver.internal.core.context.InternalDriverContext;
+import com.datastax.oss.driver.internal.core.cql.DefaultAsyncResultSet;
 import com.datastax.oss.driver.internal.core.cql.DefaultBoundStatement;
-import com.datastax.oss.driver.internal.core.cql.DefaultRow;
+import com.datastax.oss.driver.internal.core.session.SessionWrapper;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.internal.backend.Attributes;
 import io.blindsum.internal.backend.Page;
@@ -26,9 +28,12 @@ import io.blindsum.internal.engine.Cursor;
 import io.blindsum.internal.engine.Invocation;
 import io.blindsum.internal.engine.Request;
 import io.blindsum.internal.plan.Refusal;
+import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.Queue;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
@@ -75,10 +80,9 @@ final class DriverRequest implements Request<AsyncResultSet> {
 
   private Invocation invocationOf(Statement<?> statement) {
     if (statement instanceof BoundStatement bound) {
-      return new DriverInvocation.OfBound(
-          bound, session.planOf(bound.getPreparedStatement()), context);
+      return new DriverInvocation(bound, session.planOf(bound.getPreparedStatement()), context);
     } else if (statement instanceof SimpleStatement simple) {
-      return new DriverInvocation.OfSimple(simple, context);
+      return new DriverInvocation(simple, null, context);
     }
     throw new Refusal(
         "An encrypted session cannot check a "
@@ -125,13 +129,14 @@ final class DriverRequest implements Request<AsyncResultSet> {
                 && bound.getPreparedStatement() instanceof ApplicationPrepared prepared
             ? prepared.definitions.get(page.columns())
             : ApplicationColumn.definitionsOf(page.columns());
-    List<Row> rows = new ArrayList<>(page.rows().size());
-    page.rows().forEach(row -> rows.add(new DefaultRow(columns, row.asList(), context)));
+    Queue<List<ByteBuffer>> rows = new ArrayDeque<>(page.rows().size());
+    page.rows().forEach(row -> rows.add(row.asList()));
     ExecutionInfo info =
         new ApplicationInfo(
             (ExecutionInfo) page.details(), source, page.pagingState(), context, page.warnings());
-    return new ApplicationResultSet(
-        columns, rows, info, next -> cursor.execute(new DriverRequest(session, next, false)));
+    CqlSession nextPages = page.pagingState() == null ? session : new NextPages(session, cursor);
+    return new DefaultAsyncResultSet(
+        columns, info, rows, nextPages, (InternalDriverContext) context);
   }
 
   @Override
@@ -165,5 +170,21 @@ final class DriverRequest implements Request<AsyncResultSet> {
       return explained;
     }
     return error;
+  }
+
+  /** What the driver's result asks for its next page. */
+  private static final class NextPages extends SessionWrapper implements CqlSession {
+    private final Cursor cursor;
+
+    NextPages(DefaultEncryptedSession session, Cursor cursor) {
+      super(session);
+      this.cursor = cursor;
+    }
+
+    @Override
+    public CompletionStage<AsyncResultSet> executeAsync(Statement<?> next) {
+      return cursor.execute(
+          new DriverRequest((DefaultEncryptedSession) getDelegate(), next, false));
+    }
   }
 }

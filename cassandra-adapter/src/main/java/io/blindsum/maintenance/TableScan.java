@@ -2,7 +2,7 @@ package io.blindsum.maintenance;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import io.blindsum.core.BlindsumException;
+import com.datastax.oss.driver.shaded.guava.common.util.concurrent.Uninterruptibles;
 import io.blindsum.internal.backend.RangeScan;
 import io.blindsum.internal.plan.Split;
 import io.blindsum.internal.rows.ColumnGroup;
@@ -71,31 +71,20 @@ final class TableScan {
     IntStream.range(0, parts).forEach(part -> scan.add(part, this));
     try {
       scan.next().get();
-    } catch (ExecutionException e) {
-      stop(threads);
+      checkpoint.delete();
+    } catch (ExecutionException | InterruptedException e) {
+      // The threads end after the row at hand, and only then is the checkpoint final.
+      scan.fail(e);
+      stopped = true;
+      threads.shutdown();
+      Uninterruptibles.awaitTerminationUninterruptibly(threads);
       checkpoint.save();
       if (e.getCause() instanceof Error error) {
         throw error;
       }
-      throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e);
-    } catch (InterruptedException e) {
-      scan.fail(e);
-      stop(threads);
-      Thread.currentThread().interrupt();
-      throw new BlindsumException("Interrupted", e);
+      throw e.getCause() instanceof RuntimeException cause ? cause : RowQueries.interrupted(e);
     } finally {
       threads.shutdown();
-    }
-    checkpoint.delete();
-  }
-
-  private void stop(ExecutorService threads) {
-    stopped = true;
-    threads.shutdown();
-    try {
-      threads.awaitTermination(Long.MAX_VALUE, TimeUnit.NANOSECONDS);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
     }
   }
 

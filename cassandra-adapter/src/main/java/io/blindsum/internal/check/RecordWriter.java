@@ -27,12 +27,7 @@ import org.jspecify.annotations.Nullable;
  * Changes the records of tables that exist. Cassandra has no conditional change of a schema, so
  * each change starts from a fresh one. Thread-safe.
  */
-public final class RecordWriter {
-  private final TableInspector inspector;
-
-  public RecordWriter(TableInspector inspector) {
-    this.inspector = inspector;
-  }
+public record RecordWriter(TableInspector inspector) {
 
   /** Brings the records up to date after a statement has changed the schema. */
   public void follow(SchemaChange change) {

@@ -19,20 +19,8 @@ import org.jspecify.annotations.Nullable;
  * schema, a sample of a table's cells or the keyring. Each is fetched at most once for a call.
  * Thread-safe.
  */
-final class Replanner {
+record Replanner(Backend backend, CellEngine engine, SampleCache samples, EngineExecutor executor) {
   private static final String SCHEMA = "schema";
-
-  private final Backend backend;
-  private final CellEngine engine;
-  private final SampleCache samples;
-  private final EngineExecutor executor;
-
-  Replanner(Backend backend, CellEngine engine, SampleCache samples, EngineExecutor executor) {
-    this.backend = backend;
-    this.engine = engine;
-    this.samples = samples;
-    this.executor = executor;
-  }
 
   /** Runs a step, which must send nothing if it throws. */
   void run(StepFuture<?> result, Runnable step) {

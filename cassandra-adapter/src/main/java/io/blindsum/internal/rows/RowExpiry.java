@@ -14,18 +14,8 @@ import org.jspecify.annotations.Nullable;
  * read repair would spread those. So where a table has read repair, a read in the present first
  * makes its live replicas alike, and then only one of them is asked at a time.
  */
-public final class RowExpiry {
+public record RowExpiry(ColumnGroup group, StoredRow row, @Nullable ConsistencyLevel level) {
   private static final long END_OF_TIME = Integer.MAX_VALUE - 1;
-
-  private final ColumnGroup group;
-  private final StoredRow row;
-  private final @Nullable ConsistencyLevel level;
-
-  private RowExpiry(ColumnGroup group, StoredRow row, @Nullable ConsistencyLevel level) {
-    this.group = group;
-    this.row = row;
-    this.level = level;
-  }
 
   static RowExpiry of(ColumnGroup group, StoredRow row) {
     if (!group.queries.repairsOnRead(group.table)) {

@@ -23,26 +23,15 @@ import java.util.stream.Stream;
  * <p>It relies on one rule: a write reaches the old table before the stored one. So a cell that is
  * read in the stored table, and after that is missing from the old one, was deleted, and a
  * tombstone at the cell's own write time can hide nothing newer.
+ *
+ * @param inserted whether rows are taken to come from INSERT, and so to outlive their columns
  */
-public final class RowMover {
+public record RowMover(TablePair tables, boolean inserted) {
   /**
    * CQL does not reveal the write time of a row that is only a key. Such a row is written or
    * deleted at time 0 and then at these many milliseconds before now, until that takes effect.
    */
   private static final List<Integer> GUESSED_AGES = List.of(60_000, 1000, 100, 10, 0, -100, -1000);
-
-  private final TablePair tables;
-  private final boolean inserted;
-
-  /**
-   * Makes a mover.
-   *
-   * @param inserted whether rows are taken to come from INSERT, and so to outlive their columns
-   */
-  public RowMover(TablePair tables, boolean inserted) {
-    this.tables = tables;
-    this.inserted = inserted;
-  }
 
   /**
    * Writes what a row of the old table holds. It writes no null, and twice does no harm.

@@ -116,8 +116,13 @@ public final class RowQueries {
     try {
       TimeUnit.NANOSECONDS.sleep(time.toNanos());
     } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new BlindsumException("Interrupted", e);
+      throw interrupted(e);
     }
+  }
+
+  /** Ends a job whose thread was interrupted, and keeps that status. */
+  public static BlindsumException interrupted(Exception cause) {
+    Thread.currentThread().interrupt();
+    return new BlindsumException("Interrupted", cause);
   }
 }

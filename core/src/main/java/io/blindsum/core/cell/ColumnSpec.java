@@ -1,116 +1,43 @@
 package io.blindsum.core.cell;
 
 import io.blindsum.core.BlindsumException;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** How one column is encrypted. Neither summable nor equality means sealed only. Immutable. */
-public final class ColumnSpec {
+/**
+ * How one column is encrypted. Neither summable nor equality means sealed only. A cell opens only
+ * under the context and the type that it was sealed with.
+ *
+ * @param context usually {@code keyspace.table.column}
+ * @param cqlType the type in its one canonical spelling
+ * @param fixedLength what every value is padded to, or 0 if lengths are only rounded up
+ * @param vectorLength 0 unless the column sums vectors
+ * @param equalityVersion the key version that an equality column stays on, or 0 for other columns
+ */
+public record ColumnSpec(
+    String context,
+    String cqlType,
+    int fixedLength,
+    Optional<String> scheme,
+    String encoder,
+    int scale,
+    int vectorLength,
+    int equalityVersion,
+    Map<String, String> options) {
   /** The encoder that caches nothing, which is the default. */
   public static final String DIRECT = "direct";
 
-  private final String context;
-  private final String cqlType;
-  private final int fixedLength;
-  private final @Nullable String scheme;
-  private final String encoder;
-  private final int scale;
-  private final int vectorLength;
-  private final int equalityVersion;
-  private final Map<String, String> options;
-
-  private ColumnSpec(Builder builder) {
-    context = builder.context;
-    cqlType = builder.cqlType;
-    fixedLength = builder.fixedLength;
-    scheme = builder.scheme;
-    encoder = builder.encoder;
-    scale = builder.scale;
-    vectorLength = builder.vectorLength;
-    equalityVersion = builder.equalityVersion;
-    options = builder.options;
-  }
-
-  /**
-   * A cell opens only under the context and the type that it was sealed with.
-   *
-   * @param context usually {@code keyspace.table.column}
-   * @param cqlType the type in its one canonical spelling
-   */
   public static Builder builder(String context, String cqlType) {
     return new Builder(context, cqlType);
   }
 
-  public String context() {
-    return context;
-  }
-
-  public String cqlType() {
-    return cqlType;
-  }
-
   public boolean isSummable() {
-    return scheme != null;
+    return scheme.isPresent();
   }
 
   public boolean isEquality() {
     return equalityVersion != 0;
-  }
-
-  public Optional<String> scheme() {
-    return Optional.ofNullable(scheme);
-  }
-
-  public String encoder() {
-    return encoder;
-  }
-
-  public int scale() {
-    return scale;
-  }
-
-  /** 0 unless the column sums vectors. */
-  public int vectorLength() {
-    return vectorLength;
-  }
-
-  /** The key version that an equality column stays on, or 0 for other columns. */
-  public int equalityVersion() {
-    return equalityVersion;
-  }
-
-  public Map<String, String> options() {
-    return options;
-  }
-
-  /** The length that every value is padded to, or 0 if lengths are only rounded up. */
-  public int fixedLength() {
-    return fixedLength;
-  }
-
-  private List<?> fields() {
-    return List.of(
-        context,
-        cqlType,
-        fixedLength,
-        scheme(),
-        encoder,
-        scale,
-        vectorLength,
-        equalityVersion,
-        options);
-  }
-
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof ColumnSpec that && fields().equals(that.fields());
-  }
-
-  @Override
-  public int hashCode() {
-    return fields().hashCode();
   }
 
   @Override
@@ -169,7 +96,16 @@ public final class ColumnSpec {
     }
 
     public ColumnSpec build() {
-      return new ColumnSpec(this);
+      return new ColumnSpec(
+          context,
+          cqlType,
+          fixedLength,
+          Optional.ofNullable(scheme),
+          encoder,
+          scale,
+          vectorLength,
+          equalityVersion,
+          options);
     }
 
     private int positive(int number, String what) {

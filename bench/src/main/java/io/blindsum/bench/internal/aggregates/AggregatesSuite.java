@@ -12,7 +12,7 @@ import io.blindsum.bench.BenchNode;
 import io.blindsum.bench.Plot;
 import io.blindsum.bench.Report;
 import io.blindsum.bench.Settings;
-import io.blindsum.bench.Suite;
+import io.blindsum.bench.internal.AbstractSuite;
 import io.blindsum.bench.internal.aggregates.PartTable.Partitioning;
 import io.blindsum.cluster.LocalCluster;
 import io.blindsum.core.BlindsumException;
@@ -28,36 +28,20 @@ import java.util.List;
 import java.util.Map;
 
 /** Sums TPC-H {@code part} in both modes, with the driver's and the server's default time-outs. */
-public final class AggregatesSuite implements Suite {
+public final class AggregatesSuite extends AbstractSuite {
   private static final List<String> PARTS =
       List.of("client", "server", "nothing", "partition", "paillier");
 
-  @Override
-  public String name() {
-    return "aggregates";
-  }
-
-  @Override
-  public String description() {
-    return "Sums in Cassandra by size, against its own sum and against fetching AES-GCM cells";
-  }
-
   /** With a {@code directory}, the node's data is kept there and the next run does not load. */
-  @Override
-  public Map<String, String> defaults() {
-    return Map.of(
-        "rows", "2000000",
-        "partition-rows", "500000",
-        "paillier-rows", "200000",
-        "rounds", "5",
-        "parts", String.join(",", PARTS),
-        "directory", "");
-  }
-
-  @Override
-  public Map<String, String> quickDefaults() {
-    return Map.of(
-        "rows", "200000", "partition-rows", "20000", "paillier-rows", "10000", "rounds", "5");
+  public AggregatesSuite() {
+    super(
+        "aggregates",
+        "Sums in Cassandra by size, against its own sum and against fetching AES-GCM cells",
+        "rows=2000000 partition-rows=500000 paillier-rows=200000 rounds=5"
+            + " parts="
+            + String.join(",", PARTS)
+            + " directory=",
+        "rows=200000 partition-rows=20000 paillier-rows=10000 rounds=5");
   }
 
   @Override

@@ -4,22 +4,17 @@ import io.blindsum.bench.cells.Encrypter;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.core.cell.CellHeader;
 import io.blindsum.core.cell.Folding;
-import io.blindsum.core.cell.IdRuns;
 import io.blindsum.core.cell.Summand;
 import io.blindsum.core.internal.cell.ColumnCipher;
+import io.blindsum.core.internal.cell.HeaderSum;
+import io.blindsum.core.internal.cell.Schemes;
+import io.blindsum.core.scheme.SummandFormat;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.List;
 
 /** Makes whole cells as the product stores them, with mask and sealed copy. Thread-safe. */
-public final class CellMaker implements Encrypter<ByteBuffer> {
-  private final ColumnCipher writer;
-  private final ColumnCipher reader;
-
-  CellMaker(ColumnCipher writer, ColumnCipher reader) {
-    this.writer = writer;
-    this.reader = reader;
-  }
+public record CellMaker(ColumnCipher writer, ColumnCipher reader) implements Encrypter<ByteBuffer> {
 
   @Override
   public ByteBuffer encrypt(long value) {
@@ -41,25 +36,19 @@ public final class CellMaker implements Encrypter<ByteBuffer> {
     return opened;
   }
 
-  /** Adds up the summands as a server does, and decrypts the sum. */
+  /** Adds the cells as the server would, and decrypts the sum. */
   public BigInteger foldAndDecrypt(List<ByteBuffer> cells) {
-    Folding folding = reader.folding(reader.header(cells.get(0))).orElseThrow();
-    if (folding instanceof Folding.AddWithIds symmetria) {
-      return addWithIds(symmetria, cells);
-    } else if (folding instanceof Folding.MultiplyModulo paillier) {
-      BigInteger product = BigInteger.ONE;
-      for (ByteBuffer cell : cells) {
-        BigInteger summand = fromEnd(cell, paillier.length(), paillier.length());
-        product = product.multiply(summand).mod(paillier.modulus());
-      }
-      return paillier.decrypt(product, cells.size());
-    }
-    BigInteger sum =
-        cells.stream()
-            .map(cell -> new BigInteger(bytes(cell, 0, cell.limit())))
-            .reduce(BigInteger::add)
-            .orElseThrow();
-    return ((Folding.NativeSum) folding).decrypt(sum, cells.size()).integer();
+    CellHeader header = reader.header(cells.get(0));
+    Folding folding = reader.folding(header).orElseThrow();
+    SummandFormat format = Schemes.format(header.kind());
+    HeaderSum sum =
+        new HeaderSum(
+            format.operation(),
+            folding instanceof Folding.MultiplyModulo product
+                ? product.modulus()
+                : BigInteger.ZERO);
+    cells.forEach(cell -> sum.add(cell.array(), format));
+    return sum.decrypt(folding).integer();
   }
 
   /** The bytes of the mask table, if the scheme has one. */
@@ -68,28 +57,5 @@ public final class CellMaker implements Encrypter<ByteBuffer> {
         .limit(1)
         .mapToLong(cache -> (long) cache.rowCount() * cache.rowLength())
         .sum();
-  }
-
-  private static BigInteger addWithIds(Folding.AddWithIds folding, List<ByteBuffer> cells) {
-    int half = Folding.AddWithIds.LENGTH / 2;
-    BigInteger values = BigInteger.ZERO;
-    BigInteger tags = BigInteger.ZERO;
-    IdRuns ids = new IdRuns();
-    for (ByteBuffer cell : cells) {
-      values = values.add(fromEnd(cell, 2 * half, half));
-      tags = tags.add(fromEnd(cell, half, half));
-      ids.add(cell.getLong(CellHeader.LENGTH), cell.getLong(CellHeader.LENGTH + Long.BYTES));
-    }
-    return folding.decrypt(values, tags, ids, cells.size());
-  }
-
-  private static BigInteger fromEnd(ByteBuffer cell, int distance, int length) {
-    return new BigInteger(1, bytes(cell, cell.limit() - distance, length));
-  }
-
-  private static byte[] bytes(ByteBuffer cell, int from, int length) {
-    byte[] bytes = new byte[length];
-    cell.get(from, bytes);
-    return bytes;
   }
 }

@@ -5,7 +5,7 @@ import io.blindsum.bench.Jmh;
 import io.blindsum.bench.Plot;
 import io.blindsum.bench.Report;
 import io.blindsum.bench.Settings;
-import io.blindsum.bench.Suite;
+import io.blindsum.bench.internal.AbstractSuite;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -14,25 +14,13 @@ import org.openjdk.jmh.runner.RunnerException;
 import org.openjdk.jmh.runner.options.TimeValue;
 
 /** Runs {@link EncryptionBenchmarks}, and reports times and ratios. */
-public final class EncryptionSuite implements Suite {
-  @Override
-  public String name() {
-    return "encryption";
-  }
-
-  @Override
-  public String description() {
-    return "Symmetria cells on one thread, against bare AES-GCM";
-  }
-
-  @Override
-  public Map<String, String> defaults() {
-    return Map.of("iterations", "20", "iteration-millis", "1000");
-  }
-
-  @Override
-  public Map<String, String> quickDefaults() {
-    return Map.of("iterations", "5", "iteration-millis", "350");
+public final class EncryptionSuite extends AbstractSuite {
+  public EncryptionSuite() {
+    super(
+        "encryption",
+        "Symmetria cells on one thread, against bare AES-GCM",
+        "iterations=20 iteration-millis=1000",
+        "iterations=5 iteration-millis=350");
   }
 
   @Override

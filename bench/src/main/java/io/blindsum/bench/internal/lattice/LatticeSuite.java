@@ -3,32 +3,20 @@ package io.blindsum.bench.internal.lattice;
 import io.blindsum.bench.Plot;
 import io.blindsum.bench.Report;
 import io.blindsum.bench.Settings;
-import io.blindsum.bench.Suite;
+import io.blindsum.bench.internal.AbstractSuite;
 import java.util.List;
 import java.util.Map;
 
 /** Measures CKKS and BGV. It needs no node. */
-public final class LatticeSuite implements Suite {
+public final class LatticeSuite extends AbstractSuite {
   private static final List<String> PARTS = List.of("cells", "published", "memory");
 
-  @Override
-  public String name() {
-    return "lattice";
-  }
-
-  @Override
-  public String description() {
-    return "CKKS and BGV cells against SEAL's encryption, ASEnc and FSEnc as published, leaks";
-  }
-
-  @Override
-  public Map<String, String> defaults() {
-    return Map.of("parts", String.join(",", PARTS), "rounds", "30", "operations", "100000");
-  }
-
-  @Override
-  public Map<String, String> quickDefaults() {
-    return Map.of("rounds", "10", "operations", "4000");
+  public LatticeSuite() {
+    super(
+        "lattice",
+        "CKKS and BGV cells against SEAL's encryption, ASEnc and FSEnc as published, leaks",
+        "parts=" + String.join(",", PARTS) + " rounds=30 operations=100000",
+        "rounds=10 operations=4000");
   }
 
   @Override

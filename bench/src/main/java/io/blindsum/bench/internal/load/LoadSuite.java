@@ -6,7 +6,7 @@ import io.blindsum.bench.Plot;
 import io.blindsum.bench.Race;
 import io.blindsum.bench.Report;
 import io.blindsum.bench.Settings;
-import io.blindsum.bench.Suite;
+import io.blindsum.bench.internal.AbstractSuite;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -18,7 +18,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Loads TPC-H {@code lineitem} encrypted, plain and with cqlsh, and then ten times as much. */
-public final class LoadSuite implements Suite {
+public final class LoadSuite extends AbstractSuite {
   private static final String PLAIN = "none";
   private static final double FULL_SCALE = 0.1;
 
@@ -26,28 +26,12 @@ public final class LoadSuite implements Suite {
   private static final String LAUNCHER_OPTIONS =
       "-XX:+UseParallelGC,-XX:FreqInlineSize=100,-XX:InlineSmallCode=1000,-XX:MaxInlineLevel=9";
 
-  @Override
-  public String name() {
-    return "load";
-  }
-
-  @Override
-  public String description() {
-    return "Loading TPC-H lineitem: four Symmetria columns against a plain table and cqlsh COPY";
-  }
-
-  @Override
-  public Map<String, String> defaults() {
-    return Map.of(
-        "scale", "0.1",
-        "rounds", "3",
-        "growth", "10",
-        "jvm", "-Xmx256m," + LAUNCHER_OPTIONS);
-  }
-
-  @Override
-  public Map<String, String> quickDefaults() {
-    return Map.of("scale", "0.02", "rounds", "2", "growth", "0");
+  public LoadSuite() {
+    super(
+        "load",
+        "Loading TPC-H lineitem: four Symmetria columns against a plain table and cqlsh COPY",
+        "scale=0.1 rounds=3 growth=10 jvm=-Xmx256m," + LAUNCHER_OPTIONS,
+        "scale=0.02 rounds=2 growth=0");
   }
 
   @Override

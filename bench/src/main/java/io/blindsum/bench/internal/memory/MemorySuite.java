@@ -4,16 +4,15 @@ import io.blindsum.bench.Estimate;
 import io.blindsum.bench.Plot;
 import io.blindsum.bench.Report;
 import io.blindsum.bench.Settings;
-import io.blindsum.bench.Suite;
-import io.blindsum.bench.internal.Programs;
+import io.blindsum.bench.internal.AbstractSuite;
 import io.blindsum.bench.internal.papers.DataSet;
+import io.blindsum.bench.internal.process.Programs;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 
 /** Runs each contender as a {@link MemoryProbe}, so that none sees another's memory. */
-public final class MemorySuite implements Suite {
+public final class MemorySuite extends AbstractSuite {
   private static final List<String> CONTENDERS =
       List.of(
           "javallier",
@@ -26,24 +25,12 @@ public final class MemorySuite implements Suite {
           "ckks-asenc",
           "ckks-fsenc");
 
-  @Override
-  public String name() {
-    return "memory";
-  }
-
-  @Override
-  public String description() {
-    return "What a process holds while it encrypts the COVID data";
-  }
-
-  @Override
-  public Map<String, String> defaults() {
-    return Map.of("contenders", String.join(",", CONTENDERS), "values", "341", "rounds", "5");
-  }
-
-  @Override
-  public Map<String, String> quickDefaults() {
-    return Map.of("values", "50", "rounds", "2");
+  public MemorySuite() {
+    super(
+        "memory",
+        "What a process holds while it encrypts the COVID data",
+        "contenders=" + String.join(",", CONTENDERS) + " values=341 rounds=5",
+        "values=50 rounds=2");
   }
 
   @Override

@@ -4,9 +4,9 @@ import io.blindsum.bench.Plot;
 import io.blindsum.bench.Race;
 import io.blindsum.bench.Report;
 import io.blindsum.bench.Settings;
-import io.blindsum.bench.Suite;
 import io.blindsum.bench.cells.Encrypter;
 import io.blindsum.bench.cells.Workload;
+import io.blindsum.bench.internal.AbstractSuite;
 import io.blindsum.bench.internal.cells.BareScheme;
 import io.blindsum.bench.internal.cells.CellMaker;
 import io.blindsum.bench.internal.cells.CellMakers;
@@ -20,33 +20,20 @@ import java.util.Map;
  * Every encoder over every scheme and data set, twice: <i>stored</i>, as whole masked cells, and
  * <i>published</i>, as the papers give it. The latter's <i>base</i> is the scheme with no cache.
  */
-public final class EncodersSuite implements Suite {
+public final class EncodersSuite extends AbstractSuite {
   private static final String BASE = "published.base";
   private static final int PRIMING_VALUES = 48;
 
-  @Override
-  public String name() {
-    return "encoders";
-  }
-
-  @Override
-  public String description() {
-    return "Each encoder over each scheme and data set, as Blindsum stores it and as published";
-  }
-
-  @Override
-  public Map<String, String> defaults() {
-    return Map.of(
-        "schemes", String.join(",", CellMakers.SCHEMES),
-        "data-sets", String.join(",", DataSet.ALL),
-        "tpch-rows", "6001215",
-        "rounds", "5",
-        "turn-millis", "2000");
-  }
-
-  @Override
-  public Map<String, String> quickDefaults() {
-    return Map.of("tpch-rows", "200000", "rounds", "6", "turn-millis", "20");
+  public EncodersSuite() {
+    super(
+        "encoders",
+        "Each encoder over each scheme and data set, as Blindsum stores it and as published",
+        "schemes="
+            + String.join(",", CellMakers.SCHEMES)
+            + " data-sets="
+            + String.join(",", DataSet.ALL)
+            + " tpch-rows=6001215 rounds=5 turn-millis=2000",
+        "tpch-rows=200000 rounds=6 turn-millis=20");
   }
 
   @Override

@@ -4,9 +4,9 @@ import io.blindsum.bench.Plot;
 import io.blindsum.bench.Race;
 import io.blindsum.bench.Report;
 import io.blindsum.bench.Settings;
-import io.blindsum.bench.Suite;
 import io.blindsum.bench.cells.Encrypter;
 import io.blindsum.bench.cells.Workload;
+import io.blindsum.bench.internal.AbstractSuite;
 import io.blindsum.bench.internal.cells.BareScheme;
 import io.blindsum.core.encoder.insecure.InsecureIncrementalRache;
 import io.blindsum.core.scheme.AdditiveScheme;
@@ -20,30 +20,18 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** Incremental Rache as published, against the Symmetria under it. */
-public final class IncrementalSuite implements Suite {
+public final class IncrementalSuite extends AbstractSuite {
   private static final List<Integer> PIVOTS = List.of(2, 4, 8, 16, 32, 64);
   private static final int PARTS_AT_SCALE_ONE = 200_000;
   private static final int WARM_UPS = 5;
   private static final String BASE = "symmetria";
 
-  @Override
-  public String name() {
-    return "incremental";
-  }
-
-  @Override
-  public String description() {
-    return "Incremental Rache against Symmetria: pivots, nuances on the fly, and sums by size";
-  }
-
-  @Override
-  public Map<String, String> defaults() {
-    return Map.of("rounds", "10", "turn-millis", "500", "summed-values", "2000000");
-  }
-
-  @Override
-  public Map<String, String> quickDefaults() {
-    return Map.of("rounds", "6", "turn-millis", "15", "summed-values", "200000");
+  public IncrementalSuite() {
+    super(
+        "incremental",
+        "Incremental Rache against Symmetria: pivots, nuances on the fly, and sums by size",
+        "rounds=10 turn-millis=500 summed-values=2000000",
+        "rounds=6 turn-millis=15 summed-values=200000");
   }
 
   @Override

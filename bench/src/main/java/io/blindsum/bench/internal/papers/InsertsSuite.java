@@ -7,10 +7,10 @@ import io.blindsum.bench.Plot;
 import io.blindsum.bench.Race;
 import io.blindsum.bench.Report;
 import io.blindsum.bench.Settings;
-import io.blindsum.bench.Suite;
 import io.blindsum.bench.cells.Encrypter;
 import io.blindsum.bench.cells.Sampler;
 import io.blindsum.bench.cells.Workload;
+import io.blindsum.bench.internal.AbstractSuite;
 import io.blindsum.bench.internal.cells.BareScheme;
 import io.blindsum.bench.internal.peers.AesGcm;
 import io.blindsum.bench.internal.peers.Javallier;
@@ -24,7 +24,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Inserts the data sets into Cassandra with and without encryption. */
-public final class InsertsSuite implements Suite {
+public final class InsertsSuite extends AbstractSuite {
   // With no rings, a column does no work during a rival's turn.
   private static final String POLICY =
       """
@@ -40,32 +40,12 @@ public final class InsertsSuite implements Suite {
   private static final Map<String, Integer> WARM_UP_TURNS =
       Map.of(PLAIN, 12, "aes-gcm", 6, "symmetria", 12, "paillier", 20, "ckks", 3);
 
-  @Override
-  public String name() {
-    return "inserts";
-  }
-
-  @Override
-  public String description() {
-    return "Inserting the data sets into Cassandra, with and without encryption";
-  }
-
-  @Override
-  public Map<String, String> defaults() {
-    return Map.of(
-        "data-sets",
-        "covid19,bitcoin,hg38,random",
-        "rounds",
-        "10",
-        "turn-millis",
-        "1000",
-        "warm-up-millis",
-        "600");
-  }
-
-  @Override
-  public Map<String, String> quickDefaults() {
-    return Map.of("rounds", "6", "turn-millis", "130", "warm-up-millis", "250");
+  public InsertsSuite() {
+    super(
+        "inserts",
+        "Inserting the data sets into Cassandra, with and without encryption",
+        "data-sets=covid19,bitcoin,hg38,random rounds=10 turn-millis=1000 warm-up-millis=600",
+        "rounds=6 turn-millis=130 warm-up-millis=250");
   }
 
   @Override

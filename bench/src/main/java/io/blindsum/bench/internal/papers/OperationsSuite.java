@@ -4,10 +4,10 @@ import io.blindsum.bench.Plot;
 import io.blindsum.bench.Race;
 import io.blindsum.bench.Report;
 import io.blindsum.bench.Settings;
-import io.blindsum.bench.Suite;
 import io.blindsum.bench.cells.Encrypter;
 import io.blindsum.bench.cells.Sampler;
 import io.blindsum.bench.cells.Workload;
+import io.blindsum.bench.internal.AbstractSuite;
 import io.blindsum.bench.internal.cells.BareScheme;
 import io.blindsum.bench.internal.cells.CellMakers;
 import io.blindsum.bench.internal.peers.Javallier;
@@ -21,32 +21,19 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** The premise of every encoder: that adding cached ciphertexts is cheaper than encrypting. */
-public final class OperationsSuite implements Suite {
+public final class OperationsSuite extends AbstractSuite {
   /** The papers encrypt numbers below 2^15, and add the cached powers of two below that. */
   private static final int BITS = 15;
 
   private static final long[] VALUES = Sampler.randomValues(1 << BITS, 1 << BITS);
   private static final int WARM_UPS = 5;
 
-  @Override
-  public String name() {
-    return "operations";
-  }
-
-  @Override
-  public String description() {
-    return "Encryption against addition and multiplication by a constant, in each scheme";
-  }
-
-  @Override
-  public Map<String, String> defaults() {
-    return Map.of(
-        "schemes", String.join(",", CellMakers.SCHEMES), "rounds", "10", "turn-millis", "1000");
-  }
-
-  @Override
-  public Map<String, String> quickDefaults() {
-    return Map.of("rounds", "6", "turn-millis", "30");
+  public OperationsSuite() {
+    super(
+        "operations",
+        "Encryption against addition and multiplication by a constant, in each scheme",
+        "schemes=" + String.join(",", CellMakers.SCHEMES) + " rounds=10 turn-millis=1000",
+        "rounds=6 turn-millis=30");
   }
 
   @Override

@@ -4,12 +4,12 @@ import io.blindsum.bench.Plot;
 import io.blindsum.bench.Race;
 import io.blindsum.bench.Report;
 import io.blindsum.bench.Settings;
-import io.blindsum.bench.Suite;
+import io.blindsum.bench.internal.AbstractSuite;
 import java.util.List;
 import java.util.Map;
 
 /** Reports a {@link PaillierRace} with every peer. */
-public final class PeersSuite implements Suite {
+public final class PeersSuite extends AbstractSuite {
   private static final List<String> LIBRARIES = List.of("heu", "phe");
   private static final List<String> OURS =
       List.of(
@@ -18,24 +18,12 @@ public final class PeersSuite implements Suite {
           PaillierRace.PUBLIC_KEY,
           PaillierRace.BURST);
 
-  @Override
-  public String name() {
-    return "peers";
-  }
-
-  @Override
-  public String description() {
-    return "Paillier cells on one thread, against SecretFlow HEU, python-paillier and javallier";
-  }
-
-  @Override
-  public Map<String, String> defaults() {
-    return Map.of("rounds", "30", "turn-millis", "1000", "python", String.join(",", LIBRARIES));
-  }
-
-  @Override
-  public Map<String, String> quickDefaults() {
-    return Map.of("rounds", "20", "turn-millis", "150");
+  public PeersSuite() {
+    super(
+        "peers",
+        "Paillier cells on one thread, against SecretFlow HEU, python-paillier and javallier",
+        "rounds=30 turn-millis=1000 python=" + String.join(",", LIBRARIES),
+        "rounds=20 turn-millis=150");
   }
 
   @Override

@@ -4,7 +4,7 @@ import io.blindsum.bench.Estimate;
 import io.blindsum.bench.Plot;
 import io.blindsum.bench.Report;
 import io.blindsum.bench.Settings;
-import io.blindsum.bench.Suite;
+import io.blindsum.bench.internal.AbstractSuite;
 import io.blindsum.privatequery.Answer;
 import io.blindsum.privatequery.internal.party.RoutePlanner;
 import io.blindsum.privatequery.route.Route;
@@ -22,32 +22,19 @@ import org.apache.commons.math3.stat.StatUtils;
  * Times Q1 and Q6 from SQL text to decrypted rows, across HTTP on loopback, with both parties in
  * this JVM. Every answer is compared with the plain one.
  */
-public final class PrivateQuerySuite implements Suite {
+public final class PrivateQuerySuite extends AbstractSuite {
   private static final Map<String, String> QUERIES =
       new TreeMap<>(Map.of("q1", LineItemTable.Q1, "q6", LineItemTable.Q6));
 
   /** A query's median time on a table. */
   private record Timing(int rows, double seconds) {}
 
-  @Override
-  public String name() {
-    return "private-query";
-  }
-
-  @Override
-  public String description() {
-    return "TPC-H Q1 and Q6 with hidden filters: the planner against the published protocol";
-  }
-
-  @Override
-  public Map<String, String> defaults() {
-    return Map.of(
-        "rows", "1000000", "repeats", "15", "published-rows", "16384", "published-repeats", "3");
-  }
-
-  @Override
-  public Map<String, String> quickDefaults() {
-    return Map.of("published-repeats", "2");
+  public PrivateQuerySuite() {
+    super(
+        "private-query",
+        "TPC-H Q1 and Q6 with hidden filters: the planner against the published protocol",
+        "rows=1000000 repeats=15 published-rows=16384 published-repeats=3",
+        "published-repeats=2");
   }
 
   @Override

@@ -3,52 +3,33 @@ package io.blindsum.bench.internal.scaling;
 import io.blindsum.bench.Plot;
 import io.blindsum.bench.Report;
 import io.blindsum.bench.Settings;
-import io.blindsum.bench.Suite;
+import io.blindsum.bench.internal.AbstractSuite;
 import io.blindsum.bench.internal.cells.BareScheme;
 import io.blindsum.bench.internal.cells.CellMakers;
 import java.util.List;
 import java.util.Map;
 
 /** Strong scaling divides the same values among more workers. Weak scaling gives each that many. */
-public final class ScalingSuite implements Suite {
+public final class ScalingSuite extends AbstractSuite {
   private static final List<String> PARTS = List.of("threads", "ranks");
   private static final int PROCESSORS = Runtime.getRuntime().availableProcessors();
 
-  @Override
-  public String name() {
-    return "scaling";
-  }
-
-  @Override
-  public String description() {
-    return "Strong and weak scaling of encryption over threads and over MPI ranks";
-  }
-
-  @Override
-  public Map<String, String> defaults() {
-    return Map.of(
-        "parts",
-        String.join(",", PARTS),
-        "threads",
-        Integer.toString(2 * PROCESSORS),
-        "ranks",
-        Integer.toString(Math.max(2, PROCESSORS)),
-        "values",
-        "1024",
-        "rounds",
-        "10",
-        "jobs",
-        "5");
-  }
-
-  @Override
-  public Map<String, String> quickDefaults() {
-    return Map.of(
-        "threads", Integer.toString(Math.min(8, 2 * PROCESSORS)),
-        "ranks", Integer.toString(Math.max(2, Math.min(4, PROCESSORS))),
-        "values", "384",
-        "rounds", "8",
-        "jobs", "3");
+  public ScalingSuite() {
+    super(
+        "scaling",
+        "Strong and weak scaling of encryption over threads and over MPI ranks",
+        "parts="
+            + String.join(",", PARTS)
+            + " threads="
+            + (2 * PROCESSORS)
+            + " ranks="
+            + Math.max(2, PROCESSORS)
+            + " values=1024 rounds=10 jobs=5",
+        "threads="
+            + Math.min(8, 2 * PROCESSORS)
+            + " ranks="
+            + Math.max(2, Math.min(4, PROCESSORS))
+            + " values=384 rounds=8 jobs=3");
   }
 
   @Override

@@ -5,31 +5,18 @@ import io.blindsum.bench.Plot;
 import io.blindsum.bench.Race;
 import io.blindsum.bench.Report;
 import io.blindsum.bench.Settings;
-import io.blindsum.bench.Suite;
+import io.blindsum.bench.internal.AbstractSuite;
 import io.blindsum.core.BlindsumException;
 import java.util.List;
-import java.util.Map;
 
 /** Reports every contest of {@link SessionRaces}, at each number of requests in flight. */
-public final class SessionSuite implements Suite {
-  @Override
-  public String name() {
-    return "session";
-  }
-
-  @Override
-  public String description() {
-    return "Inserts and point reads through the encrypted session, against the plain session";
-  }
-
-  @Override
-  public Map<String, String> defaults() {
-    return Map.of("rows", "1000", "rounds", "1500", "warm-ups", "200", "in-flight", "128");
-  }
-
-  @Override
-  public Map<String, String> quickDefaults() {
-    return Map.of("rounds", "60", "warm-ups", "80");
+public final class SessionSuite extends AbstractSuite {
+  public SessionSuite() {
+    super(
+        "session",
+        "Inserts and point reads through the encrypted session, against the plain session",
+        "rows=1000 rounds=1500 warm-ups=200 in-flight=128",
+        "rounds=60 warm-ups=80");
   }
 
   @Override

@@ -5,7 +5,7 @@ import io.blindsum.bench.Estimate;
 import io.blindsum.bench.Race;
 import io.blindsum.bench.Report;
 import io.blindsum.bench.Settings;
-import io.blindsum.bench.Suite;
+import io.blindsum.bench.internal.AbstractSuite;
 import io.blindsum.bench.internal.aggregates.SumRace;
 import io.blindsum.bench.internal.lattice.CellSpeed;
 import io.blindsum.bench.internal.peers.PaillierRace;
@@ -14,48 +14,23 @@ import io.blindsum.bench.internal.session.SessionRaces;
 import io.blindsum.core.BlindsumException;
 import java.math.BigDecimal;
 import java.util.List;
-import java.util.Map;
 
 /**
  * Measures each target with the race that its own suite uses. A miss is reported, and no failure.
  */
-public final class TargetsSuite implements Suite {
+public final class TargetsSuite extends AbstractSuite {
   private static final String HEU = "heu";
   private static final int SESSION_ROWS = 1000;
   private static final int IN_FLIGHT = 128;
 
-  @Override
-  public String name() {
-    return "targets";
-  }
-
-  @Override
-  public String description() {
-    return "The ratios that Blindsum aims at";
-  }
-
-  @Override
-  public Map<String, String> defaults() {
-    return Map.of(
-        "rounds", "40",
-        "turn-millis", "300",
-        "session-warm-ups", "200",
-        "session-rounds", "1000",
-        "sum-rows", "2000000",
-        "query-rows", "1000000",
-        "published-rows", "16384",
-        "published-rounds", "5");
-  }
-
-  @Override
-  public Map<String, String> quickDefaults() {
-    return Map.of(
-        "rounds", "20",
-        "turn-millis", "120",
-        "session-warm-ups", "120",
-        "session-rounds", "400",
-        "sum-rows", "200000",
-        "published-rounds", "3");
+  public TargetsSuite() {
+    super(
+        "targets",
+        "The ratios that Blindsum aims at",
+        "rounds=40 turn-millis=300 session-warm-ups=200 session-rounds=1000 sum-rows=2000000"
+            + " query-rows=1000000 published-rows=16384 published-rounds=5",
+        "rounds=20 turn-millis=120 session-warm-ups=120 session-rounds=400 sum-rows=200000"
+            + " published-rounds=3");
   }
 
   @Override

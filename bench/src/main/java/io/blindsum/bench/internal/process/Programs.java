@@ -1,4 +1,4 @@
-package io.blindsum.bench.internal;
+package io.blindsum.bench.internal.process;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
