@@ -103,11 +103,8 @@ public final class Keyring {
     }
     if (number >= activeVersion) {
       throw new BlindsumException(
-          "Key version "
-              + number
-              + " cannot be retired: only versions older than the active one, "
-              + activeVersion
-              + ", can");
+          "Key version %s cannot be retired: only versions older than the active one, %s, can"
+              .formatted(number, activeVersion));
     }
     return new Keyring(
         id,

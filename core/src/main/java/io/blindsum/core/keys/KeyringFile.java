@@ -61,11 +61,8 @@ public final class KeyringFile {
           for (KeyVersion version : current.versions()) {
             if (!holds(changed, version)) {
               throw new BlindsumException(
-                  "This update would lose "
-                      + version
-                      + " of "
-                      + current
-                      + "; only retiring removes a key");
+                  "This update would lose %s of %s; only retiring removes a key"
+                      .formatted(version, current));
             }
           }
           return changed;

@@ -36,10 +36,11 @@ final class JavaArithmetic implements BigArithmetic {
 
   @Override
   public SquareModulus squareOf(BigInteger root) {
-    return new Square(root, root.multiply(root), root.bitLength() / Byte.SIZE);
+    return new JavaSquareModulus(root, root.multiply(root), root.bitLength() / Byte.SIZE);
   }
 
-  private record Square(BigInteger root, BigInteger square, int width) implements SquareModulus {
+  private record JavaSquareModulus(BigInteger root, BigInteger square, int width)
+      implements SquareModulus {
     @Override
     public FactorRow subsets(Factor first, List<Factor> others) {
       List<Factor> entries = new ArrayList<>(List.of(first));

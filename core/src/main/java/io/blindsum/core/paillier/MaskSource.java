@@ -138,15 +138,10 @@ final class MaskSource implements RowCache, AutoCloseable {
 
   @Override
   public String name() {
-    return "paillier-"
-        + full.key().n().bitLength()
-        + (full.key().isPrivate() ? "-private" : "-public")
-        + "-a"
-        + full.exponentBits()
-        + "-w"
-        + full.window()
-        + "-p"
-        + full.passes();
+    String kind = full.key().isPrivate() ? "private" : "public";
+    return "paillier-%s-%s-a%s-w%s-p%s"
+        .formatted(
+            full.key().n().bitLength(), kind, full.exponentBits(), full.window(), full.passes());
   }
 
   @Override

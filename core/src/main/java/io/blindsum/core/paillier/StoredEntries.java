@@ -77,10 +77,10 @@ final class StoredEntries implements RowCache {
           .computeIfAbsent(plaintexts.get(i), value -> new ConcurrentLinkedQueue<>())
           .add(entries.get(i));
     }
-    return entries.isEmpty() ? scheme : new Supply(scheme, unused);
+    return entries.isEmpty() ? scheme : new PrefilledScheme(scheme, unused);
   }
 
-  private record Supply(Paillier scheme, Map<BigInteger, Queue<PaillierCiphertext>> unused)
+  private record PrefilledScheme(Paillier scheme, Map<BigInteger, Queue<PaillierCiphertext>> unused)
       implements AdditiveScheme<PaillierCiphertext> {
     @Override
     public PaillierCiphertext encrypt(BigInteger value) {

@@ -73,11 +73,12 @@ public record CacheFile(Path path) {
    * @return false if some draft is still in use
    */
   public boolean removeDrafts() {
+    Path directory = path.toAbsolutePath().resolveSibling("");
     boolean allRemoved = true;
     try (DirectoryStream<Path> drafts =
-        Files.newDirectoryStream(directory(), "*" + DraftFile.SUFFIX)) {
+        Files.newDirectoryStream(directory, "*" + DraftFile.SUFFIX)) {
       for (Path draft : drafts) {
-        if (draft.getFileName().toString().startsWith(draftPrefix())) {
+        if (draft.getFileName().toString().startsWith("." + path.getFileName() + ".")) {
           allRemoved &= removeIfAbandoned(draft);
         }
       }
@@ -121,13 +122,5 @@ public record CacheFile(Path path) {
       throw new BlindsumException(
           "Share %d of the cache %s is refused: %s".formatted(index, path, e.getMessage()), e);
     }
-  }
-
-  private Path directory() {
-    return path.toAbsolutePath().resolveSibling("");
-  }
-
-  private String draftPrefix() {
-    return "." + path.getFileName() + ".";
   }
 }

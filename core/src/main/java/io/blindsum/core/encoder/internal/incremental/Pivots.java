@@ -1,5 +1,7 @@
 package io.blindsum.core.encoder.internal.incremental;
 
+import static java.util.stream.Collectors.toMap;
+
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -71,14 +73,8 @@ final class Pivots<C> {
   private void place(IntFunction<BigInteger> position) {
     NavigableMap<BigInteger, C> old = placed;
     List<BigInteger> positions = IntStream.range(0, count).mapToObj(position).distinct().toList();
-    List<C> entries =
-        positions.parallelStream()
-            .map(at -> Objects.requireNonNullElseGet(old.get(at), () -> encryption.apply(at)))
-            .toList();
-    NavigableMap<BigInteger, C> fresh = new TreeMap<>();
-    for (int i = 0; i < positions.size(); i++) {
-      fresh.put(positions.get(i), entries.get(i));
-    }
-    placed = fresh;
+    Function<BigInteger, C> entry =
+        at -> Objects.requireNonNullElseGet(old.get(at), () -> encryption.apply(at));
+    placed = new TreeMap<>(positions.parallelStream().collect(toMap(at -> at, entry)));
   }
 }
