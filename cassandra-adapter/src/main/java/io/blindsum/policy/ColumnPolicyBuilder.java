@@ -124,16 +124,12 @@ public final class ColumnPolicyBuilder {
     require(!equality, "scheme cannot be combined with equality: such a column has no summand");
     require(
         number || (CqlTypes.isFloatVector(dataType) && chosen.equals("ckks")),
-        "scheme "
-            + chosen
-            + " cannot sum "
-            + type
-            + "; only numbers and, under ckks, float vectors");
+        "scheme %s cannot sum %s; only numbers and, under ckks, float vectors"
+            .formatted(chosen, type));
     require(
         scale != null || !ColumnTypes.isFraction(dataType),
-        "scale is missing: say how many fractional digits of this "
-            + type
-            + " are summed, or set scheme = none");
+        "scale is missing: say how many fractional digits of this %s are summed, or set scheme = none"
+            .formatted(type));
     require(scale == null || scale >= 0, "scale must not be negative");
     require(
         scale == null || scale == 0 || ColumnTypes.isFraction(dataType),

@@ -1,13 +1,10 @@
 package io.blindsum.policy;
 
-import com.datastax.oss.driver.api.core.type.ContainerType;
 import com.datastax.oss.driver.api.core.type.DataType;
 import com.datastax.oss.driver.api.core.type.DataTypes;
-import com.datastax.oss.driver.api.core.type.MapType;
-import com.datastax.oss.driver.api.core.type.TupleType;
-import com.datastax.oss.driver.api.core.type.UserDefinedType;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.internal.value.CqlTypes;
+import io.blindsum.internal.value.ValueText;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -36,11 +33,7 @@ final class ColumnTypes {
 
   /** Whether equal values always have equal bytes. */
   static boolean hasOneEncoding(DataType type) {
-    return !(isFraction(type)
-        || type instanceof ContainerType
-        || type instanceof MapType
-        || type instanceof TupleType
-        || type instanceof UserDefinedType);
+    return !isFraction(type) && !ValueText.isComposite(type);
   }
 
   /** The one length that values are padded to, or -1 if lengths are only rounded up. */

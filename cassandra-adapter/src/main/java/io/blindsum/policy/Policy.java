@@ -150,11 +150,8 @@ public final class Policy {
     Optional<char[]> passphrase = passphrase(System.getenv());
     if (passphrase.isEmpty()) {
       throw new BlindsumException(
-          "No passphrase for "
-              + file
-              + ": set "
-              + KeySource.VARIABLE
-              + " or blindsum.passphrase-file");
+          "No passphrase for %s: set %s or blindsum.passphrase-file"
+              .formatted(file, KeySource.VARIABLE));
     }
     try {
       return openKeyring(Passphrase.wrapper(passphrase.get()));

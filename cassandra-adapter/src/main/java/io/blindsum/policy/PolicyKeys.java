@@ -16,10 +16,9 @@ final class PolicyKeys {
       return CqlNames.parse(text);
     }
     throw new BlindsumException(
-        "'"
-            + text
-            + "' is not a CQL name. If it needs CQL's double quotes, write "
-            + ConfigUtil.quoteString(CqlIdentifier.fromInternal(text).asCql(false)));
+        "'%s' is not a CQL name. If it needs CQL's double quotes, write %s"
+            .formatted(
+                text, ConfigUtil.quoteString(CqlIdentifier.fromInternal(text).asCql(false))));
   }
 
   static String tableKey(String table) {

@@ -115,10 +115,8 @@ final class PolicyReader {
       policy.withColumn(table, key, PolicyKeys.at(path, () -> readColumn(column.toConfig())));
     } else {
       throw new BlindsumException(
-          path
-              + " must be a column, such as "
-              + key
-              + " { type = int }, or one of plain-columns, context-table, stored-as and migration");
+          "%s must be a column, such as %s { type = int }, or one of plain-columns, context-table, stored-as and migration"
+              .formatted(path, key));
     }
   }
 

@@ -53,7 +53,7 @@ final class CommandReader {
       return new Command.CreateView(
           table(view.view),
           table(view.base),
-          selectors(view.selectors()),
+          view.selectors().selector().stream().map(this::selector).toList(),
           relations.where(view.where()),
           primaryKey(view.primaryKey()));
     } else if (statement.tableStatement() != null) {
@@ -83,32 +83,26 @@ final class CommandReader {
   }
 
   private Command select(CqlGrammar.SelectContext select) {
-    List<Command.Ordering> orderBy = new ArrayList<>();
-    for (CqlGrammar.OrderingContext item : select.ordering()) {
-      orderBy.add(
-          new Command.Ordering(tokens.span(item), name(item.column()), item.DESC() != null));
-    }
     return new Command.Select(
         table(select.qualifiedName()),
         select.JSON() != null,
         select.DISTINCT() != null,
-        selectors(select.selectors()),
+        select.selectors().selector().stream().map(this::selector).toList(),
         relations.where(select.where()),
         select.groups.stream().map(terms::selector).toList(),
-        List.copyOf(orderBy),
+        select.ordering().stream().map(this::ordering).toList(),
         wholeNumber(select.perPartition),
         wholeNumber(select.limit),
         select.ALLOW() != null);
   }
 
-  private List<Command.Selector> selectors(CqlGrammar.SelectorsContext list) {
-    List<Command.Selector> selectors = new ArrayList<>();
-    for (CqlGrammar.SelectorContext item : list.selector()) {
-      CqlIdentifier alias = item.name() == null ? null : name(item.name());
-      selectors.add(
-          new Command.Selector(tokens.span(item), terms.selector(item.expression()), alias));
-    }
-    return List.copyOf(selectors);
+  private Command.Ordering ordering(CqlGrammar.OrderingContext item) {
+    return new Command.Ordering(tokens.span(item), name(item.column()), item.DESC() != null);
+  }
+
+  private Command.Selector selector(CqlGrammar.SelectorContext item) {
+    CqlIdentifier alias = item.name() == null ? null : name(item.name());
+    return new Command.Selector(tokens.span(item), terms.selector(item.expression()), alias);
   }
 
   private @Nullable Term wholeNumber(CqlGrammar.@Nullable WholeNumberContext number) {

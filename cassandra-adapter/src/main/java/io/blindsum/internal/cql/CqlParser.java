@@ -64,11 +64,8 @@ public final class CqlParser {
   static CqlSyntaxException tooDeep(Token place) {
     return new CqlSyntaxException(
         place,
-        "nests too deeply: the limits are "
-            + MAX_NESTING
-            + " brackets and "
-            + MAX_EXPRESSION_DEPTH
-            + " levels of an expression");
+        "nests too deeply: the limits are %s brackets and %s levels of an expression"
+            .formatted(MAX_NESTING, MAX_EXPRESSION_DEPTH));
   }
 
   /** The generated parser, made to stop at the first error and before the stack runs out. */

@@ -3,8 +3,4 @@ package io.blindsum.internal.cql;
 /**
  * A stretch of {@link ParsedCql#text()}, from {@code start} up to but not including {@code end}.
  */
-public record Span(int start, int end) {
-  public boolean contains(Span other) {
-    return start <= other.start && other.end <= end;
-  }
-}
+public record Span(int start, int end) {}

@@ -3,6 +3,7 @@ package io.blindsum.internal.value;
 import static java.util.stream.Collectors.joining;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
+import com.datastax.oss.driver.api.core.detach.AttachmentPoint;
 import com.datastax.oss.driver.api.core.type.ContainerType;
 import com.datastax.oss.driver.api.core.type.DataType;
 import com.datastax.oss.driver.api.core.type.DataTypes;
@@ -13,7 +14,9 @@ import com.datastax.oss.driver.api.core.type.TupleType;
 import com.datastax.oss.driver.api.core.type.UserDefinedType;
 import com.datastax.oss.driver.api.core.type.VectorType;
 import com.datastax.oss.driver.internal.core.metadata.schema.ShallowUserDefinedType;
+import com.datastax.oss.driver.internal.core.type.DataTypeHelper;
 import com.datastax.oss.protocol.internal.ProtocolConstants;
+import com.datastax.oss.protocol.internal.response.result.RawType;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -243,28 +246,8 @@ public final class CqlTypes {
 
   private static Map<String, DataType> nativeTypes() {
     Map<String, DataType> types = new HashMap<>();
-    for (DataType type :
-        List.of(
-            DataTypes.ASCII,
-            DataTypes.BIGINT,
-            DataTypes.BLOB,
-            DataTypes.BOOLEAN,
-            DataTypes.COUNTER,
-            DataTypes.DATE,
-            DataTypes.DECIMAL,
-            DataTypes.DOUBLE,
-            DataTypes.DURATION,
-            DataTypes.FLOAT,
-            DataTypes.INET,
-            DataTypes.INT,
-            DataTypes.SMALLINT,
-            DataTypes.TEXT,
-            DataTypes.TIME,
-            DataTypes.TIMESTAMP,
-            DataTypes.TIMEUUID,
-            DataTypes.TINYINT,
-            DataTypes.UUID,
-            DataTypes.VARINT)) {
+    for (RawType primitive : RawType.PRIMITIVES.values()) {
+      DataType type = DataTypeHelper.fromProtocolSpec(primitive, AttachmentPoint.NONE);
       types.put(type.asCql(false, false), type);
     }
     types.put("varchar", DataTypes.TEXT);

@@ -6,7 +6,7 @@ import java.math.BigInteger;
 import java.nio.ByteBuffer;
 
 /** Numbers to and from their CQL bytes. Readers expect bytes that are valid and not empty. */
-final class Numbers {
+public final class Numbers {
   private Numbers() {}
 
   /** A signed big-endian integer of one to eight bytes. */
@@ -52,19 +52,21 @@ final class Numbers {
   }
 
   /** The low {@code length} bytes of {@code value}. */
-  static ByteBuffer of(long value, int length) {
+  public static ByteBuffer of(long value, int length) {
     byte[] bytes = new byte[length];
-    for (int i = 0; i < length; i++) {
-      bytes[length - 1 - i] = (byte) (value >> (8 * i));
+    long rest = value;
+    for (int i = length - 1; i >= 0; i--) {
+      bytes[i] = (byte) rest;
+      rest >>= Byte.SIZE;
     }
     return ByteBuffer.wrap(bytes);
   }
 
-  static ByteBuffer of(BigInteger value) {
+  public static ByteBuffer of(BigInteger value) {
     return ByteBuffer.wrap(value.toByteArray());
   }
 
-  static ByteBuffer of(BigDecimal value) {
+  public static ByteBuffer of(BigDecimal value) {
     byte[] unscaled = value.unscaledValue().toByteArray();
     return ByteBuffer.allocate(Integer.BYTES + unscaled.length)
         .putInt(value.scale())
@@ -72,11 +74,11 @@ final class Numbers {
         .flip();
   }
 
-  static ByteBuffer ofFloat(float value) {
+  public static ByteBuffer ofFloat(float value) {
     return of(Float.floatToIntBits(value), Float.BYTES);
   }
 
-  static ByteBuffer ofDouble(double value) {
+  public static ByteBuffer ofDouble(double value) {
     return of(Double.doubleToLongBits(value), Double.BYTES);
   }
 }
