@@ -4,8 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
 import io.blindsum.core.BlindsumException;
+import io.blindsum.core.internal.Primitives;
+import io.blindsum.loader.internal.infer.ColumnFormat;
 import io.blindsum.loader.internal.infer.ValueOptions;
-import io.blindsum.loader.internal.read.Digests;
 import io.blindsum.loader.internal.table.InputFile;
 import io.blindsum.loader.internal.table.LoadColumn;
 import io.blindsum.loader.internal.table.TablePlan;
@@ -27,23 +28,15 @@ final class LoadFiles {
     identity.add(table.getId() + " " + options.share + "/" + options.shares);
     identity.add(options.format.readOptions().toString());
     identity.add(
-        values.nulls()
-            + " "
-            + values.firstYear()
-            + " "
-            + values.zone()
-            + " "
-            + values.unescapeFormulas());
+        "%s %s %s %s"
+            .formatted(
+                values.nulls(), values.firstYear(), values.zone(), values.unescapeFormulas()));
     for (LoadColumn column : plan.columns()) {
+      ColumnFormat format = column.spelling();
       identity.add(column.name() + " " + column.type().asCql(true, true) + " " + column.policy());
-      identity.add(
-          column.spelling().decimalComma()
-              + " "
-              + column.spelling().dayFirst()
-              + " "
-              + column.spelling().timeFormat());
+      identity.add(format.decimalComma() + " " + format.dayFirst() + " " + format.timeFormat());
     }
-    MessageDigest hash = Digests.sha256();
+    MessageDigest hash = Primitives.sha256();
     hash.update(identity.toString().getBytes(UTF_8));
     for (InputFile input : plan.inputs()) {
       hash.update(input.file().source().digest());

@@ -1,5 +1,6 @@
 package io.blindsum.loader;
 
+import static io.blindsum.loader.Parsed.file;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -10,10 +11,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Which line names the columns. In these files, a slash stands for a line end. */
 class HeaderTest {
-  private static String file(String lines) {
-    return lines.replace(" / ", "\n").replace("<blank>", "") + "\n";
-  }
-
   @ParameterizedTest
   @ValueSource(
       strings = {

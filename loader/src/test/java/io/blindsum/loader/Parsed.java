@@ -71,6 +71,11 @@ public record Parsed(
     }
   }
 
+  /** A file's text, given with a slash for each line end and {@code <blank>} for an empty line. */
+  static String file(String lines) {
+    return lines.replace(" / ", "\n").replace("<blank>", "") + "\n";
+  }
+
   /** The sum of the last column. */
   public BigDecimal sum() {
     return rows.stream()

@@ -1,5 +1,6 @@
 package io.blindsum.loader;
 
+import static io.blindsum.loader.Parsed.file;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -11,10 +12,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Rows of totals. In these files a slash stands for a line end, and the data sums to 350. */
 class TotalsTest {
-  private static String file(String lines) {
-    return lines.replace(" / ", "\n") + "\n";
-  }
-
   @ParameterizedTest
   @ValueSource(
       strings = {

@@ -22,6 +22,7 @@ import com.datastax.oss.driver.api.core.type.DataTypes;
 import io.blindsum.internal.value.CqlTypes;
 import io.blindsum.internal.value.InvalidValueException;
 import io.blindsum.internal.value.Json;
+import io.blindsum.internal.value.Numbers;
 import io.blindsum.internal.value.ValueText;
 import io.blindsum.loader.dialect.CsvDialect;
 import io.blindsum.loader.internal.read.Fields;
@@ -68,7 +69,7 @@ public final class FieldEncoder {
     words = new SpecialValues(options.nulls());
     times = options.newTimeParser(spelling.timeFormat());
     base64 = options.dialect() == CsvDialect.DSBULK;
-    keepsExponents = options.dialect() != null && options.dialect().isTableDump();
+    keepsExponents = options.dialect().isTableDump();
   }
 
   /**
@@ -96,13 +97,13 @@ public final class FieldEncoder {
       case INT -> whole(read(text, from, to, mark), Integer.BYTES);
       case SMALLINT -> whole(read(text, from, to, mark), Short.BYTES);
       case TINYINT -> whole(read(text, from, to, mark), Byte.BYTES);
-      case VARINT -> ByteBuffer.wrap(exactWhole(read(text, from, to, mark)).toByteArray());
+      case VARINT -> Numbers.of(exactWhole(read(text, from, to, mark)));
       case DECIMAL -> decimal(read(text, from, to, mark));
       case DATE, TIME, TIMESTAMP -> temporal(text, from, to);
       case BOOLEAN -> {
         int truth = SpecialValues.truth(text, from, to);
         require(truth >= 0);
-        yield bytes(truth & 1, 1);
+        yield Numbers.of(truth & 1, 1);
       }
       default -> other(new String(text, from, to - from));
     };
@@ -133,7 +134,7 @@ public final class FieldEncoder {
       value = exact.longValue();
     }
     requireInRange(shortestLength(value) <= length);
-    return bytes(value, length);
+    return Numbers.of(value, length);
   }
 
   private static BigInteger exactWhole(Numeral number) {
@@ -146,15 +147,10 @@ public final class FieldEncoder {
   private ByteBuffer decimal(Numeral number) {
     if (number.isCompact() && number.scale() >= 0) {
       int length = shortestLength(number.unscaled());
-      return bytes(number.unscaled(), Integer.BYTES + length).putInt(0, number.scale());
+      return Numbers.of(number.unscaled(), Integer.BYTES + length).putInt(0, number.scale());
     }
     BigDecimal value = number.toBigDecimal();
-    value = value.scale() < 0 && !keepsExponents ? value.setScale(0) : value;
-    byte[] digits = value.unscaledValue().toByteArray();
-    return ByteBuffer.allocate(Integer.BYTES + digits.length)
-        .putInt(value.scale())
-        .put(digits)
-        .flip();
+    return Numbers.of(value.scale() < 0 && !keepsExponents ? value.setScale(0) : value);
   }
 
   private @Nullable ByteBuffer floating(char[] text, int from, int to, char mark) {
@@ -172,9 +168,7 @@ public final class FieldEncoder {
       requireInRange(Double.isFinite(value) && (value != 0 || size.signum() == 0));
       value = number.isNegative() ? -value : value;
     }
-    return code == FLOAT
-        ? bytes(Float.floatToIntBits((float) value), Float.BYTES)
-        : bytes(Double.doubleToLongBits(value), Double.BYTES);
+    return code == FLOAT ? Numbers.ofFloat((float) value) : Numbers.ofDouble(value);
   }
 
   private ByteBuffer temporal(char[] text, int from, int to) {
@@ -183,11 +177,11 @@ public final class FieldEncoder {
     LocalTime time = Objects.requireNonNullElse(times.time(), LocalTime.MIDNIGHT);
     require((date == null) == (code == TIME));
     if (date == null) {
-      return bytes(time.toNanoOfDay(), Long.BYTES);
+      return Numbers.of(time.toNanoOfDay(), Long.BYTES);
     } else if (code == DATE) {
       require(time.equals(LocalTime.MIDNIGHT));
       requireInRange(date.toEpochDay() == (int) date.toEpochDay());
-      return bytes(date.toEpochDay() + (1L << 31), Integer.BYTES);
+      return Numbers.of(date.toEpochDay() + (1L << 31), Integer.BYTES);
     }
     ZoneId place = Objects.requireNonNullElse(times.ownZone(), zone);
     LocalDateTime local = date.atTime(time);
@@ -201,7 +195,7 @@ public final class FieldEncoder {
     requireInRange(
         !instant.isBefore(Instant.ofEpochMilli(Long.MIN_VALUE))
             && !instant.isAfter(Instant.ofEpochMilli(Long.MAX_VALUE)));
-    return bytes(instant.toEpochMilli(), Long.BYTES);
+    return Numbers.of(instant.toEpochMilli(), Long.BYTES);
   }
 
   private @Nullable ByteBuffer other(String text) {
@@ -225,16 +219,6 @@ public final class FieldEncoder {
 
   private static int shortestLength(long value) {
     return (Long.SIZE - Long.numberOfLeadingZeros(value ^ (value >> 63))) / Byte.SIZE + 1;
-  }
-
-  private static ByteBuffer bytes(long value, int length) {
-    byte[] bytes = new byte[length];
-    long rest = value;
-    for (int i = length - 1; i >= 0; i--) {
-      bytes[i] = (byte) rest;
-      rest >>= Byte.SIZE;
-    }
-    return ByteBuffer.wrap(bytes);
   }
 
   private void require(boolean valid) {

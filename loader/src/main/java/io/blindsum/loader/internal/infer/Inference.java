@@ -7,7 +7,9 @@ import io.blindsum.internal.value.CqlTypes;
 import io.blindsum.loader.dialect.CsvDialect;
 import io.blindsum.loader.internal.value.TimeFormat;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -36,18 +38,19 @@ public final class Inference {
   }
 
   /**
-   * Returns a spelling for each survey.
+   * Returns each column's spelling under its name, in the order of the surveys.
    *
    * @param commaCountry whether the files' separator makes 1.234 as likely to be a whole number
    * @throws BlindsumException listing every ambiguous column with the option that settles it
    */
-  public static List<ColumnFormat> decide(
+  public static Map<String, ColumnFormat> decide(
       List<ColumnSurvey> surveys,
       ValueOptions options,
       boolean commaCountry,
       Consumer<String> notes) {
     Inference inference = new Inference(surveys, options, commaCountry, notes);
-    List<ColumnFormat> spellings = surveys.stream().map(inference::decide).toList();
+    Map<String, ColumnFormat> spellings = new LinkedHashMap<>();
+    surveys.forEach(column -> spellings.put(column.name, inference.decide(column)));
     if (!inference.doubts.isEmpty()) {
       throw new BlindsumException(String.join("\n", inference.doubts));
     }

@@ -126,7 +126,7 @@ final class CsvFile implements TableFile {
       if (record.size() != layout.width()) {
         record.reject(
             "the row has %d fields where %d are expected".formatted(record.size(), layout.width()));
-      } else if (!TableLayout.isBlankFrom(record, layout.header().size())) {
+      } else if (!record.isBlankFrom(layout.header().size())) {
         record.reject("the row has a value after its last column");
       } else if (!options.keepAllRows()) {
         rejectIfNotData(record);

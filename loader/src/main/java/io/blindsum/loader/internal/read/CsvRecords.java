@@ -27,7 +27,7 @@ final class CsvRecords implements Records {
   private static final char NO_QUOTE = (char) 0xdbfd;
 
   private final TextSource source;
-  private final @Nullable Backslashes escapes;
+  private final @Nullable BackslashEscapes escapes;
   private final Dialect dialect;
   private final QuoteGuard guard;
   private final Fields fields = new Fields(false);
@@ -37,7 +37,7 @@ final class CsvRecords implements Records {
     this.source = source;
     this.dialect = dialect;
     Reader text = skipLines(source, dialect.skipLines());
-    escapes = dialect.style() == CsvDialect.RFC4180 ? null : new Backslashes(text, dialect);
+    escapes = dialect.style() == CsvDialect.RFC4180 ? null : new BackslashEscapes(text, dialect);
     guard = new QuoteGuard(escapes == null ? text : escapes, dialect);
     records =
         CsvReader.builder()

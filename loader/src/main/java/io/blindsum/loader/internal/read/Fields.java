@@ -1,6 +1,5 @@
 package io.blindsum.loader.internal.read;
 
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -92,11 +91,7 @@ public final class Fields {
   }
 
   public List<String> texts() {
-    List<String> texts = new ArrayList<>(size);
-    for (int field = 0; field < size; field++) {
-      texts.add(text(field));
-    }
-    return texts;
+    return IntStream.range(0, size).mapToObj(this::text).toList();
   }
 
   /** How many fields are not blank. */
@@ -106,12 +101,16 @@ public final class Fields {
 
   /** Whether this is an empty line, or one of separators and spaces alone. */
   boolean isBlankRow() {
-    for (int field = 0; field < size; field++) {
+    return isBlankFrom(0) && problem == null && (size != 1 || !quoted[0]);
+  }
+
+  boolean isBlankFrom(int first) {
+    for (int field = first; field < size; field++) {
       if (!isBlank(field)) {
         return false;
       }
     }
-    return problem == null && (size != 1 || !quoted[0]);
+    return true;
   }
 
   void begin(long line) {

@@ -1,5 +1,6 @@
 package io.blindsum.loader.internal.read;
 
+import io.blindsum.core.internal.Primitives;
 import java.io.Closeable;
 import java.io.FilterInputStream;
 import java.io.IOException;
@@ -9,7 +10,6 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
 import java.security.GeneralSecurityException;
-import java.security.SecureRandom;
 import javax.crypto.Cipher;
 import javax.crypto.spec.IvParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
@@ -25,9 +25,7 @@ final class Spool implements Closeable {
   private final FileChannel file;
 
   Spool() throws IOException {
-    byte[] secret = new byte[32];
-    new SecureRandom().nextBytes(secret);
-    key = new SecretKeySpec(secret, "AES");
+    key = new SecretKeySpec(Primitives.randomBytes(Primitives.KEY_LENGTH), "AES");
     encryption = cipher(Cipher.ENCRYPT_MODE);
     file =
         FileChannel.open(

@@ -119,16 +119,7 @@ record TableLayout(
 
   private static boolean endsInSeparators(List<Fields> rows, int named, int usual) {
     List<Fields> regular = rows.stream().filter(row -> row.size() == usual).toList();
-    long ending = regular.stream().filter(row -> isBlankFrom(row, named)).count();
+    long ending = regular.stream().filter(row -> row.isBlankFrom(named)).count();
     return usual > named && 2 * ending > rows.size();
-  }
-
-  static boolean isBlankFrom(Fields record, int first) {
-    for (int field = first; field < record.size(); field++) {
-      if (!record.isBlank(field)) {
-        return false;
-      }
-    }
-    return true;
   }
 }

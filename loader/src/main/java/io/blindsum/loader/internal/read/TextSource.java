@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.blindsum.core.BlindsumException;
+import io.blindsum.core.internal.Primitives;
 import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -61,7 +62,7 @@ public final class TextSource implements AutoCloseable {
     this.name = name;
     this.opener = again;
     this.spool = spool;
-    MessageDigest hash = Digests.sha256();
+    MessageDigest hash = Primitives.sha256();
     try (InputStream in =
         new BufferedInputStream(new DigestInputStream(first.open(), hash), BUFFER)) {
       in.mark(HEAD);
@@ -147,7 +148,7 @@ public final class TextSource implements AutoCloseable {
    */
   Reader openText() {
     try {
-      InputStream bytes = new Unchanged(new BufferedInputStream(opener.open(), BUFFER));
+      InputStream bytes = new DigestCheckedStream(new BufferedInputStream(opener.open(), BUFFER));
       bytes.readNBytes(markLength);
       return new InputStreamReader(bytes, charset.newDecoder());
     } catch (IOException e) {
@@ -200,11 +201,11 @@ public final class TextSource implements AutoCloseable {
     }
   }
 
-  private final class Unchanged extends DigestInputStream {
+  private final class DigestCheckedStream extends DigestInputStream {
     private boolean checked;
 
-    Unchanged(InputStream in) {
-      super(in, Digests.sha256());
+    DigestCheckedStream(InputStream in) {
+      super(in, Primitives.sha256());
     }
 
     @Override

@@ -33,7 +33,7 @@ final class TotalsSearch {
   private record Mark(long line, RowAppearance look, Amounts amounts, Amounts sums) {}
 
   /** The rows that have one look. */
-  private static final class RowBlock {
+  private static final class AppearanceGroup {
     final LongStream.Builder matched = LongStream.builder();
     final LongStream.Builder unmatched = LongStream.builder();
     long surplusOfMatches;
@@ -51,7 +51,7 @@ final class TotalsSearch {
   /** The sums of all rows so far that no label calls totals. */
   private final Amounts allSums;
 
-  private final Map<RowAppearance, RowBlock> groups = new HashMap<>();
+  private final Map<RowAppearance, AppearanceGroup> groups = new HashMap<>();
   private final List<Mark> marks = new ArrayList<>();
 
   /** The marks that sum no rows above them, and may yet sum those below. */
@@ -149,7 +149,7 @@ final class TotalsSearch {
   }
 
   private void count(Mark mark, boolean matched) {
-    RowBlock group = group(mark.look());
+    AppearanceGroup group = group(mark.look());
     group.surplusOfMatches += matched ? 1 : -1;
     if (matched) {
       group.matched.add(mark.line());
@@ -158,8 +158,8 @@ final class TotalsSearch {
     }
   }
 
-  private RowBlock group(RowAppearance look) {
-    return groups.computeIfAbsent(look, key -> new RowBlock());
+  private AppearanceGroup group(RowAppearance look) {
+    return groups.computeIfAbsent(look, key -> new AppearanceGroup());
   }
 
   FoundTotals finish() {
@@ -183,7 +183,7 @@ final class TotalsSearch {
   }
 
   private static void judge(
-      RowAppearance look, RowBlock group, LongConsumer totals, LongConsumer doubts) {
+      RowAppearance look, AppearanceGroup group, LongConsumer totals, LongConsumer doubts) {
     LongStream matched = group.matched.build();
     long[] unmatched = group.unmatched.build().toArray();
     boolean labelled = look.label() != TotalLabel.NONE;

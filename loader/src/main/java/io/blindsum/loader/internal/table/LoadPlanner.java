@@ -120,7 +120,9 @@ public final class LoadPlanner {
         requireEverywhere(name);
       }
     }
-    Map<String, ColumnFormat> spellings = decide(surveys);
+    boolean commaCountry = inputs.stream().anyMatch(input -> input.file().suggestsDecimalComma());
+    Map<String, ColumnFormat> spellings =
+        Inference.decide(List.copyOf(surveys.values()), values, commaCountry, notes);
     if (generatesKey) {
       spellings.put(
           LoadKey.ROW_ID, new ColumnFormat(DataTypes.UUID, false, false, null, 0, 0, rows, 0));
@@ -194,15 +196,6 @@ public final class LoadPlanner {
               .formatted(input.file().source().name(), firstProblem, input.file().describe()));
     }
     return rows;
-  }
-
-  private Map<String, ColumnFormat> decide(Map<String, ColumnSurvey> surveys) {
-    boolean commaCountry = inputs.stream().anyMatch(input -> input.file().suggestsDecimalComma());
-    List<ColumnFormat> decided =
-        Inference.decide(List.copyOf(surveys.values()), values, commaCountry, notes);
-    Map<String, ColumnFormat> spellings = new LinkedHashMap<>();
-    surveys.keySet().forEach(name -> spellings.put(name, decided.get(spellings.size())));
-    return spellings;
   }
 
   private LoadColumn column(String name, ColumnFormat spelling, LoadKey key) {

@@ -86,11 +86,7 @@ public record TablePlan(
     cql.append(CqlNames.cql(options.keyspace(), name)).append(" (\n");
     for (LoadColumn column : columns) {
       String type = stored && column.policy() != null ? "blob" : column.type().asCql(true, true);
-      cql.append("  ")
-          .append(ColumnNames.toCql(column.name()))
-          .append(' ')
-          .append(type)
-          .append(",\n");
+      cql.append("  " + ColumnNames.toCql(column.name()) + " " + type + ",\n");
     }
     return cql.append("  PRIMARY KEY ").append(key.toCql()).append("\n)").toString();
   }

@@ -1,14 +1,13 @@
 package io.blindsum.loader.internal.value;
 
 import static java.time.temporal.ChronoField.YEAR;
+import static java.util.Locale.ENGLISH;
 
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.SignStyle;
 import java.time.temporal.ChronoField;
 import java.util.List;
-import java.util.Locale;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
@@ -20,20 +19,15 @@ final class UsualTimeFormats {
   static final ChronoField SHORT_YEAR = ChronoField.YEAR_OF_ERA;
 
   static final DateTimeFormatter COMPACT_DATE =
-      build(format -> format.appendValue(YEAR, 4).appendPattern("MMdd"));
+      start("").appendValue(YEAR, 4).appendPattern("MMdd").toFormatter(ENGLISH);
   static final List<DateTimeFormatter> YEAR_FIRST =
       Stream.of("-M-d", "/M/d", ".[ ]M.[ ]d[.]", "-MMM-d")
-          .map(
-              rest ->
-                  build(
-                      format ->
-                          format
-                              .appendValue(YEAR, 4, 9, SignStyle.EXCEEDS_PAD)
-                              .appendPattern(rest)))
+          .map(rest -> start("").appendValue(YEAR, 4, 9, SignStyle.EXCEEDS_PAD).appendPattern(rest))
+          .map(format -> format.toFormatter(ENGLISH))
           .toList();
 
   /** As Python's strftime writes the years before 1000. */
-  static final DateTimeFormatter UNPADDED_YEAR = build(format -> format.appendPattern("u-M-d"));
+  static final DateTimeFormatter UNPADDED_YEAR = start("u-M-d").toFormatter(ENGLISH);
 
   /** Dates in digits with the year last, whose first number is parsed as the day. */
   static final List<DateTimeFormatter> YEAR_LAST =
@@ -49,39 +43,33 @@ final class UsualTimeFormats {
           .toList();
 
   static final DateTimeFormatter TIME =
-      build(
-          format ->
-              withFraction(format.appendPattern("H:mm").optionalStart().appendPattern(":ss"))
-                  .optionalEnd()
-                  .appendPattern("[[ ]['\u202f']a]"));
-  static final DateTimeFormatter COMPACT_TIME =
-      build(format -> withFraction(format.appendPattern("HHmmss")));
+      withFraction(start("H:mm").optionalStart().appendPattern(":ss"))
+          .optionalEnd()
+          .appendPattern("[[ ]['\u202f']a]")
+          .toFormatter(ENGLISH);
+  static final DateTimeFormatter COMPACT_TIME = withFraction(start("HHmmss")).toFormatter(ENGLISH);
   static final DateTimeFormatter OFFSET =
-      build(
-          format ->
-              format
-                  .appendPattern("[ ]['UTC']['GMT']")
-                  .optionalStart()
-                  .parseLenient()
-                  .appendOffset("+H", "Z"));
+      start("[ ]['UTC']['GMT']")
+          .optionalStart()
+          .parseLenient()
+          .appendOffset("+H", "Z")
+          .toFormatter(ENGLISH);
 
   /** Lenient parsing takes an offset's minutes only in the pattern's own style. */
   static final DateTimeFormatter OFFSET_WITH_COLON =
-      build(format -> format.appendPattern("[ ]['UTC']['GMT']").appendOffset("+H:MM:ss", "Z"));
+      start("[ ]['UTC']['GMT']").appendOffset("+H:MM:ss", "Z").toFormatter(ENGLISH);
 
   private UsualTimeFormats() {}
 
   private static DateTimeFormatter withYear(String dayAndMonth) {
-    return build(
-        format ->
-            format
-                .appendPattern(dayAndMonth)
-                .optionalStart()
-                .appendValue(YEAR, 4)
-                .optionalEnd()
-                .optionalStart()
-                .appendValue(SHORT_YEAR, 2)
-                .optionalEnd());
+    return start(dayAndMonth)
+        .optionalStart()
+        .appendValue(YEAR, 4)
+        .optionalEnd()
+        .optionalStart()
+        .appendValue(SHORT_YEAR, 2)
+        .optionalEnd()
+        .toFormatter(ENGLISH);
   }
 
   private static DateTimeFormatterBuilder withFraction(DateTimeFormatterBuilder format) {
@@ -95,9 +83,7 @@ final class UsualTimeFormats {
     return format;
   }
 
-  private static DateTimeFormatter build(UnaryOperator<DateTimeFormatterBuilder> parts) {
-    return parts
-        .apply(new DateTimeFormatterBuilder().parseCaseInsensitive())
-        .toFormatter(Locale.ENGLISH);
+  private static DateTimeFormatterBuilder start(String pattern) {
+    return new DateTimeFormatterBuilder().parseCaseInsensitive().appendPattern(pattern);
   }
 }

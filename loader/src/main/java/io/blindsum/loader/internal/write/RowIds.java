@@ -1,9 +1,8 @@
 package io.blindsum.loader.internal.write;
 
+import io.blindsum.core.internal.Primitives;
 import java.nio.ByteBuffer;
-import java.security.GeneralSecurityException;
 import javax.crypto.Cipher;
-import javax.crypto.spec.SecretKeySpec;
 
 /**
  * The generated keys of one file's rows: the line number under AES, as a version 4 UUID. The same
@@ -14,14 +13,8 @@ final class RowIds {
   private final Cipher block;
 
   /** Takes 32 bytes that depend on the file's whole content. */
-  @SuppressWarnings("InsecureCryptoUsage") // Single blocks, as a pseudorandom function.
   RowIds(byte[] secret) {
-    try {
-      block = Cipher.getInstance("AES/ECB/NoPadding");
-      block.init(Cipher.ENCRYPT_MODE, new SecretKeySpec(secret, "AES"));
-    } catch (GeneralSecurityException e) {
-      throw new IllegalStateException("every JDK has AES-256", e);
-    }
+    block = Primitives.newBlockFunction(secret);
   }
 
   ByteBuffer of(long line) {

@@ -2,8 +2,8 @@ package io.blindsum.loader.internal.write;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.blindsum.core.internal.Primitives;
 import io.blindsum.internal.value.InvalidValueException;
-import io.blindsum.loader.internal.read.Digests;
 import io.blindsum.loader.internal.read.Fields;
 import io.blindsum.loader.internal.read.Records;
 import io.blindsum.loader.internal.read.TableFile;
@@ -71,7 +71,7 @@ public final class RowPass implements AutoCloseable {
 
   /** One pseudorandom function for all files, under another key than any file's ids. */
   private static RowIds lots(byte[] idSecret) {
-    MessageDigest hash = Digests.sha256();
+    MessageDigest hash = Primitives.sha256();
     hash.update("shares".getBytes(UTF_8));
     return new RowIds(hash.digest(idSecret));
   }

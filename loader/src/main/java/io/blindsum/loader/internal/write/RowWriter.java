@@ -3,11 +3,13 @@ package io.blindsum.loader.internal.write;
 import com.datastax.oss.driver.api.core.cql.ColumnDefinitions;
 import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.type.DataType;
+import io.blindsum.internal.value.Json;
 import io.blindsum.internal.value.ValueText;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.StringJoiner;
 
 /**
  * Writes rows in a form that a load reads back the same. Lines end in LF. It neither buffers nor
@@ -35,9 +37,18 @@ public interface RowWriter {
     };
   }
 
-  /** Starts a file of one JSON object a line. */
+  /** Starts a file of one JSON object a line, with a member for every column. */
   static RowWriter jsonLines(ColumnDefinitions columns, Writer out) {
-    return new JsonRowWriter(columns, out);
+    List<String> keys = new ArrayList<>();
+    columns.forEach(column -> keys.add(Json.quote(column.getName().asInternal()) + ":"));
+    return row -> {
+      StringJoiner object = new StringJoiner(",", "{", "}\n");
+      for (int i = 0; i < keys.size(); i++) {
+        DataType type = columns.get(i).getType();
+        object.add(keys.get(i) + ValueText.EXPORT.json(type, row.getBytesUnsafe(i)));
+      }
+      out.write(object.toString());
+    };
   }
 
   /** Writes a row that has the columns given at the start. */

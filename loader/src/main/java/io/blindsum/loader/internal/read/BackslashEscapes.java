@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
  * separator and line end from the parser; {@link #unescape} then makes a field whole. Not
  * thread-safe.
  */
-final class Backslashes extends FilterReader {
+final class BackslashEscapes extends FilterReader {
   /** The hidden characters become these halves of surrogate pairs, which no decoder makes alone. */
   private static final char FIRST_STAND_IN = (char) 0xdc01;
 
@@ -22,7 +22,7 @@ final class Backslashes extends FilterReader {
   private final String hidden;
   private boolean escaping;
 
-  Backslashes(Reader text, Dialect dialect) {
+  BackslashEscapes(Reader text, Dialect dialect) {
     super(text);
     style = dialect.style();
     hidden =
