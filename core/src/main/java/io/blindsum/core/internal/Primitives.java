@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.math.BigInteger;
 import java.security.GeneralSecurityException;
 import java.security.Key;
+import java.security.MessageDigest;
 import java.security.SecureRandom;
 import java.util.Arrays;
 import javax.crypto.Cipher;
@@ -57,6 +58,14 @@ public final class Primitives {
     byte[] bytes = number.toByteArray();
     int used = Math.min(bytes.length, length);
     System.arraycopy(bytes, bytes.length - used, target, offset + length - used, used);
+  }
+
+  public static MessageDigest sha256() {
+    try {
+      return MessageDigest.getInstance("SHA-256");
+    } catch (GeneralSecurityException e) {
+      throw broken(e);
+    }
   }
 
   public static Cipher newGcm() {
