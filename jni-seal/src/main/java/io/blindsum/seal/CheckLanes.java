@@ -3,6 +3,7 @@ package io.blindsum.seal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.blindsum.core.cell.CellHeader;
+import io.blindsum.core.internal.Primitives;
 import io.blindsum.core.scheme.SchemeColumn;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -19,12 +20,12 @@ final class CheckLanes {
 
   CheckLanes(SchemeColumn column) {
     String name = column.spec().cqlType() + "\0" + column.spec().context();
-    byte[] hash = PackedMask.newDigest().digest(name.getBytes(UTF_8));
+    byte[] hash = Primitives.sha256().digest(name.getBytes(UTF_8));
     ByteBuffer bytes = ByteBuffer.allocate(H_LENGTH).put(column.header().toBytes());
     h = new BigInteger(1, bytes.put(hash, 0, Integer.BYTES).array());
-    putBefore(Lanes.H, BigInteger.ONE);
-    putBefore(Lanes.H_SQUARED, h);
-    putBefore(Lanes.CARRY, h.multiply(h));
+    put(BigInteger.ONE, Lanes.COUNT, Lanes.H);
+    put(h, Lanes.H, Lanes.H_SQUARED);
+    put(h.multiply(h), Lanes.H_SQUARED, Lanes.CARRY);
   }
 
   BigInteger h() {
@@ -35,8 +36,7 @@ final class CheckLanes {
     cell.put(summandOffset + Lanes.COUNT, lanes);
   }
 
-  private void putBefore(int nextLane, BigInteger number) {
-    byte[] bytes = number.toByteArray();
-    System.arraycopy(bytes, 0, lanes, nextLane - Lanes.COUNT - bytes.length, bytes.length);
+  private void put(BigInteger number, int from, int to) {
+    Primitives.putUnsigned(number, lanes, from - Lanes.COUNT, to - from);
   }
 }

@@ -1,6 +1,7 @@
 package io.blindsum.seal;
 
 import io.blindsum.core.BlindsumException;
+import io.blindsum.core.internal.Primitives;
 import io.blindsum.core.scheme.SchemeKey;
 import io.blindsum.core.scheme.SummandFormat;
 import java.nio.ByteBuffer;
@@ -54,7 +55,7 @@ enum LatticeFormat implements SummandFormat {
     if (trailer < 0 || trailer >= Mersenne61.PRIME || Mersenne61.of(bytes, 0, cell.length) != 0) {
       throw new BlindsumException("the cell is damaged");
     }
-    MessageDigest digest = PackedMask.newDigest();
+    MessageDigest digest = Primitives.sha256();
     digest.update(cell, summandOffset, length());
     return digest.digest();
   }

@@ -1,10 +1,10 @@
 package io.blindsum.seal;
 
+import io.blindsum.core.internal.Primitives;
 import io.blindsum.core.scheme.CellDraft;
 import io.blindsum.seal.internal.SealEngine;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.List;
 
 /*
@@ -19,7 +19,7 @@ final class PackedMask {
 
   private final byte[] bytes;
   private final int lanesOffset;
-  private final MessageDigest digest = newDigest();
+  private final MessageDigest digest = Primitives.sha256();
   private long residue;
   private boolean used;
 
@@ -28,14 +28,6 @@ final class PackedMask {
     bytes = new byte[summandOffset + Lanes.LENGTH];
     lanesOffset = summandOffset;
     pack(engine.encryptZero(SCRATCH.get()));
-  }
-
-  static MessageDigest newDigest() {
-    try {
-      return MessageDigest.getInstance("SHA-256");
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("Every JDK has SHA-256", e);
-    }
   }
 
   /** Adds a ciphertext or a plaintext. That changes every lane, so the mask is packed again. */

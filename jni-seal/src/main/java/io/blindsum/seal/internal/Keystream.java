@@ -1,5 +1,6 @@
 package io.blindsum.seal.internal;
 
+import io.blindsum.core.internal.Primitives;
 import java.security.GeneralSecurityException;
 import java.security.SecureRandom;
 import java.util.Arrays;
@@ -12,7 +13,6 @@ import javax.crypto.spec.SecretKeySpec;
  * {@link SecureRandom} for that encryption alone. Thread-safe.
  */
 final class Keystream {
-  private static final SecureRandom RANDOM = new SecureRandom();
   private static final IvParameterSpec FIRST_COUNTER = new IvParameterSpec(new byte[16]);
 
   /** The JVM switches to AES instructions after a number of calls, so the steps are small. */
@@ -28,8 +28,7 @@ final class Keystream {
       BUFFERS.set(new byte[length]);
     }
     byte[] bytes = BUFFERS.get();
-    byte[] key = new byte[32];
-    RANDOM.nextBytes(key);
+    byte[] key = Primitives.randomBytes(Primitives.KEY_LENGTH);
     try {
       Cipher cipher = Cipher.getInstance("AES/CTR/NoPadding");
       cipher.init(Cipher.ENCRYPT_MODE, new SecretKeySpec(key, "AES"), FIRST_COUNTER);

@@ -1,6 +1,7 @@
 package io.blindsum.seal.internal;
 
 import java.util.List;
+import java.util.stream.LongStream;
 
 /**
  * A parameter set of SEAL. The primes are spelt out, since stored data depends on them.
@@ -53,11 +54,8 @@ public record SealParameters(
   }
 
   long[] keyPrimes() {
-    long[] all = new long[primes.size() + 1];
-    for (int i = 0; i < primes.size(); i++) {
-      all[i] = primes.get(i);
-    }
-    all[primes.size()] = specialPrime;
-    return all;
+    return LongStream.concat(
+            primes.stream().mapToLong(Long::longValue), LongStream.of(specialPrime))
+        .toArray();
   }
 }

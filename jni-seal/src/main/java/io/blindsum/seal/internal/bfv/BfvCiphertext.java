@@ -2,6 +2,7 @@ package io.blindsum.seal.internal.bfv;
 
 import io.blindsum.core.BlindsumException;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 
 /** A BFV ciphertext. It lives on the Java heap, so there is nothing to close. Immutable. */
 public final class BfvCiphertext {
@@ -36,11 +37,7 @@ public final class BfvCiphertext {
 
   /** Whether it can be read with no key, which is never so for a real encryption. */
   public boolean isTransparent() {
-    for (int index = residues.length / 2; index < residues.length; index++) {
-      if (residues[index] != 0) {
-        return false;
-      }
-    }
-    return true;
+    return Arrays.stream(residues, residues.length / 2, residues.length)
+        .allMatch(each -> each == 0);
   }
 }

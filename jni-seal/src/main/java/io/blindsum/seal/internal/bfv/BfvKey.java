@@ -1,9 +1,9 @@
 package io.blindsum.seal.internal.bfv;
 
 import io.blindsum.core.BlindsumException;
+import io.blindsum.core.internal.Primitives;
 import io.blindsum.seal.internal.NativeHandle;
 import java.nio.ByteBuffer;
-import java.security.SecureRandom;
 import java.util.Arrays;
 import java.util.List;
 
@@ -23,10 +23,9 @@ public final class BfvKey implements AutoCloseable {
 
   /** Draws the coefficients of a secret key, each -1, 0 or 1. */
   public static byte[] newSecret(BfvParameters parameters) {
-    SecureRandom random = new SecureRandom();
     byte[] secret = new byte[parameters.slots()];
     for (int index = 0; index < secret.length; index++) {
-      secret[index] = (byte) (random.nextInt(3) - 1);
+      secret[index] = (byte) (Primitives.RANDOM.nextInt(3) - 1);
     }
     return secret;
   }
