@@ -57,8 +57,8 @@ public final class ContractionPlan implements QueryPlan {
       QueryShape unfiltered) {}
 
   private final QueryShape shape;
-  private final Grid inner;
-  private final Grid outer;
+  private final DictionaryGrid inner;
+  private final DictionaryGrid outer;
   private final FilterSplit split;
   private final List<Integer> cases;
   private final Tiling tiling;
@@ -68,8 +68,8 @@ public final class ContractionPlan implements QueryPlan {
 
   private ContractionPlan(
       QueryShape shape,
-      Grid inner,
-      Grid outer,
+      DictionaryGrid inner,
+      DictionaryGrid outer,
       FilterSplit split,
       int side,
       List<Integer> mostBits) {
@@ -103,8 +103,8 @@ public final class ContractionPlan implements QueryPlan {
     // Among plans of one cost the first wins, which leaves least to the analyst.
     int all = columns.size() > MOST_COLUMNS ? -1 : (1 << columns.size()) - 1;
     for (int chosen = all; chosen >= (columns.isEmpty() ? 0 : 1); chosen--) {
-      Grid inner = new Grid(table, select(columns, chosen));
-      Grid outer = new Grid(table, select(columns, ~chosen));
+      DictionaryGrid inner = new DictionaryGrid(table, select(columns, chosen));
+      DictionaryGrid outer = new DictionaryGrid(table, select(columns, ~chosen));
       FilterSplit split = FilterSplit.of(shape.filter(), inner.columns());
       if (split.parts().size() <= MOST_PARTS
           && inner.size() <= MOST_QUESTIONS * PARAMETERS.slots()) {
@@ -192,7 +192,7 @@ public final class ContractionPlan implements QueryPlan {
         .formatted(names(inner), names(outer), tiling.side());
   }
 
-  private static List<String> names(Grid grid) {
+  private static List<String> names(DictionaryGrid grid) {
     return grid.columns().stream().map(column -> grid.table().column(column).name()).toList();
   }
 
@@ -230,7 +230,7 @@ public final class ContractionPlan implements QueryPlan {
             mostBytesKept(),
             () ->
                 new Matrix(
-                    new Cube(table, shape, inner, outer, digitBits), tiling, evaluator, LEVEL));
+                    new DataCube(table, shape, inner, outer, digitBits), tiling, evaluator, LEVEL));
     return ((Matrix) matrix).multiply(questions, evaluator);
   }
 

@@ -20,7 +20,7 @@ final class Matrix {
   /** Ordered by answer, piece and diagonal. */
   private final List<BfvPlaintext> diagonals;
 
-  Matrix(Cube cube, Tiling tiling, BfvEvaluator evaluator, int level) {
+  Matrix(DataCube cube, Tiling tiling, BfvEvaluator evaluator, int level) {
     this.groups = cube.groups();
     this.digits = cube.digits();
     this.tiling = tiling;
@@ -77,7 +77,7 @@ final class Matrix {
   }
 
   /** Returns a diagonal of each tile, turned back by the giant steps that it has yet to take. */
-  private static long[] diagonal(Cube cube, Tiling tiling, int index) {
+  private static long[] diagonal(DataCube cube, Tiling tiling, int index) {
     int answer = index / tiling.terms();
     int piece = index % tiling.terms() / tiling.side();
     int diagonal = index % tiling.side();

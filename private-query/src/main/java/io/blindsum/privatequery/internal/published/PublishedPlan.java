@@ -26,8 +26,14 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** The paper's protocol, at the lowest level that its noise allows. */
-public final class PublishedPlan implements QueryPlan {
+/**
+ * The paper's protocol, at the lowest level that its noise allows.
+ *
+ * @param merges the steps of the reduction that merge ciphertexts in pairs
+ */
+public record PublishedPlan(
+    TableInfo table, QueryShape shape, Circuit circuit, SlotDigits digits, int merges, int level)
+    implements QueryPlan {
   /** The paper's: degree 16384 with all the 438 bits that 128-bit security allows. */
   public static final BfvParameters PARAMETERS =
       new BfvParameters(
@@ -46,22 +52,6 @@ public final class PublishedPlan implements QueryPlan {
   private static final double PRODUCT_COST = 4;
   private static final double MULTIPLICATION_COST = 80;
 
-  private final TableInfo table;
-  private final QueryShape shape;
-  private final Circuit circuit;
-  private final SlotDigits digits;
-  private final int merges;
-  private final int level;
-
-  private PublishedPlan(TableInfo table, QueryShape shape, Circuit circuit, int merges, int level) {
-    this.table = table;
-    this.shape = shape;
-    this.circuit = circuit;
-    this.digits = SlotDigits.covering(DIGIT_BITS, shape.mostBits(table, 1));
-    this.merges = merges;
-    this.level = level;
-  }
-
   /**
    * Returns the cheapest plan.
    *
@@ -69,15 +59,17 @@ public final class PublishedPlan implements QueryPlan {
    */
   public static QueryPlan of(TableInfo table, QueryShape shape) {
     Circuit circuit = new Circuit(table, shape.filter(), NOISE);
-    PublishedPlan quietest = new PublishedPlan(table, shape, circuit, 0, PARAMETERS.topLevel());
-    if (quietest.digits.channels() > SlotDigits.MOST_CHANNELS
+    SlotDigits digits = SlotDigits.covering(DIGIT_BITS, shape.mostBits(table, 1));
+    PublishedPlan quietest =
+        new PublishedPlan(table, shape, circuit, digits, 0, PARAMETERS.topLevel());
+    if (digits.channels() > SlotDigits.MOST_CHANNELS
         || quietest.mostItems() / HybridReduction.MOST_ITEMS + quietest.batches() > MOST_ANSWERS) {
       throw new BlindsumException("the response would be too large for so many groups and sums");
     }
     List<QueryPlan> plans = new ArrayList<>();
     for (int merges = 0; merges <= quietest.steps(); merges++) {
       for (int level = 2; level <= PARAMETERS.topLevel(); level++) {
-        PublishedPlan plan = new PublishedPlan(table, shape, circuit, merges, level);
+        PublishedPlan plan = new PublishedPlan(table, shape, circuit, digits, merges, level);
         if (NOISE.fits(plan.noise(), level)) {
           plans.add(plan);
           break;
@@ -90,23 +82,6 @@ public final class PublishedPlan implements QueryPlan {
             () ->
                 new BlindsumException(
                     "the filter is so deep that it would exhaust the noise budget"));
-  }
-
-  QueryShape shape() {
-    return shape;
-  }
-
-  Circuit circuit() {
-    return circuit;
-  }
-
-  SlotDigits digits() {
-    return digits;
-  }
-
-  /** The steps of the reduction that merge ciphertexts in pairs. */
-  int merges() {
-    return merges;
   }
 
   private int chunks() {
@@ -147,11 +122,6 @@ public final class PublishedPlan implements QueryPlan {
   @Override
   public BfvParameters parameters() {
     return PARAMETERS;
-  }
-
-  @Override
-  public int level() {
-    return level;
   }
 
   @Override

@@ -2,10 +2,10 @@ package io.blindsum.privatequery.internal.table;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.blindsum.core.internal.Primitives;
 import io.blindsum.privatequery.internal.wire.MessageDecoder;
 import io.blindsum.privatequery.internal.wire.MessageEncoder;
 import io.blindsum.privatequery.internal.wire.ProviderCall;
-import io.blindsum.privatequery.internal.wire.Sha256;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.time.LocalDate;
@@ -65,7 +65,7 @@ public record ColumnInfo(
   }
 
   static long hash(String text) {
-    return ByteBuffer.wrap(Sha256.start().digest(text.getBytes(UTF_8))).getLong();
+    return ByteBuffer.wrap(Primitives.sha256().digest(text.getBytes(UTF_8))).getLong();
   }
 
   void write(MessageEncoder out) {

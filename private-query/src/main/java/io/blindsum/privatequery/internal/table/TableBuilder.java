@@ -1,6 +1,7 @@
 package io.blindsum.privatequery.internal.table;
 
 import io.blindsum.core.BlindsumException;
+import io.blindsum.core.internal.Primitives;
 import io.blindsum.privatequery.internal.wire.Sha256;
 import java.security.MessageDigest;
 import java.util.ArrayList;
@@ -66,7 +67,7 @@ public final class TableBuilder {
             .filter(column -> !column.overflowed())
             .map(ColumnBuilder::build)
             .toList();
-    MessageDigest digest = Sha256.start();
+    MessageDigest digest = Primitives.sha256();
     served.forEach(column -> column.addTo(digest));
     TableInfo info =
         new TableInfo(

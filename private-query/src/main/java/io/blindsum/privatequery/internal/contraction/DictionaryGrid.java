@@ -8,7 +8,7 @@ import io.blindsum.privatequery.internal.table.TableInfo;
 import java.util.List;
 
 /** Numbers every combination of some columns' dictionary entries. Immutable. */
-record Grid(TableInfo table, List<Integer> columns) {
+record DictionaryGrid(TableInfo table, List<Integer> columns) {
   /** The number of combinations, or {@link Integer#MAX_VALUE} if there are more. */
   int size() {
     long size = 1;

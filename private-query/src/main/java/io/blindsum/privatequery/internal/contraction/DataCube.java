@@ -14,7 +14,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The sums of the rows that agree on their group and on every filtered column. Immutable. */
-final class Cube {
+final class DataCube {
   private final List<RowGroup> groups;
   private final int entries;
   private final int linesPerChannel;
@@ -26,7 +26,12 @@ final class Cube {
   private final int[] measureOfChannel;
   private final int[] placeOfChannel;
 
-  Cube(TableData table, QueryShape shape, Grid inner, Grid outer, int digitBits) {
+  DataCube(
+      TableData table,
+      QueryShape shape,
+      DictionaryGrid inner,
+      DictionaryGrid outer,
+      int digitBits) {
     Grouping grouping = new Grouping(table, shape.groupBy());
     int points = outer.size();
     groups = grouping.groups();
@@ -42,7 +47,7 @@ final class Cube {
         ParallelTasks.map(
             shape.measures().size(),
             measure -> sum(table, shape.measures().get(measure), cellOfRow));
-    digits = SlotDigits.covering(digitBits, cells.stream().map(Cube::mostBits).toList());
+    digits = SlotDigits.covering(digitBits, cells.stream().map(DataCube::mostBits).toList());
     measureOfChannel = new int[digits.channels()];
     placeOfChannel = new int[digits.channels()];
     for (int measure = 0, channel = 0; measure < cells.size(); measure++) {
