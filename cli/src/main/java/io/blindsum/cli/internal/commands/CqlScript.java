@@ -46,7 +46,9 @@ final class CqlScript {
     int previous = Token.INVALID_TYPE;
     // A comment to the end of the line needs that end.
     CqlLexer lexer = CqlTokens.lexerOf(text + "\n");
-    for (Token token; unclosed == null && (token = lexer.nextToken()).getType() != Token.EOF; ) {
+    for (Token token = lexer.nextToken();
+        unclosed == null && token.getType() != Token.EOF;
+        token = lexer.nextToken()) {
       if (token.getType() == CqlLexer.INVALID) {
         unclosed =
             OPENERS.get(text.startsWith("$$", token.getStartIndex()) ? "$$" : token.getText());

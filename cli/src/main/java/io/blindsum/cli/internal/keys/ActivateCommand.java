@@ -23,8 +23,8 @@ final class ActivateCommand implements Subcommand {
     if (current.activate().activeVersion() == current.activeVersion()) {
       streams
           .out()
-          .println(
-              "Key version " + current.activeVersion() + " is the newest, and is already active.");
+          .printf(
+              "Key version %s is the newest, and is already active.%n", current.activeVersion());
       return ExitStatus.DONE;
     }
     Keyring activated =
@@ -33,10 +33,9 @@ final class ActivateCommand implements Subcommand {
     streams.out().flush();
     streams
         .err()
-        .println(
-            "Give "
-                + config.keyringFile()
-                + " to the clients that write and restart them. Export writer keyrings anew.");
+        .printf(
+            "Give %s to the clients that write and restart them. Export writer keyrings anew.%n",
+            config.keyringFile());
     return ExitStatus.DONE;
   }
 }

@@ -56,12 +56,9 @@ final class ExportWriterCommand implements Subcommand {
         } else {
           streams
               .err()
-              .println(
-                  "warning: "
-                      + column.context()
-                      + " is left out, since "
-                      + column.scheme().orElse("equality")
-                      + " encrypts with the key that also reads.");
+              .printf(
+                  "warning: %s is left out, since %s encrypts with the key that also reads.%n",
+                  column.context(), column.scheme().orElse("equality"));
         }
       }
       if (writable.isEmpty()) {
@@ -72,12 +69,9 @@ final class ExportWriterCommand implements Subcommand {
       KeyringFile.create(file, writer, ownWrapper());
       streams
           .out()
-          .println(
-              "Created the writer keyring "
-                  + file
-                  + " with key version "
-                  + writer.activeVersion()
-                  + ", for:");
+          .printf(
+              "Created the writer keyring %s with key version %s, for:%n",
+              file, writer.activeVersion());
       writable.forEach(column -> streams.out().println("  " + column.context()));
     }
     return ExitStatus.DONE;
@@ -98,17 +92,11 @@ final class ExportWriterCommand implements Subcommand {
   private List<ColumnSpec> allColumns(Policy policy) {
     List<ColumnSpec> columns = new ArrayList<>();
     for (TablePolicy table : policy.tables()) {
-      columns.addAll(
-          columnsOf(
-              table,
-              table
-                  .keyspace()
-                  .orElseThrow(
-                      () ->
-                          streams.usageError(
-                              "The policy has "
-                                  + table
-                                  + " in any keyspace, so name the tables with --table."))));
+      if (table.keyspace().isEmpty()) {
+        throw streams.usageError(
+            "The policy has " + table + " in any keyspace, so name the tables with --table.");
+      }
+      columns.addAll(columnsOf(table, table.keyspace().get()));
     }
     return columns;
   }

@@ -24,19 +24,15 @@ final class RotateCommand implements Subcommand {
         KeyringFile.update(config.keyringFile(), config.keyWrapper(), Keyring::rotate);
     streams
         .out()
-        .println(
-            "Added key version "
-                + rotated.newestVersion()
-                + ". Version "
-                + rotated.activeVersion()
-                + " is still active.");
+        .printf(
+            "Added key version %s. Version %s is still active.%n",
+            rotated.newestVersion(), rotated.activeVersion());
     streams.out().flush();
     streams
         .err()
-        .println(
-            "Back up "
-                + config.keyringFile()
-                + " and give it to every reader. Then run 'blindsum keys activate'.");
+        .printf(
+            "Back up %s and give it to every reader. Then run 'blindsum keys activate'.%n",
+            config.keyringFile());
     return ExitStatus.DONE;
   }
 }
