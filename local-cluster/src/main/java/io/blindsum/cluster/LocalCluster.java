@@ -26,13 +26,13 @@ public final class LocalCluster implements AutoCloseable {
   private static final Duration START_LIMIT = Duration.ofMinutes(6);
 
   private final ClusterLayout layout;
-  private final Attachment attachment;
+  private final LaunchMode launchMode;
   private final boolean temporary;
   private final List<NodeProcess> processes;
 
-  LocalCluster(ClusterLayout layout, Attachment attachment, boolean temporary) {
+  LocalCluster(ClusterLayout layout, LaunchMode launchMode, boolean temporary) {
     this.layout = layout;
-    this.attachment = attachment;
+    this.launchMode = launchMode;
     this.temporary = temporary;
     this.processes = numbers().stream().map(node -> new NodeProcess(layout, node)).toList();
   }
@@ -45,7 +45,7 @@ public final class LocalCluster implements AutoCloseable {
   /** Returns the cluster kept in a directory, running or not. Nodes it starts are detached. */
   public static Optional<LocalCluster> find(Path directory) {
     return ClusterLayout.read(directory)
-        .map(saved -> new LocalCluster(saved, Attachment.DETACHED, false));
+        .map(saved -> new LocalCluster(saved, LaunchMode.DETACHED, false));
   }
 
   /** The number of nodes, running or not. */
@@ -149,7 +149,7 @@ public final class LocalCluster implements AutoCloseable {
     Path java = Jdk.find();
     stopped.forEach(node -> Ports.requireFree(node, layout.port()));
     try {
-      stopped.forEach(node -> node(node).launch(java, attachment));
+      stopped.forEach(node -> node(node).launch(java, launchMode));
       if (!Polling.until(START_LIMIT, () -> seeEachOther(expected))) {
         throw new ClusterException(
             "Cassandra was not ready after " + START_LIMIT.toMinutes() + " minutes." + logHint(1));
@@ -166,7 +166,7 @@ public final class LocalCluster implements AutoCloseable {
     for (int node : nodes) {
       if (process(node).isEmpty()) {
         throw new ClusterException(
-            "Node " + node + " ended while starting: " + node(node).lastWords() + logHint(node));
+            "Node " + node + " ended while starting: " + node(node).exitReason() + logHint(node));
       }
       ready = ready && nodes.stream().allMatch(node(node)::sees);
     }

@@ -102,7 +102,7 @@ public final class LocalClusterBuilder {
       for (int node = 1; node <= nodes; node++) {
         NodeFiles.configure(layout, node, settings, allJvmOptions());
       }
-      cluster = new LocalCluster(layout, attachment(), temporary);
+      cluster = new LocalCluster(layout, launchMode(), temporary);
     } catch (IOException e) {
       throw new ClusterException("Cannot write the cluster's files", e);
     }
@@ -118,11 +118,11 @@ public final class LocalClusterBuilder {
     return cluster;
   }
 
-  private Attachment attachment() {
+  private LaunchMode launchMode() {
     if (detached) {
-      return Attachment.DETACHED;
+      return LaunchMode.DETACHED;
     }
-    return scheduledApart ? Attachment.TIED_APART : Attachment.TIED;
+    return scheduledApart ? LaunchMode.TIED_APART : LaunchMode.TIED;
   }
 
   private ClusterLayout layOut() throws IOException {
@@ -143,7 +143,7 @@ public final class LocalClusterBuilder {
   }
 
   private void requireReusable(ClusterLayout saved) {
-    if (!new LocalCluster(saved, Attachment.DETACHED, false).running().isEmpty()) {
+    if (!new LocalCluster(saved, LaunchMode.DETACHED, false).running().isEmpty()) {
       throw new ClusterException(
           "The cluster in " + directory + " is running. Stop it, or choose another directory.");
     }

@@ -33,15 +33,15 @@ final class NodeProcess {
   }
 
   /** Starts the JVM without waiting for it. */
-  void launch(Path java, Attachment attachment) {
+  void launch(Path java, LaunchMode launchMode) {
     List<String> command = new ArrayList<>();
-    if (attachment != Attachment.TIED && Files.isExecutable(SETSID)) {
+    if (launchMode != LaunchMode.TIED && Files.isExecutable(SETSID)) {
       command.add(SETSID.toString()); // Out of reach of the terminal's Ctrl-C and hang-up.
     }
     try {
       command.addAll(List.of(java.toString(), marker()));
       command.addAll(NodeFiles.prepareLaunch(directory));
-      command.addAll(List.of("live", attachment == Attachment.DETACHED ? "detached" : "tied"));
+      command.addAll(List.of("live", launchMode == LaunchMode.DETACHED ? "detached" : "tied"));
       Files.deleteIfExists(directory.resolve("live"));
       ProcessBuilder builder =
           new ProcessBuilder(command)
@@ -97,7 +97,7 @@ final class NodeProcess {
   }
 
   /** The line of the log that best explains why the node ended. */
-  String lastWords() {
+  String exitReason() {
     List<String> lines = read("node.log").lines().filter(line -> !line.isBlank()).toList();
     return lines.stream()
         .filter(line -> line.matches("(?i)(error|exception|unrecognized).*"))

@@ -1,8 +1,8 @@
 package io.blindsum.mpi.internal;
 
 import io.blindsum.core.BlindsumException;
+import io.blindsum.core.internal.Primitives;
 import io.blindsum.core.keys.Keyring;
-import io.blindsum.loader.internal.read.Digests;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -25,7 +25,7 @@ final class InputDigests {
    * @param keyring null for a plain table, which has nothing to hide
    */
   static String fingerprint(List<String> files, @Nullable Keyring keyring) {
-    MessageDigest all = Digests.sha256();
+    MessageDigest all = Primitives.sha256();
     files.stream()
         .map(Path::of)
         .filter(Files::isRegularFile)
@@ -36,7 +36,7 @@ final class InputDigests {
   }
 
   private static byte[] digest(Path file) {
-    MessageDigest digest = Digests.sha256();
+    MessageDigest digest = Primitives.sha256();
     try (InputStream in = new DigestInputStream(Files.newInputStream(file), digest)) {
       in.transferTo(OutputStream.nullOutputStream());
       return digest.digest();

@@ -3,6 +3,7 @@ package io.blindsum.mpi.internal;
 import io.blindsum.cli.ExitStatus;
 import io.blindsum.cli.Streams;
 import io.blindsum.cli.internal.Failures;
+import io.blindsum.cli.internal.Logging;
 import io.blindsum.core.BlindsumException;
 import java.nio.file.Files;
 import java.util.function.ToIntFunction;
@@ -75,7 +76,7 @@ final class MpiJobOptions {
 
   private void report(MpiWorld world, Throwable failure) {
     streams.err().println("blindsum: Rank " + world.rank() + ": " + Failures.describe(failure));
-    if ("1".equals(System.getenv("BLINDSUM_DEBUG"))) {
+    if (Logging.isDebug()) {
       failure.printStackTrace(streams.err());
       streams.err().flush();
     }

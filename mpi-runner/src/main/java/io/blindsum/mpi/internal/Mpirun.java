@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.blindsum.cli.Blindsum;
 import io.blindsum.cli.ExitStatus;
+import io.blindsum.cli.internal.Logging;
 import io.blindsum.core.BlindsumException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -67,7 +68,7 @@ record Mpirun(int ranks, @Nullable Path hostfile) {
     List<String> command = new ArrayList<>(List.of("mpirun", "-n", Integer.toString(ranks)));
     // A JVM has threads of its own, so it must not be bound to one core.
     command.addAll(List.of("--bind-to", "none", "--stdin", "none"));
-    if (!"1".equals(System.getenv("BLINDSUM_DEBUG")) && hostfile == null && version4) {
+    if (!Logging.isDebug() && hostfile == null && version4) {
       command.add("--quiet");
     }
     if (hostfile == null) {

@@ -71,7 +71,8 @@ final class RankedCache implements Subcommand {
     private int build(MpiWorld world) {
       try (CellEngine engine = world.together(() -> CellEngine.create(cache.keyring()))) {
         CachePlan plan = world.together(() -> PolicyCache.plan(cache.policy(), engine));
-        SharedBuild.requireSamePlan(world, plan);
+        world.requireSame(
+            plan.identity(), "Its keyring or its policy differs from that of rank 0.");
         if (world.broadcast(() -> new byte[cache.needsBuilding(plan, streams) ? 1 : 0]).length
             > 0) {
           SharedBuild build = new SharedBuild(world, plan, world.size());

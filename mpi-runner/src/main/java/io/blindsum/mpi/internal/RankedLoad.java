@@ -45,8 +45,8 @@ final class RankedLoad extends LoadCommand {
     LoadSummary own =
         new Loader(options.withShare(world.rank(), world.size()), listener)
             .load(connection::openPlain, connection.configFile(), () -> openKeyring(connection));
-    return world.gather(Summaries.encode(own)).stream()
-        .map(Summaries::decode)
+    return world.gather(LoadSummaryCodec.encode(own)).stream()
+        .map(LoadSummaryCodec::decode)
         .reduce(LoadSummary::plus)
         .map(all -> report(requireComplete(all, listener.rows)))
         .orElse(ExitStatus.DONE);

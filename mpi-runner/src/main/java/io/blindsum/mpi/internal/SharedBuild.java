@@ -20,11 +20,6 @@ final class SharedBuild implements IntFunction<byte[]> {
     this.ranks = ranks;
   }
 
-  /** Fails on every rank unless all would build the same shares. */
-  static void requireSamePlan(MpiWorld world, CachePlan plan) {
-    world.requireSame(plan.identity(), "Its keyring or its policy differs from that of rank 0.");
-  }
-
   /** On the root: gets the next share. */
   @Override
   public byte[] apply(int index) {

@@ -1,7 +1,7 @@
 package io.blindsum.cluster;
 
 /** How a node's process stands to the JVM that starts it. */
-enum Attachment {
+enum LaunchMode {
   /** It ends with that JVM, and is in the same process session. */
   TIED,
 

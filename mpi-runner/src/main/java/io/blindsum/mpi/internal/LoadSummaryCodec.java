@@ -8,13 +8,13 @@ import java.time.Duration;
 import java.util.List;
 
 /** A load's summary as a message: counts and file names, and none of the rejected rows. */
-final class Summaries {
+final class LoadSummaryCodec {
   private static final int NUMBERS = 6;
 
   /** No file name has this character. */
   private static final String SEPARATOR = "\0";
 
-  private Summaries() {}
+  private LoadSummaryCodec() {}
 
   static byte[] encode(LoadSummary summary) {
     byte[] names = String.join(SEPARATOR, summary.rejectsFiles()).getBytes(UTF_8);
