@@ -64,11 +64,8 @@ abstract class AsyncFirstSession extends SessionWrapper implements CqlSession {
       }
     }
     throw new RefusedStatementException(
-        "An encrypted session cannot check a "
-            + request.getClass().getName()
-            + " that gives a "
-            + resultType
-            + ". Use execute, executeAsync or executeReactive with a CQL statement");
+        "An encrypted session cannot check a %s that gives a %s. Use execute, executeAsync or executeReactive with a CQL statement"
+            .formatted(request.getClass().getName(), resultType));
   }
 
   /** Fails on a thread that must never wait, as the driver's own synchronous calls do. */

@@ -40,10 +40,8 @@ public final class ServerFunctions {
       }
     } catch (UnauthorizedException e) {
       throw new BlindsumException(
-          failure
-              + "this role lacks permission. GRANT CREATE ON ALL FUNCTIONS IN KEYSPACE "
-              + keyspace.asCql(true)
-              + " to it, or give the output of `blindsum install --print` to an administrator",
+          "%sthis role lacks permission. GRANT CREATE ON ALL FUNCTIONS IN KEYSPACE %s to it, or give the output of `blindsum install --print` to an administrator"
+              .formatted(failure, keyspace.asCql(true)),
           e);
     } catch (InvalidQueryException e) {
       if (!String.valueOf(e.getMessage()).contains("functions are disabled")) {

@@ -3,6 +3,7 @@ package io.blindsum.seal;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.blindsum.core.cell.ColumnSpec;
+import io.blindsum.core.internal.cell.CellFormat;
 import java.io.InputStream;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -30,7 +31,7 @@ class MissingLibraryTest {
   public static final class StartUp implements Runnable {
     @Override
     public void run() {
-      Cells.column("ckks", "direct").build();
+      CellFormat.of(Cells.column("ckks", "direct").build());
     }
   }
 

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.within;
 import io.blindsum.core.cell.ColumnSpec;
 import io.blindsum.core.cell.Summand;
 import io.blindsum.core.internal.cell.CellEngine;
+import io.blindsum.core.internal.cell.CellFormat;
 import io.blindsum.core.internal.cell.ColumnCipher;
 import io.blindsum.core.keys.Keyring;
 import io.blindsum.seal.internal.SealEngine;
@@ -89,8 +90,9 @@ class VectorCellTest {
 
   @Test
   void should_refuse_columns_that_have_too_few_slots() {
-    assertThatThrownBy(() -> column("ckks", 2049)).hasMessageContaining("at most 2048");
-    assertThatThrownBy(() -> column("bgv", 2)).hasMessageContaining("ckks can");
+    assertThatThrownBy(() -> CellFormat.of(column("ckks", 2049)))
+        .hasMessageContaining("at most 2048");
+    assertThatThrownBy(() -> CellFormat.of(column("bgv", 2))).hasMessageContaining("ckks can");
   }
 
   private static ColumnSpec column(String scheme, int dimension) {

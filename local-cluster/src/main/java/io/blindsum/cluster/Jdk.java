@@ -41,11 +41,8 @@ final class Jdk {
       }
     }
     throw new ClusterException(
-        "Cassandra 5.0 needs JDK 17, and there is none in "
-            + homes
-            + ". Install one (apt-get install openjdk-17-jdk-headless), or set "
-            + VARIABLE
-            + " to its directory.");
+        "Cassandra 5.0 needs JDK 17, and there is none in %s. Install one (apt-get install openjdk-17-jdk-headless), or set %s to its directory."
+            .formatted(homes, VARIABLE));
   }
 
   private static boolean isVersion17(Path home) {

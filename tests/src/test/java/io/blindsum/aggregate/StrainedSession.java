@@ -8,6 +8,7 @@ import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.datastax.oss.driver.api.core.cql.Statement;
 import com.datastax.oss.driver.api.core.servererrors.ReadTimeoutException;
 import com.datastax.oss.driver.internal.core.session.SessionWrapper;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -19,6 +20,9 @@ import java.util.concurrent.atomic.AtomicInteger;
  * rows, so that no test depends on a clock. It also notes what is sent.
  */
 final class StrainedSession extends SessionWrapper implements CqlSession {
+  /** Tells the sample of a table's cells from the requests of an aggregate. */
+  private static final Duration SAMPLE_TIMEOUT = Duration.ofSeconds(15);
+
   final List<SimpleStatement> sent = new CopyOnWriteArrayList<>();
   final List<CompletableFuture<AsyncResultSet>> held = new CopyOnWriteArrayList<>();
   final AtomicInteger timeouts = new AtomicInteger();
@@ -44,7 +48,9 @@ final class StrainedSession extends SessionWrapper implements CqlSession {
 
   @Override
   public CompletionStage<AsyncResultSet> executeAsync(Statement<?> statement) {
-    if (!(statement instanceof SimpleStatement simple) || !simple.getQuery().startsWith("SELECT")) {
+    if (!(statement instanceof SimpleStatement simple)
+        || !simple.getQuery().startsWith("SELECT")
+        || SAMPLE_TIMEOUT.equals(simple.getTimeout())) {
       return real.executeAsync(statement);
     }
     sent.add(simple);

@@ -3,7 +3,7 @@ package io.blindsum.bench.cells;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.blindsum.bench.internal.cells.BareScheme;
+import io.blindsum.bench.internal.ciphers.BareScheme;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;

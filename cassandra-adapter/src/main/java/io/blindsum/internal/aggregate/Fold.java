@@ -174,10 +174,8 @@ sealed interface Fold {
       BigInteger whole = sum.toBigInteger();
       if (!type.holds(whole) && !(aggregate.source() instanceof AggregateTerm.PlainInput)) {
         throw new BlindsumException(
-            aggregate.label()
-                + " overflows "
-                + type.cql()
-                + ". Write sum(cast(x as varint)) in place of sum(x)");
+            "%s overflows %s. Write sum(cast(x as varint)) in place of sum(x)"
+                .formatted(aggregate.label(), type.cql()));
       }
       return whole;
     }

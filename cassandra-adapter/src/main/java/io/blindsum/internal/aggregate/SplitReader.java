@@ -246,12 +246,8 @@ final class SplitReader extends SplitPacing {
   }
 
   private String uncut(String reason) {
-    return "A part of "
-        + call.plan().table().cql()
-        + " cannot be split further, and "
-        + reason
-        + ". To page through it, "
-        + wayOut();
+    return "A part of %s cannot be split further, and %s. To page through it, %s"
+        .formatted(call.plan().table().cql(), reason, wayOut());
   }
 
   private String wayOut() {

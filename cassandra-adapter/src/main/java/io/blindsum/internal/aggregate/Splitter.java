@@ -2,6 +2,7 @@ package io.blindsum.internal.aggregate;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.type.DataType;
+import io.blindsum.internal.backend.RangeScan;
 import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.internal.cql.Relation.Operator;
 import io.blindsum.internal.cql.Term;
@@ -13,10 +14,11 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
 /**
  * Cuts a split that proved too large into smaller ones, in the order of their rows.
@@ -89,35 +91,22 @@ record Splitter(AggregateCall call, SplitQueries requests) {
 
   private CompletionStage<Void> walk(
       SplitStatement query, Split split, int pageSize, Consumer<ByteRow> reader) {
-    // One future for all pages: a chain of thenCompose would be as deep as the partition is long.
-    CompletableFuture<Void> done = new CompletableFuture<>();
-    walk(query, split, pageSize, null, reader, done);
-    return done;
-  }
-
-  private void walk(
-      SplitStatement query,
-      Split split,
-      int pageSize,
-      @Nullable ByteBuffer state,
-      Consumer<ByteRow> reader,
-      CompletableFuture<Void> done) {
-    requests
-        .send(query, split, pageSize, state)
-        .thenAccept(
-            page -> {
-              page.rows().forEach(reader);
-              if (page.pagingState() != null) {
-                walk(query, split, pageSize, page.pagingState(), reader, done);
-              } else {
-                done.complete(null);
-              }
-            })
-        .exceptionally(
-            error -> {
-              done.completeExceptionally(error);
-              return null;
-            });
+    // A scan, since a chain of thenCompose would be as deep as the partition is long.
+    RangeScan<Optional<ByteBuffer>, Void> pages =
+        new RangeScan<>(
+            state ->
+                requests
+                    .send(query, split, pageSize, state.orElse(null))
+                    .thenApply(
+                        page -> {
+                          page.rows().forEach(reader);
+                          return new RangeScan.Progress<>(
+                              List.of(),
+                              Stream.ofNullable(page.pagingState()).map(Optional::of).toList());
+                        }),
+            1);
+    pages.add(Optional.empty(), split);
+    return pages.next().thenAccept(none -> {});
   }
 
   private static Split partitionOf(ByteRow row) {

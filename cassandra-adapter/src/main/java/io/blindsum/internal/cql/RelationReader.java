@@ -9,16 +9,8 @@ import org.antlr.v4.runtime.tree.TerminalNode;
 import org.jspecify.annotations.Nullable;
 
 /** Turns WHERE and IF clauses into {@link Relation}s. Not thread-safe. */
-final class RelationReader {
+record RelationReader(CqlTokens tokens, TermReader terms) {
   private static final CqlIdentifier TOKEN = CqlIdentifier.fromInternal("token");
-
-  private final CqlTokens tokens;
-  private final TermReader terms;
-
-  RelationReader(CqlTokens tokens, TermReader terms) {
-    this.tokens = tokens;
-    this.terms = terms;
-  }
 
   List<Relation> where(CqlGrammar.@Nullable WhereContext where) {
     return where == null ? List.of() : where.relation().stream().map(this::relation).toList();

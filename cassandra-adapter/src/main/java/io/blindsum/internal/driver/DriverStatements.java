@@ -1,24 +1,28 @@
 package io.blindsum.internal.driver;
 
 import com.datastax.oss.driver.api.core.context.DriverContext;
+import com.datastax.oss.driver.api.core.cql.BatchStatement;
+import com.datastax.oss.driver.api.core.cql.BatchStatementBuilder;
+import com.datastax.oss.driver.api.core.cql.BatchType;
 import com.datastax.oss.driver.api.core.cql.BatchableStatement;
-import com.datastax.oss.driver.api.core.cql.DefaultBatchType;
 import com.datastax.oss.driver.api.core.cql.PreparedStatement;
+import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.datastax.oss.driver.api.core.cql.Statement;
+import com.datastax.oss.driver.api.core.cql.StatementBuilder;
 import com.datastax.oss.driver.internal.core.cql.Conversions;
-import com.datastax.oss.driver.internal.core.cql.DefaultBatchStatement;
 import com.datastax.oss.driver.internal.core.cql.DefaultBoundStatement;
-import com.datastax.oss.driver.internal.core.cql.DefaultSimpleStatement;
 import io.blindsum.internal.backend.Attributes;
 import io.blindsum.internal.backend.Query;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Translates between the driver's statements and queries. Every request comes this way. */
 public final class DriverStatements {
+  /** In the order of their codes. */
+  private static final List<BatchType> BATCH_TYPES =
+      List.of(BatchType.LOGGED, BatchType.UNLOGGED, BatchType.COUNTER);
+
   private DriverStatements() {}
 
   /** A statement's attributes, under the profile that the driver would use for it. */
@@ -42,7 +46,7 @@ public final class DriverStatements {
     return attributes;
   }
 
-  /** Makes each statement in one step, where the driver's setters would copy it for each. */
+  /** Makes a bound statement in one step, since it is the usual request. */
   static Statement<?> of(Query query, DriverContext context) {
     Attributes a = query.attributes();
     if (query instanceof Query.BoundQuery bound) {
@@ -69,52 +73,37 @@ public final class DriverStatements {
           context.getProtocolVersion(),
           a.node,
           a.nowInSeconds);
-    } else if (query instanceof Query.TextQuery text) {
-      return new DefaultSimpleStatement(
-          text.text(),
-          Arrays.asList((@Nullable Object[]) text.values().array()),
-          Map.of(),
-          null,
-          a.profile,
-          a.keyspace,
-          a.routingKeyspace,
-          a.routingKey,
-          a.routingToken,
-          a.customPayload,
-          a.idempotent,
-          a.tracing,
-          a.timestamp,
-          a.pagingState,
-          a.pageSize,
-          a.consistency,
-          a.serialConsistency,
-          a.timeout,
-          a.node,
-          a.nowInSeconds);
     }
-    Query.BatchQuery batch = (Query.BatchQuery) query;
-    List<BatchableStatement<?>> statements = new ArrayList<>(batch.queries().size());
-    batch.queries().forEach(each -> statements.add((BatchableStatement<?>) of(each, context)));
-    // The driver lists the types in the order of their codes.
-    return new DefaultBatchStatement(
-        DefaultBatchType.values()[batch.type()],
-        statements,
-        null,
-        a.profile,
-        a.keyspace,
-        a.routingKeyspace,
-        a.routingKey,
-        a.routingToken,
-        a.customPayload,
-        a.idempotent,
-        a.tracing,
-        a.timestamp,
-        a.pagingState,
-        a.pageSize,
-        a.consistency,
-        a.serialConsistency,
-        a.timeout,
-        a.node,
-        a.nowInSeconds);
+    StatementBuilder<?, ?> builder =
+        query instanceof Query.TextQuery text
+            ? SimpleStatement.builder(text.text())
+                .addPositionalValues(Arrays.asList((@Nullable Object[]) text.values().array()))
+                .setKeyspace(a.keyspace)
+            : builderOf((Query.BatchQuery) query, context).setKeyspace(a.keyspace);
+    a.customPayload.forEach(builder::addCustomPayload);
+    return builder
+        .setExecutionProfile(a.profile)
+        .setRoutingKeyspace(a.routingKeyspace)
+        .setRoutingKey(a.routingKey)
+        .setRoutingToken(a.routingToken)
+        .setIdempotence(a.idempotent)
+        .setTracing(a.tracing)
+        .setQueryTimestamp(a.timestamp)
+        .setPagingState(a.pagingState)
+        .setPageSize(a.pageSize)
+        .setConsistencyLevel(a.consistency)
+        .setSerialConsistencyLevel(a.serialConsistency)
+        .setTimeout(a.timeout)
+        .setNode(a.node)
+        .setNowInSeconds(a.nowInSeconds)
+        .build();
+  }
+
+  private static BatchStatementBuilder builderOf(Query.BatchQuery batch, DriverContext context) {
+    BatchStatementBuilder builder = BatchStatement.builder(BATCH_TYPES.get(batch.type()));
+    batch
+        .queries()
+        .forEach(each -> builder.addStatement((BatchableStatement<?>) of(each, context)));
+    return builder;
   }
 }

@@ -8,6 +8,7 @@ import io.blindsum.internal.codec.RowCodec;
 import io.blindsum.internal.cql.ResultColumn;
 import io.blindsum.internal.plan.CellPlacement;
 import io.blindsum.internal.plan.Plan;
+import io.blindsum.internal.plan.ProtectedTable;
 import io.blindsum.internal.plan.Rewrite;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -31,6 +32,9 @@ final class CompiledPlan {
   /** The codec of the values that are sent. */
   final RowCodec values;
 
+  /** Whether a routing key that is made from the application's values would be wrong. */
+  final boolean hasEncryptedPartitionKey;
+
   /** The codec for the columns that the server describes. */
   final LastValue<List<ResultColumn>, ResultCodec> results;
 
@@ -44,6 +48,9 @@ final class CompiledPlan {
         plan instanceof Plan.Rewritten rewritten
             ? ciphers.codec(rewritten.rewrite().template())
             : new RowCodec(ciphers, List.of());
+    this.hasEncryptedPartitionKey =
+        plan instanceof Plan.Rewritten
+            && rewrite().tables().stream().anyMatch(ProtectedTable::hasEncryptedPartitionKey);
     this.results = new LastValue<>(stored -> resultCodec(stored, ciphers));
   }
 

@@ -68,7 +68,7 @@ final class Execution<T> extends StepFuture<T> {
           statement.seal(
               timestamp, expected.subList(firstCondition, expected.size()), engine.ciphers));
       firstCondition += statement.conditions().size();
-      if (statement.rewrite().hasEncryptedPartitionKey()) {
+      if (statement.compiled().hasEncryptedPartitionKey) {
         attributes.routeTo(null);
       }
     }

@@ -31,15 +31,12 @@ record PlannedStatement(
   private static final int SLOW_BATCH = 256;
 
   static PlannedStatement of(int position, Invocation invocation, CompiledPlan compiled) {
-    return invocation.prepared() instanceof PreparedPlan.Substituted prepared
-        ? new PlannedStatement(
-            position, invocation, compiled, prepared.sent(), new Arguments(invocation.values()))
-        : new PlannedStatement(
-            position,
-            invocation,
-            compiled,
-            null,
-            Arguments.forMarkers(compiled.rewrite().markers(), invocation));
+    if (invocation.prepared() instanceof PreparedPlan.Substituted prepared) {
+      Arguments arguments = new Arguments(invocation.values());
+      return new PlannedStatement(position, invocation, compiled, prepared.sent(), arguments);
+    }
+    Arguments arguments = Arguments.forMarkers(compiled.rewrite().markers(), invocation);
+    return new PlannedStatement(position, invocation, compiled, null, arguments);
   }
 
   /** Whether encrypting these statements may take milliseconds. */
@@ -56,12 +53,8 @@ record PlannedStatement(
   /** This statement, with its named values put in the order of the prepared text's variables. */
   PlannedStatement named(PreparedPlan.Substituted prepared, PlanCache plans) {
     List<CqlIdentifier> names = prepared.variables().stream().map(ResultColumn::name).toList();
-    return new PlannedStatement(
-        position,
-        invocation,
-        prepared.planIn(plans),
-        prepared.sent(),
-        Arguments.named(names, invocation.namedValues()));
+    Arguments named = Arguments.named(names, invocation.namedValues());
+    return new PlannedStatement(0, invocation, prepared.planIn(plans), prepared.sent(), named);
   }
 
   Plan plan() {
@@ -95,7 +88,7 @@ record PlannedStatement(
   /** The statement's attributes, routed to the partition that holds these sealed values. */
   Attributes attributes(ByteRow sealed, ColumnCiphers ciphers) {
     Attributes attributes = invocation.attributes();
-    if (rewrite().hasEncryptedPartitionKey()) {
+    if (compiled.hasEncryptedPartitionKey) {
       List<Integer> indices = sent == null ? List.of() : sent.partitionKeyIndices();
       attributes.routeToPartition(
           indices.isEmpty()

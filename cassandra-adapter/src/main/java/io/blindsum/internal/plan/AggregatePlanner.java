@@ -250,9 +250,7 @@ final class AggregatePlanner {
     }
     String function = term instanceof Term.Call call ? call.name().asInternal() : "count";
     boolean named = term instanceof Term.Call || term instanceof Term.CountAll;
-    return (named ? function : "an expression of ")
-        + "("
-        + (columns.isEmpty() ? "*" : columns)
-        + ")";
+    return "%s(%s)"
+        .formatted(named ? function : "an expression of ", columns.isEmpty() ? "*" : columns);
   }
 }

@@ -32,10 +32,8 @@ public record Catalog(Policy policy, Schema schema) {
     Optional<TablePolicy> found = base.equals(name) ? own : entryFor(keyspace, base);
     if (found.isEmpty() && storedIn(keyspace, name).isPresent()) {
       throw new Refusal(
-          CqlNames.cql(keyspace, name)
-              + " is the stored-as table of "
-              + storedIn(keyspace, name).get()
-              + ". Use that name in statements");
+          "%s is the stored-as table of %s. Use that name in statements"
+              .formatted(CqlNames.cql(keyspace, name), storedIn(keyspace, name).get()));
     }
     if (own.isPresent() && !base.equals(name)) {
       throw new SchemaMismatch(
@@ -46,13 +44,8 @@ public record Catalog(Policy policy, Schema schema) {
       String table = CqlNames.cql(keyspace, base);
       String quoted = '"' + table.replace("\"", "\\\"") + '"';
       throw new SchemaMismatch(
-          "The policy does not list the table "
-              + table
-              + ". Add `plain-tables += "
-              + quoted
-              + "` if nothing in it is secret, or else `tables."
-              + quoted
-              + " { COLUMN { type = TYPE } }`");
+          "The policy does not list the table %s. Add `plain-tables += %s` if nothing in it is secret, or else `tables.%s { COLUMN { type = TYPE } }`"
+              .formatted(table, quoted, quoted));
     }
     return found;
   }
@@ -144,17 +137,12 @@ public record Catalog(Policy policy, Schema schema) {
     DataType stored = table.columns().get(name);
     if (stored == null) {
       throw new SchemaMismatch(
-          "The policy encrypts "
-              + column.label()
-              + ", but the table has no such column. Correct the name in the policy, or add the"
-              + " column with ALTER TABLE");
+          "The policy encrypts %s, but the table has no such column. Correct the name in the policy, or add the column with ALTER TABLE"
+              .formatted(column.label()));
     } else if (!stored.equals(DataTypes.BLOB)) {
       throw new SchemaMismatch(
-          "The policy encrypts "
-              + column.label()
-              + ", but the server stores it as "
-              + stored.asCql(true, true)
-              + ", not as a blob. Move the rows to an encrypted table with `blindsum migrate`");
+          "The policy encrypts %s, but the server stores it as %s, not as a blob. Move the rows to an encrypted table with `blindsum migrate`"
+              .formatted(column.label(), stored.asCql(true, true)));
     }
     checkKey(column, table.partitionKey(), table.clusteringKey());
     return column.in(table);

@@ -21,22 +21,10 @@ public record ProtectedTable(
     CqlIdentifier name,
     CqlIdentifier applicationName,
     Schema.Table schema,
-    Map<CqlIdentifier, ProtectedColumn> encrypted,
-    boolean hasEncryptedPartitionKey) {
+    Map<CqlIdentifier, ProtectedColumn> encrypted) {
 
-  ProtectedTable(
-      CqlIdentifier keyspace,
-      CqlIdentifier name,
-      CqlIdentifier applicationName,
-      Schema.Table schema,
-      Map<CqlIdentifier, ProtectedColumn> encrypted) {
-    this(
-        keyspace,
-        name,
-        applicationName,
-        schema,
-        encrypted,
-        schema.partitionKey().stream().anyMatch(encrypted::containsKey));
+  public boolean hasEncryptedPartitionKey() {
+    return schema.partitionKey().stream().anyMatch(encrypted::containsKey);
   }
 
   /** The qualified name that the application uses. */

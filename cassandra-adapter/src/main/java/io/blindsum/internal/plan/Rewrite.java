@@ -36,14 +36,4 @@ public record Rewrite(
     }
     return new ResultColumn(stored.keyspace(), name, stored.name(), type);
   }
-
-  /** Whether a routing key that is made from the application's values would be wrong. */
-  public boolean hasEncryptedPartitionKey() {
-    for (int i = 0; i < tables.size(); i++) {
-      if (tables.get(i).hasEncryptedPartitionKey()) {
-        return true;
-      }
-    }
-    return false;
-  }
 }

@@ -56,11 +56,8 @@ record SchemaPlanner(
       if (!declared.equals(DataTypes.BLOB) && !CqlTypes.canonicalName(declared).equals(expected)) {
         throw new Refusal(
             column,
-            "with the type "
-                + column.policy().type()
-                + " in the policy, but the statement declares "
-                + CqlTypes.canonicalName(declared)
-                + ". Make the two agree");
+            "with the type %s in the policy, but the statement declares %s. Make the two agree"
+                .formatted(column.policy().type(), CqlTypes.canonicalName(declared)));
       } else if (declaration.masked()) {
         throw new Refusal(column, "and a mask would make its cells unreadable. Drop the mask");
       }
@@ -82,10 +79,8 @@ record SchemaPlanner(
     List<Term.Column> columns = relation.left().find(Term.Column.class);
     if (columns.isEmpty() || columns.stream().anyMatch(one -> !isPlainColumn(one.name()))) {
       throw new Refusal(
-          "A view of "
-              + CqlNames.cql(keyspace, rules.table())
-              + " can test an encrypted column only with IS NOT NULL, since the server keeps the"
-              + " view's text");
+          "A view of %s can test an encrypted column only with IS NOT NULL, since the server keeps the view's text"
+              .formatted(CqlNames.cql(keyspace, rules.table())));
     }
   }
 

@@ -143,11 +143,8 @@ public final class CqlTypes {
     } else if (type instanceof TupleType tuple) {
       return parameterized("tuple", tuple.getComponentTypes());
     } else if (type instanceof VectorType vector) {
-      return "vector<"
-          + canonicalName(vector.getElementType())
-          + ","
-          + vector.getDimensions()
-          + ">";
+      return "vector<%s,%s>"
+          .formatted(canonicalName(vector.getElementType()), vector.getDimensions());
     }
     return type.asCql(false, false);
   }

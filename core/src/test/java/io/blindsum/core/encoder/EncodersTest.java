@@ -8,7 +8,6 @@ import io.blindsum.core.encoder.insecure.InsecureEncryptor;
 import io.blindsum.core.encoder.insecure.InsecureFSEnc;
 import io.blindsum.core.encoder.insecure.InsecureIncrementalRache;
 import io.blindsum.core.encoder.insecure.InsecureRache;
-import io.blindsum.core.encoder.internal.incremental.PivotPlacement;
 import io.blindsum.core.internal.cell.CellEngine;
 import io.blindsum.core.internal.cell.ColumnCipher;
 import io.blindsum.core.keys.Keyring;

@@ -45,10 +45,8 @@ final class OpenMpi {
       return mpi;
     } catch (UnsatisfiedLinkError | IOException e) {
       throw new BlindsumException(
-          "Cannot load "
-              + LIBRARY
-              + ". Install Open MPI 4 or 5, and put its mpirun on the PATH or its library's"
-              + " directory in LD_LIBRARY_PATH.",
+          "Cannot load %s. Install Open MPI 4 or 5, and put its mpirun on the PATH or its library's directory in LD_LIBRARY_PATH."
+              .formatted(LIBRARY),
           e);
     }
   }

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.blindsum.cli.ExitStatus;
 import io.blindsum.cli.Streams;
 import io.blindsum.cli.Subcommand;
-import io.blindsum.cli.internal.cache.CacheOptions;
+import io.blindsum.cli.internal.commands.CacheOptions;
 import io.blindsum.core.internal.cache.CacheFile;
 import io.blindsum.core.internal.cache.CachePlan;
 import io.blindsum.core.internal.cell.CellEngine;

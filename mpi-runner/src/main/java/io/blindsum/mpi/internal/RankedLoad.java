@@ -3,7 +3,7 @@ package io.blindsum.mpi.internal;
 import com.datastax.oss.driver.api.core.CqlSession;
 import io.blindsum.cli.ConnectionOptions;
 import io.blindsum.cli.ExitStatus;
-import io.blindsum.cli.internal.load.LoadCommand;
+import io.blindsum.cli.internal.commands.LoadCommand;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.core.keys.Keyring;
 import io.blindsum.loader.LoadListener;

@@ -22,20 +22,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The steps of the demo. Each is a real command, shown as a user would type it. */
-final class DemoTour {
+record DemoTour(Path directory, String contact, Path serverLog, PrintWriter out) {
   private static final String FIRST_ROW = "SELECT * FROM tpch.part WHERE p_partkey = 1";
-
-  private final Path directory;
-  private final String contact;
-  private final Path serverLog;
-  private final PrintWriter out;
-
-  DemoTour(Path directory, String contact, Path serverLog, PrintWriter out) {
-    this.directory = directory;
-    this.contact = contact;
-    this.serverLog = serverLog;
-    this.out = out;
-  }
 
   void run(double scale) throws IOException {
     Path file = directory.resolve("part.csv");

@@ -19,8 +19,17 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Runs statements in order, and prints their results. Not thread-safe. */
-final class StatementRunner {
+/**
+ * Runs statements in order, and prints their results. Not thread-safe.
+ *
+ * @param pageSize 0 leaves it to the session
+ */
+record StatementRunner(
+    CqlSession session,
+    OutputFormat format,
+    boolean escapeFormulas,
+    int pageSize,
+    Streams streams) {
   enum OutputFormat {
     TABLE,
     CSV,
@@ -38,26 +47,6 @@ final class StatementRunner {
           DataTypes.DECIMAL,
           DataTypes.FLOAT,
           DataTypes.DOUBLE);
-
-  private final CqlSession session;
-  private final OutputFormat format;
-  private final boolean escapeFormulas;
-  private final int pageSize;
-  private final Streams streams;
-
-  /** A page size of 0 leaves it to the session. */
-  StatementRunner(
-      CqlSession session,
-      OutputFormat format,
-      boolean escapeFormulas,
-      int pageSize,
-      Streams streams) {
-    this.session = session;
-    this.format = format;
-    this.escapeFormulas = escapeFormulas;
-    this.pageSize = pageSize;
-    this.streams = streams;
-  }
 
   /** Stops at the first failure, and names it by number, since its text may hold plaintext. */
   void run(List<String> statements) {

@@ -1,4 +1,4 @@
-/** The commands that have no package of their own, and the shell. */
+/** The commands, their options and the shell. */
 @NullMarked
 package io.blindsum.cli.internal.commands;
 

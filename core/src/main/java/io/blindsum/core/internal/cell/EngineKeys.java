@@ -49,10 +49,8 @@ final class EngineKeys implements AutoCloseable {
   KeyVersion version(CellHeader header) {
     if (header.keyringId() != keyringId) {
       throw new BlindsumException(
-          "the cell was written under keyring "
-              + HexFormat.of().toHexDigits(header.keyringId())
-              + ", but this client has keyring "
-              + keyring.id());
+          "the cell was written under keyring %s, but this client has keyring %s"
+              .formatted(HexFormat.of().toHexDigits(header.keyringId()), keyring.id()));
     }
     int number = header.keyVersion();
     return keyring

@@ -112,8 +112,8 @@ public final class HeaderSum {
 
   private static BigInteger readNumber(ByteBuffer in) {
     int length = in.getInt();
-    int start = in.position();
-    in.position(start + length);
-    return new BigInteger(1, in.array(), start, length);
+    byte[] bytes = new byte[in.slice(in.position(), length).remaining()];
+    in.get(bytes);
+    return new BigInteger(1, bytes);
   }
 }

@@ -15,29 +15,17 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** The provider's work on one request, a batch at a time. Not thread-safe. */
-final class CircuitEvaluation {
+/**
+ * The provider's work on one request, a batch at a time. It takes the table's rows in the order
+ * that the batches count them. Not thread-safe.
+ */
+record CircuitEvaluation(
+    PublishedPlan plan,
+    TableData table,
+    int[] rows,
+    List<BfvCiphertext> questions,
+    BfvEvaluator evaluator) {
   private static final int SLOTS = PublishedPlan.PARAMETERS.slots();
-
-  private final PublishedPlan plan;
-  private final TableData table;
-  private final List<BfvCiphertext> questions;
-  private final BfvEvaluator evaluator;
-  private final int[] rows;
-
-  /** Takes the table's rows in the order that the batches count them. */
-  CircuitEvaluation(
-      PublishedPlan plan,
-      TableData table,
-      int[] rows,
-      List<BfvCiphertext> questions,
-      BfvEvaluator evaluator) {
-    this.plan = plan;
-    this.table = table;
-    this.rows = rows;
-    this.questions = questions;
-    this.evaluator = evaluator;
-  }
 
   /** Returns the batch's answers. Their items are ordered by run and then by channel. */
   List<BfvCiphertext> run(ChunkBatch batch) {

@@ -7,16 +7,18 @@ import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.datastax.oss.driver.api.core.type.DataType;
 import com.datastax.oss.driver.api.core.type.DataTypes;
 import io.blindsum.core.BlindsumException;
-import io.blindsum.internal.cql.QualifiedName;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a whole Cassandra table into memory. */
 public final class CassandraReader {
+  private static final Pattern NAME = Pattern.compile("(\\w+|\"\\w+\")\\.(\\w+|\"\\w+\")");
   private static final Duration PAGE_TIMEOUT = Duration.ofSeconds(60);
   private static final Map<DataType, ColumnKind> KINDS =
       Map.ofEntries(
@@ -36,12 +38,12 @@ public final class CassandraReader {
 
   /** Reads the table that CQL would call {@code keyspace.table}. */
   public static TableData read(CqlSession session, String name) {
-    Optional<QualifiedName> parsed = QualifiedName.parse(name);
-    if (parsed.isEmpty()) {
+    Matcher parts = NAME.matcher(name);
+    if (!parts.matches()) {
       throw new BlindsumException("Name the table as KEYSPACE.TABLE, not as " + name + ".");
     }
-    CqlIdentifier keyspace = parsed.get().keyspace();
-    CqlIdentifier table = parsed.get().table();
+    CqlIdentifier keyspace = CqlIdentifier.fromCql(quoted(parts.group(1)));
+    CqlIdentifier table = CqlIdentifier.fromCql(quoted(parts.group(2)));
     // The result describes the columns as they are now, which the driver's schema may not yet.
     var result =
         session.execute(
@@ -69,5 +71,9 @@ public final class CassandraReader {
       builder.addRow(values);
     }
     return builder.build();
+  }
+
+  private static String quoted(String name) {
+    return name.startsWith("\"") ? name : '"' + name.toLowerCase(Locale.ROOT) + '"';
   }
 }

@@ -1,6 +1,7 @@
 package io.blindsum.core.encoder.internal.incremental;
 
 import io.blindsum.core.encoder.Encoder;
+import io.blindsum.core.encoder.PivotPlacement;
 import io.blindsum.core.internal.GrowingCache;
 import io.blindsum.core.internal.RadixDigits;
 import io.blindsum.core.scheme.Accumulator;

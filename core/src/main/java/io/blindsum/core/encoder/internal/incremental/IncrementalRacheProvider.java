@@ -3,6 +3,7 @@ package io.blindsum.core.encoder.internal.incremental;
 import io.blindsum.core.Option;
 import io.blindsum.core.encoder.Encoder;
 import io.blindsum.core.encoder.EncoderProvider;
+import io.blindsum.core.encoder.PivotPlacement;
 import io.blindsum.core.internal.RadixDigits;
 import io.blindsum.core.scheme.AdditiveScheme;
 import java.math.BigInteger;

@@ -2,6 +2,7 @@ package io.blindsum.core.encoder.internal.incremental;
 
 import static java.util.stream.Collectors.toMap;
 
+import io.blindsum.core.encoder.PivotPlacement;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collections;

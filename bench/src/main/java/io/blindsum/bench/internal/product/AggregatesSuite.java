@@ -1,0 +1,154 @@
+package io.blindsum.bench.internal.product;
+
+import static com.datastax.oss.driver.api.core.metrics.DefaultSessionMetric.BYTES_RECEIVED;
+
+import com.datastax.oss.driver.api.core.CqlIdentifier;
+import com.datastax.oss.driver.api.core.CqlSession;
+import com.datastax.oss.driver.api.core.config.DefaultDriverOption;
+import com.datastax.oss.driver.api.core.config.DriverConfigLoader;
+import io.blindsum.EncryptedSession;
+import io.blindsum.ServerFunctions;
+import io.blindsum.bench.BenchNode;
+import io.blindsum.bench.Plot;
+import io.blindsum.bench.Report;
+import io.blindsum.bench.Settings;
+import io.blindsum.bench.internal.AbstractSuite;
+import io.blindsum.bench.internal.product.PartTable.Partitioning;
+import io.blindsum.cluster.LocalCluster;
+import io.blindsum.core.BlindsumException;
+import io.blindsum.core.keys.KeyWrapper;
+import io.blindsum.core.keys.Keyring;
+import io.blindsum.core.keys.KeyringFile;
+import io.blindsum.core.keys.Passphrase;
+import io.blindsum.policy.Policy;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/** Sums TPC-H {@code part} in both modes, with the driver's and the server's default time-outs. */
+public final class AggregatesSuite extends AbstractSuite {
+  private static final List<String> PARTS =
+      List.of("client", "server", "nothing", "partition", "paillier");
+
+  /** With a {@code directory}, the node's data is kept there and the next run does not load. */
+  public AggregatesSuite() {
+    super(
+        "aggregates",
+        "Sums in Cassandra by size, against its own sum and against fetching AES-GCM cells",
+        "rows=2000000 partition-rows=500000 paillier-rows=200000 rounds=5"
+            + " parts="
+            + String.join(",", PARTS)
+            + " directory=",
+        "rows=200000 partition-rows=20000 paillier-rows=10000 rounds=5");
+  }
+
+  @Override
+  public List<Plot> plots() {
+    Map<String, String> labels =
+        Map.of(
+            "native", "Plain, Cassandra's sum",
+            "native-parallel", "The same, four at a time",
+            "aes-gcm", "AES-GCM, summed by hand",
+            "client", "Blindsum, client mode",
+            "server", "Blindsum, server mode");
+    return List.of(
+        Plot.lines(
+                "time",
+                "Summing p_size",
+                "Rows",
+                "Seconds",
+                "sum\\.(?<x>\\d+)\\.(?!count)(?<series>.+)\\.seconds")
+            .labelled(labels),
+        Plot.lines(
+                "traffic",
+                "What a sum of p_size sends to the client",
+                "Rows",
+                "Bytes a row",
+                "sum\\.(?<x>\\d+)\\.(?<series>aes-gcm|client|server)\\.bytes-per-row")
+            .labelled(labels));
+  }
+
+  @Override
+  public void run(Settings settings, Report report) throws Exception {
+    List<String> parts = settings.choices("parts", PARTS);
+    int rows = settings.positive("rows");
+    if (rows < 100) {
+      throw new BlindsumException(
+          "rows must be at least 100, since the smallest table has a hundredth.");
+    }
+    report.note(
+        "The tables hold the first %,d, %,d and %,d rows of TPC-H part, where the papers sum 2,000,000."
+            .formatted(rows / 100, rows / 10, rows));
+    String directory = settings.text("directory");
+    Path kept = Path.of(directory);
+    try (BenchNode node =
+        directory.isEmpty()
+            ? settings.equipment().node()
+            : settings.equipment().nodeIn(kept.resolve("node"))) {
+      Keyring keyring = directory.isEmpty() ? Keyring.generate() : keyringIn(kept);
+      Policy policy = Policy.parse(PartTable.POLICY);
+      CqlSession plain = withDefaultTimeouts(node.address());
+      try (CqlSession session = EncryptedSession.wrap(plain, policy, keyring);
+          CqlSession loader = EncryptedSession.wrap(node.newSession(), policy, keyring)) {
+        prepare(loader);
+        report.figure("heap.megabytes", Runtime.getRuntime().maxMemory() >> 20);
+        AggregateRaces races =
+            new AggregateRaces(
+                loader, new TimedQueries(plain, session), settings.positive("rounds"), report);
+        // The largest goes first, as it warms the client and the node up for the others.
+        races.ofSize("large", rows, parts);
+        races.ofSize("medium", rows / 10, parts);
+        races.ofSize("small", rows / 100, parts);
+        if (parts.contains("nothing")) {
+          races.againstNothing(rows / 10);
+        }
+        if (parts.contains("partition")) {
+          races.ofModes(
+              "partition",
+              "wide",
+              settings.positive("partition-rows"),
+              Partitioning.SIZES_IN_ONE_PARTITION);
+        }
+        if (parts.contains("paillier")) {
+          races.ofModes(
+              "paillier", "prices", settings.positive("paillier-rows"), Partitioning.PRICES);
+        }
+      }
+    }
+  }
+
+  private static void prepare(CqlSession session) {
+    PartTable.createKeyspace(session);
+    ServerFunctions.install(session, CqlIdentifier.fromCql("tpch"));
+    session.execute(
+        "CREATE FUNCTION IF NOT EXISTS tpch.ignore(state blob, cell blob) RETURNS NULL ON NULL INPUT"
+            + " RETURNS blob LANGUAGE java AS 'return state;'");
+    session.execute(
+        "CREATE AGGREGATE IF NOT EXISTS tpch.nothing(blob) SFUNC ignore STYPE blob INITCOND 0x00");
+  }
+
+  /** The data is public, so the passphrase can be too. */
+  private static Keyring keyringIn(Path directory) {
+    Path file = directory.resolve("benchmark.keys");
+    KeyWrapper wrapper = Passphrase.wrapper("benchmark".toCharArray());
+    if (!Files.exists(file)) {
+      KeyringFile.create(file, Keyring.generate(), wrapper);
+    }
+    return KeyringFile.open(file, wrapper);
+  }
+
+  private static CqlSession withDefaultTimeouts(InetSocketAddress node) {
+    return CqlSession.builder()
+        .addContactPoint(node)
+        .withLocalDatacenter(LocalCluster.DATACENTER)
+        .withConfigLoader(
+            DriverConfigLoader.programmaticBuilder()
+                .withStringList(
+                    DefaultDriverOption.METRICS_SESSION_ENABLED, List.of(BYTES_RECEIVED.getPath()))
+                .withBoolean(DefaultDriverOption.REQUEST_LOG_WARNINGS, false)
+                .build())
+        .build();
+  }
+}

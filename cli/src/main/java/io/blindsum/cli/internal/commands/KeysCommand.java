@@ -1,0 +1,30 @@
+package io.blindsum.cli.internal.commands;
+
+import io.blindsum.cli.Streams;
+import io.blindsum.cli.Subcommand;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+/** {@code blindsum keys}: holds the commands that show and change a keyring. */
+@Command(
+    name = "keys",
+    description =
+        "List, rotate or retire key versions, export a writer keyring or change the passphrase.",
+    synopsisSubcommandLabel = "COMMAND",
+    subcommands = {
+      ListCommand.class,
+      RotateCommand.class,
+      ActivateCommand.class,
+      ExportWriterCommand.class,
+      PassphraseCommand.class,
+      RetireCommand.class
+    },
+    footer = {"%nExample:", "  blindsum keys rotate"})
+public final class KeysCommand implements Subcommand {
+  @Mixin private Streams streams = new Streams();
+
+  @Override
+  public Integer call() {
+    throw streams.usageError("Say what to do with the keys, as in 'blindsum keys list'.");
+  }
+}

@@ -1,0 +1,45 @@
+package io.blindsum.cli.internal.commands;
+
+import io.blindsum.cli.ConfigOptions;
+import io.blindsum.cli.ExitStatus;
+import io.blindsum.cli.Streams;
+import io.blindsum.cli.Subcommand;
+import io.blindsum.core.keys.KeyVersion;
+import io.blindsum.core.keys.Keyring;
+import java.io.PrintWriter;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+    name = "list",
+    description = "Show the keyring's id and its key versions.",
+    footer = {"%nExample:", "  blindsum keys list"})
+final class ListCommand implements Subcommand {
+  private static final String ROW = "%7s  %-20s  %s%n";
+
+  @Mixin private Streams streams = new Streams();
+  @Mixin private ConfigOptions config = new ConfigOptions();
+
+  @Override
+  public Integer call() {
+    Keyring keyring = config.keyring();
+    PrintWriter out = streams.out();
+    out.println((keyring.isWriter() ? "Writer keyring " : "Keyring ") + keyring.id());
+    out.printf(ROW, "version", "created", "state");
+    for (KeyVersion version : keyring.versions()) {
+      out.printf(
+          ROW,
+          version.number(),
+          version.created(),
+          state(version.number(), keyring.activeVersion()));
+    }
+    return ExitStatus.DONE;
+  }
+
+  private static String state(int version, int active) {
+    if (version == active) {
+      return "active";
+    }
+    return version < active ? "old" : "pending";
+  }
+}

@@ -1,0 +1,33 @@
+package io.blindsum.cli.internal.commands;
+
+import io.blindsum.cli.ConfigOptions;
+import io.blindsum.cli.ExitStatus;
+import io.blindsum.cli.Streams;
+import io.blindsum.cli.Subcommand;
+import io.blindsum.core.keys.KeyringFile;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+    name = "passphrase",
+    description =
+        "Seal the keyring under a new passphrase. Its keys and the data stay as they are.",
+    footer = {"%nExample:", "  blindsum keys passphrase --new-passphrase-file next.txt"})
+final class PassphraseCommand implements Subcommand {
+  @Mixin private Streams streams = new Streams();
+  @Mixin private ConfigOptions config = new ConfigOptions();
+  @Mixin private NewPassphrase newPassphrase = new NewPassphrase();
+
+  @Override
+  public Integer call() {
+    config.keyring(); // Fails on a wrong passphrase before the new one is asked for.
+    KeyringFile.rewrap(config.keyringFile(), config.keyWrapper(), newPassphrase.wrapper(streams));
+    streams.out().println("Changed the passphrase of " + config.keyringFile());
+    streams.out().flush();
+    streams
+        .err()
+        .println(
+            "Update BLINDSUM_PASSPHRASE or the passphrase-file. Copies and archives of the keyring keep the old passphrase.");
+    return ExitStatus.DONE;
+  }
+}

@@ -1,0 +1,49 @@
+package io.blindsum.cli.internal.commands;
+
+import com.datastax.oss.driver.api.core.CqlIdentifier;
+import io.blindsum.cli.ExitStatus;
+import io.blindsum.cli.Streams;
+import io.blindsum.cli.Subcommand;
+import io.blindsum.core.BlindsumException;
+import io.blindsum.internal.cql.CqlNames;
+import io.blindsum.maintenance.ReencryptionReport;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code blindsum reencrypt}: moves a table's cells to the active key version. */
+@Command(
+    name = "reencrypt",
+    description = "Move cells to the active key version and the policy's scheme, in a live table.",
+    footer = {"%nExample:", "  blindsum reencrypt --table shop.orders --columns total"})
+public final class ReencryptCommand implements Subcommand {
+  @Mixin private Streams streams = new Streams();
+  @Mixin private TableSelection table = new TableSelection();
+  @Mixin private MaintenanceOptions options = new MaintenanceOptions();
+  @Mixin private CheckpointOption checkpoint = new CheckpointOption();
+
+  @Option(
+      names = "--columns",
+      paramLabel = "COLS",
+      split = ",",
+      description = "Default: all encrypted columns but those with equality.")
+  private List<String> columns = new ArrayList<>();
+
+  @Override
+  public Integer call() {
+    Path file = checkpoint.file(options.connection.configFile(), table, "reencrypt");
+    List<CqlIdentifier> names = columns.stream().map(CqlNames::parse).toList();
+    ReencryptionReport result =
+        options.run(
+            table.consistency(), job -> job.reencrypt(table.name().toString(), names, file));
+    streams.out().printf("Re-encrypted %d of %d cells.%n", result.rewrittenCells(), result.cells());
+    if (result.failedRows() > 0) {
+      throw new BlindsumException(
+          "Rows that could not be re-encrypted: " + result.failedRows() + ". Nothing is lost.");
+    }
+    return ExitStatus.DONE;
+  }
+}

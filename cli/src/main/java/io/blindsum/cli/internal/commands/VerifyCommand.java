@@ -1,0 +1,39 @@
+package io.blindsum.cli.internal.commands;
+
+import io.blindsum.cli.ExitStatus;
+import io.blindsum.cli.Streams;
+import io.blindsum.cli.Subcommand;
+import io.blindsum.core.BlindsumException;
+import io.blindsum.internal.cql.CqlNames;
+import io.blindsum.maintenance.VerificationReport;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+/** {@code blindsum verify}: opens every cell of a table. */
+@Command(
+    name = "verify",
+    description = "Check every cell of a table, count cells by key version, and list damaged rows.",
+    footer = {"%nExample:", "  blindsum verify --table shop.orders"})
+public final class VerifyCommand implements Subcommand {
+  @Mixin private Streams streams = new Streams();
+  @Mixin private TableSelection table = new TableSelection();
+  @Mixin private MaintenanceOptions options = new MaintenanceOptions();
+
+  @Override
+  public Integer call() {
+    String name = table.name().toString();
+    VerificationReport result = options.run(table.consistency(), job -> job.verify(name));
+    for (VerificationReport.VersionCount count : result.counts()) {
+      streams
+          .out()
+          .printf(
+              "%s: %d cells of key version %d%n",
+              CqlNames.cql(count.column()), count.cells(), count.keyVersion());
+    }
+    if (result.damagedRows() > 0) {
+      throw new BlindsumException("Damaged rows: " + result.damagedRows() + ".");
+    }
+    streams.out().println("No cell is damaged.");
+    return ExitStatus.DONE;
+  }
+}
