@@ -40,7 +40,7 @@ final class KeyringTables {
       throw new BlindsumException(
           "The nodes do not agree on the schema, so a table could be missed. Run the command again");
     }
-    job.backend.freshSchema();
+    job.backend.refreshSchema();
     Map<CellTable, Set<CqlIdentifier>> tables = new LinkedHashMap<>();
     Set<TablePolicy> present = new HashSet<>();
     String all = "SELECT keyspace_name, table_name, comment FROM system_schema.tables";

@@ -1,8 +1,8 @@
 package io.blindsum.privatequery;
 
-import io.blindsum.privatequery.internal.http.BearerTokens;
-import io.blindsum.privatequery.internal.http.HttpChannel;
 import io.blindsum.privatequery.internal.party.AnalystStore;
+import io.blindsum.privatequery.internal.wire.BearerTokens;
+import io.blindsum.privatequery.internal.wire.HttpChannel;
 import io.blindsum.privatequery.route.Route;
 import java.net.URI;
 import java.nio.file.Path;

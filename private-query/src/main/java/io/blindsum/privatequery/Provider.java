@@ -1,9 +1,9 @@
 package io.blindsum.privatequery;
 
 import io.blindsum.core.BlindsumException;
-import io.blindsum.privatequery.internal.http.BearerTokens;
-import io.blindsum.privatequery.internal.http.HttpEndpoint;
 import io.blindsum.privatequery.internal.party.QueryService;
+import io.blindsum.privatequery.internal.wire.BearerTokens;
+import io.blindsum.privatequery.internal.wire.HttpEndpoint;
 import io.blindsum.seal.internal.NativeLibrary;
 import java.io.IOException;
 import java.net.InetAddress;

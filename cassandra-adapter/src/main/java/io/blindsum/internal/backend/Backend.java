@@ -28,7 +28,8 @@ public interface Backend {
   /** The schema as it is known now. It is the same object for as long as nothing changes. */
   Schema schema();
 
-  CompletableFuture<?> refreshSchema();
+  /** Reads the schema anew. It blocks. */
+  Schema refreshSchema();
 
   /** Whether {@link #schema} lacks a keyspace, which may also be because it does not exist. */
   boolean hides(CqlIdentifier keyspace);
@@ -73,11 +74,5 @@ public interface Backend {
   /** The first row of a statement that has one. It blocks. */
   default ByteRow row(String text) {
     return rows(text, this::newAttributes).findFirst().orElseThrow();
-  }
-
-  /** Refreshes the schema, and blocks. */
-  default Schema freshSchema() {
-    StepFuture.await(refreshSchema());
-    return schema();
   }
 }

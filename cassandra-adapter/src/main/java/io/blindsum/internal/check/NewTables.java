@@ -22,7 +22,7 @@ public final class NewTables {
     // The driver reads the schema from one node, which may learn of a table after the others.
     if (backend.schema().table(name.keyspace(), name.table()).isEmpty()
         && !Retries.awaitSchema(
-            () -> backend.freshSchema().table(name.keyspace(), name.table()).isPresent())) {
+            () -> backend.refreshSchema().table(name.keyspace(), name.table()).isPresent())) {
       throw new BlindsumException(
           "Created table %s, but the driver does not see it after %d s. Check that the driver's refreshed-keyspaces covers it, and run the command again"
               .formatted(name, Retries.SCHEMA_PATIENCE.toSeconds()));

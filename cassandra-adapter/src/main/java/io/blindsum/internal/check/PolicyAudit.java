@@ -51,7 +51,7 @@ public final class PolicyAudit {
       throw new BlindsumException(
           "A writer keyring cannot open cells, so it cannot vouch for a record: use the full keyring");
     }
-    inspector.backend.freshSchema();
+    inspector.backend.refreshSchema();
     return new PolicyAudit(inspector, writeRecords).run(only);
   }
 

@@ -39,7 +39,7 @@ public record RecordWriter(TableInspector inspector) {
   }
 
   private void follow(SchemaChange.OfType change) {
-    Schema schema = inspector.backend.freshSchema();
+    Schema schema = inspector.backend.refreshSchema();
     UserDefinedType type = schema.type(change.keyspace(), change.type()).orElse(null);
     for (CqlIdentifier name : schema.tableNames(change.keyspace())) {
       TableComment comment = schema.table(change.keyspace(), name).orElseThrow().comment();
@@ -151,7 +151,7 @@ public record RecordWriter(TableInspector inspector) {
   }
 
   private Optional<Schema.Table> current(QualifiedName name) {
-    inspector.backend.freshSchema();
+    inspector.backend.refreshSchema();
     inspector.backend.readIfHidden(name);
     return inspector.catalog().schema().plainTable(name.keyspace(), name.table());
   }

@@ -35,7 +35,7 @@ public sealed interface Command {
   record Selector(Span span, Term term, @Nullable CqlIdentifier alias) {}
 
   /** One item of ORDER BY. */
-  record Ordering(Span span, CqlIdentifier column, boolean descending) {}
+  record Ordering(CqlIdentifier column, boolean descending) {}
 
   /** INSERT with a list of columns. The two lists may differ in length. */
   record Insert(

@@ -97,7 +97,7 @@ final class CommandReader {
   }
 
   private Command.Ordering ordering(CqlGrammar.OrderingContext item) {
-    return new Command.Ordering(tokens.span(item), name(item.column()), item.DESC() != null);
+    return new Command.Ordering(name(item.column()), item.DESC() != null);
   }
 
   private Command.Selector selector(CqlGrammar.SelectorContext item) {

@@ -23,6 +23,7 @@ import io.blindsum.internal.backend.Retries;
 import io.blindsum.internal.backend.StepFuture;
 import io.blindsum.internal.cql.QualifiedName;
 import io.blindsum.internal.cql.ResultColumn;
+import io.blindsum.internal.plan.Schema;
 import io.blindsum.internal.value.ByteRow;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -109,8 +110,9 @@ public final class DriverBackend implements Backend {
   }
 
   @Override
-  public CompletableFuture<?> refreshSchema() {
-    return session.refreshSchemaAsync().toCompletableFuture();
+  public Schema refreshSchema() {
+    session.refreshSchema();
+    return schema();
   }
 
   @Override

@@ -3,9 +3,6 @@ package io.blindsum.internal.engine;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.blindsum.core.BlindsumException;
-import io.blindsum.internal.aggregate.AggregateCall;
-import io.blindsum.internal.aggregate.AggregatePager;
-import io.blindsum.internal.aggregate.TypedPlan;
 import io.blindsum.internal.codec.InvalidResultException;
 import io.blindsum.internal.plan.Parameter;
 import io.blindsum.internal.plan.Plan;

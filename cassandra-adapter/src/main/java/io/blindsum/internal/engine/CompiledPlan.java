@@ -1,6 +1,5 @@
 package io.blindsum.internal.engine;
 
-import io.blindsum.internal.aggregate.TypedPlan;
 import io.blindsum.internal.backend.LastValue;
 import io.blindsum.internal.backend.Page;
 import io.blindsum.internal.codec.ColumnCiphers;

@@ -21,7 +21,7 @@ final class DefinitionHandler {
           if (plan.change() instanceof SchemaChange.OfTable altered) {
             engine.backend.readIfHidden(altered.stored());
           }
-          engine.backend.freshSchema();
+          engine.backend.refreshSchema();
         };
     PreparedPlan prepared = execution.statements.get(0).invocation().prepared();
     CqlIdentifier keyspace = prepared != null ? prepared.keyspace : execution.request.keyspace();

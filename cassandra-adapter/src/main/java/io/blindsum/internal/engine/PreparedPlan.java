@@ -3,7 +3,6 @@ package io.blindsum.internal.engine;
 import static java.util.Objects.requireNonNull;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
-import io.blindsum.internal.aggregate.TypedPlan;
 import io.blindsum.internal.backend.PreparedQuery;
 import io.blindsum.internal.cql.QualifiedName;
 import io.blindsum.internal.cql.ResultColumn;

@@ -164,10 +164,10 @@ public final class FakeBackend implements Backend {
   }
 
   @Override
-  public CompletableFuture<?> refreshSchema() {
+  public Schema refreshSchema() {
     refreshes.incrementAndGet();
     schema = Objects.requireNonNullElse(serverSchema, schema);
-    return completedFuture(schema);
+    return schema;
   }
 
   @Override

@@ -1,11 +1,9 @@
 package io.blindsum.mpi.internal;
 
-import io.blindsum.cli.Streams;
-import io.blindsum.cli.Subcommand;
+import io.blindsum.cli.internal.commands.AbstractCommand;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
 
@@ -23,8 +21,7 @@ import picocli.CommandLine.ScopeType;
       "  blindsum mpi --ranks 10 cache build",
       "  mpirun -n 10 blindsum mpi load parts.csv --table tpch.part"
     })
-public final class MpiCommand implements Subcommand {
-  @Mixin private Streams streams = new Streams();
+public final class MpiCommand extends AbstractCommand {
 
   @Option(
       names = "--ranks",
@@ -41,7 +38,7 @@ public final class MpiCommand implements Subcommand {
   @Nullable Path hostfile;
 
   @Override
-  public Integer call() {
+  protected void run() {
     throw streams.usageError("Say what to run, as in 'blindsum mpi --ranks 2 cache build'.");
   }
 }

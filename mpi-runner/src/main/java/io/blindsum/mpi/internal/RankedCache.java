@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.blindsum.cli.ExitStatus;
 import io.blindsum.cli.Streams;
 import io.blindsum.cli.Subcommand;
+import io.blindsum.cli.internal.commands.AbstractCommand;
 import io.blindsum.cli.internal.commands.CacheOptions;
 import io.blindsum.core.internal.cache.CacheFile;
 import io.blindsum.core.internal.cache.CachePlan;
@@ -22,11 +23,10 @@ import picocli.CommandLine.Mixin;
     synopsisSubcommandLabel = "COMMAND",
     subcommands = RankedCache.Build.class,
     footer = {"%nExample:", "  blindsum mpi --ranks 10 cache build"})
-final class RankedCache implements Subcommand {
-  @Mixin private Streams streams = new Streams();
+final class RankedCache extends AbstractCommand {
 
   @Override
-  public Integer call() {
+  protected void run() {
     throw streams.usageError("Say what to do with the cache, as in 'cache build'.");
   }
 

@@ -1,9 +1,6 @@
 package io.blindsum.cli.internal.commands;
 
 import io.blindsum.cli.ConfigOptions;
-import io.blindsum.cli.ExitStatus;
-import io.blindsum.cli.Streams;
-import io.blindsum.cli.Subcommand;
 import io.blindsum.core.keys.Keyring;
 import io.blindsum.core.keys.KeyringFile;
 import picocli.CommandLine.Command;
@@ -13,19 +10,18 @@ import picocli.CommandLine.Mixin;
     name = "activate",
     description = "Write with the newest key version. Every reader must have it first.",
     footer = {"%nExample:", "  blindsum keys activate"})
-final class ActivateCommand implements Subcommand {
-  @Mixin private Streams streams = new Streams();
+final class ActivateCommand extends AbstractCommand {
   @Mixin private ConfigOptions config = new ConfigOptions();
 
   @Override
-  public Integer call() {
+  protected void run() {
     Keyring current = config.keyring();
     if (current.activate().activeVersion() == current.activeVersion()) {
       streams
           .out()
           .printf(
               "Key version %s is the newest, and is already active.%n", current.activeVersion());
-      return ExitStatus.DONE;
+      return;
     }
     Keyring activated =
         KeyringFile.update(config.keyringFile(), config.keyWrapper(), Keyring::activate);
@@ -36,6 +32,5 @@ final class ActivateCommand implements Subcommand {
         .printf(
             "Give %s to the clients that write and restart them. Export writer keyrings anew.%n",
             config.keyringFile());
-    return ExitStatus.DONE;
   }
 }

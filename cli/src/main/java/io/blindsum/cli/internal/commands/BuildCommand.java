@@ -1,8 +1,5 @@
 package io.blindsum.cli.internal.commands;
 
-import io.blindsum.cli.ExitStatus;
-import io.blindsum.cli.Streams;
-import io.blindsum.cli.Subcommand;
 import io.blindsum.core.internal.cache.CachePlan;
 import io.blindsum.core.internal.cache.ShareThreads;
 import io.blindsum.core.internal.cell.CellEngine;
@@ -16,17 +13,16 @@ import picocli.CommandLine.Option;
     name = "build",
     description = "Build the sealed cache file for the policy's columns, unless it is up to date.",
     footer = {"%nExamples:", "  blindsum cache build", "  blindsum mpi --ranks 10 cache build"})
-final class BuildCommand implements Subcommand {
+final class BuildCommand extends AbstractCommand {
   private static final int MOST_THREADS = 1024;
 
   @Mixin private CacheOptions cache = new CacheOptions();
-  @Mixin private Streams streams = new Streams();
 
   @Option(names = "--threads", paramLabel = "N", description = "Default: one for each core.")
   private int threads = Math.min(Runtime.getRuntime().availableProcessors(), MOST_THREADS);
 
   @Override
-  public Integer call() {
+  protected void run() {
     if (threads < 1 || threads > MOST_THREADS) {
       throw streams.usageError("--threads must be from 1 to " + MOST_THREADS + ".");
     }
@@ -38,6 +34,5 @@ final class BuildCommand implements Subcommand {
         }
       }
     }
-    return ExitStatus.DONE;
   }
 }

@@ -1,9 +1,6 @@
 package io.blindsum.cli.internal.commands;
 
-import io.blindsum.cli.Streams;
-import io.blindsum.cli.Subcommand;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 
 /** {@code blindsum cache}: holds {@code build}. */
 @Command(
@@ -12,11 +9,10 @@ import picocli.CommandLine.Mixin;
     synopsisSubcommandLabel = "COMMAND",
     subcommands = BuildCommand.class,
     footer = {"%nExample:", "  blindsum cache build"})
-public final class CacheCommand implements Subcommand {
-  @Mixin private Streams streams = new Streams();
+public final class CacheCommand extends AbstractCommand {
 
   @Override
-  public Integer call() {
+  protected void run() {
     throw streams.usageError("Say what to do with the cache, as in 'blindsum cache build'.");
   }
 }

@@ -4,9 +4,6 @@ import com.datastax.oss.driver.api.core.CqlSession;
 import io.blindsum.CheckReport;
 import io.blindsum.PolicyCheck;
 import io.blindsum.cli.ConnectionOptions;
-import io.blindsum.cli.ExitStatus;
-import io.blindsum.cli.Streams;
-import io.blindsum.cli.Subcommand;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.core.keys.Keyring;
 import io.blindsum.internal.cql.QualifiedName;
@@ -21,8 +18,7 @@ import picocli.CommandLine.Option;
     name = "check",
     description = "Compare the policy and keyring with the tables' schema, records and cells.",
     footer = {"%nExample:", "  blindsum check --table shop.orders --record"})
-public final class CheckCommand implements Subcommand {
-  @Mixin private Streams streams = new Streams();
+public final class CheckCommand extends AbstractCommand {
   @Mixin private ConnectionOptions connection = new ConnectionOptions();
 
   @Option(
@@ -37,7 +33,7 @@ public final class CheckCommand implements Subcommand {
   private boolean record;
 
   @Override
-  public Integer call() {
+  protected void run() {
     if (table != null && QualifiedName.parse(table).isEmpty()) {
       throw streams.usageError("--table must be KEYSPACE.TABLE, not '" + table + "'.");
     }
@@ -55,6 +51,5 @@ public final class CheckCommand implements Subcommand {
       throw new BlindsumException("Mismatches: " + report.mismatches().size() + ".");
     }
     streams.out().printf("No mismatch. Tables checked: %d.%n", report.tables().size());
-    return ExitStatus.DONE;
   }
 }

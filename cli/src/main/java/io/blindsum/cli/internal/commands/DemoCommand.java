@@ -1,14 +1,10 @@
 package io.blindsum.cli.internal.commands;
 
-import io.blindsum.cli.ExitStatus;
-import io.blindsum.cli.Streams;
-import io.blindsum.cli.Subcommand;
 import io.blindsum.cluster.LocalCluster;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** {@code blindsum demo}: the main job from start to end, on a node of its own. */
@@ -19,12 +15,10 @@ import picocli.CommandLine.Option;
       "It needs no config, checks each result against the plain data, and leaves nothing behind."
     },
     footer = {"%nExample:", "  blindsum demo --scale 0.1"})
-public final class DemoCommand implements Subcommand {
+public final class DemoCommand extends AbstractCommand {
   // Makes the node log each query, so that the demo can show what really arrived.
   private static final String AUDIT =
       "{enabled: true, logger: [{class_name: FileAuditLogger}], included_categories: QUERY}";
-
-  @Mixin private Streams streams = new Streams();
 
   @Option(
       names = "--scale",
@@ -33,7 +27,7 @@ public final class DemoCommand implements Subcommand {
   private double scale = 0.01;
 
   @Override
-  public Integer call() throws IOException {
+  protected void run() throws IOException {
     if (!(scale >= 0.0001 && scale <= 10)) {
       throw streams.usageError("--scale must be from 0.0001 to 10.");
     }
@@ -44,7 +38,6 @@ public final class DemoCommand implements Subcommand {
       String contact = node.contactPoint().getHostString() + ":" + node.contactPoint().getPort();
       new DemoTour(directory, contact, node.log(1), streams.out()).run(scale);
     }
-    return ExitStatus.DONE;
   }
 
   /** By default, a busy machine that holds up one function call for seconds ends the node. */

@@ -2,9 +2,6 @@ package io.blindsum.cli.internal.commands;
 
 import io.blindsum.EncryptedSession;
 import io.blindsum.cli.ConnectionOptions;
-import io.blindsum.cli.ExitStatus;
-import io.blindsum.cli.Streams;
-import io.blindsum.cli.Subcommand;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -15,8 +12,7 @@ import picocli.CommandLine.Parameters;
     name = "explain",
     description = "Show what would be sent, where each aggregate would run, and why.",
     footer = {"%nExample:", "  blindsum explain \"SELECT avg(total) FROM shop.orders\""})
-public final class ExplainCommand implements Subcommand {
-  @Mixin private Streams streams = new Streams();
+public final class ExplainCommand extends AbstractCommand {
   @Mixin private ConnectionOptions connection = new ConnectionOptions();
   @Mixin private AggregationOption aggregation = new AggregationOption();
 
@@ -24,7 +20,7 @@ public final class ExplainCommand implements Subcommand {
   private String cql = "";
 
   @Override
-  public Integer call() {
+  protected void run() {
     List<String> statements = new CqlScript(cql).statements();
     try (EncryptedSession session =
         connection.openEncrypted(aggregation.applyTo(connection.policy()))) {
@@ -34,6 +30,5 @@ public final class ExplainCommand implements Subcommand {
         gap = System.lineSeparator();
       }
     }
-    return ExitStatus.DONE;
   }
 }

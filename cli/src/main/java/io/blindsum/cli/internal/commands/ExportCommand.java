@@ -2,9 +2,6 @@ package io.blindsum.cli.internal.commands;
 
 import com.datastax.oss.driver.api.core.CqlSession;
 import io.blindsum.cli.ConnectionOptions;
-import io.blindsum.cli.ExitStatus;
-import io.blindsum.cli.Streams;
-import io.blindsum.cli.Subcommand;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.loader.Exporter;
 import java.io.IOException;
@@ -20,7 +17,7 @@ import picocli.CommandLine.Option;
     description = "Writes a table, decrypted, in a form that load reads back the same.",
     sortOptions = false,
     footer = {"%nExample:", "  blindsum export --table hr.staff --output staff.csv"})
-public final class ExportCommand implements Subcommand {
+public final class ExportCommand extends AbstractCommand {
   @Option(names = "--table", paramLabel = "KS.T", required = true, description = "The table.")
   private String table = "";
 
@@ -38,10 +35,9 @@ public final class ExportCommand implements Subcommand {
 
   @Mixin private FormulaOption formulas = new FormulaOption();
   @Mixin private ConnectionOptions connection = new ConnectionOptions();
-  @Mixin private Streams streams = new Streams();
 
   @Override
-  public Integer call() throws IOException {
+  protected void run() throws IOException {
     Exporter exporter = exporter();
     try (CqlSession session = connection.openEncrypted()) {
       long rows =
@@ -54,7 +50,6 @@ public final class ExportCommand implements Subcommand {
       }
       streams.err().printf("Exported %,d %s.%n", rows, rows == 1 ? "row" : "rows");
     }
-    return ExitStatus.DONE;
   }
 
   private Exporter exporter() {

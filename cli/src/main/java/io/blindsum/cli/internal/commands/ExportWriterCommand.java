@@ -2,9 +2,6 @@ package io.blindsum.cli.internal.commands;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import io.blindsum.cli.ConfigOptions;
-import io.blindsum.cli.ExitStatus;
-import io.blindsum.cli.Streams;
-import io.blindsum.cli.Subcommand;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.core.cell.ColumnSpec;
 import io.blindsum.core.internal.cell.CellEngine;
@@ -29,8 +26,7 @@ import picocli.CommandLine.Parameters;
       "It covers the policy's Paillier, CKKS, BGV and sealed-only columns."
     },
     footer = {"%nExample:", "  blindsum keys export-writer sensor.keys --table plant.readings"})
-final class ExportWriterCommand implements Subcommand {
-  @Mixin private Streams streams = new Streams();
+final class ExportWriterCommand extends AbstractCommand {
   @Mixin private ConfigOptions config = new ConfigOptions();
   @Mixin private NewPassphrase newPassphrase = new NewPassphrase();
 
@@ -45,7 +41,7 @@ final class ExportWriterCommand implements Subcommand {
   private List<String> tables = new ArrayList<>();
 
   @Override
-  public Integer call() {
+  protected void run() {
     Policy policy = config.policy();
     List<ColumnSpec> columns = tables.isEmpty() ? allColumns(policy) : namedColumns(policy);
     try (CellEngine engine = CellEngine.create(config.keyring())) {
@@ -74,7 +70,6 @@ final class ExportWriterCommand implements Subcommand {
               file, writer.activeVersion());
       writable.forEach(column -> streams.out().println("  " + column.context()));
     }
-    return ExitStatus.DONE;
   }
 
   /** A writer who knew the full keyring's passphrase would need only a copy of its file to read. */

@@ -4,9 +4,6 @@ import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.CqlSession;
 import io.blindsum.ServerFunctions;
 import io.blindsum.cli.ConnectionOptions;
-import io.blindsum.cli.ExitStatus;
-import io.blindsum.cli.Streams;
-import io.blindsum.cli.Subcommand;
 import io.blindsum.internal.cql.CqlNames;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -20,8 +17,7 @@ import picocli.CommandLine.Option;
       "They hold no key, and installing them again is harmless."
     },
     footer = {"%nExample:", "  blindsum install --keyspace shop"})
-public final class InstallCommand implements Subcommand {
-  @Mixin private Streams streams = new Streams();
+public final class InstallCommand extends AbstractCommand {
   @Mixin private ConnectionOptions connection = new ConnectionOptions();
 
   @Option(names = "--keyspace", paramLabel = "KS", required = true, description = "The keyspace.")
@@ -31,19 +27,18 @@ public final class InstallCommand implements Subcommand {
   private boolean print;
 
   @Override
-  public Integer call() {
+  protected void run() {
     if (!name.matches("\\w+|\"\\w+\"")) {
       throw streams.usageError("'" + name + "' is not a keyspace's name.");
     }
     CqlIdentifier keyspace = CqlNames.parse(name);
     if (print) {
       ServerFunctions.statements(keyspace).forEach(cql -> streams.out().printf("%s;%n%n", cql));
-      return ExitStatus.DONE;
+      return;
     }
     try (CqlSession session = connection.openPlain()) {
       ServerFunctions.install(session, keyspace);
     }
     streams.err().println("Installed the aggregates in " + keyspace.asCql(true) + ".");
-    return ExitStatus.DONE;
   }
 }

@@ -4,9 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.typesafe.config.ConfigUtil;
 import io.blindsum.cli.ConfigOptions;
-import io.blindsum.cli.ExitStatus;
-import io.blindsum.cli.Streams;
-import io.blindsum.cli.Subcommand;
 import io.blindsum.cli.internal.Passphrases;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.core.keys.Keyring;
@@ -34,8 +31,7 @@ import picocli.CommandLine.Option;
           + " An existing keyring is never overwritten."
     },
     footer = {"%nExample:", "  blindsum keygen --config payroll/blindsum.conf"})
-public final class KeygenCommand implements Subcommand {
-  @Mixin private Streams streams = new Streams();
+public final class KeygenCommand extends AbstractCommand {
   @Mixin private ConfigOptions config = new ConfigOptions();
 
   @Option(
@@ -45,7 +41,7 @@ public final class KeygenCommand implements Subcommand {
   private @Nullable Path passphraseFile;
 
   @Override
-  public Integer call() throws IOException {
+  protected void run() throws IOException {
     if (Files.exists(config.configFile())) {
       completeConfig();
     } else {
@@ -57,7 +53,6 @@ public final class KeygenCommand implements Subcommand {
         .println(
             "warning: A lost keyring or passphrase is lost data. Back up both, apart from the"
                 + " database.");
-    return ExitStatus.DONE;
   }
 
   private void completeConfig() {

@@ -1,9 +1,6 @@
 package io.blindsum.cli.internal.commands;
 
-import io.blindsum.cli.Streams;
-import io.blindsum.cli.Subcommand;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 
 /** {@code blindsum keys}: holds the commands that show and change a keyring. */
 @Command(
@@ -20,11 +17,10 @@ import picocli.CommandLine.Mixin;
       RetireCommand.class
     },
     footer = {"%nExample:", "  blindsum keys rotate"})
-public final class KeysCommand implements Subcommand {
-  @Mixin private Streams streams = new Streams();
+public final class KeysCommand extends AbstractCommand {
 
   @Override
-  public Integer call() {
+  protected void run() {
     throw streams.usageError("Say what to do with the keys, as in 'blindsum keys list'.");
   }
 }

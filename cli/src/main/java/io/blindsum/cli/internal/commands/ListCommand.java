@@ -1,9 +1,6 @@
 package io.blindsum.cli.internal.commands;
 
 import io.blindsum.cli.ConfigOptions;
-import io.blindsum.cli.ExitStatus;
-import io.blindsum.cli.Streams;
-import io.blindsum.cli.Subcommand;
 import io.blindsum.core.keys.KeyVersion;
 import io.blindsum.core.keys.Keyring;
 import java.io.PrintWriter;
@@ -14,14 +11,13 @@ import picocli.CommandLine.Mixin;
     name = "list",
     description = "Show the keyring's id and its key versions.",
     footer = {"%nExample:", "  blindsum keys list"})
-final class ListCommand implements Subcommand {
+final class ListCommand extends AbstractCommand {
   private static final String ROW = "%7s  %-20s  %s%n";
 
-  @Mixin private Streams streams = new Streams();
   @Mixin private ConfigOptions config = new ConfigOptions();
 
   @Override
-  public Integer call() {
+  protected void run() {
     Keyring keyring = config.keyring();
     PrintWriter out = streams.out();
     out.println((keyring.isWriter() ? "Writer keyring " : "Keyring ") + keyring.id());
@@ -33,7 +29,6 @@ final class ListCommand implements Subcommand {
           version.created(),
           state(version.number(), keyring.activeVersion()));
     }
-    return ExitStatus.DONE;
   }
 
   private static String state(int version, int active) {

@@ -1,9 +1,6 @@
 package io.blindsum.cli.internal.commands;
 
 import io.blindsum.cli.ConfigOptions;
-import io.blindsum.cli.ExitStatus;
-import io.blindsum.cli.Streams;
-import io.blindsum.cli.Subcommand;
 import io.blindsum.core.keys.KeyringFile;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -13,13 +10,12 @@ import picocli.CommandLine.Mixin;
     description =
         "Seal the keyring under a new passphrase. Its keys and the data stay as they are.",
     footer = {"%nExample:", "  blindsum keys passphrase --new-passphrase-file next.txt"})
-final class PassphraseCommand implements Subcommand {
-  @Mixin private Streams streams = new Streams();
+final class PassphraseCommand extends AbstractCommand {
   @Mixin private ConfigOptions config = new ConfigOptions();
   @Mixin private NewPassphrase newPassphrase = new NewPassphrase();
 
   @Override
-  public Integer call() {
+  protected void run() {
     config.keyring(); // Fails on a wrong passphrase before the new one is asked for.
     KeyringFile.rewrap(config.keyringFile(), config.keyWrapper(), newPassphrase.wrapper(streams));
     streams.out().println("Changed the passphrase of " + config.keyringFile());
@@ -28,6 +24,5 @@ final class PassphraseCommand implements Subcommand {
         .err()
         .println(
             "Update BLINDSUM_PASSPHRASE or the passphrase-file. Copies and archives of the keyring keep the old passphrase.");
-    return ExitStatus.DONE;
   }
 }

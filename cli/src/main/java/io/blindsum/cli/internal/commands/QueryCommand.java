@@ -4,9 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.datastax.oss.driver.api.core.CqlSession;
 import io.blindsum.cli.ConnectionOptions;
-import io.blindsum.cli.ExitStatus;
-import io.blindsum.cli.Streams;
-import io.blindsum.cli.Subcommand;
 import io.blindsum.cli.internal.Terminals;
 import io.blindsum.cli.internal.commands.StatementRunner.OutputFormat;
 import io.blindsum.core.BlindsumException;
@@ -34,12 +31,11 @@ import picocli.CommandLine.Parameters;
       "  blindsum query \"SELECT sum(total) FROM shop.orders\"",
       "  blindsum query --format csv < report.cql > report.csv"
     })
-public final class QueryCommand implements Subcommand {
+public final class QueryCommand extends AbstractCommand {
   // A plain session cannot know that cells are large, and a default page of those floods a node.
   private static final int RAW_PAGE_SIZE = 100;
   private static final String BYTE_ORDER_MARK = Character.toString(0xFEFF);
 
-  @Mixin private Streams streams = new Streams();
   @Mixin private ConnectionOptions connection = new ConnectionOptions();
   @Mixin private AggregationOption aggregation = new AggregationOption();
 
@@ -66,7 +62,7 @@ public final class QueryCommand implements Subcommand {
   private @Nullable Path history;
 
   @Override
-  public Integer call() throws IOException {
+  protected void run() throws IOException {
     if (raw && aggregation.isGiven()) {
       throw streams.usageError("--aggregation does not apply to --raw.");
     }
@@ -78,7 +74,6 @@ public final class QueryCommand implements Subcommand {
         runner(session).run(statements);
       }
     }
-    return ExitStatus.DONE;
   }
 
   private void runShell() throws IOException {

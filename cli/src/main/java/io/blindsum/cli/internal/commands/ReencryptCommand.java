@@ -1,9 +1,6 @@
 package io.blindsum.cli.internal.commands;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
-import io.blindsum.cli.ExitStatus;
-import io.blindsum.cli.Streams;
-import io.blindsum.cli.Subcommand;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.maintenance.ReencryptionReport;
@@ -19,8 +16,7 @@ import picocli.CommandLine.Option;
     name = "reencrypt",
     description = "Move cells to the active key version and the policy's scheme, in a live table.",
     footer = {"%nExample:", "  blindsum reencrypt --table shop.orders --columns total"})
-public final class ReencryptCommand implements Subcommand {
-  @Mixin private Streams streams = new Streams();
+public final class ReencryptCommand extends AbstractCommand {
   @Mixin private TableSelection table = new TableSelection();
   @Mixin private MaintenanceOptions options = new MaintenanceOptions();
   @Mixin private CheckpointOption checkpoint = new CheckpointOption();
@@ -33,7 +29,7 @@ public final class ReencryptCommand implements Subcommand {
   private List<String> columns = new ArrayList<>();
 
   @Override
-  public Integer call() {
+  protected void run() {
     Path file = checkpoint.file(options.connection.configFile(), table, "reencrypt");
     List<CqlIdentifier> names = columns.stream().map(CqlNames::parse).toList();
     ReencryptionReport result =
@@ -44,6 +40,5 @@ public final class ReencryptCommand implements Subcommand {
       throw new BlindsumException(
           "Rows that could not be re-encrypted: " + result.failedRows() + ". Nothing is lost.");
     }
-    return ExitStatus.DONE;
   }
 }

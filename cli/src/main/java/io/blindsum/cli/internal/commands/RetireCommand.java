@@ -2,9 +2,6 @@ package io.blindsum.cli.internal.commands;
 
 import com.datastax.oss.driver.api.core.ConsistencyLevel;
 import io.blindsum.cli.ConnectionOptions;
-import io.blindsum.cli.ExitStatus;
-import io.blindsum.cli.Streams;
-import io.blindsum.cli.Subcommand;
 import io.blindsum.core.keys.KeyringFile;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -19,8 +16,7 @@ import picocli.CommandLine.Parameters;
     name = "retire",
     description = "Archive and remove an old key version, unless a cell on any replica needs it.",
     footer = {"%nExample:", "  blindsum keys retire 1"})
-public final class RetireCommand implements Subcommand {
-  @Mixin private Streams streams = new Streams();
+public final class RetireCommand extends AbstractCommand {
   @Mixin private MaintenanceOptions options = new MaintenanceOptions();
 
   @Parameters(paramLabel = "VERSION", description = "A version older than the active one.")
@@ -33,7 +29,7 @@ public final class RetireCommand implements Subcommand {
   private int settleSeconds = 10;
 
   @Override
-  public Integer call() {
+  protected void run() {
     if (settleSeconds < 0) {
       throw streams.usageError("--settle must be 0 or more.");
     }
@@ -47,6 +43,5 @@ public final class RetireCommand implements Subcommand {
     int tables = options.run(ConsistencyLevel.ALL, job -> job.retire(version, settle, removeKey));
     streams.out().printf("Retired key version %d. Tables scanned: %d.%n", version, tables);
     streams.out().printf("Keep %s for as long as you keep older backups.%n", archive.get());
-    return ExitStatus.DONE;
   }
 }

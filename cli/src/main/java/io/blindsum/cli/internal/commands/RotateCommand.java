@@ -1,9 +1,6 @@
 package io.blindsum.cli.internal.commands;
 
 import io.blindsum.cli.ConfigOptions;
-import io.blindsum.cli.ExitStatus;
-import io.blindsum.cli.Streams;
-import io.blindsum.cli.Subcommand;
 import io.blindsum.core.keys.Keyring;
 import io.blindsum.core.keys.KeyringFile;
 import picocli.CommandLine.Command;
@@ -13,12 +10,11 @@ import picocli.CommandLine.Mixin;
     name = "rotate",
     description = "Add a key version. Nothing is written with it until 'keys activate'.",
     footer = {"%nExample:", "  blindsum keys rotate"})
-final class RotateCommand implements Subcommand {
-  @Mixin private Streams streams = new Streams();
+final class RotateCommand extends AbstractCommand {
   @Mixin private ConfigOptions config = new ConfigOptions();
 
   @Override
-  public Integer call() {
+  protected void run() {
     config.keyring(); // Checks that the file is the one that the config's keyring-id names.
     Keyring rotated =
         KeyringFile.update(config.keyringFile(), config.keyWrapper(), Keyring::rotate);
@@ -33,6 +29,5 @@ final class RotateCommand implements Subcommand {
         .printf(
             "Back up %s and give it to every reader. Then run 'blindsum keys activate'.%n",
             config.keyringFile());
-    return ExitStatus.DONE;
   }
 }

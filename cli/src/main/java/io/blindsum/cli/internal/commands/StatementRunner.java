@@ -7,7 +7,6 @@ import com.datastax.oss.driver.api.core.cql.ResultSet;
 import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.datastax.oss.driver.api.core.type.DataType;
-import com.datastax.oss.driver.api.core.type.DataTypes;
 import io.blindsum.cli.Streams;
 import io.blindsum.cli.internal.Failures;
 import io.blindsum.core.BlindsumException;
@@ -16,7 +15,6 @@ import io.blindsum.loader.internal.write.RowWriter;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,18 +33,6 @@ record StatementRunner(
     CSV,
     JSON
   }
-
-  private static final Set<DataType> NUMBERS =
-      Set.of(
-          DataTypes.TINYINT,
-          DataTypes.SMALLINT,
-          DataTypes.INT,
-          DataTypes.BIGINT,
-          DataTypes.VARINT,
-          DataTypes.COUNTER,
-          DataTypes.DECIMAL,
-          DataTypes.FLOAT,
-          DataTypes.DOUBLE);
 
   /** Stops at the first failure, and names it by number, since its text may hold plaintext. */
   void run(List<String> statements) {
@@ -90,7 +76,7 @@ record StatementRunner(
       types.add(column.getType());
     }
     TextTable table =
-        new TextTable(streams.out(), names, types.stream().map(NUMBERS::contains).toList());
+        new TextTable(streams.out(), names, types.stream().map(ValueText::isNumber).toList());
     copy(
         result,
         row -> {

@@ -1,8 +1,5 @@
 package io.blindsum.cli.internal.commands;
 
-import io.blindsum.cli.ExitStatus;
-import io.blindsum.cli.Streams;
-import io.blindsum.cli.Subcommand;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.maintenance.VerificationReport;
@@ -14,13 +11,12 @@ import picocli.CommandLine.Mixin;
     name = "verify",
     description = "Check every cell of a table, count cells by key version, and list damaged rows.",
     footer = {"%nExample:", "  blindsum verify --table shop.orders"})
-public final class VerifyCommand implements Subcommand {
-  @Mixin private Streams streams = new Streams();
+public final class VerifyCommand extends AbstractCommand {
   @Mixin private TableSelection table = new TableSelection();
   @Mixin private MaintenanceOptions options = new MaintenanceOptions();
 
   @Override
-  public Integer call() {
+  protected void run() {
     String name = table.name().toString();
     VerificationReport result = options.run(table.consistency(), job -> job.verify(name));
     for (VerificationReport.VersionCount count : result.counts()) {
@@ -34,6 +30,5 @@ public final class VerifyCommand implements Subcommand {
       throw new BlindsumException("Damaged rows: " + result.damagedRows() + ".");
     }
     streams.out().println("No cell is damaged.");
-    return ExitStatus.DONE;
   }
 }

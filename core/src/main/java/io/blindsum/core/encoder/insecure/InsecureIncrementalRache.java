@@ -1,7 +1,7 @@
 package io.blindsum.core.encoder.insecure;
 
 import io.blindsum.core.encoder.PivotPlacement;
-import io.blindsum.core.encoder.internal.incremental.IncrementalRache;
+import io.blindsum.core.encoder.internal.IncrementalRache;
 import io.blindsum.core.scheme.AdditiveScheme;
 import java.math.BigInteger;
 

@@ -1,4 +1,4 @@
-/** What the built-in encoders share. Each has a package of its own below this one. */
+/** Blindsum's own encoders, each with the provider through which a policy names it. */
 @NullMarked
 package io.blindsum.core.encoder.internal;
 

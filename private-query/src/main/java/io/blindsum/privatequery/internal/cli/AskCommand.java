@@ -2,9 +2,7 @@ package io.blindsum.privatequery.internal.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.blindsum.cli.ExitStatus;
-import io.blindsum.cli.Streams;
-import io.blindsum.cli.Subcommand;
+import io.blindsum.cli.internal.commands.AbstractCommand;
 import io.blindsum.cli.internal.commands.FormulaOption;
 import io.blindsum.privatequery.Analyst;
 import io.blindsum.privatequery.route.Route;
@@ -26,8 +24,7 @@ import picocli.CommandLine.Parameters;
       "  blindsum ask \"SELECT count(*) FROM tpch.lineitem WHERE l_quantity < 24\" \\",
       "    --provider http://127.0.0.1:8642"
     })
-public final class AskCommand implements Subcommand {
-  @Mixin private Streams streams = new Streams();
+public final class AskCommand extends AbstractCommand {
 
   @Parameters(
       paramLabel = "SQL",
@@ -79,7 +76,7 @@ public final class AskCommand implements Subcommand {
   private boolean stateless;
 
   @Override
-  public Integer call() throws IOException {
+  protected void run() throws IOException {
     if (stateless && state != null) {
       throw streams.usageError("--state and --no-state contradict each other.");
     }
@@ -99,7 +96,6 @@ public final class AskCommand implements Subcommand {
         format.print(analyst.ask(query, route), formulas.escapes(), streams.out());
       }
     }
-    return ExitStatus.DONE;
   }
 
   private static Path defaultState() {

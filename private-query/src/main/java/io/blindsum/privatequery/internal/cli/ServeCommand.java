@@ -2,10 +2,8 @@ package io.blindsum.privatequery.internal.cli;
 
 import com.datastax.oss.driver.api.core.CqlSession;
 import io.blindsum.cli.ConnectionOptions;
-import io.blindsum.cli.ExitStatus;
-import io.blindsum.cli.Streams;
-import io.blindsum.cli.Subcommand;
 import io.blindsum.cli.internal.Failures;
+import io.blindsum.cli.internal.commands.AbstractCommand;
 import io.blindsum.privatequery.Provider;
 import io.blindsum.privatequery.PublicTable;
 import java.io.IOException;
@@ -24,8 +22,7 @@ import picocli.CommandLine.Option;
     name = "serve",
     description = "Answer private queries on plain tables. All that they hold becomes public.",
     footer = {"%nExample:", "  blindsum serve --table tpch.lineitem"})
-public final class ServeCommand implements Subcommand {
-  @Mixin private Streams streams = new Streams();
+public final class ServeCommand extends AbstractCommand {
   @Mixin private ConnectionOptions connection = new ConnectionOptions();
 
   @Option(
@@ -82,7 +79,7 @@ public final class ServeCommand implements Subcommand {
   private @Nullable Integer keyStoreMegabytes;
 
   @Override
-  public Integer call() throws IOException {
+  protected void run() throws IOException {
     if (port < 0 || port > 65_535 || refreshSeconds < 0) {
       throw streams.usageError("--port must be 0 to 65535, and --refresh must not be negative.");
     }
@@ -97,7 +94,6 @@ public final class ServeCommand implements Subcommand {
         keepFresh(session, provider);
       }
     }
-    return ExitStatus.DONE;
   }
 
   private Provider.Builder builder() throws IOException {

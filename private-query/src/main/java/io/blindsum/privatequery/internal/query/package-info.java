@@ -1,4 +1,4 @@
-/** A query in two halves: its shape, which the provider sees, and its cuts, which it does not. */
+/** Reads SQL into the shape that a provider sees and the secrets that the analyst keeps. */
 @NullMarked
 package io.blindsum.privatequery.internal.query;
 

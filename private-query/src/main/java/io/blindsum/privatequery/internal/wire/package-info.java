@@ -1,4 +1,4 @@
-/** The byte layout of messages, and the calls that carry them. */
+/** The messages between an analyst and a provider, and their way across HTTP. */
 @NullMarked
 package io.blindsum.privatequery.internal.wire;
 

@@ -1,0 +1,53 @@
+package io.blindsum.internal.engine;
+
+import io.blindsum.internal.backend.Attributes;
+import io.blindsum.internal.backend.Backend;
+import io.blindsum.internal.codec.ColumnCiphers;
+import io.blindsum.internal.codec.RowCodec;
+import io.blindsum.internal.plan.AggregateSelect;
+import io.blindsum.internal.plan.Parameter;
+import io.blindsum.internal.plan.SelectClauses;
+import io.blindsum.internal.plan.SplitStatement;
+import io.blindsum.internal.value.Literals;
+import io.blindsum.policy.Aggregation;
+import java.nio.ByteBuffer;
+import java.util.Map;
+import java.util.concurrent.Executor;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One execution of an aggregating statement: what the engine hands over.
+ *
+ * @param attributes gives copies of the application's, routed to where the cells are
+ * @param values what may be sent for each parameter of the plan, already encrypted where needed
+ * @param markers the application's own values, for what the client evaluates
+ * @param executor for folding and decrypting, which must stay off I/O threads
+ */
+record AggregateCall(
+    TypedPlan typed,
+    Supplier<Attributes> attributes,
+    Aggregation mode,
+    Map<Parameter, @Nullable ByteBuffer> values,
+    Literals.Markers markers,
+    Backend backend,
+    ColumnCiphers ciphers,
+    Executor executor) {
+
+  AggregateSelect plan() {
+    return typed.plan;
+  }
+
+  SelectClauses clauses() {
+    return typed.plan.clauses();
+  }
+
+  SplitStatement query() {
+    return new SplitStatement(values);
+  }
+
+  /** The codec of the plan's inputs. */
+  RowCodec inputCodec() {
+    return ciphers.codec(plan().inputs().stream().map(AggregateSelect.Input::column));
+  }
+}

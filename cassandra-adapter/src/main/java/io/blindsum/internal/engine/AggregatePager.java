@@ -1,0 +1,175 @@
+package io.blindsum.internal.engine;
+
+import com.datastax.oss.driver.api.core.type.DataTypes;
+import com.datastax.oss.protocol.internal.ProtocolConstants;
+import io.blindsum.internal.backend.Attributes;
+import io.blindsum.internal.backend.Page;
+import io.blindsum.internal.backend.RangeScan;
+import io.blindsum.internal.backend.StepFuture;
+import io.blindsum.internal.cql.Term;
+import io.blindsum.internal.plan.AggregateSelect;
+import io.blindsum.internal.plan.Refusal;
+import io.blindsum.internal.plan.ResultCells;
+import io.blindsum.internal.value.ByteRow;
+import io.blindsum.internal.value.Literals;
+import io.blindsum.internal.value.NumberType;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs an aggregating statement and returns its result page by page. One page may be asked for at a
+ * time, from any thread. No method blocks.
+ */
+final class AggregatePager {
+  /** The server reads this many rows at a time for an aggregate, so a tiny page would crawl. */
+  private static final int LEAST_SPLIT_PAGE = 100;
+
+  private static final int USUAL_SPLIT_PAGE = 5000;
+
+  private final AggregateCall call;
+  private final SplitQueries requests;
+  private final RangeScan<SplitTask, Group> scan;
+  private final int pageSize;
+  private final int limit;
+  private final int partitionLimit;
+
+  /** Groups not yet returned. The last is whole only once another follows, or the scan ends. */
+  private final List<Group> pending = new ArrayList<>();
+
+  private boolean scanned;
+  private @Nullable GroupPagingState position;
+
+  /**
+   * Starts at the statement's paging state, and sends nothing yet.
+   *
+   * @throws Refusal if the statement cannot run in this mode, or a limit is invalid
+   */
+  AggregatePager(AggregateCall call) {
+    AggregateSelect plan = call.plan();
+    plan.requireRunsIn(call.mode());
+    this.call = call;
+    this.requests = new SplitQueries(call);
+    this.limit = limit(call.clauses().select().limit());
+    this.partitionLimit = limit(call.clauses().select().perPartitionLimit());
+    Attributes attributes = call.attributes().get();
+    this.pageSize = attributes.pageSizeInForce();
+    ByteBuffer state = attributes.pagingState;
+    this.position =
+        state == null ? null : GroupPagingState.read(state, call.clauses().keys().size());
+    List<@Nullable ByteBuffer> after = position == null ? null : position.key();
+    int splitPage =
+        Math.min(
+            pageSize < Integer.MAX_VALUE ? Math.max(pageSize, LEAST_SPLIT_PAGE) : USUAL_SPLIT_PAGE,
+            ResultCells.pageSize(plan.encryptedInputs()));
+
+    int groupLimit = call.clauses().limitsSplits() ? limit : Integer.MAX_VALUE;
+    this.scan =
+        new RangeScan<>(
+            new SplitReader(call, requests, new SplitSizer(), groupLimit),
+            SplitPacing.MOST_RUNNING);
+    boolean onServer = plan.startsOnServer(call.mode());
+    InitialSplits.splits(call, after == null ? null : after.get(0))
+        .forEach(
+            (split, owner) ->
+                scan.add(new SplitTask(split, onServer, splitPage, after, null), owner));
+  }
+
+  /** The next page. Cancelling the future stops the statement's work for good. */
+  @SuppressWarnings("FutureReturnValueIgnored") // The page itself reports every outcome.
+  CompletableFuture<Page> next() {
+    CompletableFuture<Page> page = new CompletableFuture<>();
+    page.whenComplete(
+        (done, error) -> {
+          if (error != null) {
+            scan.fail(error);
+          }
+          if (error != null || done.pagingState() == null) {
+            requests.cancel();
+          }
+        });
+    fill(new ArrayList<>(), page);
+    return page;
+  }
+
+  private void fill(List<ByteRow> rows, CompletableFuture<Page> page) {
+    CompletableFuture.supplyAsync(() -> take(rows), call.executor())
+        .thenAccept(
+            full -> {
+              if (full) {
+                page.complete(finish(rows));
+              } else {
+                scan.next()
+                    .thenAccept(
+                        groups -> {
+                          scanned = groups.isEmpty();
+                          Group.append(pending, groups);
+                          fill(rows, page);
+                        })
+                    .exceptionally(error -> fail(page, error));
+              }
+            })
+        .exceptionally(error -> fail(page, error));
+  }
+
+  private static @Nullable Void fail(CompletableFuture<Page> page, Throwable error) {
+    page.completeExceptionally(StepFuture.unwrap(error));
+    return null;
+  }
+
+  /** Moves whole groups into the page, and says whether it is ready. */
+  private boolean take(List<ByteRow> rows) {
+    if (scanned && pending.isEmpty() && !isGrouped()) {
+      pending.add(call.typed().newGroup(List.of()));
+    }
+    int whole = scanned ? pending.size() : pending.size() - 1;
+    int taken = 0;
+    while (taken < whole && rows.size() < pageSize && returned() < limit) {
+      Group group = pending.get(taken++);
+      int inPartition =
+          position != null && samePartition(position, group) ? position.inPartition() : 0;
+      if (inPartition < partitionLimit) {
+        rows.add(call.typed().row(group, call.markers()));
+        position = new GroupPagingState(group.key, returned() + 1, inPartition + 1);
+      }
+    }
+    pending.subList(0, taken).clear();
+    return scanned || rows.size() == pageSize || returned() >= limit;
+  }
+
+  private Page finish(List<ByteRow> rows) {
+    ByteBuffer state =
+        position != null && !pending.isEmpty() && returned() < limit ? position.toBytes() : null;
+    return requests.pageOf(rows, state);
+  }
+
+  private boolean samePartition(GroupPagingState last, Group group) {
+    int length = call.typed().partitionPart();
+    return last.key().subList(0, length).equals(group.key.subList(0, length));
+  }
+
+  private int returned() {
+    return position == null ? 0 : position.returned();
+  }
+
+  private boolean isGrouped() {
+    return !call.clauses().keys().isEmpty();
+  }
+
+  private int limit(@Nullable Term term) {
+    ByteBuffer value =
+        term == null
+            ? ProtocolConstants.UNSET_VALUE
+            : Literals.encode(term, DataTypes.INT, call.markers());
+    if (ByteRow.isUnset(value)) {
+      return Integer.MAX_VALUE;
+    }
+    Number number = NumberType.INT.read(value);
+    if (number == null || number.intValue() <= 0) {
+      throw new Refusal("LIMIT must be strictly positive");
+    }
+    return number.intValue();
+  }
+}

@@ -1,0 +1,45 @@
+package io.blindsum.internal.engine;
+
+import io.blindsum.internal.value.TypedValue;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The aggregates of some adjacent rows with one key. Without GROUP BY every key is empty. */
+final class Group {
+  final List<@Nullable ByteBuffer> key;
+  final Fold[] folds;
+  private final Comparator<List<@Nullable ByteBuffer>> order;
+
+  Group(
+      List<@Nullable ByteBuffer> key, Fold[] folds, Comparator<List<@Nullable ByteBuffer>> order) {
+    this.key = key;
+    this.folds = folds;
+    this.order = order;
+  }
+
+  /** Equal keys may differ in their bytes, as the decimals 1.0 and 1.00 do. */
+  boolean hasKey(List<@Nullable ByteBuffer> other) {
+    return key.equals(other) || order.compare(key, other) == 0;
+  }
+
+  /** Puts later groups behind earlier ones, and joins the two parts of a group that a cut split. */
+  static void append(List<Group> earlier, List<Group> later) {
+    for (Group group : later) {
+      Group last = earlier.isEmpty() ? null : earlier.get(earlier.size() - 1);
+      if (last != null && last.hasKey(group.key)) {
+        for (int i = 0; i < last.folds.length; i++) {
+          last.folds[i].merge(group.folds[i]);
+        }
+      } else {
+        earlier.add(group);
+      }
+    }
+  }
+
+  List<TypedValue> results() {
+    return Arrays.stream(folds).map(Fold::result).toList();
+  }
+}

@@ -1,5 +1,0 @@
-/** Rache: radix-based caching. */
-@NullMarked
-package io.blindsum.core.encoder.internal.rache;
-
-import org.jspecify.annotations.NullMarked;
