@@ -18,7 +18,7 @@ import com.datastax.oss.driver.internal.core.metadata.schema.DefaultTableMetadat
 import com.datastax.oss.driver.internal.core.metadata.schema.DefaultViewMetadata;
 import com.datastax.oss.driver.shaded.guava.common.collect.ImmutableList;
 import com.datastax.oss.driver.shaded.guava.common.collect.ImmutableMap;
-import io.blindsum.internal.record.TableComment;
+import io.blindsum.internal.plan.TableComment;
 import io.blindsum.internal.value.CqlTypes;
 import io.blindsum.internal.value.InvalidValueException;
 import io.blindsum.policy.ColumnPolicy;

@@ -3,6 +3,8 @@ package io.blindsum;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import com.codahale.metrics.Gauge;
+import com.datastax.dse.driver.internal.core.cql.reactive.CqlRequestReactiveProcessor;
+import com.datastax.dse.driver.internal.core.cql.reactive.DefaultReactiveResultSet;
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
@@ -12,7 +14,12 @@ import com.datastax.oss.driver.api.core.cql.Statement;
 import com.datastax.oss.driver.api.core.metadata.Metadata;
 import com.datastax.oss.driver.api.core.metadata.schema.KeyspaceMetadata;
 import com.datastax.oss.driver.api.core.metrics.Metrics;
+import com.datastax.oss.driver.api.core.session.Request;
+import com.datastax.oss.driver.api.core.type.reflect.GenericType;
 import com.datastax.oss.driver.internal.core.cql.Conversions;
+import com.datastax.oss.driver.internal.core.cql.ResultSets;
+import com.datastax.oss.driver.internal.core.session.SessionWrapper;
+import com.datastax.oss.driver.internal.core.type.codec.registry.CachingCodecRegistry;
 import com.datastax.oss.driver.internal.core.util.concurrent.BlockingOperation;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
@@ -41,9 +48,10 @@ import java.util.concurrent.CompletionStage;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** The front that puts the {@link Engine} behind the driver's interfaces. Thread-safe. */
-final class DefaultEncryptedSession extends AsyncFirstSession implements EncryptedSession {
+final class DefaultEncryptedSession extends SessionWrapper implements EncryptedSession {
   final CqlSession plain;
   private final Policy policy;
   private final CellEngine cells;
@@ -99,6 +107,12 @@ final class DefaultEncryptedSession extends AsyncFirstSession implements Encrypt
     if (plain instanceof EncryptedSession) {
       throw new BlindsumException("This session is encrypted already. Wrap a plain one");
     }
+    if (LoggerFactory.getLogger(CachingCodecRegistry.class).isTraceEnabled()) {
+      LoggerFactory.getLogger(EncryptedSession.class)
+          .warn(
+              "At level TRACE, {} logs each bound value before it is encrypted. Raise its level",
+              CachingCodecRegistry.class.getName());
+    }
     KeyringCheck.require(policy, keyring);
     CellEngine engine = CellEngine.create(keyring, reload);
     PolicyCache.load(policy, engine);
@@ -110,12 +124,42 @@ final class DefaultEncryptedSession extends AsyncFirstSession implements Encrypt
   }
 
   @Override
-  CompletionStage<AsyncResultSet> run(Statement<?> statement, boolean mayBlock) {
-    return engine.execute(new DriverRequest(this, statement, mayBlock));
+  public CompletionStage<AsyncResultSet> executeAsync(Statement<?> statement) {
+    return run(statement, false);
   }
 
   @Override
-  CompletionStage<PreparedStatement> prepareRequest(PrepareRequest request) {
+  @SuppressWarnings("unchecked") // each branch has compared the result type
+  public <RequestT extends Request, ResultT> ResultT execute(
+      RequestT request, GenericType<ResultT> resultType) {
+    if (request instanceof Statement<?> statement) {
+      if (resultType.equals(Statement.ASYNC)) {
+        return (ResultT) run(statement, false);
+      } else if (resultType.equals(Statement.SYNC)) {
+        BlockingOperation.checkNotDriverThread();
+        return (ResultT) ResultSets.newInstance(StepFuture.await(run(statement, true)));
+      } else if (Reactive.isResultType(resultType)) {
+        return (ResultT) Reactive.resultSet(this, statement);
+      }
+    } else if (request instanceof PrepareRequest prepare) {
+      if (resultType.equals(PrepareRequest.ASYNC)) {
+        return (ResultT) prepareRequest(prepare);
+      } else if (resultType.equals(PrepareRequest.SYNC)) {
+        BlockingOperation.checkNotDriverThread();
+        return (ResultT) StepFuture.await(prepareRequest(prepare));
+      }
+    }
+    throw new RefusedStatementException(
+        "An encrypted session cannot check a %s that gives a %s. Use execute, executeAsync or executeReactive with a CQL statement"
+            .formatted(request.getClass().getName(), resultType));
+  }
+
+  /** Runs a statement, doing slow work on the calling thread only if it {@code mayBlock}. */
+  private CompletionStage<AsyncResultSet> run(Statement<?> statement, boolean mayBlock) {
+    return engine.execute(new DriverRequest(this, statement, mayBlock));
+  }
+
+  private CompletionStage<PreparedStatement> prepareRequest(PrepareRequest request) {
     StepFuture<PreparedStatement> result = new StepFuture<>();
     Attributes attributes =
         new Attributes(Conversions.resolveExecutionProfile(request, getContext()));
@@ -170,13 +214,13 @@ final class DefaultEncryptedSession extends AsyncFirstSession implements Encrypt
 
   @Override
   public String explain(String cql) {
-    requireMayBlock();
+    BlockingOperation.checkNotDriverThread();
     return StepFuture.await(translated(engine.explain(cql, keyspaceFor(null))));
   }
 
   @Override
   public CheckReport check() {
-    requireMayBlock();
+    BlockingOperation.checkNotDriverThread();
     return PolicyCheck.run(new TableInspector(backend, policy, cells), null, false);
   }
 
@@ -233,5 +277,16 @@ final class DefaultEncryptedSession extends AsyncFirstSession implements Encrypt
           }
         };
     new Thread(release, plain.getName() + "-close").start();
+  }
+
+  /** A class of its own, since applications may leave the Reactive Streams library out. */
+  private static final class Reactive {
+    static boolean isResultType(GenericType<?> type) {
+      return type.equals(CqlRequestReactiveProcessor.REACTIVE_RESULT_SET);
+    }
+
+    static Object resultSet(DefaultEncryptedSession session, Statement<?> statement) {
+      return new DefaultReactiveResultSet(() -> session.run(statement, false));
+    }
   }
 }

@@ -1,11 +1,9 @@
 package io.blindsum.bench;
 
-import io.blindsum.cluster.LocalClusterBuilder;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** What the suites of a run share. Nothing is started until it is asked for. Not thread-safe. */
@@ -34,18 +32,14 @@ public final class Equipment implements AutoCloseable {
   public BenchNode node() {
     if (node == null) {
       err.println("bench: Starting a Cassandra node");
-      node = start(UnaryOperator.identity());
+      node = BenchNode.start(builder -> builder.scheduledApart(nodeApart));
     }
     return node.lend();
   }
 
   /** Starts a further node, whose data stays in a directory. The caller closes it. */
   public BenchNode nodeIn(Path directory) {
-    return start(builder -> builder.directory(directory));
-  }
-
-  private BenchNode start(UnaryOperator<LocalClusterBuilder> changes) {
-    return BenchNode.start(builder -> changes.apply(builder.scheduledApart(nodeApart)));
+    return BenchNode.start(builder -> builder.scheduledApart(nodeApart).directory(directory));
   }
 
   /**

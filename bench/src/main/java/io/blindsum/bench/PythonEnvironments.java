@@ -1,6 +1,6 @@
 package io.blindsum.bench;
 
-import io.blindsum.bench.internal.process.Programs;
+import io.blindsum.bench.internal.Programs;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.channels.FileChannel;

@@ -8,7 +8,7 @@ import io.blindsum.core.BlindsumException;
 import io.blindsum.internal.cql.QualifiedName;
 import io.blindsum.internal.cql.SystemKeyspaces;
 import io.blindsum.internal.plan.ExpectedTable;
-import io.blindsum.internal.record.TableComment;
+import io.blindsum.internal.plan.TableComment;
 import io.blindsum.internal.rows.CellTable;
 import io.blindsum.internal.value.ByteRow;
 import io.blindsum.policy.TablePolicy;

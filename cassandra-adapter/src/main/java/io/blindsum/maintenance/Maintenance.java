@@ -5,8 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.datastax.oss.driver.api.core.ConsistencyLevel;
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.CqlSession;
-import com.datastax.oss.driver.api.core.type.DataType;
-import com.datastax.oss.driver.api.core.type.DataTypes;
 import io.blindsum.EncryptedSession;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.core.internal.cell.CellEngine;
@@ -22,7 +20,6 @@ import io.blindsum.internal.driver.DriverBackend;
 import io.blindsum.internal.plan.Catalog;
 import io.blindsum.internal.plan.ExpectedTable;
 import io.blindsum.internal.plan.ProtectedColumn;
-import io.blindsum.internal.plan.Schema;
 import io.blindsum.internal.rows.CellTable;
 import io.blindsum.internal.rows.RowQueries;
 import io.blindsum.policy.Policy;
@@ -181,17 +178,11 @@ public final class Maintenance implements AutoCloseable {
   /** The policy's columns, checked as if this table were the stored one and they were blobs. */
   Map<CqlIdentifier, ProtectedColumn> encryptedColumns(CellTable table, TablePolicy rules) {
     Catalog catalog = inspector.catalog();
-    Schema.Table shape = table.schema;
-    Map<CqlIdentifier, DataType> types = new LinkedHashMap<>(shape.columns());
-    if (!table.name.table().equals(rules.storedAs().orElse(rules.table()))) {
-      types.replaceAll((name, type) -> rules.columns().containsKey(name) ? DataTypes.BLOB : type);
-    }
-    Schema.Table assumed =
-        new Schema.Table(
-            shape.base(), types, shape.partitionKey(), shape.clusteringKey(), shape.statics());
+    boolean isStored = table.name.table().equals(rules.storedAs().orElse(rules.table()));
     Map<CqlIdentifier, ProtectedColumn> columns = new LinkedHashMap<>();
     for (CqlIdentifier name : rules.columns().keySet()) {
-      columns.put(name, catalog.storedColumn(table.name.keyspace(), rules, name, assumed));
+      columns.put(
+          name, catalog.storedColumn(table.name.keyspace(), rules, name, table.schema, isStored));
     }
     return columns;
   }

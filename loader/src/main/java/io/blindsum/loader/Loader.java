@@ -7,7 +7,7 @@ import io.blindsum.EncryptedSession;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.core.keys.Keyring;
 import io.blindsum.internal.check.KeyringCheck;
-import io.blindsum.internal.record.TableRecord;
+import io.blindsum.internal.plan.TableRecord;
 import io.blindsum.loader.internal.read.ReadOptions;
 import io.blindsum.loader.internal.read.TableFile;
 import io.blindsum.loader.internal.read.TextSource;

@@ -1,6 +1,5 @@
 package io.blindsum.privatequery;
 
-import io.blindsum.privatequery.internal.party.AnalystStore;
 import io.blindsum.privatequery.internal.wire.BearerTokens;
 import io.blindsum.privatequery.internal.wire.HttpChannel;
 import io.blindsum.privatequery.route.Route;

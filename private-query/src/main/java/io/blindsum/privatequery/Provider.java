@@ -1,7 +1,6 @@
 package io.blindsum.privatequery;
 
 import io.blindsum.core.BlindsumException;
-import io.blindsum.privatequery.internal.party.QueryService;
 import io.blindsum.privatequery.internal.wire.BearerTokens;
 import io.blindsum.privatequery.internal.wire.HttpEndpoint;
 import io.blindsum.seal.internal.NativeLibrary;

@@ -1,7 +1,6 @@
 package io.blindsum.privatequery;
 
 import io.blindsum.core.BlindsumException;
-import io.blindsum.privatequery.internal.party.AnalystStore;
 import io.blindsum.privatequery.internal.party.RoutePlanner;
 import io.blindsum.privatequery.internal.plan.ParallelTasks;
 import io.blindsum.privatequery.internal.plan.QueryPlan;

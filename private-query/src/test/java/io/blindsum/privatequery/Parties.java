@@ -1,7 +1,5 @@
 package io.blindsum.privatequery;
 
-import io.blindsum.privatequery.internal.party.AnalystStore;
-import io.blindsum.privatequery.internal.party.QueryService;
 import io.blindsum.privatequery.internal.party.RoutePlanner;
 import io.blindsum.privatequery.internal.plan.Reply;
 import io.blindsum.privatequery.internal.wire.MessageDecoder;

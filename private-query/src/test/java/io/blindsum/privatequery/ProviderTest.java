@@ -4,8 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.blindsum.privatequery.internal.party.AnalystStore;
-import io.blindsum.privatequery.internal.party.QueryService;
 import io.blindsum.privatequery.internal.wire.Channel;
 import io.blindsum.privatequery.internal.wire.HttpChannel;
 import io.blindsum.privatequery.internal.wire.HttpEndpoint;

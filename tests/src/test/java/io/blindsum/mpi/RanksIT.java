@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.awaitility.Awaitility.await;
 
-import io.blindsum.core.internal.cache.CacheFile;
+import io.blindsum.core.internal.cell.CacheFile;
 import io.blindsum.core.internal.cell.CellEngine;
 import io.blindsum.internal.codec.PolicyCache;
 import io.blindsum.policy.Policy;

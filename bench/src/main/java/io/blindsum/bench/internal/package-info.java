@@ -1,4 +1,4 @@
-/** What the suites share and users need not see. */
+/** Runs other programs. */
 @NullMarked
 package io.blindsum.bench.internal;
 

@@ -25,6 +25,10 @@ public final class Attributes {
   public static final long NO_TIMESTAMP = Long.MIN_VALUE;
 
   public DriverExecutionProfile profile;
+
+  /** The name that the profile was chosen by, if it was. */
+  public @Nullable String profileName;
+
   public @Nullable CqlIdentifier keyspace;
   public @Nullable CqlIdentifier routingKeyspace;
   public @Nullable ByteBuffer routingKey;

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * A few of the values in a table's blob columns.
@@ -122,5 +123,12 @@ record CellSample(Map<CqlIdentifier, Set<ByteBuffer>> values, boolean wholeTable
   /** The headers of those of a column's values that look like cells of a keyring. */
   List<CellHeader> headers(CqlIdentifier column, String keyringId) {
     return of(column).stream().flatMap(value -> CellHeaders.of(value, keyringId).stream()).toList();
+  }
+
+  /** The ids of the keyrings whose cells are in a column. The empty id stands for other values. */
+  Set<String> keyringsIn(CqlIdentifier column) {
+    return of(column).stream()
+        .map(value -> CellHeaders.of(value).map(CellHeaders::keyringOf).orElse(""))
+        .collect(Collectors.toSet());
   }
 }

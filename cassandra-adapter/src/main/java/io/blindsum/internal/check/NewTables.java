@@ -7,8 +7,8 @@ import io.blindsum.internal.cql.Command;
 import io.blindsum.internal.cql.CqlParser;
 import io.blindsum.internal.cql.ParsedCql;
 import io.blindsum.internal.cql.QualifiedName;
-import io.blindsum.internal.record.TableComment;
-import io.blindsum.internal.record.TableRecord;
+import io.blindsum.internal.plan.TableComment;
+import io.blindsum.internal.plan.TableRecord;
 import org.jspecify.annotations.Nullable;
 
 /** Creates tables that have their record from the start. */

@@ -134,7 +134,8 @@ public final class PolicyAudit {
     if (rules != null) {
       for (CqlIdentifier column : rules.columns().keySet()) {
         fits &=
-            attempt(() -> catalog.storedColumn(stored.keyspace(), rules, column, table.schema()));
+            attempt(
+                () -> catalog.storedColumn(stored.keyspace(), rules, column, table.schema(), true));
       }
     }
     ColumnListCheck.mismatches(table).forEach(mismatch -> mismatches.add(mismatch.message()));

@@ -12,7 +12,7 @@ import io.blindsum.internal.plan.ExpectedTable;
 import io.blindsum.internal.plan.Mismatch;
 import io.blindsum.internal.plan.MismatchAdvice;
 import io.blindsum.internal.plan.ProtectedColumn;
-import io.blindsum.internal.record.TableRecord;
+import io.blindsum.internal.plan.TableRecord;
 import io.blindsum.internal.value.CqlTypes;
 import io.blindsum.internal.value.Values;
 import java.nio.ByteBuffer;

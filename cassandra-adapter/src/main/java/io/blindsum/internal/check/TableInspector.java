@@ -1,5 +1,7 @@
 package io.blindsum.internal.check;
 
+import static java.util.stream.Collectors.toMap;
+
 import com.datastax.oss.driver.api.core.AllNodesFailedException;
 import com.datastax.oss.driver.api.core.ConsistencyLevel;
 import com.datastax.oss.driver.api.core.CqlIdentifier;
@@ -18,7 +20,6 @@ import io.blindsum.internal.plan.ExpectedTable;
 import io.blindsum.internal.plan.Mismatch;
 import io.blindsum.internal.plan.RecordCheck;
 import io.blindsum.policy.Policy;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -26,7 +27,6 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -111,15 +111,7 @@ public final class TableInspector {
     CellSample sample =
         atQuorumIfPossible(
             level -> CellSample.read(backend, table, columns, level, CellSample.USUAL_ROWS));
-    Map<CqlIdentifier, Set<String>> found = new LinkedHashMap<>();
-    for (CqlIdentifier column : columns) {
-      found.put(
-          column,
-          sample.of(column).stream()
-              .map(value -> CellHeaders.of(value).map(CellHeaders::keyringOf).orElse(""))
-              .collect(Collectors.toSet()));
-    }
-    return found;
+    return columns.stream().collect(toMap(column -> column, sample::keyringsIn));
   }
 
   /**

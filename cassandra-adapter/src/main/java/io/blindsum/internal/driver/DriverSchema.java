@@ -10,7 +10,7 @@ import com.datastax.oss.driver.api.core.type.DataType;
 import com.datastax.oss.driver.api.core.type.UserDefinedType;
 import io.blindsum.internal.cql.QualifiedName;
 import io.blindsum.internal.plan.Schema;
-import io.blindsum.internal.record.TableComment;
+import io.blindsum.internal.plan.TableComment;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashSet;

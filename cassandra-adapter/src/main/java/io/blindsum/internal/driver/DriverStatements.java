@@ -28,6 +28,8 @@ public final class DriverStatements {
   /** A statement's attributes, under the profile that the driver would use for it. */
   public static Attributes attributesOf(Statement<?> statement, DriverContext context) {
     Attributes attributes = new Attributes(Conversions.resolveExecutionProfile(statement, context));
+    attributes.profileName =
+        statement.getExecutionProfile() == null ? statement.getExecutionProfileName() : null;
     attributes.keyspace = statement.getKeyspace();
     attributes.routingKeyspace = statement.getRoutingKeyspace();
     attributes.routingKey = statement.getRoutingKey();
@@ -55,7 +57,7 @@ public final class DriverStatements {
           prepared,
           prepared.getVariableDefinitions(),
           bound.values().array(),
-          null,
+          a.profileName,
           a.profile,
           a.routingKeyspace,
           a.routingKey,
@@ -83,6 +85,7 @@ public final class DriverStatements {
     a.customPayload.forEach(builder::addCustomPayload);
     return builder
         .setExecutionProfile(a.profile)
+        .setExecutionProfileName(a.profileName)
         .setRoutingKeyspace(a.routingKeyspace)
         .setRoutingKey(a.routingKey)
         .setRoutingToken(a.routingToken)

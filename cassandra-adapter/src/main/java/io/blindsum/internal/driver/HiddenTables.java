@@ -9,7 +9,7 @@ import com.datastax.oss.driver.api.core.type.DataType;
 import com.datastax.oss.driver.api.core.type.DataTypes;
 import io.blindsum.internal.cql.QualifiedName;
 import io.blindsum.internal.plan.Schema;
-import io.blindsum.internal.record.TableComment;
+import io.blindsum.internal.plan.TableComment;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,11 +1,12 @@
 package io.blindsum.internal.engine;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -39,17 +40,17 @@ public final class EngineExecutor {
         };
     ThreadPoolExecutor threads =
         new ThreadPoolExecutor(size, size, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>(), named);
+    threads.setRejectedExecutionHandler(
+        (task, closed) -> {
+          throw new IllegalStateException("Session is closed");
+        });
     threads.allowCoreThreadTimeOut(true);
     return threads;
   }
 
   /** Runs work that waits for the server or a file, such as a table's sample. */
   CompletableFuture<?> runBlocking(Runnable task) {
-    try {
-      return CompletableFuture.runAsync(task, blockingPool);
-    } catch (RejectedExecutionException e) {
-      return CompletableFuture.failedFuture(new IllegalStateException("Session is closed", e));
-    }
+    return completedFuture(task).thenAcceptAsync(Runnable::run, blockingPool);
   }
 
   /**
@@ -69,18 +70,14 @@ public final class EngineExecutor {
               job.completeExceptionally(e);
             }
           });
-    } catch (RejectedExecutionException e) {
-      job.completeExceptionally(new IllegalStateException("Session is closed", e));
+    } catch (IllegalStateException closed) {
+      job.completeExceptionally(closed);
     }
   }
 
   /** Runs a task that reports its own outcome. */
   void execute(Runnable task) {
-    try {
-      pool.execute(task);
-    } catch (RejectedExecutionException e) {
-      throw new IllegalStateException("Session is closed", e);
-    }
+    pool.execute(task);
   }
 
   /** Notes a job that has more to send than what the driver has in flight for it. */

@@ -58,6 +58,7 @@ final class SplitQueries {
       SplitStatement query, Split split, int pageSize, @Nullable ByteBuffer pagingState) {
     Attributes attributes = call.attributes().get();
     attributes.profile = profile;
+    attributes.profileName = null;
     attributes.timeout = timeout;
     attributes.pageSize = pageSize;
     attributes.pagingState = pagingState;

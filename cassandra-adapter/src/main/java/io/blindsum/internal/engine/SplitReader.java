@@ -22,7 +22,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
@@ -157,7 +156,7 @@ final class SplitReader extends SplitPacing {
   private CompletionStage<Progress<SplitTask, Group>> recover(SplitTask task, Throwable error) {
     if (error instanceof UnusableSumException unusable) {
       return switch (unusable.remedy) {
-        case REPEAT -> completedFuture(next(task.over(List.of(task.split()))));
+        case REPEAT -> goOnWith(task.over(List.of(task.split())));
         case CUT -> cut(task, new BlindsumException(uncut(String.valueOf(unusable.getMessage()))));
         case CLIENT -> moveToClient(task, new BlindsumException(asError(unusable)));
       };
@@ -167,7 +166,7 @@ final class SplitReader extends SplitPacing {
       }
       // Once pages flow, a smaller page keeps what has been read, where a cut would lose it.
       return !task.onServer() && task.page() != null && task.pageSize() > 1
-          ? completedFuture(withSmallerPages(task))
+          ? goOnWith(withSmallerPages(task))
           : cut(task, error);
     } else if (task.onServer() && lacksFunctions(error)) {
       functionsUnavailable = canMoveToClient();
@@ -195,30 +194,26 @@ final class SplitReader extends SplitPacing {
         .thenCompose(
             pieces -> {
               if (!pieces.isEmpty()) {
-                return completedFuture(next(task.over(pieces)));
+                return goOnWith(task.over(pieces));
               } else if (task.onServer()) {
                 return moveToClient(task, cause);
               }
-              return task.pageSize() > 1
-                  ? completedFuture(withSmallerPages(task))
-                  : failedFuture(cause);
+              return task.pageSize() > 1 ? goOnWith(withSmallerPages(task)) : failedFuture(cause);
             });
   }
 
-  private static Progress<SplitTask, Group> withSmallerPages(SplitTask task) {
+  private static List<SplitTask> withSmallerPages(SplitTask task) {
     int pageSize = Math.max(1, task.pageSize() / 8);
-    return next(List.of(new SplitTask(task.split(), false, pageSize, task.after(), task.page())));
+    return List.of(new SplitTask(task.split(), false, pageSize, task.after(), task.page()));
   }
 
   private boolean canMoveToClient() {
     return call.mode() != Aggregation.SERVER && call.plan().opaque().isEmpty();
   }
 
-  private CompletableFuture<Progress<SplitTask, Group>> moveToClient(
+  private CompletionStage<Progress<SplitTask, Group>> moveToClient(
       SplitTask task, Throwable otherwise) {
-    return canMoveToClient()
-        ? completedFuture(next(List.of(task.onClient())))
-        : failedFuture(otherwise);
+    return canMoveToClient() ? goOnWith(List.of(task.onClient())) : failedFuture(otherwise);
   }
 
   private static boolean lacksFunctions(Throwable error) {
@@ -257,7 +252,7 @@ final class SplitReader extends SplitPacing {
         .orElse("use aggregation = auto");
   }
 
-  private static Progress<SplitTask, Group> next(List<SplitTask> tasks) {
-    return new Progress<>(List.of(), tasks);
+  private static CompletionStage<Progress<SplitTask, Group>> goOnWith(List<SplitTask> tasks) {
+    return completedFuture(new Progress<>(List.of(), tasks));
   }
 }

@@ -5,7 +5,6 @@ import com.datastax.oss.driver.api.core.type.DataType;
 import com.datastax.oss.driver.api.core.type.DataTypes;
 import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.internal.cql.QualifiedName;
-import io.blindsum.internal.record.TableRecord;
 import io.blindsum.internal.value.CqlTypes;
 import io.blindsum.internal.value.InvalidValueException;
 import io.blindsum.policy.ColumnPolicy;
@@ -118,7 +117,7 @@ public record Catalog(Policy policy, Schema schema) {
     Map<CqlIdentifier, ProtectedColumn> encrypted = new LinkedHashMap<>();
     for (CqlIdentifier column : rules.columns().keySet()) {
       if (!view || table.columns().containsKey(column)) {
-        encrypted.put(column, storedColumn(keyspace, rules, column, table));
+        encrypted.put(column, storedColumn(keyspace, rules, column, table, true));
       }
     }
     return new ProtectedTable(
@@ -126,12 +125,17 @@ public record Catalog(Policy policy, Schema schema) {
   }
 
   /**
-   * One of the policy's columns in the table that holds its cells.
+   * One of the policy's columns in a table.
    *
+   * @param hasCells false for the old table of a migration, whose column need be no blob
    * @throws SchemaMismatch if the table does not fit the column's policy
    */
   public ProtectedColumn storedColumn(
-      CqlIdentifier keyspace, TablePolicy rules, CqlIdentifier name, Schema.Table table) {
+      CqlIdentifier keyspace,
+      TablePolicy rules,
+      CqlIdentifier name,
+      Schema.Table table,
+      boolean hasCells) {
     ProtectedColumn column =
         column(keyspace, rules.table(), name, Objects.requireNonNull(rules.columns().get(name)));
     DataType stored = table.columns().get(name);
@@ -139,7 +143,7 @@ public record Catalog(Policy policy, Schema schema) {
       throw new SchemaMismatch(
           "The policy encrypts %s, but the table has no such column. Correct the name in the policy, or add the column with ALTER TABLE"
               .formatted(column.label()));
-    } else if (!stored.equals(DataTypes.BLOB)) {
+    } else if (hasCells && !stored.equals(DataTypes.BLOB)) {
       throw new SchemaMismatch(
           "The policy encrypts %s, but the server stores it as %s, not as a blob. Move the rows to an encrypted table with `blindsum migrate`"
               .formatted(column.label(), stored.asCql(true, true)));

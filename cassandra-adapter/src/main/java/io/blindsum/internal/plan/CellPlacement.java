@@ -13,16 +13,13 @@ public sealed interface CellPlacement {
     return DataTypes.TEXT;
   }
 
-  /** The encrypted columns that have a cell in the value. */
-  List<ProtectedColumn> columns();
+  /** The encrypted columns whose cells must be made for a value that is sent. */
+  default List<ProtectedColumn> columns() {
+    return List.of();
+  }
 
   /** A plain value. */
-  record NoCell(DataType type) implements CellPlacement {
-    @Override
-    public List<ProtectedColumn> columns() {
-      return List.of();
-    }
-  }
+  record NoCell(DataType type) implements CellPlacement {}
 
   /** The whole value is one cell. */
   record Cell(ProtectedColumn column) implements CellPlacement {
@@ -64,12 +61,7 @@ public sealed interface CellPlacement {
   }
 
   /** One cell, whose value the application asked for with {@code toJson}. */
-  record JsonCell(ProtectedColumn column) implements CellPlacement {
-    @Override
-    public List<ProtectedColumn> columns() {
-      return List.of(column);
-    }
-  }
+  record JsonCell(ProtectedColumn column) implements CellPlacement {}
 
   /** The document of INSERT JSON. */
   record JsonInsert(ProtectedTable table) implements CellPlacement {
@@ -80,10 +72,5 @@ public sealed interface CellPlacement {
   }
 
   /** A row of SELECT JSON, and the cells in it by their keys. */
-  record JsonRow(Map<CqlIdentifier, CellPlacement> members) implements CellPlacement {
-    @Override
-    public List<ProtectedColumn> columns() {
-      return members.values().stream().flatMap(member -> member.columns().stream()).toList();
-    }
-  }
+  record JsonRow(Map<CqlIdentifier, CellPlacement> members) implements CellPlacement {}
 }

@@ -3,7 +3,6 @@ package io.blindsum.internal.plan;
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.internal.cql.QualifiedName;
-import io.blindsum.internal.record.TableRecord;
 import io.blindsum.policy.TablePolicy;
 import java.util.List;
 import java.util.Map;

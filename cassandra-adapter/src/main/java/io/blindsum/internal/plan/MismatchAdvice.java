@@ -4,7 +4,6 @@ import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.typesafe.config.ConfigUtil;
 import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.internal.cql.QualifiedName;
-import io.blindsum.internal.record.ColumnRecord;
 import io.blindsum.policy.TablePolicy;
 import java.util.Set;
 import java.util.regex.Matcher;

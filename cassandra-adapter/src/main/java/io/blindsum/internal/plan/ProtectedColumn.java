@@ -3,7 +3,6 @@ package io.blindsum.internal.plan;
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.type.DataType;
 import io.blindsum.core.cell.ColumnSpec;
-import io.blindsum.internal.record.ColumnRecord;
 import io.blindsum.policy.ColumnPolicy;
 import java.util.Collection;
 import java.util.HashMap;

@@ -7,7 +7,6 @@ import com.datastax.oss.driver.api.core.type.DataType;
 import com.datastax.oss.driver.api.core.type.DataTypes;
 import com.datastax.oss.driver.api.core.type.UserDefinedType;
 import io.blindsum.internal.cql.QualifiedName;
-import io.blindsum.internal.record.TableComment;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -66,26 +65,6 @@ public interface Schema {
       TableComment comment,
       Map<CqlIdentifier, Object> options,
       Map<CqlIdentifier, String> indexTargets) {
-
-    /** A table with no id and no comment, whose clustering columns all ascend. */
-    public Table(
-        CqlIdentifier base,
-        Map<CqlIdentifier, DataType> columns,
-        List<CqlIdentifier> partitionKey,
-        List<CqlIdentifier> clusteringKey,
-        Set<CqlIdentifier> statics) {
-      this(
-          base,
-          columns,
-          partitionKey,
-          clusteringKey,
-          statics,
-          Set.of(),
-          null,
-          TableComment.EMPTY,
-          Map.of(),
-          Map.of());
-    }
 
     public DataType typeOf(CqlIdentifier column) {
       return requireNonNull(columns.get(column));

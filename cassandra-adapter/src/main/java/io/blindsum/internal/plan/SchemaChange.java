@@ -2,7 +2,6 @@ package io.blindsum.internal.plan;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import io.blindsum.internal.cql.QualifiedName;
-import io.blindsum.internal.record.TypeRecord;
 import java.util.Set;
 
 /**

@@ -5,8 +5,6 @@ import com.datastax.oss.driver.api.core.type.UserDefinedType;
 import io.blindsum.internal.cql.Command;
 import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.internal.cql.QualifiedName;
-import io.blindsum.internal.record.ColumnRecord;
-import io.blindsum.internal.record.TypeRecord;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -45,7 +45,19 @@ public final class FakeSchema implements Schema {
     QualifiedName key =
         QualifiedName.parse(name).orElse(new QualifiedName(SHOP, CqlNames.parse(name)));
     CqlIdentifier baseName = base.equals(name) ? key.table() : CqlNames.parse(base);
-    tables.put(key, new Table(baseName, types, partition, clustering, statics));
+    tables.put(
+        key,
+        new Table(
+            baseName,
+            types,
+            partition,
+            clustering,
+            statics,
+            Set.of(),
+            null,
+            TableComment.EMPTY,
+            Map.of(),
+            Map.of()));
     return this;
   }
 

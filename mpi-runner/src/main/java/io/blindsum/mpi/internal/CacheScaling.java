@@ -2,10 +2,11 @@ package io.blindsum.mpi.internal;
 
 import io.blindsum.core.BlindsumException;
 import io.blindsum.core.cell.ColumnSpec;
-import io.blindsum.core.internal.cache.CacheFile;
-import io.blindsum.core.internal.cache.CachePlan;
-import io.blindsum.core.internal.cache.ShareThreads;
+import io.blindsum.core.internal.cell.CacheFile;
+import io.blindsum.core.internal.cell.CachePlan;
 import io.blindsum.core.internal.cell.CellEngine;
+import io.blindsum.core.internal.cell.CellFormat;
+import io.blindsum.core.internal.cell.ShareThreads;
 import io.blindsum.core.keys.Keyring;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -30,13 +31,12 @@ final class CacheScaling {
     this.world = world;
     this.timings = timings;
     this.keyring = keyring;
-    this.column =
-        world.together(
-            () ->
-                ColumnSpec.builder("bench.cache.value", "bigint")
-                    .summable("paillier", "rache", 0)
-                    .options(Map.of("memory-budget", memoryBudget))
-                    .build());
+    ColumnSpec spec =
+        ColumnSpec.builder("bench.cache.value", "bigint")
+            .summable("paillier", "rache", 0)
+            .options(Map.of("memory-budget", memoryBudget))
+            .build();
+    this.column = world.together(() -> CellFormat.of(spec)).spec();
   }
 
   void run() {

@@ -2,8 +2,7 @@ package io.blindsum.mpi.internal;
 
 import io.blindsum.cli.ConfigOptions;
 import io.blindsum.cli.ExitStatus;
-import io.blindsum.cli.Streams;
-import io.blindsum.cli.Subcommand;
+import io.blindsum.cli.internal.commands.AbstractCommand;
 import io.blindsum.core.keys.Keyring;
 import java.util.Locale;
 import picocli.CommandLine.Command;
@@ -20,7 +19,7 @@ import picocli.CommandLine.Parameters;
       "  blindsum mpi --ranks 2 bench",
       "  blindsum mpi --ranks 2 bench cache --memory-budget 500MB"
     })
-final class RankedBench implements Subcommand {
+final class RankedBench extends AbstractCommand {
   enum RankedSuite {
     SUMS,
     CACHE
@@ -28,7 +27,6 @@ final class RankedBench implements Subcommand {
 
   @Mixin private MpiJobOptions job = new MpiJobOptions();
   @Mixin private ConfigOptions config = new ConfigOptions();
-  @Mixin private Streams streams = new Streams();
 
   @Parameters(
       paramLabel = "sums|cache",
@@ -49,11 +47,11 @@ final class RankedBench implements Subcommand {
   private String memoryBudget = "128MB";
 
   @Override
-  public Integer call() {
+  protected void run() {
     if (values < 1 || rounds < 1) {
       throw streams.usageError("--values and --rounds must be 1 or more.");
     }
-    return job.run(this::measure);
+    status = job.run(this::measure);
   }
 
   private int measure(MpiWorld world) {

@@ -1,6 +1,6 @@
 package io.blindsum.mpi.internal;
 
-import io.blindsum.core.internal.cache.CachePlan;
+import io.blindsum.core.internal.cell.CachePlan;
 import java.util.function.IntFunction;
 
 /**

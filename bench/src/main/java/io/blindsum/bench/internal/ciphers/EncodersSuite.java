@@ -6,7 +6,6 @@ import io.blindsum.bench.Report;
 import io.blindsum.bench.Settings;
 import io.blindsum.bench.cells.Encrypter;
 import io.blindsum.bench.cells.Workload;
-import io.blindsum.bench.internal.AbstractSuite;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,11 +23,8 @@ public final class EncodersSuite extends AbstractSuite {
     super(
         "encoders",
         "Each encoder over each scheme and data set, as Blindsum stores it and as published",
-        "schemes="
-            + String.join(",", CellMakers.SCHEMES)
-            + " data-sets="
-            + String.join(",", DataSet.ALL)
-            + " tpch-rows=6001215 rounds=5 turn-millis=2000",
+        "schemes=%s data-sets=%s tpch-rows=6001215 rounds=5 turn-millis=2000"
+            .formatted(String.join(",", CellMakers.SCHEMES), String.join(",", DataSet.ALL)),
         "tpch-rows=200000 rounds=6 turn-millis=20");
   }
 

@@ -5,7 +5,6 @@ import io.blindsum.bench.Jmh;
 import io.blindsum.bench.Plot;
 import io.blindsum.bench.Report;
 import io.blindsum.bench.Settings;
-import io.blindsum.bench.internal.AbstractSuite;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;

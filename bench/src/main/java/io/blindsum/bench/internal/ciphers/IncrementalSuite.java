@@ -6,7 +6,6 @@ import io.blindsum.bench.Report;
 import io.blindsum.bench.Settings;
 import io.blindsum.bench.cells.Encrypter;
 import io.blindsum.bench.cells.Workload;
-import io.blindsum.bench.internal.AbstractSuite;
 import io.blindsum.core.encoder.insecure.InsecureIncrementalRache;
 import io.blindsum.core.scheme.AdditiveScheme;
 import io.blindsum.core.symmetria.SymmetriaCiphertext;

@@ -10,7 +10,6 @@ import io.blindsum.bench.Settings;
 import io.blindsum.bench.cells.Encrypter;
 import io.blindsum.bench.cells.Sampler;
 import io.blindsum.bench.cells.Workload;
-import io.blindsum.bench.internal.AbstractSuite;
 import io.blindsum.core.keys.Keyring;
 import io.blindsum.core.paillier.PaillierCiphertext;
 import io.blindsum.policy.Policy;

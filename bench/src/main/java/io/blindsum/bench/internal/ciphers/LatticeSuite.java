@@ -3,7 +3,6 @@ package io.blindsum.bench.internal.ciphers;
 import io.blindsum.bench.Plot;
 import io.blindsum.bench.Report;
 import io.blindsum.bench.Settings;
-import io.blindsum.bench.internal.AbstractSuite;
 import java.util.List;
 import java.util.Map;
 

@@ -7,7 +7,6 @@ import io.blindsum.bench.Settings;
 import io.blindsum.bench.cells.Encrypter;
 import io.blindsum.bench.cells.Sampler;
 import io.blindsum.bench.cells.Workload;
-import io.blindsum.bench.internal.AbstractSuite;
 import io.blindsum.core.scheme.AdditiveScheme;
 import java.math.BigInteger;
 import java.util.Arrays;

@@ -3,7 +3,7 @@ package io.blindsum.bench.internal.ciphers;
 import io.blindsum.bench.Estimate;
 import io.blindsum.bench.Report;
 import io.blindsum.bench.Settings;
-import io.blindsum.bench.internal.process.Programs;
+import io.blindsum.bench.internal.Programs;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -3,7 +3,6 @@ package io.blindsum.bench.internal.ciphers;
 import io.blindsum.bench.Plot;
 import io.blindsum.bench.Report;
 import io.blindsum.bench.Settings;
-import io.blindsum.bench.internal.AbstractSuite;
 import java.util.List;
 import java.util.Map;
 
@@ -16,18 +15,10 @@ public final class ScalingSuite extends AbstractSuite {
     super(
         "scaling",
         "Strong and weak scaling of encryption over threads and over MPI ranks",
-        "parts="
-            + String.join(",", PARTS)
-            + " threads="
-            + (2 * PROCESSORS)
-            + " ranks="
-            + Math.max(2, PROCESSORS)
-            + " values=1024 rounds=10 jobs=5",
-        "threads="
-            + Math.min(8, 2 * PROCESSORS)
-            + " ranks="
-            + Math.max(2, Math.min(4, PROCESSORS))
-            + " values=384 rounds=8 jobs=3");
+        "parts=%s threads=%s ranks=%s values=1024 rounds=10 jobs=5"
+            .formatted(String.join(",", PARTS), 2 * PROCESSORS, Math.max(2, PROCESSORS)),
+        "threads=%s ranks=%s values=384 rounds=8 jobs=3"
+            .formatted(Math.min(8, 2 * PROCESSORS), Math.max(2, Math.min(4, PROCESSORS))));
   }
 
   @Override

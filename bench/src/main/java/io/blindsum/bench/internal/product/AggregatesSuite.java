@@ -12,7 +12,7 @@ import io.blindsum.bench.BenchNode;
 import io.blindsum.bench.Plot;
 import io.blindsum.bench.Report;
 import io.blindsum.bench.Settings;
-import io.blindsum.bench.internal.AbstractSuite;
+import io.blindsum.bench.internal.ciphers.AbstractSuite;
 import io.blindsum.bench.internal.product.PartTable.Partitioning;
 import io.blindsum.cluster.LocalCluster;
 import io.blindsum.core.BlindsumException;
@@ -37,10 +37,8 @@ public final class AggregatesSuite extends AbstractSuite {
     super(
         "aggregates",
         "Sums in Cassandra by size, against its own sum and against fetching AES-GCM cells",
-        "rows=2000000 partition-rows=500000 paillier-rows=200000 rounds=5"
-            + " parts="
-            + String.join(",", PARTS)
-            + " directory=",
+        "rows=2000000 partition-rows=500000 paillier-rows=200000 rounds=5 directory= parts="
+            + String.join(",", PARTS),
         "rows=200000 partition-rows=20000 paillier-rows=10000 rounds=5");
   }
 

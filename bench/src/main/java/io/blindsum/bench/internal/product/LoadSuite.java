@@ -6,7 +6,7 @@ import io.blindsum.bench.Plot;
 import io.blindsum.bench.Race;
 import io.blindsum.bench.Report;
 import io.blindsum.bench.Settings;
-import io.blindsum.bench.internal.AbstractSuite;
+import io.blindsum.bench.internal.ciphers.AbstractSuite;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

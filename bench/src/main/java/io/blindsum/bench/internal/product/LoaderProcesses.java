@@ -6,7 +6,7 @@ import io.blindsum.EncryptedSession;
 import io.blindsum.bench.BenchNode;
 import io.blindsum.bench.Race;
 import io.blindsum.bench.Report;
-import io.blindsum.bench.internal.process.Programs;
+import io.blindsum.bench.internal.Programs;
 import io.blindsum.cli.Blindsum;
 import io.blindsum.core.BlindsumException;
 import java.io.IOException;

@@ -4,7 +4,7 @@ import io.blindsum.bench.Estimate;
 import io.blindsum.bench.Plot;
 import io.blindsum.bench.Report;
 import io.blindsum.bench.Settings;
-import io.blindsum.bench.internal.AbstractSuite;
+import io.blindsum.bench.internal.ciphers.AbstractSuite;
 import io.blindsum.privatequery.Answer;
 import io.blindsum.privatequery.internal.party.RoutePlanner;
 import io.blindsum.privatequery.route.Route;

@@ -5,7 +5,7 @@ import io.blindsum.bench.Estimate;
 import io.blindsum.bench.Race;
 import io.blindsum.bench.Report;
 import io.blindsum.bench.Settings;
-import io.blindsum.bench.internal.AbstractSuite;
+import io.blindsum.bench.internal.ciphers.AbstractSuite;
 import io.blindsum.bench.internal.ciphers.CellSpeed;
 import io.blindsum.bench.internal.ciphers.PaillierRace;
 import io.blindsum.core.BlindsumException;
@@ -72,21 +72,12 @@ public final class TargetsSuite extends AbstractSuite {
       report.progress("Warming up the client and the node");
       races.warmUp(settings.integer("session-warm-ups"));
       int rounds = settings.positive("session-rounds");
-      target(
-          report,
-          "insert-vs-plain",
-          0.9,
-          races.run("insert.symmetria", IN_FLIGHT, rounds).ratioEstimate("plain", "ours"));
-      target(
-          report,
-          "paillier-insert-vs-blob",
-          0.5,
-          races.run("insert.paillier", IN_FLIGHT, rounds).ratioEstimate("blobs", "ours"));
-      target(
-          report,
-          "read-vs-plain",
-          0.85,
-          races.run("read.paillier", IN_FLIGHT, rounds).ratioEstimate("plain", "ours"));
+      Race.Results inserts = races.run("insert.symmetria", IN_FLIGHT, rounds);
+      target(report, "insert-vs-plain", 0.9, inserts.ratioEstimate("plain", "ours"));
+      Race.Results paillier = races.run("insert.paillier", IN_FLIGHT, rounds);
+      target(report, "paillier-insert-vs-blob", 0.5, paillier.ratioEstimate("blobs", "ours"));
+      Race.Results reads = races.run("read.paillier", IN_FLIGHT, rounds);
+      target(report, "read-vs-plain", 0.85, reads.ratioEstimate("plain", "ours"));
     }
     try (BenchNode node = settings.equipment().node()) {
       Estimate sum =

@@ -1,8 +1,8 @@
 package io.blindsum.cli.internal.commands;
 
-import io.blindsum.core.internal.cache.CachePlan;
-import io.blindsum.core.internal.cache.ShareThreads;
+import io.blindsum.core.internal.cell.CachePlan;
 import io.blindsum.core.internal.cell.CellEngine;
+import io.blindsum.core.internal.cell.ShareThreads;
 import io.blindsum.internal.codec.PolicyCache;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

@@ -1,8 +1,6 @@
 package io.blindsum.cli.internal.commands;
 
 import io.blindsum.cli.ExitStatus;
-import io.blindsum.cli.Streams;
-import io.blindsum.cli.Subcommand;
 import io.blindsum.cli.internal.ContactPoint;
 import io.blindsum.cluster.LocalCluster;
 import io.blindsum.cluster.LocalClusterBuilder;
@@ -13,7 +11,6 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -29,14 +26,12 @@ import picocli.CommandLine.Parameters;
       "  blindsum cluster start --nodes 3",
       "  blindsum cluster stop --node 2"
     })
-public final class ClusterCommand implements Subcommand {
+public final class ClusterCommand extends AbstractCommand {
   enum Action {
     START,
     STOP,
     STATUS
   }
-
-  @Mixin private Streams streams = new Streams();
 
   @Parameters(paramLabel = "start|stop|status", description = "What to do.")
   private Action action = Action.STATUS;
@@ -63,16 +58,17 @@ public final class ClusterCommand implements Subcommand {
   private @Nullable Integer node;
 
   @Override
-  public Integer call() {
+  protected void run() {
     requireWithin("--nodes", nodes, 1, LocalClusterBuilder.MAX_NODES);
     requireWithin("--node", node, 1, LocalClusterBuilder.MAX_NODES);
     requireWithin("--port", port, 1, 65_535);
     requireWithin("--heap", heap, 256, 1 << 20);
-    return switch (action) {
-      case START -> start();
-      case STOP -> stop();
-      case STATUS -> show(existing());
-    };
+    status =
+        switch (action) {
+          case START -> start();
+          case STOP -> stop();
+          case STATUS -> show(existing());
+        };
   }
 
   private int start() {

@@ -5,8 +5,6 @@ import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.metadata.Metadata;
 import io.blindsum.cli.ConnectionOptions;
 import io.blindsum.cli.ExitStatus;
-import io.blindsum.cli.Streams;
-import io.blindsum.cli.Subcommand;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.core.keys.Keyring;
 import io.blindsum.loader.LoadListener;
@@ -40,7 +38,7 @@ import picocli.CommandLine.Parameters;
       "%nExample:",
       "  blindsum load staff.csv --table hr.staff --key id --encrypt salary,bonus"
     })
-public class LoadCommand implements Subcommand {
+public class LoadCommand extends AbstractCommand {
   private static final List<String> PLAIN = List.of("none");
 
   @Parameters(
@@ -130,13 +128,12 @@ public class LoadCommand implements Subcommand {
   private @Nullable Integer concurrency;
 
   @Mixin private ConnectionOptions connection = new ConnectionOptions();
-  @Mixin private Streams streams = new Streams();
 
   @ArgGroup(exclusive = false, validate = false, heading = "%nOverriding what is detected:%n")
   private FormatOptions format = new FormatOptions();
 
   @Override
-  public Integer call() {
+  protected void run() {
     LoadOptions options = options();
     try (LoadProgress progress =
         new LoadProgress(streams.err(), streams.isErrorTerminal(), System::nanoTime)) {
@@ -146,9 +143,9 @@ public class LoadCommand implements Subcommand {
         streams
             .out()
             .print(new Loader(options, progress).preview(policy, schemaIfReachable(progress)));
-        return ExitStatus.DONE;
+        return;
       }
-      return load(options, connection, progress);
+      status = load(options, connection, progress);
     }
   }
 

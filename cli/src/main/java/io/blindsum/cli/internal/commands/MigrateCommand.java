@@ -2,8 +2,6 @@ package io.blindsum.cli.internal.commands;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import io.blindsum.cli.ExitStatus;
-import io.blindsum.cli.Streams;
-import io.blindsum.cli.Subcommand;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.maintenance.Maintenance;
@@ -26,13 +24,12 @@ import picocli.CommandLine.Option;
       "  (give that policy to every instance of the application)",
       "  blindsum migrate --table shop.orders"
     })
-public final class MigrateCommand implements Subcommand {
+public final class MigrateCommand extends AbstractCommand {
   private enum Origin {
     INSERT,
     UPDATE
   }
 
-  @Mixin private Streams streams = new Streams();
   @Mixin private TableSelection table = new TableSelection();
   @Mixin private MaintenanceOptions options = new MaintenanceOptions();
   @Mixin private CheckpointOption checkpoint = new CheckpointOption();
@@ -68,14 +65,14 @@ public final class MigrateCommand implements Subcommand {
   private int settleSeconds = 10;
 
   @Override
-  public Integer call() {
+  protected void run() {
     if (createOnly && compareOnly) {
       throw streams.usageError("--create-only and --compare-only exclude each other.");
     } else if (settleSeconds < 0) {
       throw streams.usageError("--settle must be 0 or more.");
     }
     Path file = checkpoint.file(options.connection.configFile(), table, "migrate");
-    return options.run(table.consistency(), job -> migrate(job, file));
+    status = options.run(table.consistency(), job -> migrate(job, file));
   }
 
   private int migrate(Maintenance job, Path checkpointFile) {

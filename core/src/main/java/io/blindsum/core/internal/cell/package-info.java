@@ -1,6 +1,6 @@
 /**
- * Turns a column's values into cells and back. Start at {@link
- * io.blindsum.core.internal.cell.CellEngine}.
+ * Turns a column's values into cells and back, and keeps the tables for that in a cache file. Start
+ * at {@link io.blindsum.core.internal.cell.CellEngine}.
  */
 @NullMarked
 package io.blindsum.core.internal.cell;

@@ -48,7 +48,7 @@ public final class RoutePlanner {
     return route == Route.CONTRACTION ? ContractionPlan.PARAMETERS : PublishedPlan.PARAMETERS;
   }
 
-  static String name(Route route) {
+  public static String name(Route route) {
     return route.name().toLowerCase(Locale.ROOT);
   }
 

@@ -1,4 +1,4 @@
-/** The two parties of the protocol, whatever carries their messages. */
+/** What the analyst and the provider must both decide alike: a query's route and plan. */
 @NullMarked
 package io.blindsum.privatequery.internal.party;
 

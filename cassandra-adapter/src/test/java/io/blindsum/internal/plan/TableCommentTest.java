@@ -1,4 +1,4 @@
-package io.blindsum.internal.record;
+package io.blindsum.internal.plan;
 
 import static com.datastax.oss.driver.api.core.CqlIdentifier.fromInternal;
 import static org.assertj.core.api.Assertions.assertThat;

@@ -1,7 +1,6 @@
-package io.blindsum.core.internal.cache;
+package io.blindsum.core.internal.cell;
 
 import io.blindsum.core.cell.ColumnSpec;
-import io.blindsum.core.internal.cell.CellEngine;
 import io.blindsum.core.scheme.RowCache;
 import java.util.ArrayList;
 import java.util.Collection;

@@ -1,4 +1,4 @@
-package io.blindsum.internal.record;
+package io.blindsum.internal.plan;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.type.DataType;

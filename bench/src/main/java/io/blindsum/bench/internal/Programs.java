@@ -1,4 +1,4 @@
-package io.blindsum.bench.internal.process;
+package io.blindsum.bench.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

@@ -1,6 +1,7 @@
-package io.blindsum.privatequery.internal.party;
+package io.blindsum.privatequery;
 
 import io.blindsum.core.BlindsumException;
+import io.blindsum.privatequery.internal.party.RoutePlanner;
 import io.blindsum.privatequery.internal.plan.BoundedStore;
 import io.blindsum.privatequery.internal.plan.QueryPlan;
 import io.blindsum.privatequery.internal.query.ShapeCodec;
@@ -29,7 +30,7 @@ import java.util.function.Supplier;
  * The provider's side of the protocol. It holds public tables and evaluation keys, and no secret.
  * Thread-safe: uploads and queries take turns, each using every core.
  */
-public final class QueryService implements Channel, AutoCloseable {
+final class QueryService implements Channel, AutoCloseable {
   /** What keys grow by when unpacked stays below this. All key sets share SEAL's tables. */
   private static final long KEY_OVERHEAD_BYTES = 32 << 20;
 

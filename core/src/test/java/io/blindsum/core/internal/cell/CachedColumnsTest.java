@@ -1,12 +1,10 @@
-package io.blindsum.core.internal.cache;
+package io.blindsum.core.internal.cell;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.blindsum.core.Cells;
 import io.blindsum.core.cell.ColumnSpec;
-import io.blindsum.core.internal.cell.CellEngine;
-import io.blindsum.core.internal.cell.ColumnCipher;
 import io.blindsum.core.keys.Keyring;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;

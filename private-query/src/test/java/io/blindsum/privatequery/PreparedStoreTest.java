@@ -1,7 +1,8 @@
-package io.blindsum.privatequery.internal.party;
+package io.blindsum.privatequery;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.blindsum.privatequery.internal.party.RoutePlanner;
 import io.blindsum.privatequery.internal.plan.BoundedStore;
 import io.blindsum.privatequery.internal.plan.QueryPlan;
 import io.blindsum.privatequery.internal.query.SqlText;

@@ -1,4 +1,4 @@
-package io.blindsum.bench.internal;
+package io.blindsum.bench.internal.ciphers;
 
 import io.blindsum.bench.Suite;
 import java.util.Map;

@@ -1,4 +1,4 @@
-package io.blindsum.internal.record;
+package io.blindsum.internal.plan;
 
 import static java.util.stream.Collectors.joining;
 

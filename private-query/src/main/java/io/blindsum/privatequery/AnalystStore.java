@@ -1,4 +1,4 @@
-package io.blindsum.privatequery.internal.party;
+package io.blindsum.privatequery;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * owner can read. All of it can be made again, so a damaged file counts as missing. Processes may
  * share it, as each file is replaced whole.
  */
-public final class AnalystStore {
+final class AnalystStore {
   /** One that keeps nothing. */
   public static final AnalystStore NONE = new AnalystStore(null);
 

@@ -1,4 +1,4 @@
-package io.blindsum.core.internal.cache;
+package io.blindsum.core.internal.cell;
 
 import static io.blindsum.core.internal.Primitives.NONCE_LENGTH;
 import static io.blindsum.core.internal.Primitives.TAG_LENGTH;

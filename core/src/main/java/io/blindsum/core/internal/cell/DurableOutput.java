@@ -1,4 +1,4 @@
-package io.blindsum.core.internal.cache;
+package io.blindsum.core.internal.cell;
 
 import java.io.IOException;
 import java.io.OutputStream;

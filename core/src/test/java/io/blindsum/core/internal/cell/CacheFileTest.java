@@ -1,4 +1,4 @@
-package io.blindsum.core.internal.cache;
+package io.blindsum.core.internal.cell;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;

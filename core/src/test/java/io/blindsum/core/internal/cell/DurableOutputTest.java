@@ -1,4 +1,4 @@
-package io.blindsum.core.internal.cache;
+package io.blindsum.core.internal.cell;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;

@@ -1,4 +1,4 @@
-package io.blindsum.core.internal.cache;
+package io.blindsum.core.internal.cell;
 
 import java.util.ArrayDeque;
 import java.util.Queue;

@@ -1,5 +1,0 @@
-/** Runs other programs. */
-@NullMarked
-package io.blindsum.bench.internal.process;
-
-import org.jspecify.annotations.NullMarked;
