@@ -1,5 +1,6 @@
 package io.blindsum;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import com.codahale.metrics.Gauge;
@@ -161,13 +162,9 @@ final class DefaultEncryptedSession extends SessionWrapper implements EncryptedS
 
   private CompletionStage<PreparedStatement> prepareRequest(PrepareRequest request) {
     StepFuture<PreparedStatement> result = new StepFuture<>();
-    Attributes attributes =
-        new Attributes(Conversions.resolveExecutionProfile(request, getContext()));
-    attributes.keyspace = request.getKeyspace();
-    attributes.customPayload = request.getCustomPayload();
+    executor.track(result);
     result.after(
-        translated(
-            engine.prepare(request.getQuery(), keyspaceFor(attributes.keyspace), attributes)),
+        completedFuture(request).thenCompose(this::plan),
         plan -> {
           if (plan instanceof PreparedPlan.Substituted substituted) {
             PreparedStatement sent = ((DriverPrepared) substituted.sent()).statement();
@@ -180,8 +177,17 @@ final class DefaultEncryptedSession extends SessionWrapper implements EncryptedS
                   result.complete(prepared);
                 });
           }
-        });
+        },
+        error -> result.completeExceptionally(DriverRequest.translate(error)));
     return result;
+  }
+
+  private CompletionStage<PreparedPlan> plan(PrepareRequest request) {
+    Attributes attributes =
+        new Attributes(Conversions.resolveExecutionProfile(request, getContext()));
+    attributes.keyspace = request.getKeyspace();
+    attributes.customPayload = request.getCustomPayload();
+    return engine.prepare(request.getQuery(), keyspaceFor(attributes.keyspace), attributes);
   }
 
   PreparedPlan planOf(PreparedStatement prepared) {
@@ -207,15 +213,13 @@ final class DefaultEncryptedSession extends SessionWrapper implements EncryptedS
     return own != null ? own : plain.getKeyspace().orElse(null);
   }
 
-  private static <T> CompletionStage<T> translated(CompletionStage<T> stage) {
-    return stage.exceptionallyCompose(
-        error -> failedFuture(DriverRequest.translate(StepFuture.unwrap(error))));
-  }
-
   @Override
   public String explain(String cql) {
     BlockingOperation.checkNotDriverThread();
-    return StepFuture.await(translated(engine.explain(cql, keyspaceFor(null))));
+    return StepFuture.await(
+        engine
+            .explain(cql, keyspaceFor(null))
+            .exceptionallyCompose(error -> failedFuture(DriverRequest.translate(error))));
   }
 
   @Override

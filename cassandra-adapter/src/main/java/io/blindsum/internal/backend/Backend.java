@@ -31,6 +31,8 @@ public interface Backend {
   /** Reads the schema anew. It blocks. */
   Schema refreshSchema();
 
+  CompletableFuture<?> refreshSchemaAsync();
+
   /** Whether {@link #schema} lacks a keyspace, which may also be because it does not exist. */
   boolean hides(CqlIdentifier keyspace);
 

@@ -116,6 +116,11 @@ public final class DriverBackend implements Backend {
   }
 
   @Override
+  public CompletableFuture<?> refreshSchemaAsync() {
+    return session.refreshSchemaAsync().toCompletableFuture();
+  }
+
+  @Override
   public boolean hides(CqlIdentifier keyspace) {
     return session.getMetadata().getKeyspace(keyspace).isEmpty();
   }

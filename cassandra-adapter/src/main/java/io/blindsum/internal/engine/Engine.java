@@ -148,7 +148,7 @@ public final class Engine implements Cursor {
       startOnceNamed(execution, statements.get(0));
       return;
     }
-    Plan plan = leadingPlan(statements);
+    Plan plan = execution.isBatch() ? leadingPlan(statements) : statements.get(0).plan();
     if (plan instanceof Plan.Write) {
       WriteHandler.start(execution);
     } else if (plan instanceof Plan.Read read) {
@@ -157,8 +157,7 @@ public final class Engine implements Cursor {
       new ConditionalHandler(execution).start();
     } else if (plan instanceof Plan.Mirrored) {
       new MirroredHandler(execution).start();
-    } else if (execution.isBatch()) {
-      throw new Refusal("A batch takes only INSERT, UPDATE and DELETE");
+
     } else if (plan instanceof Plan.Aggregate aggregate) {
       AggregateHandler.start(execution, aggregate);
     } else {
@@ -169,11 +168,12 @@ public final class Engine implements Cursor {
   /** The plan whose handler can run all these statements as one batch. */
   private static Plan leadingPlan(List<PlannedStatement> statements) {
     Plan leading = statements.get(0).plan();
-    for (int i = 1; i < statements.size(); i++) {
-      Plan plan = statements.get(i).plan();
-      if (leading instanceof Plan.Write
-          || leading instanceof Plan.Read
-          || plan instanceof Plan.Conditional) {
+    for (PlannedStatement statement : statements) {
+      Plan plan = statement.plan();
+      if (plan instanceof Plan.Aggregate || plan instanceof Plan.Definition) {
+        throw new Refusal("A batch takes only INSERT, UPDATE and DELETE");
+      } else if (plan instanceof Plan.Conditional
+          || (plan instanceof Plan.Mirrored && !(leading instanceof Plan.Conditional))) {
         leading = plan;
       }
     }

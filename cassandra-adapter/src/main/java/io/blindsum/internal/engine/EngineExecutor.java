@@ -83,7 +83,7 @@ public final class EngineExecutor {
   /** Notes a job that has more to send than what the driver has in flight for it. */
   // Removing cannot fail, and a CompletableFuture equals only itself.
   @SuppressWarnings({"FutureReturnValueIgnored", "CollectionUndefinedEquality"})
-  void track(CompletableFuture<?> job) {
+  public void track(CompletableFuture<?> job) {
     if (jobs.add(job)) {
       job.whenComplete((result, error) -> jobs.remove(job));
     }

@@ -68,7 +68,7 @@ record Replanner(Backend backend, CellEngine engine, SampleCache samples, Engine
         && fetched.add(plain.table())) {
       return executor.runBlocking(() -> backend.readIfHidden(plain.table()));
     } else if (error instanceof SchemaMismatch && fetched.add(SCHEMA)) {
-      return executor.runBlocking(backend::refreshSchema);
+      return backend.refreshSchemaAsync();
     }
     return null;
   }

@@ -105,17 +105,17 @@ public enum ValueText {
       return "0x" + HexFormat.of().formatHex(Numbers.toArray(value));
     } else if (!value.hasRemaining()) {
       return "";
-    }
-    if (type.equals(DataTypes.TIME) && this == CASSANDRA) {
+    } else if (type.equals(DataTypes.DECIMAL)) {
+      BigDecimal number = Numbers.toBigDecimal(value);
+      return this == EXPORT && Math.abs((long) number.scale()) <= MAX_PLAIN_SCALE
+          ? number.toPlainString()
+          : number.toString();
+    } else if (type.equals(DataTypes.TIME) && this == CASSANDRA) {
       return Temporals.printTime(Numbers.toLong(value));
     }
     Object decoded =
         CodecRegistry.DEFAULT.codecFor(type).decode(value.duplicate(), ProtocolVersion.V5);
-    if (decoded instanceof BigDecimal number
-        && this == EXPORT
-        && Math.abs((long) number.scale()) <= MAX_PLAIN_SCALE) {
-      return number.toPlainString();
-    } else if (decoded instanceof LocalTime time) {
+    if (decoded instanceof LocalTime time) {
       return DateTimeFormatter.ISO_LOCAL_TIME.format(time);
     } else if (decoded instanceof Instant instant && this == CASSANDRA) {
       return Temporals.printTimestamp(instant.toEpochMilli());

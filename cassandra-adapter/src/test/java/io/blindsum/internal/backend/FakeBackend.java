@@ -171,6 +171,11 @@ public final class FakeBackend implements Backend {
   }
 
   @Override
+  public CompletableFuture<?> refreshSchemaAsync() {
+    return completedFuture(refreshSchema());
+  }
+
+  @Override
   public boolean hides(CqlIdentifier keyspace) {
     return false;
   }

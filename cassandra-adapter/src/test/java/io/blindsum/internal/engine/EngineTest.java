@@ -154,4 +154,14 @@ class EngineTest extends EngineTestBase {
 
     assertThat(failureOf(sent.answer())).isInstanceOf(CancellationException.class);
   }
+
+  @Test
+  void should_refuse_an_aggregate_anywhere_in_a_batch() {
+    FakeRequest sum = request("SELECT sum(salary) FROM staff");
+    FakeRequest write = request("DELETE FROM staff WHERE id = 1 IF salary = 2");
+
+    assertThat(List.of(request("").of(sum, write), request("").of(write, sum)))
+        .allSatisfy(
+            batch -> assertThat(failureOf(start(batch))).hasMessageContaining("A batch takes"));
+  }
 }

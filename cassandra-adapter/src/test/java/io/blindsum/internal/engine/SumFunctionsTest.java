@@ -159,7 +159,7 @@ class SumFunctionsTest {
     Keyring keyring = Keyring.generate();
     ColumnSpec column =
         ColumnSpec.builder("a.b.c", "decimal").summable(scheme, "direct", 2).build();
-    PartialSum reference = PartialSum.withPublicKeys(keyring, column);
+    PartialSum reference = PartialSum.withPublicKeys(keyring);
     try (CellEngine engine = CellEngine.create(keyring)) {
       ColumnCipher cipher = engine.column(column);
       CellHeader header = cipher.currentHeader();

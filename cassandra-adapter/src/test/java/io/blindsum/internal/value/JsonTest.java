@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 
+import com.datastax.oss.driver.api.core.type.DataTypes;
 import java.nio.ByteBuffer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -44,5 +45,11 @@ class JsonTest {
         .isEqualTo("{\"street\": \"Elm\", \"\\\"Zip\\\"\": 7}");
     assertThatThrownBy(() -> Json.fromJson(ADDRESS, "{\"Zip\": 7}"))
         .hasMessageContaining("unknown field");
+  }
+
+  @Test
+  void should_call_a_decimal_with_no_digits_invalid() {
+    assertThatThrownBy(() -> Json.toJson(DataTypes.DECIMAL, ByteBuffer.allocate(4)))
+        .isInstanceOf(InvalidValueException.class);
   }
 }

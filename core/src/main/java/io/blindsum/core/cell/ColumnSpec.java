@@ -28,6 +28,13 @@ public record ColumnSpec(
   /** The encoder that caches nothing, which is the default. */
   public static final String DIRECT = "direct";
 
+  public ColumnSpec {
+    options = Map.copyOf(options);
+    if (fixedLength < 0 || vectorLength < 0 || equalityVersion < 0) {
+      throw new BlindsumException("Column " + context + ": a length or version is negative");
+    }
+  }
+
   public static Builder builder(String context, String cqlType) {
     return new Builder(context, cqlType);
   }
@@ -91,7 +98,7 @@ public record ColumnSpec(
 
     /** Settings of the scheme and the encoder, by their names in the policy. */
     public Builder options(Map<String, String> options) {
-      this.options = Map.copyOf(options);
+      this.options = options;
       return this;
     }
 

@@ -40,18 +40,17 @@ public final class PartialSum {
   /** An empty sum, which takes the cells of every scheme but Paillier. */
   public PartialSum() {}
 
-  /**
-   * An empty sum that also takes the Paillier cells that this column has under any version of the
-   * keyring. It holds their public moduli, and no secret.
-   */
-  public static PartialSum withPublicKeys(Keyring keyring, ColumnSpec column) {
+  /** An empty sum that also takes a keyring's Paillier cells. It holds their public moduli. */
+  public static PartialSum withPublicKeys(Keyring keyring) {
     PartialSum sum = new PartialSum();
     try (CellEngine engine = CellEngine.create(keyring)) {
-      ColumnCipher cipher = engine.column(column);
-      CellHeader now = cipher.currentHeader();
-      for (KeyVersion version : keyring.versions()) {
-        CellHeader header = new CellHeader(version.number(), now.keyringId(), now.kind(), 0);
-        if (cipher.folding(header).orElse(null) instanceof Folding.MultiplyModulo product) {
+      // All columns share a key version's moduli.
+      ColumnCipher cipher = engine.column(ColumnSpec.builder("any", "blob").build());
+      int keyringId = cipher.currentHeader().keyringId();
+      for (int kind : Schemes.kindsOf(Folding.Operation.MULTIPLY_MODULO)) {
+        for (KeyVersion version : keyring.versions()) {
+          CellHeader header = new CellHeader(version.number(), keyringId, kind, 0);
+          var product = (Folding.MultiplyModulo) cipher.folding(header).orElseThrow();
           sum.parts.put(
               header, new HeaderSum(Folding.Operation.MULTIPLY_MODULO, product.modulus()));
         }

@@ -27,21 +27,27 @@ class PartialSumTest {
   @ValueSource(strings = {"symmetria", "paillier"})
   void should_add_across_merges_bytes_scales_key_versions_and_repeats(String scheme) {
     ColumnSpec column = column(scheme, 2);
-    byte[] empty = PartialSum.withPublicKeys(ROTATED, column).toBytes();
+    byte[] empty = PartialSum.withPublicKeys(ROTATED).toBytes();
     List<ByteBuffer> cells = new ArrayList<>(seal(FIRST, column, 150, -25, 1));
     cells.addAll(seal(ROTATED, column(scheme, 3), 1001, 2));
-    cells.addAll(seal(ROTATED, column("symmetria", 0), 7));
+    ColumnSpec former =
+        ColumnSpec.builder("a.b.c", "decimal")
+            .summable("paillier", "direct", 0)
+            .options(Map.of("modulus-bits", "2048"))
+            .build();
+    cells.addAll(seal(ROTATED, column("symmetria", 0), 3));
+    cells.addAll(seal(FIRST, former, 4));
     cells.add(cells.get(0));
 
     PartialSum total = PartialSum.fromBytes(empty);
     for (List<ByteBuffer> share :
-        List.of(cells.subList(0, 2), cells.subList(2, 2), cells.subList(2, 7))) {
+        List.of(cells.subList(0, 2), cells.subList(2, 2), cells.subList(2, 8))) {
       PartialSum part = PartialSum.fromBytes(empty);
       share.forEach(part::add);
       total.merge(PartialSum.fromBytes(part.toBytes()));
     }
 
-    assertThat(total.count()).isEqualTo(7);
+    assertThat(total.count()).isEqualTo(8);
     assertThat(total.decrypt(ROTATED, column)).isEqualTo(new BigDecimal("10.763"));
   }
 
@@ -85,7 +91,7 @@ class PartialSumTest {
     ColumnSpec column = column(scheme, 0);
     ByteBuffer cell = seal(FIRST, column, 5).get(0);
     cell.put(cell.limit() - 20, (byte) ~cell.get(cell.limit() - 20));
-    PartialSum sum = PartialSum.withPublicKeys(FIRST, column);
+    PartialSum sum = PartialSum.withPublicKeys(FIRST);
     sum.add(cell);
 
     assertThatThrownBy(() -> sum.decrypt(FIRST, column))

@@ -2,11 +2,13 @@ package io.blindsum.core.internal.cell;
 
 import io.blindsum.core.BlindsumException;
 import io.blindsum.core.cell.CellHeader;
+import io.blindsum.core.cell.Folding;
 import io.blindsum.core.internal.Lazy;
 import io.blindsum.core.internal.Plugins;
 import io.blindsum.core.scheme.Scheme;
 import io.blindsum.core.scheme.SummandFormat;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /** The schemes on the class path, and their formats. Thread-safe. */
@@ -30,6 +32,13 @@ public final class Schemes {
       throw new BlindsumException("no installed scheme reads cells of kind " + kind + HINT);
     }
     return format;
+  }
+
+  /** The kinds of the cells that fold in one way. */
+  public static List<Integer> kindsOf(Folding.Operation operation) {
+    return FORMATS.get().keySet().stream()
+        .filter(kind -> format(kind).operation() == operation)
+        .toList();
   }
 
   private static Map<Integer, SummandFormat> indexFormats() {

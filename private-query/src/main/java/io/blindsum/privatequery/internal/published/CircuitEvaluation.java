@@ -19,6 +19,7 @@ import java.util.stream.IntStream;
  * The provider's work on one request, a batch at a time. It takes the table's rows in the order
  * that the batches count them. Not thread-safe.
  */
+@SuppressWarnings("ArrayRecordComponent") // Never compared or printed.
 record CircuitEvaluation(
     PublishedPlan plan,
     TableData table,
