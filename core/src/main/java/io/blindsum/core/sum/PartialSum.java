@@ -92,9 +92,8 @@ public final class PartialSum {
       throw new BlindsumException("The cell has no summand: it is sealed only, or has equality");
     }
     SummandFormat format = Schemes.format(header.kind());
-    byte[] bytes = new byte[cell.remaining()];
-    cell.get(cell.position(), bytes);
-    parts.computeIfAbsent(header, key -> newPart(header, format)).add(bytes, format);
+
+    parts.computeIfAbsent(header, key -> newPart(header, format)).add(cell, format);
   }
 
   private HeaderSum newPart(CellHeader header, SummandFormat format) {

@@ -47,7 +47,7 @@ record CellMaker(ColumnCipher writer, ColumnCipher reader) implements Encrypter<
             folding instanceof Folding.MultiplyModulo product
                 ? product.modulus()
                 : BigInteger.ZERO);
-    cells.forEach(cell -> sum.add(cell.array(), format));
+    cells.forEach(cell -> sum.add(cell, format));
     return sum.decrypt(folding).integer();
   }
 

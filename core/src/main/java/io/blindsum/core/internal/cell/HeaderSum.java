@@ -48,7 +48,9 @@ public final class HeaderSum {
   }
 
   /** Adds a cell of this format. */
-  public void add(byte[] cell, SummandFormat format) {
+  public void add(ByteBuffer stored, SummandFormat format) {
+    byte[] cell = new byte[stored.remaining()];
+    stored.get(stored.position(), cell);
     if (cell.length <= CellLayout.overhead(false, format)) {
       throw CellLayout.damaged();
     }
