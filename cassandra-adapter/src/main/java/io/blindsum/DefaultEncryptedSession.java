@@ -17,6 +17,7 @@ import com.datastax.oss.driver.api.core.metadata.schema.KeyspaceMetadata;
 import com.datastax.oss.driver.api.core.metrics.Metrics;
 import com.datastax.oss.driver.api.core.session.Request;
 import com.datastax.oss.driver.api.core.type.reflect.GenericType;
+import com.datastax.oss.driver.internal.core.context.InternalDriverContext;
 import com.datastax.oss.driver.internal.core.cql.Conversions;
 import com.datastax.oss.driver.internal.core.cql.ResultSets;
 import com.datastax.oss.driver.internal.core.session.SessionWrapper;
@@ -54,6 +55,7 @@ import org.slf4j.LoggerFactory;
 /** The front that puts the {@link Engine} behind the driver's interfaces. Thread-safe. */
 final class DefaultEncryptedSession extends SessionWrapper implements EncryptedSession {
   final CqlSession plain;
+  final InternalDriverContext context;
   private final Policy policy;
   private final CellEngine cells;
   private final DriverBackend backend;
@@ -70,6 +72,7 @@ final class DefaultEncryptedSession extends SessionWrapper implements EncryptedS
     super(plain);
     ColumnCiphers ciphers = new ColumnCiphers(cells, plain.getMetrics().isPresent());
     this.plain = plain;
+    this.context = (InternalDriverContext) plain.getContext();
     this.policy = policy;
     this.cells = cells;
     this.backend = new DriverBackend(plain);
@@ -168,7 +171,7 @@ final class DefaultEncryptedSession extends SessionWrapper implements EncryptedS
         plan -> {
           if (plan instanceof PreparedPlan.Substituted substituted) {
             PreparedStatement sent = ((DriverPrepared) substituted.sent()).statement();
-            result.complete(new ApplicationPrepared(request, substituted, sent, getContext()));
+            result.complete(new ApplicationPrepared(request, substituted, sent, context));
           } else {
             result.after(
                 plain.prepareAsync(request),
@@ -183,8 +186,7 @@ final class DefaultEncryptedSession extends SessionWrapper implements EncryptedS
   }
 
   private CompletionStage<PreparedPlan> plan(PrepareRequest request) {
-    Attributes attributes =
-        new Attributes(Conversions.resolveExecutionProfile(request, getContext()));
+    Attributes attributes = new Attributes(Conversions.resolveExecutionProfile(request, context));
     attributes.keyspace = request.getKeyspace();
     attributes.customPayload = request.getCustomPayload();
     return engine.prepare(request.getQuery(), keyspaceFor(attributes.keyspace), attributes);

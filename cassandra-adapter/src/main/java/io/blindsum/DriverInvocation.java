@@ -27,27 +27,30 @@ import org.jspecify.annotations.Nullable;
  * A statement of the driver's, as the engine sees it. A bound one has its values as bytes already,
  * and those of a simple one are encoded by their Java classes.
  *
- * @param prepared null for a simple statement
+ * @param bound the same statement if it is a bound one, and then it has a plan
  */
 record DriverInvocation(
-    Statement<?> statement, @Nullable PreparedPlan prepared, DriverContext context)
+    Statement<?> statement,
+    @Nullable BoundStatement bound,
+    @Nullable PreparedPlan prepared,
+    DriverContext context)
     implements Invocation {
   @Override
   public String text() {
-    return prepared != null ? bound().getPreparedStatement().getQuery() : simple().getQuery();
+    return bound != null ? bound.getPreparedStatement().getQuery() : simple().getQuery();
   }
 
   @Override
   public List<@Nullable ByteBuffer> values() {
-    return prepared != null
-        ? bound().getValues()
+    return bound != null
+        ? bound.getValues()
         : Conversions.encode(
             simple().getPositionalValues(), codecs(), context.getProtocolVersion());
   }
 
   @Override
   public Map<String, @Nullable ByteBuffer> namedValues() {
-    return prepared != null
+    return bound != null
         ? Map.of()
         : Conversions.encode(simple().getNamedValues(), codecs(), context.getProtocolVersion());
   }
@@ -60,17 +63,17 @@ record DriverInvocation(
   @Override
   public Query unchanged() {
     ByteRow values = ByteRow.copyOf(values());
-    return prepared != null
+    return bound != null
         ? new Query.BoundQuery(
-            new DriverPrepared(bound().getPreparedStatement()), values, attributes())
+            new DriverPrepared(bound.getPreparedStatement()), values, attributes())
         : new Query.TextQuery(text(), values, attributes());
   }
 
   /** A statement may have been prepared when its column had another type. */
   @Override
   public boolean fits(BlobValues.BlobMarker marker, DataType expected) {
-    return prepared != null
-        ? BlobValues.fits(expected, bound().getType(marker.index()))
+    return bound != null
+        ? BlobValues.fits(expected, bound.getType(marker.index()))
         : fits(objectOf(marker), expected);
   }
 
@@ -85,8 +88,8 @@ record DriverInvocation(
 
   @Override
   public @Nullable ByteBuffer bytesOf(BlobValues.BlobMarker marker) {
-    if (prepared != null) {
-      return bound().getBytesUnsafe(marker.index());
+    if (bound != null) {
+      return bound.getBytesUnsafe(marker.index());
     }
     Object value = objectOf(marker);
     return value == null ? null : codecs().codecFor(value).encode(value, ProtocolVersion.DEFAULT);
@@ -97,10 +100,6 @@ record DriverInvocation(
     return marker.index() < positional.size()
         ? positional.get(marker.index())
         : simple().getNamedValues().get(marker.name());
-  }
-
-  private BoundStatement bound() {
-    return (BoundStatement) statement;
   }
 
   private SimpleStatement simple() {

@@ -3,7 +3,6 @@ package io.blindsum;
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.DriverException;
-import com.datastax.oss.driver.api.core.context.DriverContext;
 import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
 import com.datastax.oss.driver.api.core.cql.BatchStatement;
 import com.datastax.oss.driver.api.core.cql.BatchableStatement;
@@ -40,15 +39,16 @@ import org.jspecify.annotations.Nullable;
 /** A statement of the driver's as a request to the engine, and the engine's answer in return. */
 final class DriverRequest implements Request<AsyncResultSet> {
   private final DefaultEncryptedSession session;
-  private final DriverContext context;
+  private final InternalDriverContext context;
   private final Statement<?> source;
   private final boolean mayBlock;
   private @Nullable List<Invocation> statements;
+  private @Nullable ApplicationPrepared prepared;
   private OptionalInt batchType = OptionalInt.empty();
 
   DriverRequest(DefaultEncryptedSession session, Statement<?> source, boolean mayBlock) {
     this.session = session;
-    this.context = session.getContext();
+    this.context = session.context;
     this.source = source;
     this.mayBlock = mayBlock;
   }
@@ -57,10 +57,15 @@ final class DriverRequest implements Request<AsyncResultSet> {
   public List<Invocation> statements() {
     if (statements == null) {
       // Testing for an interface can cost the JVM a search, so the driver's own class comes first.
-      statements =
-          !(source instanceof DefaultBoundStatement) && source instanceof BatchStatement batch
-              ? statementsOf(batch)
-              : List.of(invocationOf(source));
+      if (source instanceof DefaultBoundStatement bound) {
+        prepared = bound.getPreparedStatement() instanceof ApplicationPrepared own ? own : null;
+        statements = List.of(invocationOf(bound));
+      } else {
+        statements =
+            source instanceof BatchStatement batch
+                ? statementsOf(batch)
+                : List.of(invocationOf(source));
+      }
     }
     return statements;
   }
@@ -78,11 +83,16 @@ final class DriverRequest implements Request<AsyncResultSet> {
     return all;
   }
 
+  private Invocation invocationOf(BoundStatement bound) {
+    return new DriverInvocation(
+        bound, bound, session.planOf(bound.getPreparedStatement()), context);
+  }
+
   private Invocation invocationOf(Statement<?> statement) {
     if (statement instanceof BoundStatement bound) {
-      return new DriverInvocation(bound, session.planOf(bound.getPreparedStatement()), context);
+      return invocationOf(bound);
     } else if (statement instanceof SimpleStatement simple) {
-      return new DriverInvocation(simple, null, context);
+      return new DriverInvocation(simple, null, null, context);
     }
     throw new Refusal(
         "An encrypted session cannot check a "
@@ -125,8 +135,7 @@ final class DriverRequest implements Request<AsyncResultSet> {
   @Override
   public AsyncResultSet resultOf(Page page, Cursor cursor) {
     ColumnDefinitions columns =
-        source instanceof BoundStatement bound
-                && bound.getPreparedStatement() instanceof ApplicationPrepared prepared
+        prepared != null
             ? prepared.definitions.get(page.columns())
             : ApplicationColumn.definitionsOf(page.columns());
     Queue<List<ByteBuffer>> rows = new ArrayDeque<>(page.rows().size());
@@ -135,8 +144,7 @@ final class DriverRequest implements Request<AsyncResultSet> {
         new ApplicationInfo(
             (ExecutionInfo) page.details(), source, page.pagingState(), context, page.warnings());
     CqlSession nextPages = page.pagingState() == null ? session : new NextPages(session, cursor);
-    return new DefaultAsyncResultSet(
-        columns, info, rows, nextPages, (InternalDriverContext) context);
+    return new DefaultAsyncResultSet(columns, info, rows, nextPages, context);
   }
 
   @Override

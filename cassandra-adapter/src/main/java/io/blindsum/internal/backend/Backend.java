@@ -10,6 +10,8 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -22,8 +24,13 @@ public interface Backend {
 
   CompletableFuture<PreparedQuery> prepare(String text, Attributes attributes);
 
-  /** Fetches one page. Cancelling the future abandons the request. */
-  CompletableFuture<Page> execute(Query query);
+  /**
+   * Fetches one page, and calls back with it or with the failure. A future would cost every
+   * statement one more stage.
+   *
+   * @return what abandons the request if it is cancelled
+   */
+  Future<?> execute(Query query, BiConsumer<@Nullable Page, @Nullable Throwable> answered);
 
   /** The schema as it is known now. It is the same object for as long as nothing changes. */
   Schema schema();
@@ -52,6 +59,13 @@ public interface Backend {
 
   /** The version of the native protocol. */
   int protocolVersion();
+
+  /** Fetches one page. Cancelling the future abandons the request. */
+  default CompletableFuture<Page> execute(Query query) {
+    StepFuture<Page> page = new StepFuture<>();
+    page.during(execute(query, page.continuation(page::complete, null)));
+    return page;
+  }
 
   /** Fetches one page, and blocks. */
   default Page run(Query query) {

@@ -4,6 +4,8 @@ import com.datastax.oss.driver.internal.core.util.concurrent.CompletableFutures;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Future;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -12,33 +14,47 @@ import org.jspecify.annotations.Nullable;
  * of {@code thenCompose} would not, and it fails with the error itself, unwrapped. Thread-safe.
  */
 public class StepFuture<T> extends CompletableFuture<T> {
-  private volatile @Nullable CompletableFuture<?> step;
+  private volatile @Nullable Future<?> step;
 
   /** Waits for a step and then goes on. A failure of the step or of {@code next} ends the job. */
   public <S> void after(CompletionStage<S> stage, Consumer<S> next) {
-    after(stage, next, this::completeExceptionally);
+    after(stage, next, null);
   }
 
   /** Waits for a step and then goes on, with {@code failed} if the step fails. */
   @SuppressWarnings("FutureReturnValueIgnored") // every outcome reaches this future
-  public <S> void after(CompletionStage<S> stage, Consumer<S> next, Consumer<Throwable> failed) {
-    CompletableFuture<S> future = stage.toCompletableFuture();
-    step = future;
-    if (isCancelled()) {
-      future.cancel(false);
+  public <S> void after(
+      CompletionStage<S> stage, Consumer<S> next, @Nullable Consumer<Throwable> failed) {
+    during(stage.toCompletableFuture());
+    stage.whenComplete(continuation(next, failed));
+  }
+
+  /** Notes the step under way. One that has ended may have started the next already. */
+  public void during(Future<?> current) {
+    if (!current.isDone()) {
+      step = current;
+      if (isCancelled()) {
+        current.cancel(false);
+      }
     }
-    future.whenComplete(
-        (result, error) -> {
-          try {
-            if (error != null) {
-              failed.accept(unwrap(error));
-            } else if (!isDone()) {
-              next.accept(result);
-            }
-          } catch (RuntimeException | Error e) {
-            completeExceptionally(e);
-          }
-        });
+  }
+
+  /** What a step calls when it ends. */
+  public <S> BiConsumer<@Nullable S, @Nullable Throwable> continuation(
+      Consumer<S> next, @Nullable Consumer<Throwable> failed) {
+    return (result, error) -> {
+      try {
+        if (error != null && failed != null) {
+          failed.accept(unwrap(error));
+        } else if (error != null) {
+          completeExceptionally(unwrap(error));
+        } else if (!isDone()) {
+          next.accept(result);
+        }
+      } catch (RuntimeException | Error e) {
+        completeExceptionally(e);
+      }
+    };
   }
 
   /** Waits for a stage. A failure is thrown as a synchronous call of the driver's throws it. */
@@ -49,7 +65,7 @@ public class StepFuture<T> extends CompletableFuture<T> {
   @Override
   public boolean cancel(boolean interrupt) {
     boolean cancelled = super.cancel(interrupt);
-    CompletableFuture<?> current = step;
+    Future<?> current = step;
     if (cancelled && current != null) {
       current.cancel(interrupt);
     }

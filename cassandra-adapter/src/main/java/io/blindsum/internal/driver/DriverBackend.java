@@ -20,7 +20,6 @@ import io.blindsum.internal.backend.Page;
 import io.blindsum.internal.backend.PreparedQuery;
 import io.blindsum.internal.backend.Query;
 import io.blindsum.internal.backend.Retries;
-import io.blindsum.internal.backend.StepFuture;
 import io.blindsum.internal.cql.QualifiedName;
 import io.blindsum.internal.cql.ResultColumn;
 import io.blindsum.internal.plan.Schema;
@@ -37,6 +36,8 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Reaches Cassandra through a plain session, which it leaves open. Thread-safe. */
@@ -71,16 +72,20 @@ public final class DriverBackend implements Backend {
   }
 
   @Override
-  public CompletableFuture<Page> execute(Query query) {
-    StepFuture<Page> page = new StepFuture<>();
-    page.after(
-        session.executeAsync(DriverStatements.of(query, context)),
-        result -> page.complete(pageOf(query, result)));
-    return page;
+  @SuppressWarnings("FutureReturnValueIgnored") // the callback gets every outcome
+  public Future<?> execute(Query query, BiConsumer<@Nullable Page, @Nullable Throwable> answered) {
+    var response = session.executeAsync(DriverStatements.of(query, context)).toCompletableFuture();
+    response.whenComplete(
+        (result, error) -> answered.accept(error == null ? pageOf(query, result) : null, error));
+    return response;
   }
 
   private static Page pageOf(Query query, AsyncResultSet result) {
+    ExecutionInfo info = result.getExecutionInfo();
     ColumnDefinitions definitions = result.getColumnDefinitions();
+    if (definitions.size() == 0) {
+      return new Page(List.of(), List.of(), null, info.getWarnings(), info);
+    }
     List<ByteRow> rows = new ArrayList<>(result.remaining());
     for (Row row : result.currentPage()) {
       ByteRow values = new ByteRow(new ByteBuffer[definitions.size()]);
@@ -93,7 +98,6 @@ public final class DriverBackend implements Backend {
         query instanceof Query.BoundQuery bound
             ? ((DriverPrepared) bound.prepared()).columns.get(definitions)
             : DriverPrepared.columnsOf(definitions);
-    ExecutionInfo info = result.getExecutionInfo();
     return new Page(columns, rows, info.getPagingState(), info.getWarnings(), info);
   }
 

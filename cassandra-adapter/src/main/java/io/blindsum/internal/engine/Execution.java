@@ -80,7 +80,7 @@ final class Execution<T> extends StepFuture<T> {
 
   /** Sends a query and goes on with its answer. A failure ends the execution. */
   void send(Query query, Consumer<Page> answered) {
-    after(engine.backend.execute(query), answered);
+    during(engine.backend.execute(query, continuation(answered, null)));
   }
 
   /** Ends the execution with the decrypted rows of an answer. */

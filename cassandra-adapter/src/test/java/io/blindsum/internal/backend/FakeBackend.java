@@ -28,9 +28,11 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -129,7 +131,13 @@ public final class FakeBackend implements Backend {
   }
 
   @Override
-  public CompletableFuture<Page> execute(Query query) {
+  public Future<?> execute(Query query, BiConsumer<Page, Throwable> answered) {
+    CompletableFuture<Page> answer = answer(query);
+    var unused = answer.whenComplete(answered);
+    return answer;
+  }
+
+  private CompletableFuture<Page> answer(Query query) {
     Sent sent = new Sent(query, new CompletableFuture<>());
     try {
       // The sample of a table's cells finds none.

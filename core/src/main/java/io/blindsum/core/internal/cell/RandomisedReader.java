@@ -4,7 +4,6 @@ import io.blindsum.core.cell.CellHeader;
 import io.blindsum.core.cell.ColumnSpec;
 import io.blindsum.core.keys.KeyVersion;
 import io.blindsum.core.scheme.SummandFormat;
-import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicReferenceArray;
@@ -54,7 +53,9 @@ final class RandomisedReader implements CellReader {
   }
 
   private SecretKey streamKey(byte[] cell, boolean byWriter) {
-    int slot = ByteBuffer.wrap(cell).getInt(CellLayout.STREAM) & (CACHED_STREAMS - 1);
+    int slot =
+        (cell[CellLayout.STREAM] << 8 | (cell[CellLayout.STREAM + 1] & 0xff))
+            & (CACHED_STREAMS - 1);
     ColumnKeys.StreamKey stream = streams.get(slot);
     if (stream == null || !belongsTo(stream.prefix(), cell, CellLayout.sealedOffset(byWriter))) {
       stream = keys.streamOf(cell, byWriter);
