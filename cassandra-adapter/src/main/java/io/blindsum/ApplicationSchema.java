@@ -18,6 +18,7 @@ import com.datastax.oss.driver.internal.core.metadata.schema.DefaultTableMetadat
 import com.datastax.oss.driver.internal.core.metadata.schema.DefaultViewMetadata;
 import com.datastax.oss.driver.shaded.guava.common.collect.ImmutableList;
 import com.datastax.oss.driver.shaded.guava.common.collect.ImmutableMap;
+import com.datastax.oss.driver.shaded.guava.common.collect.Maps;
 import io.blindsum.internal.plan.TableComment;
 import io.blindsum.internal.value.CqlTypes;
 import io.blindsum.internal.value.InvalidValueException;
@@ -134,7 +135,7 @@ record ApplicationSchema(KeyspaceMetadata keyspace, Policy policy) {
 
   private ImmutableMap<CqlIdentifier, ColumnMetadata> columns(
       RelationMetadata table, TablePolicy rules) {
-    return ImmutableMap.copyOf(mapValues(table.getColumns(), column -> column(column, rules)));
+    return mapValues(table.getColumns(), column -> column(column, rules));
   }
 
   private ColumnMetadata column(ColumnMetadata stored, TablePolicy rules) {
@@ -160,10 +161,8 @@ record ApplicationSchema(KeyspaceMetadata keyspace, Policy policy) {
     }
   }
 
-  private static <V> Map<CqlIdentifier, V> mapValues(
+  private static <V> ImmutableMap<CqlIdentifier, V> mapValues(
       Map<CqlIdentifier, V> map, UnaryOperator<V> change) {
-    Map<CqlIdentifier, V> changed = new LinkedHashMap<>();
-    map.forEach((name, value) -> changed.put(name, change.apply(value)));
-    return Collections.unmodifiableMap(changed);
+    return ImmutableMap.copyOf(Maps.transformValues(map, change::apply));
   }
 }

@@ -1,5 +1,7 @@
 package io.blindsum;
 
+import static java.util.Objects.requireNonNull;
+
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.CqlSessionBuilder;
 import io.blindsum.core.BlindsumException;
@@ -8,7 +10,6 @@ import io.blindsum.core.keys.Keyring;
 import io.blindsum.internal.check.KeyringCheck;
 import io.blindsum.policy.Policy;
 import java.nio.file.Path;
-import java.util.Objects;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -89,7 +90,7 @@ public final class EncryptedSessionBuilder extends CqlSessionBuilder {
   @SuppressWarnings("FutureReturnValueIgnored") // the caller gets the first failure
   protected CqlSession wrap(CqlSession session) {
     try {
-      return Objects.requireNonNull(wrapper).apply(session);
+      return requireNonNull(wrapper).apply(session);
     } catch (RuntimeException e) {
       session.closeAsync();
       throw e;

@@ -95,14 +95,9 @@ final class KeyringTables {
       }
     }
     try {
-      job.inspector
-          .keyringsIn(table.name(), others)
-          .forEach(
-              (column, keyrings) -> {
-                if (keyrings.contains(job.keyring.id())) {
-                  columns.add(column);
-                }
-              });
+      Map<CqlIdentifier, Set<String>> keyrings = job.inspector.keyringsIn(table.name(), others);
+      keyrings.values().removeIf(ids -> !ids.contains(job.keyring.id()));
+      columns.addAll(keyrings.keySet());
     } catch (UnauthorizedException | ReadFailureException e) {
       // It may be another application's table, which must not stop this one's work.
       notes.accept(

@@ -30,6 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -134,21 +135,16 @@ public final class Migration {
         blobs.add(column.name());
       }
     }
-    job.inspector
-        .keyringsIn(name, blobs)
-        .forEach(
-            (column, keyrings) -> {
-              if (keyrings.size() == 1
-                  && !keyrings.contains("")
-                  && !keyrings.contains(job.keyring.id())) {
-                throw new BlindsumException(
-                    "%s.%s: the table's cells have %s"
-                        .formatted(
-                            name,
-                            CqlNames.cql(column),
-                            MismatchAdvice.keyring(keyrings.iterator().next(), job.keyring.id())));
-              }
-            });
+    for (Map.Entry<CqlIdentifier, Set<String>> column :
+        job.inspector.keyringsIn(name, blobs).entrySet()) {
+      String only = column.getValue().size() == 1 ? column.getValue().iterator().next() : "";
+      if (!only.isEmpty() && !only.equals(job.keyring.id())) {
+        String advice = MismatchAdvice.keyring(only, job.keyring.id());
+        throw new BlindsumException(
+            "%s.%s: the table's cells have %s"
+                .formatted(name, CqlNames.cql(column.getKey()), advice));
+      }
+    }
   }
 
   /**

@@ -1,5 +1,7 @@
 package io.blindsum.maintenance;
 
+import static java.util.Objects.requireNonNull;
+
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.core.cell.CellHeader;
@@ -21,7 +23,6 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.LongAdder;
@@ -100,7 +101,7 @@ final class Reencryption {
   }
 
   private void rewrite(ColumnGroup group, StoredRow first) {
-    TimestampedWriter writer = Objects.requireNonNull(writers.get(group));
+    TimestampedWriter writer = requireNonNull(writers.get(group));
     Set<CqlIdentifier> touched = new HashSet<>();
     Map<CqlIdentifier, String> failures = new LinkedHashMap<>();
     Optional<StoredRow> current = Optional.of(first);
@@ -152,7 +153,7 @@ final class Reencryption {
   }
 
   private @Nullable ByteBuffer replacement(CqlIdentifier name, ByteBuffer cell) {
-    ProtectedColumn column = Objects.requireNonNull(table.encrypted.get(name));
+    ProtectedColumn column = requireNonNull(table.encrypted.get(name));
     CellHeader wanted = ciphers.of(column).currentHeader();
     ByteBuffer value = table.open(name, cell);
     CellHeader found = CellHeader.of(cell);

@@ -2,7 +2,6 @@ package io.blindsum.maintenance;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import io.blindsum.core.BlindsumException;
-import io.blindsum.core.keys.Keyring;
 import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.internal.cql.QualifiedName;
 import io.blindsum.internal.plan.ExpectedTable;
@@ -11,6 +10,7 @@ import io.blindsum.internal.plan.TableComment;
 import io.blindsum.internal.plan.TableRecord;
 import io.blindsum.internal.rows.CellTable;
 import io.blindsum.internal.rows.RowQueries;
+import io.blindsum.policy.ColumnPolicy;
 import io.blindsum.policy.Policy;
 import io.blindsum.policy.TablePolicy;
 import java.time.Duration;
@@ -44,7 +44,7 @@ final class Retirement {
 
   /** Takes a job that works at consistency ALL. If retiring fails, the marks are taken back. */
   static int run(Maintenance job, int version, Duration settle, Runnable removeKey) {
-    Keyring unusedResult = job.keyring.retire(version); // Refuses an absent or active version.
+    var unused = job.keyring.retire(version); // Refuses an absent or active version.
     requireUnusedByPolicy(job.policy, version);
     Retirement retirement = new Retirement(job, version);
     try {
@@ -61,16 +61,13 @@ final class Retirement {
 
   private static void requireUnusedByPolicy(Policy policy, int version) {
     for (TablePolicy table : policy.tables()) {
-      table
-          .columns()
-          .forEach(
-              (name, column) -> {
-                if (column.equality() && column.keyVersion() == version) {
-                  throw new BlindsumException(
-                      "Key version %d is the key-version of the equality column %s.%s. Move that with `blindsum migrate` first"
-                          .formatted(version, table, CqlNames.cql(name)));
-                }
-              });
+      for (Map.Entry<CqlIdentifier, ColumnPolicy> column : table.columns().entrySet()) {
+        if (column.getValue().equality() && column.getValue().keyVersion() == version) {
+          throw new BlindsumException(
+              "Key version %d is the key-version of the equality column %s.%s. Move that with `blindsum migrate` first"
+                  .formatted(version, table, CqlNames.cql(column.getKey())));
+        }
+      }
     }
   }
 

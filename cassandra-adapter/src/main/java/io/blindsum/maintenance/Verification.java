@@ -1,5 +1,7 @@
 package io.blindsum.maintenance;
 
+import static java.util.Objects.requireNonNull;
+
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.core.cell.CellHeader;
@@ -13,7 +15,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
@@ -61,13 +62,13 @@ final class Verification {
   private void check(CqlIdentifier name, ByteBuffer cell) {
     table.open(name, cell);
     CellHeader header = CellHeader.of(cell);
-    ProtectedColumn column = Objects.requireNonNull(table.encrypted.get(name));
+    ProtectedColumn column = requireNonNull(table.encrypted.get(name));
     if (column.policy().equality() && !header.equals(ciphers.of(column).currentHeader())) {
       throw new BlindsumException(
           "%s: look-ups miss this cell, which is not an equality cell of key-version %d"
               .formatted(column.label(), column.policy().keyVersion()));
     }
-    Objects.requireNonNull(counts.get(name))
+    requireNonNull(counts.get(name))
         .computeIfAbsent(header.keyVersion(), version -> new LongAdder())
         .increment();
   }

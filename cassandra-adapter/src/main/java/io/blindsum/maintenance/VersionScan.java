@@ -1,17 +1,20 @@
 package io.blindsum.maintenance;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
+import io.blindsum.core.cell.CellHeader;
 import io.blindsum.internal.check.CellHeaders;
 import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.internal.rows.CellTable;
 import io.blindsum.internal.rows.CellTimes;
 import io.blindsum.internal.rows.ColumnGroup;
 import io.blindsum.internal.rows.StoredRow;
+import io.blindsum.internal.rows.StoredValue;
 import io.blindsum.internal.rows.TimestampedWriter;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
@@ -89,40 +92,31 @@ final class VersionScan {
   }
 
   private boolean count(ColumnGroup group, StoredRow entry) {
-    table
-        .values(entry, columns)
-        .forEach(
-            (name, cell) ->
-                CellHeaders.of(cell, job.keyring.id())
-                    .ifPresent(
-                        header -> {
-                          sawKeyring = true;
-                          if (header.keyVersion() == version) {
-                            counts
-                                .computeIfAbsent(CqlNames.cql(name), key -> new LongAdder())
-                                .increment();
-                          }
-                        }));
+    for (Map.Entry<CqlIdentifier, ByteBuffer> cell : table.values(entry, columns).entrySet()) {
+      Optional<CellHeader> header = CellHeaders.of(cell.getValue(), job.keyring.id());
+      if (header.isPresent()) {
+        sawKeyring = true;
+      }
+      if (header.filter(found -> found.keyVersion() == version).isPresent()) {
+        counts.computeIfAbsent(CqlNames.cql(cell.getKey()), key -> new LongAdder()).increment();
+      }
+    }
     return true;
   }
 
   private boolean mend(ColumnGroup group, StoredRow entry) {
-    Map<CellTimes, Map<CqlIdentifier, ByteBuffer>> groups = new HashMap<>();
-    entry
-        .fields()
-        .forEach(
-            (name, field) -> {
-              if (columns.contains(name)) {
-                groups
-                    .computeIfAbsent(field.newest(), stamp -> new HashMap<>())
-                    .put(name, field.value());
-              }
-            });
-    groups.forEach(
-        (stamp, cells) ->
-            writers
-                .computeIfAbsent(group, key -> new TimestampedWriter(key, true))
-                .update(entry, cells, stamp));
+    Map<CellTimes, Map<CqlIdentifier, ByteBuffer>> byTimes = new HashMap<>();
+    for (CqlIdentifier name : columns) {
+      StoredValue field = entry.fields().get(name);
+      if (field != null) {
+        byTimes.computeIfAbsent(field.newest(), times -> new HashMap<>()).put(name, field.value());
+      }
+    }
+    for (Map.Entry<CellTimes, Map<CqlIdentifier, ByteBuffer>> same : byTimes.entrySet()) {
+      TimestampedWriter writer =
+          writers.computeIfAbsent(group, key -> new TimestampedWriter(key, true));
+      writer.update(entry, same.getValue(), same.getKey());
+    }
     return true;
   }
 

@@ -1,5 +1,7 @@
 package io.blindsum.policy;
 
+import static java.util.Objects.requireNonNull;
+
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigException;
 import com.typesafe.config.ConfigFactory;
@@ -16,7 +18,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
 
@@ -97,7 +98,7 @@ final class PolicyReader {
   private static void readTableEntry(
       String table, Config entries, String key, PolicyBuilder policy) {
     String path = PolicyKeys.columnKey(table, key);
-    ConfigValue value = Objects.requireNonNull(entries.root().get(key));
+    ConfigValue value = requireNonNull(entries.root().get(key));
     if (key.equals("stored-as")) {
       policy.withStoredAs(table, entries.getString(key));
     } else if (key.equals("plain-columns")) {
@@ -153,7 +154,7 @@ final class PolicyReader {
     List<String> keys = new ArrayList<>(object.keySet());
     keys.sort(
         Comparator.<String>comparingInt(
-                key -> Objects.requireNonNull(object.get(key)).origin().lineNumber())
+                key -> requireNonNull(object.get(key)).origin().lineNumber())
             .thenComparing(Comparator.naturalOrder()));
     return keys;
   }

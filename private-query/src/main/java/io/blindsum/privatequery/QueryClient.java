@@ -1,10 +1,10 @@
 package io.blindsum.privatequery;
 
 import io.blindsum.core.BlindsumException;
-import io.blindsum.privatequery.internal.party.RoutePlanner;
 import io.blindsum.privatequery.internal.plan.ParallelTasks;
 import io.blindsum.privatequery.internal.plan.QueryPlan;
 import io.blindsum.privatequery.internal.plan.Reply;
+import io.blindsum.privatequery.internal.plan.RoutePlanner;
 import io.blindsum.privatequery.internal.query.AnalystQuery;
 import io.blindsum.privatequery.internal.query.QueryShape;
 import io.blindsum.privatequery.internal.query.ShapeCodec;

@@ -1,9 +1,9 @@
 package io.blindsum.privatequery;
 
 import io.blindsum.core.BlindsumException;
-import io.blindsum.privatequery.internal.party.RoutePlanner;
 import io.blindsum.privatequery.internal.plan.BoundedStore;
 import io.blindsum.privatequery.internal.plan.QueryPlan;
+import io.blindsum.privatequery.internal.plan.RoutePlanner;
 import io.blindsum.privatequery.internal.query.ShapeCodec;
 import io.blindsum.privatequery.internal.table.TableData;
 import io.blindsum.privatequery.internal.table.TableInfo;

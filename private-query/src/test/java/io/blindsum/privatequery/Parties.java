@@ -1,7 +1,7 @@
 package io.blindsum.privatequery;
 
-import io.blindsum.privatequery.internal.party.RoutePlanner;
 import io.blindsum.privatequery.internal.plan.Reply;
+import io.blindsum.privatequery.internal.plan.RoutePlanner;
 import io.blindsum.privatequery.internal.wire.MessageDecoder;
 import io.blindsum.privatequery.internal.wire.ProviderCall;
 import io.blindsum.privatequery.route.Route;

@@ -2,9 +2,9 @@ package io.blindsum.privatequery;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.blindsum.privatequery.internal.party.RoutePlanner;
 import io.blindsum.privatequery.internal.plan.BoundedStore;
 import io.blindsum.privatequery.internal.plan.QueryPlan;
+import io.blindsum.privatequery.internal.plan.RoutePlanner;
 import io.blindsum.privatequery.internal.query.SqlText;
 import io.blindsum.privatequery.internal.table.ColumnKind;
 import io.blindsum.privatequery.internal.table.TableBuilder;

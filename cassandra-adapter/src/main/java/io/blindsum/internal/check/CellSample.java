@@ -1,5 +1,7 @@
 package io.blindsum.internal.check;
 
+import static java.util.Objects.requireNonNull;
+
 import com.datastax.oss.driver.api.core.ConsistencyLevel;
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.servererrors.InvalidQueryException;
@@ -17,7 +19,6 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -69,7 +70,7 @@ record CellSample(Map<CqlIdentifier, Set<ByteBuffer>> values, boolean wholeTable
       rows += page.rows().size();
       for (ByteRow row : page.rows()) {
         for (int i = 0; i < wanted.size(); i++) {
-          Set<ByteBuffer> found = Objects.requireNonNull(values.get(wanted.get(i)));
+          Set<ByteBuffer> found = requireNonNull(values.get(wanted.get(i)));
           ByteBuffer value = row.get(i);
           if (value != null && !isEnough(found)) {
             found.add(value);
@@ -85,7 +86,7 @@ record CellSample(Map<CqlIdentifier, Set<ByteBuffer>> values, boolean wholeTable
           wanted.stream()
               .filter(
                   column -> {
-                    Set<ByteBuffer> found = Objects.requireNonNull(values.get(column));
+                    Set<ByteBuffer> found = requireNonNull(values.get(column));
                     return far ? found.size() < 2 : !isEnough(found);
                   })
               .toList();

@@ -2,13 +2,16 @@ package io.blindsum.internal.check;
 
 import static java.util.stream.Collectors.joining;
 
+import com.datastax.oss.driver.api.core.CqlIdentifier;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.core.keys.Keyring;
 import io.blindsum.internal.cql.CqlNames;
+import io.blindsum.policy.ColumnPolicy;
 import io.blindsum.policy.Policy;
 import io.blindsum.policy.TablePolicy;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** Compares a policy with a keyring. It needs no server. */
 public final class KeyringCheck {
@@ -36,21 +39,15 @@ public final class KeyringCheck {
       found.add(String.valueOf(e.getMessage()));
     }
     for (TablePolicy table : keyring.isWriter() ? List.<TablePolicy>of() : tables) {
-      table
-          .columns()
-          .forEach(
-              (name, column) -> {
-                if (column.equality() && keyring.version(column.keyVersion()).isEmpty()) {
-                  found.add(
-                      "%s.%s: the policy has key-version %d, but %s has only %s. Correct `key-version`, which is 1 by default, or fetch the current keyring file"
-                          .formatted(
-                              table,
-                              CqlNames.cql(name),
-                              column.keyVersion(),
-                              keyring,
-                              versions(keyring)));
-                }
-              });
+      for (Map.Entry<CqlIdentifier, ColumnPolicy> column : table.columns().entrySet()) {
+        int version = column.getValue().keyVersion();
+        if (column.getValue().equality() && keyring.version(version).isEmpty()) {
+          String name = CqlNames.cql(column.getKey());
+          found.add(
+              "%s.%s: the policy has key-version %d, but %s has only %s. Correct `key-version`, which is 1 by default, or fetch the current keyring file"
+                  .formatted(table, name, version, keyring, versions(keyring)));
+        }
+      }
     }
     return found;
   }

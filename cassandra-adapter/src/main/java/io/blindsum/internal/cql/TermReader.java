@@ -1,5 +1,7 @@
 package io.blindsum.internal.cql;
 
+import static java.util.Objects.requireNonNull;
+
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import io.blindsum.internal.cql.Term.Constant.ConstantKind;
 import io.blindsum.internal.cql.grammar.CqlGrammar;
@@ -14,7 +16,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.tree.ParseTree;
@@ -46,7 +47,7 @@ final class TermReader {
   }
 
   Term.Marker marker(MarkerContext marker) {
-    return Objects.requireNonNull(markers.get(marker));
+    return requireNonNull(markers.get(marker));
   }
 
   static CqlIdentifier name(ParserRuleContext name) {

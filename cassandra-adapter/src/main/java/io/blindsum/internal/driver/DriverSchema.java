@@ -13,7 +13,6 @@ import io.blindsum.internal.plan.Schema;
 import io.blindsum.internal.plan.TableComment;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -94,22 +93,14 @@ public final class DriverSchema implements Schema {
 
   private static Table describe(RelationMetadata table, CqlIdentifier base) {
     Map<CqlIdentifier, DataType> columns = new LinkedHashMap<>();
-    Set<CqlIdentifier> statics = new HashSet<>();
-    for (ColumnMetadata column : table.getColumns().values()) {
-      columns.put(column.getName(), column.getType());
-      if (column.isStatic()) {
-        statics.add(column.getName());
-      }
-    }
-    Set<CqlIdentifier> descending = new HashSet<>();
-    table
-        .getClusteringColumns()
-        .forEach(
-            (column, order) -> {
-              if (order == ClusteringOrder.DESC) {
-                descending.add(column.getName());
-              }
-            });
+    table.getColumns().forEach((name, column) -> columns.put(name, column.getType()));
+    List<CqlIdentifier> statics =
+        names(table.getColumns().values().stream().filter(ColumnMetadata::isStatic).toList());
+    List<CqlIdentifier> descending =
+        names(
+            table.getClusteringColumns().keySet().stream()
+                .filter(column -> table.getClusteringColumns().get(column) == ClusteringOrder.DESC)
+                .toList());
     Map<CqlIdentifier, String> indexes = new LinkedHashMap<>();
     if (table instanceof TableMetadata indexed) {
       indexed.getIndexes().forEach((name, index) -> indexes.put(name, index.getTarget()));

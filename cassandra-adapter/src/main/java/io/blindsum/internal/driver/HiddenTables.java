@@ -1,5 +1,7 @@
 package io.blindsum.internal.driver;
 
+import static java.util.Objects.requireNonNull;
+
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.cql.ResultSet;
@@ -13,7 +15,6 @@ import io.blindsum.internal.plan.TableComment;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -22,7 +23,7 @@ import java.util.concurrent.ConcurrentHashMap;
  * Plain tables in keyspaces that the driver's {@code refreshed-keyspaces} leaves out. They must be
  * checked like any others, so their columns and comments are read from the server. Thread-safe.
  */
-public final class HiddenTables {
+final class HiddenTables {
   private final CqlSession session;
   private final Map<QualifiedName, Schema.Table> tables = new ConcurrentHashMap<>();
 
@@ -37,12 +38,11 @@ public final class HiddenTables {
 
   /** Reads a table's definition. It blocks. */
   void read(QualifiedName name) {
-
     Map<CqlIdentifier, DataType> columns = new HashMap<>();
     for (Row column : select("column_name, type", "columns", name)) {
-      String type = Objects.requireNonNull(column.getString("type"));
+      String type = requireNonNull(column.getString("type"));
       columns.put(
-          CqlIdentifier.fromInternal(Objects.requireNonNull(column.getString("column_name"))),
+          CqlIdentifier.fromInternal(requireNonNull(column.getString("column_name"))),
           type.equals("blob") ? DataTypes.BLOB : DataTypes.custom(type));
     }
     if (columns.isEmpty()) {
@@ -50,6 +50,7 @@ public final class HiddenTables {
       return;
     }
     Row table = select("id, comment", "tables", name).one();
+    String comment = table == null ? null : table.getString("comment");
     tables.put(
         name,
         new Schema.Table(
@@ -60,8 +61,7 @@ public final class HiddenTables {
             Set.of(),
             Set.of(),
             table == null ? null : table.getUuid("id"),
-            TableComment.of(
-                table == null ? "" : Objects.requireNonNullElse(table.getString("comment"), "")),
+            TableComment.of(comment == null ? "" : comment),
             Map.of(),
             Map.of()));
   }

@@ -87,21 +87,16 @@ final class CellSums {
     if (at.added() != ServerQuery.ABSENT) {
       decryptAdded(AddedCells.read(ByteBuffer.wrap(bytes(row, at.added()))), parts);
     }
-    at.products()
-        .forEach(
-            (header, index) -> {
-              byte[] state = bytes(row, index);
-              if (state.length > Long.BYTES
-                  && selectors.folding(header).orElse(null)
-                      instanceof Folding.MultiplyModulo folding) {
-                long cells = ByteBuffer.wrap(state).getLong();
-                BigInteger product =
-                    new BigInteger(1, state, Long.BYTES, state.length - Long.BYTES);
-                parts.add(
-                    new Subtotal(
-                        Summand.of(folding.decrypt(product, cells)), header.scale(), cells));
-              }
-            });
+    for (Map.Entry<CellHeader, Integer> product : at.products().entrySet()) {
+      CellHeader header = product.getKey();
+      byte[] state = bytes(row, product.getValue());
+      if (state.length > Long.BYTES
+          && selectors.folding(header).orElse(null) instanceof Folding.MultiplyModulo folding) {
+        long cells = ByteBuffer.wrap(state).getLong();
+        BigInteger value = new BigInteger(1, state, Long.BYTES, state.length - Long.BYTES);
+        parts.add(new Subtotal(Summand.of(folding.decrypt(value, cells)), header.scale(), cells));
+      }
+    }
     if (parts.stream().mapToLong(Subtotal::count).sum() == count) {
       return parts;
     } else if (at.added() == ServerQuery.ABSENT) {

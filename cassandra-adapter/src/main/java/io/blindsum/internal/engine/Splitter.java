@@ -1,5 +1,7 @@
 package io.blindsum.internal.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.type.DataType;
 import io.blindsum.internal.backend.RangeScan;
@@ -13,7 +15,6 @@ import io.blindsum.internal.value.ByteRow;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -71,7 +72,7 @@ record Splitter(AggregateCall call, SplitQueries requests) {
     List<CqlIdentifier> column = clauses.clusteringKey().subList(position, position + 1);
     boolean takesBounds =
         !clauses.has(each -> each.isOn(column) && !each.isLowerBound() && !each.isUpperBound());
-    DataType type = Objects.requireNonNull(clauses.table().schema().columns().get(column.get(0)));
+    DataType type = requireNonNull(clauses.table().schema().columns().get(column.get(0)));
     SliceCutter cutter = new SliceCutter(slice, type, clauses.descends(position), takesBounds);
     SplitStatement query =
         clauses.rows(call.query().add("SELECT " + CqlNames.cql(column.get(0))), slice);

@@ -1,5 +1,7 @@
 package io.blindsum.internal.plan;
 
+import static java.util.Objects.requireNonNull;
+
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.type.DataType;
 import com.datastax.oss.driver.api.core.type.DataTypes;
@@ -14,7 +16,6 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 
 /** Joins the policy and the schema to say what a table's name stands for. Immutable. */
@@ -137,7 +138,7 @@ public record Catalog(Policy policy, Schema schema) {
       Schema.Table table,
       boolean hasCells) {
     ProtectedColumn column =
-        column(keyspace, rules.table(), name, Objects.requireNonNull(rules.columns().get(name)));
+        column(keyspace, rules.table(), name, requireNonNull(rules.columns().get(name)));
     DataType stored = table.columns().get(name);
     if (stored == null) {
       throw new SchemaMismatch(
@@ -179,17 +180,15 @@ public record Catalog(Policy policy, Schema schema) {
   private Map<CqlIdentifier, ProtectedColumn> fittingColumns(
       CqlIdentifier keyspace, TablePolicy rules, Schema.Table table) {
     Map<CqlIdentifier, ProtectedColumn> fitting = new LinkedHashMap<>();
-    rules
-        .columns()
-        .forEach(
-            (name, column) -> {
-              boolean typesExist =
-                  CqlTypes.userTypes(column.dataType()).stream()
-                      .allMatch(type -> schema.type(keyspace, type.getName()).isPresent());
-              if (table.isBlob(name) && typesExist) {
-                fitting.put(name, column(keyspace, rules.table(), name, column).in(table));
-              }
-            });
+    for (Map.Entry<CqlIdentifier, ColumnPolicy> entry : rules.columns().entrySet()) {
+      CqlIdentifier name = entry.getKey();
+      boolean typesExist =
+          CqlTypes.userTypes(entry.getValue().dataType()).stream()
+              .allMatch(type -> schema.type(keyspace, type.getName()).isPresent());
+      if (table.isBlob(name) && typesExist) {
+        fitting.put(name, column(keyspace, rules.table(), name, entry.getValue()).in(table));
+      }
+    }
     return Collections.unmodifiableMap(fitting);
   }
 

@@ -1,6 +1,7 @@
 package io.blindsum.internal.plan;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import io.blindsum.internal.cql.CqlNames;
@@ -8,7 +9,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.Stream;
 
 /**
@@ -42,7 +42,7 @@ public final class SumFunctions {
   /** The Java source of a function's body. */
   public static String body(String function) {
     try (InputStream source = SumFunctions.class.getResourceAsStream(function + ".java.txt")) {
-      return new String(Objects.requireNonNull(source, function).readAllBytes(), UTF_8);
+      return new String(requireNonNull(source, function).readAllBytes(), UTF_8);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -6,7 +6,7 @@ import io.blindsum.bench.Report;
 import io.blindsum.bench.Settings;
 import io.blindsum.bench.internal.ciphers.AbstractSuite;
 import io.blindsum.privatequery.Answer;
-import io.blindsum.privatequery.internal.party.RoutePlanner;
+import io.blindsum.privatequery.internal.plan.RoutePlanner;
 import io.blindsum.privatequery.route.Route;
 import java.io.IOException;
 import java.nio.file.Files;

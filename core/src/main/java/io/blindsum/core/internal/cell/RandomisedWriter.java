@@ -1,5 +1,7 @@
 package io.blindsum.core.internal.cell;
 
+import static java.util.Objects.requireNonNull;
+
 import io.blindsum.core.cell.CellHeader;
 import io.blindsum.core.cell.ColumnSpec;
 import io.blindsum.core.cell.Summand;
@@ -8,7 +10,6 @@ import io.blindsum.core.scheme.SchemeColumn;
 import io.blindsum.core.scheme.SummandFormat;
 import io.blindsum.core.scheme.SummandWriter;
 import java.nio.ByteBuffer;
-import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
@@ -61,7 +62,7 @@ final class RandomisedWriter implements CellWriter {
     if (summands == null) {
       draft.seal(NO_DIGEST);
     } else {
-      summands.write(Objects.requireNonNull(summand), draft);
+      summands.write(requireNonNull(summand), draft);
     }
     if (!draft.sealed) {
       throw new IllegalStateException("The scheme did not seal its cell");
@@ -71,7 +72,7 @@ final class RandomisedWriter implements CellWriter {
 
   private Draft newDraft(byte[] padded) {
     while (true) {
-      OpenStream stream = Objects.requireNonNull(current.get());
+      OpenStream stream = requireNonNull(current.get());
       long counter = stream.next().getAndIncrement();
       if (counter < streamCells) {
         return new Draft(stream.key(), (int) counter, padded);
@@ -106,7 +107,7 @@ final class RandomisedWriter implements CellWriter {
       if (adopted == null) {
         adopt(new byte[overhead + padded.length]);
       }
-      return Objects.requireNonNull(adopted);
+      return requireNonNull(adopted);
     }
 
     @Override

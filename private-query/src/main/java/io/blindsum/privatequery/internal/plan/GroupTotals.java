@@ -4,7 +4,7 @@ import java.math.BigInteger;
 import java.util.Arrays;
 
 /** Adds up decrypted partial sums by group and channel, without overflow. Not thread-safe. */
-public final class GroupTotals {
+final class GroupTotals {
   private final SlotDigits digits;
   private final BigInteger[][] totals;
 

@@ -1,7 +1,7 @@
 package io.blindsum.privatequery.internal.plan;
 
 /** Whole-number arithmetic for layouts. */
-public final class Sizes {
+final class Sizes {
   private Sizes() {}
 
   /** Returns how many parts of the given size it takes to cover a total. */

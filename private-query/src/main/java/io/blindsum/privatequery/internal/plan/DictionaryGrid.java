@@ -1,4 +1,4 @@
-package io.blindsum.privatequery.internal.contraction;
+package io.blindsum.privatequery.internal.plan;
 
 import io.blindsum.privatequery.internal.query.Filter;
 import io.blindsum.privatequery.internal.query.SecretThreshold;

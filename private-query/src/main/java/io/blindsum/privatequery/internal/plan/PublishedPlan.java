@@ -1,13 +1,6 @@
-package io.blindsum.privatequery.internal.published;
+package io.blindsum.privatequery.internal.plan;
 
 import io.blindsum.core.BlindsumException;
-import io.blindsum.privatequery.internal.plan.BoundedStore;
-import io.blindsum.privatequery.internal.plan.GroupTotals;
-import io.blindsum.privatequery.internal.plan.Noise;
-import io.blindsum.privatequery.internal.plan.QueryPlan;
-import io.blindsum.privatequery.internal.plan.Reply;
-import io.blindsum.privatequery.internal.plan.Sizes;
-import io.blindsum.privatequery.internal.plan.SlotDigits;
 import io.blindsum.privatequery.internal.query.QueryShape;
 import io.blindsum.privatequery.internal.query.SecretThreshold;
 import io.blindsum.privatequery.internal.table.Grouping;
@@ -31,7 +24,7 @@ import java.util.stream.IntStream;
  *
  * @param merges the steps of the reduction that merge ciphertexts in pairs
  */
-public record PublishedPlan(
+record PublishedPlan(
     TableInfo table, QueryShape shape, Circuit circuit, SlotDigits digits, int merges, int level)
     implements QueryPlan {
   /** The paper's: degree 16384 with all the 438 bits that 128-bit security allows. */

@@ -1,8 +1,5 @@
-package io.blindsum.privatequery.internal.published;
+package io.blindsum.privatequery.internal.plan;
 
-import io.blindsum.privatequery.internal.plan.ParallelTasks;
-import io.blindsum.privatequery.internal.plan.Sizes;
-import io.blindsum.privatequery.internal.plan.SlotDigits;
 import io.blindsum.privatequery.internal.query.Formula;
 import io.blindsum.privatequery.internal.table.TableData;
 import io.blindsum.seal.internal.bfv.BfvCiphertext;

@@ -1,4 +1,4 @@
-package io.blindsum.privatequery.internal.published;
+package io.blindsum.privatequery.internal.plan;
 
 import io.blindsum.privatequery.internal.table.RowGroup;
 import java.util.ArrayList;

@@ -1,7 +1,5 @@
-package io.blindsum.privatequery.internal.contraction;
+package io.blindsum.privatequery.internal.plan;
 
-import io.blindsum.privatequery.internal.plan.ParallelTasks;
-import io.blindsum.privatequery.internal.plan.SlotDigits;
 import io.blindsum.privatequery.internal.query.Formula;
 import io.blindsum.privatequery.internal.query.QueryShape;
 import io.blindsum.privatequery.internal.table.Grouping;

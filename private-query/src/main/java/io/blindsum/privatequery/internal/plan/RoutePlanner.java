@@ -1,9 +1,6 @@
-package io.blindsum.privatequery.internal.party;
+package io.blindsum.privatequery.internal.plan;
 
 import io.blindsum.core.BlindsumException;
-import io.blindsum.privatequery.internal.contraction.ContractionPlan;
-import io.blindsum.privatequery.internal.plan.QueryPlan;
-import io.blindsum.privatequery.internal.published.PublishedPlan;
 import io.blindsum.privatequery.internal.query.QueryShape;
 import io.blindsum.privatequery.internal.table.TableInfo;
 import io.blindsum.privatequery.internal.wire.Rejection;

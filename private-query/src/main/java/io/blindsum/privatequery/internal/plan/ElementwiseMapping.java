@@ -1,6 +1,5 @@
-package io.blindsum.privatequery.internal.published;
+package io.blindsum.privatequery.internal.plan;
 
-import io.blindsum.privatequery.internal.plan.Sizes;
 import io.blindsum.seal.internal.bfv.BfvCiphertext;
 import io.blindsum.seal.internal.bfv.BfvEvaluator;
 import io.blindsum.seal.internal.bfv.BfvPlaintext;

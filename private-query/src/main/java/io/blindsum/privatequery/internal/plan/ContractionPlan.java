@@ -1,13 +1,6 @@
-package io.blindsum.privatequery.internal.contraction;
+package io.blindsum.privatequery.internal.plan;
 
 import io.blindsum.core.BlindsumException;
-import io.blindsum.privatequery.internal.plan.BoundedStore;
-import io.blindsum.privatequery.internal.plan.GroupTotals;
-import io.blindsum.privatequery.internal.plan.Noise;
-import io.blindsum.privatequery.internal.plan.QueryPlan;
-import io.blindsum.privatequery.internal.plan.Reply;
-import io.blindsum.privatequery.internal.plan.Sizes;
-import io.blindsum.privatequery.internal.plan.SlotDigits;
 import io.blindsum.privatequery.internal.query.Filter;
 import io.blindsum.privatequery.internal.query.QueryShape;
 import io.blindsum.privatequery.internal.query.SecretThreshold;
@@ -28,7 +21,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** One choice of inner columns and of a tile size. The package's comment gives the method. */
-public final class ContractionPlan implements QueryPlan {
+final class ContractionPlan implements QueryPlan {
   /** Degree 8192 allows 218 bits at 128-bit security; this takes 180. Slots hold 40 bits. */
   public static final BfvParameters PARAMETERS =
       new BfvParameters(8192, 1_099_511_922_689L, List.of(60, 60, 60), List.of(16, 256), false);

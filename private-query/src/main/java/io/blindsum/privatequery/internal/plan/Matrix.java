@@ -1,8 +1,5 @@
-package io.blindsum.privatequery.internal.contraction;
+package io.blindsum.privatequery.internal.plan;
 
-import io.blindsum.privatequery.internal.plan.ParallelTasks;
-import io.blindsum.privatequery.internal.plan.Reply;
-import io.blindsum.privatequery.internal.plan.SlotDigits;
 import io.blindsum.privatequery.internal.table.RowGroup;
 import io.blindsum.seal.internal.bfv.BfvCiphertext;
 import io.blindsum.seal.internal.bfv.BfvEvaluator;

@@ -1,9 +1,6 @@
-package io.blindsum.privatequery.internal.published;
+package io.blindsum.privatequery.internal.plan;
 
 import io.blindsum.core.BlindsumException;
-import io.blindsum.privatequery.internal.plan.Noise;
-import io.blindsum.privatequery.internal.plan.QueryPlan;
-import io.blindsum.privatequery.internal.plan.Sizes;
 import io.blindsum.privatequery.internal.query.Filter;
 import io.blindsum.privatequery.internal.table.TableInfo;
 import io.blindsum.seal.internal.bfv.BfvCiphertext;

@@ -1,4 +1,4 @@
-package io.blindsum.privatequery.internal.published;
+package io.blindsum.privatequery.internal.plan;
 
 /** A node of the boolean circuit over indicators. Immutable. */
 sealed interface Gate {

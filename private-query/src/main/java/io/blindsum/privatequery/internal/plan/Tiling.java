@@ -1,6 +1,5 @@
-package io.blindsum.privatequery.internal.contraction;
+package io.blindsum.privatequery.internal.plan;
 
-import io.blindsum.privatequery.internal.plan.Sizes;
 import java.util.List;
 
 /**
