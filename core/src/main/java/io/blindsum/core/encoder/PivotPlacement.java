@@ -1,6 +1,6 @@
 package io.blindsum.core.encoder;
 
-/** Where {@link IncrementalRache} puts its pivots. */
+/** Where incremental Rache puts its pivots. */
 public enum PivotPlacement {
   /** Evenly, over a range that doubles until it covers every value so far. */
   EVEN,
