@@ -7,10 +7,10 @@ import io.blindsum.internal.codec.InvalidResultException;
 import io.blindsum.internal.plan.Parameter;
 import io.blindsum.internal.plan.Plan;
 import io.blindsum.internal.plan.Refusal;
-import io.blindsum.internal.plan.Template;
 import io.blindsum.internal.value.ByteRow;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -34,30 +34,26 @@ final class AggregateHandler implements Cursor {
       execution.onWorker(() -> run(execution, known));
       return;
     }
-    Engine engine = execution.engine;
-    engine.executor.track(execution);
-    execution.after(
+    execution.onWorkerAfter(
         statement.sent() != null
             ? completedFuture(statement.sent())
-            : engine.backend.prepare(
+            : execution.engine.backend.prepare(
                 plan.rewrite().template().text(), execution.request.attributes()),
-        sent ->
-            execution.onWorker(
-                () -> {
-                  TypedPlan typed = new TypedPlan(plan.select(), sent.resultColumns());
-                  statement.compiled().typed = typed;
-                  run(execution, typed);
-                }));
+        sent -> {
+          TypedPlan typed = new TypedPlan(plan.select(), sent.resultColumns());
+          statement.compiled().typed = typed;
+          run(execution, typed);
+        });
   }
 
   private static void run(Execution<?> execution, TypedPlan typed) {
     Engine engine = execution.engine;
     PlannedStatement statement = execution.statements.get(0);
-    Template template = statement.rewrite().template();
-    ByteRow sealed = statement.seal(template, engine.ciphers);
+    List<Parameter> parameters = statement.rewrite().template().parameters();
+    ByteRow sealed = statement.sealValues(List.of());
     Map<Parameter, @Nullable ByteBuffer> values = new HashMap<>();
     for (int i = 0; i < sealed.size(); i++) {
-      values.put(template.parameters().get(i), sealed.get(i));
+      values.put(parameters.get(i), sealed.get(i));
     }
     AggregateCall call =
         new AggregateCall(

@@ -25,10 +25,8 @@ final class DefinitionHandler {
         };
     PreparedPlan prepared = execution.statements.get(0).invocation().prepared();
     CqlIdentifier keyspace = prepared != null ? prepared.keyspace : execution.request.keyspace();
-    engine.executor.track(execution);
-    execution.after(
-        engine.executor.runBlocking(refresh),
-        fresh -> execution.onWorker(() -> send(execution, keyspace)));
+    execution.onWorkerAfter(
+        engine.executor.runBlocking(refresh), fresh -> send(execution, keyspace));
   }
 
   private static void send(Execution<?> execution, @Nullable CqlIdentifier keyspace) {

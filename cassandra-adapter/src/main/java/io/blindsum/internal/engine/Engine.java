@@ -183,19 +183,14 @@ public final class Engine implements Cursor {
   /** Cassandra names a {@code ?} after what it stands for, and tells the name only on preparing. */
   private void startOnceNamed(Execution<?> execution, PlannedStatement statement) {
     Request<?> request = execution.request;
-    executor.track(execution);
-    execution.after(
+    execution.onWorkerAfter(
         prepare(statement.invocation().text(), request.keyspace(), request.attributes()),
         prepared ->
-            execution.onWorker(
+            replanner.run(
+                execution,
                 () ->
-                    replanner.run(
+                    start(
                         execution,
-                        () ->
-                            start(
-                                execution,
-                                List.of(
-                                    statement.named(
-                                        (PreparedPlan.Substituted) prepared, plans))))));
+                        List.of(statement.named((PreparedPlan.Substituted) prepared, plans)))));
   }
 }

@@ -8,6 +8,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +39,12 @@ final class Execution<T> extends StepFuture<T> {
   /** Runs a step off the caller's and the backend's threads. */
   void onWorker(Runnable step) {
     engine.executor.run(this, step);
+  }
+
+  /** Waits for a stage, and runs the next step on a worker. A closing session waits for both. */
+  <S> void onWorkerAfter(CompletionStage<S> stage, Consumer<S> step) {
+    engine.executor.track(this);
+    after(stage, result -> onWorker(() -> step.accept(result)));
   }
 
   /** The handler of {@link Plan.Plain}. */

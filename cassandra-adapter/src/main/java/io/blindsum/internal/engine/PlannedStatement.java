@@ -71,13 +71,16 @@ record PlannedStatement(
 
   /** Encrypts the values and makes the query, given the cells that its conditions expect. */
   Query seal(long timestamp, List<@Nullable ByteBuffer> expected, ColumnCiphers ciphers) {
-    Template template = rewrite().template();
-    ByteRow values = compiled.values.seal(arguments.evaluate(template, expected));
+    ByteRow values = sealValues(expected);
     Attributes attributes = attributes(values, ciphers);
     attributes.timestamp = timestamp;
     return sent != null
         ? new Query.BoundQuery(sent, values, attributes)
-        : new Query.TextQuery(template.text(), values, attributes);
+        : new Query.TextQuery(rewrite().template().text(), values, attributes);
+  }
+
+  ByteRow sealValues(List<@Nullable ByteBuffer> expected) {
+    return compiled.values.seal(arguments.evaluate(rewrite().template(), expected));
   }
 
   /** Encrypts the values of another statement that is made of pieces of this one. */
