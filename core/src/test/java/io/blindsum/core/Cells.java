@@ -6,6 +6,7 @@ import io.blindsum.core.cell.Folding;
 import io.blindsum.core.cell.IdRuns;
 import io.blindsum.core.cell.Summand;
 import io.blindsum.core.internal.cell.ColumnCipher;
+import io.blindsum.core.internal.cell.RowKey;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -15,6 +16,8 @@ import java.util.Random;
 /** Seals, opens and adds up cells as an application and a server would. */
 public final class Cells {
   public static final String CONTEXT = "shop.orders.total";
+
+  public static final RowKey ROW = RowKey.of(ByteBuffer.wrap(new byte[] {0, 0, 0, 1}));
 
   private Cells() {}
 
@@ -39,7 +42,7 @@ public final class Cells {
   }
 
   public static ByteBuffer seal(ColumnCipher cipher, long value) {
-    return cipher.seal(ByteBuffer.allocate(8).putLong(0, value), Summand.of(value));
+    return cipher.seal(ByteBuffer.allocate(8).putLong(0, value), Summand.of(value), ROW);
   }
 
   /** The unsigned number that starts {@code fromEnd} bytes before the cell's end. */

@@ -4,6 +4,7 @@ import io.blindsum.core.cell.ColumnSpec;
 import io.blindsum.core.cell.Folding;
 import io.blindsum.core.cell.Summand;
 import io.blindsum.core.internal.cell.ColumnCipher;
+import io.blindsum.core.internal.cell.RowKey;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -11,6 +12,8 @@ import java.util.Map;
 
 /** Writes lattice cells, and adds them up as Cassandra does. */
 final class Cells {
+  static final RowKey ROW = RowKey.of(ByteBuffer.wrap(new byte[] {0, 0, 0, 1}));
+
   private Cells() {}
 
   static ColumnSpec.Builder column(String scheme, String encoder) {
@@ -24,7 +27,7 @@ final class Cells {
   }
 
   static byte[] seal(ColumnCipher cipher, BigInteger value) {
-    return cipher.seal(ByteBuffer.wrap(value.toByteArray()), Summand.of(value)).array();
+    return cipher.seal(ByteBuffer.wrap(value.toByteArray()), Summand.of(value), ROW).array();
   }
 
   static BigInteger serverSum(List<byte[]> cells) {

@@ -40,7 +40,8 @@ class FrozenCellTest {
         CellEngine.create(KeyringFile.open(FROZEN.resolve("test.keyring"), UNPROTECTED))) {
       ColumnCipher cipher = engine.column(Cells.column(scheme, "direct").build());
 
-      assertThat(cipher.open(ByteBuffer.wrap(old))).isEqualTo(ByteBuffer.wrap(VALUE.toByteArray()));
+      assertThat(cipher.open(ByteBuffer.wrap(old), Cells.ROW))
+          .isEqualTo(ByteBuffer.wrap(VALUE.toByteArray()));
       assertThat(Cells.sum(cipher, List.of(old, Cells.seal(cipher, 10))).integer())
           .isEqualTo(VALUE.add(BigInteger.TEN));
     }

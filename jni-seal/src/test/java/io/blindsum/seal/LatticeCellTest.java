@@ -41,14 +41,14 @@ class LatticeCellTest {
   void should_sum_cells_of_any_length_and_open_each() {
     BigInteger longer = LARGEST.negate();
     ByteBuffer longValue = ByteBuffer.allocate(100);
-    byte[] longCell = cipher.seal(longValue, Summand.of(longer)).array();
+    byte[] longCell = cipher.seal(longValue, Summand.of(longer), Cells.ROW).array();
     List<byte[]> cells = List.of(Cells.seal(cipher, -99), Cells.seal(cipher, 9), longCell);
 
     assertThat(Cells.sum(cipher, cells).integer()).isEqualTo(longer.add(BigInteger.valueOf(-90)));
     assertThat(Cells.sum(cipher, List.of()).integer()).isZero();
-    assertThat(cipher.open(ByteBuffer.wrap(cells.get(0))))
+    assertThat(cipher.open(ByteBuffer.wrap(cells.get(0)), Cells.ROW))
         .isEqualTo(ByteBuffer.wrap(new byte[] {-99}));
-    assertThat(cipher.open(ByteBuffer.wrap(longCell))).isEqualTo(longValue);
+    assertThat(cipher.open(ByteBuffer.wrap(longCell), Cells.ROW)).isEqualTo(longValue);
   }
 
   @Test
@@ -67,7 +67,7 @@ class LatticeCellTest {
 
         assertThat(Cells.repeat(cipher, cell, Lanes.MOST_CELLS).integer())
             .isEqualTo(LARGEST.multiply(BigInteger.valueOf(Lanes.MOST_CELLS)));
-        assertThat(cipher.open(ByteBuffer.wrap(cell)))
+        assertThat(cipher.open(ByteBuffer.wrap(cell), Cells.ROW))
             .isEqualTo(ByteBuffer.wrap(LARGEST.toByteArray()));
         assertThatThrownBy(() -> Cells.repeat(cipher, cell, 1 << 20))
             .hasMessageContaining("1048575");
@@ -90,7 +90,7 @@ class LatticeCellTest {
       byte[] damaged = cell.clone();
       damaged[place] ^= (byte) (1 << (place % 8));
       assertRefused(List.of(good, damaged));
-      assertThatThrownBy(() -> cipher.open(ByteBuffer.wrap(damaged)))
+      assertThatThrownBy(() -> cipher.open(ByteBuffer.wrap(damaged), Cells.ROW))
           .isInstanceOf(BlindsumException.class);
     }
   }
@@ -122,12 +122,12 @@ class LatticeCellTest {
 
         assertThatThrownBy(() -> Cells.sum(cipher, List.of(damaged)))
             .hasMessageContaining("the ciphertext is damaged");
-        assertThatThrownBy(() -> cipher.open(ByteBuffer.wrap(damaged)))
+        assertThatThrownBy(() -> cipher.open(ByteBuffer.wrap(damaged), Cells.ROW))
             .hasMessageContaining("written for another column");
       }
     }
     byte[] otherTrailer = new BigInteger(cell).add(PRIME).toByteArray();
-    assertThatThrownBy(() -> cipher.open(ByteBuffer.wrap(otherTrailer)))
+    assertThatThrownBy(() -> cipher.open(ByteBuffer.wrap(otherTrailer), Cells.ROW))
         .hasMessageContaining("damaged");
   }
 

@@ -64,9 +64,9 @@ class MaskRingTest {
     ColumnCipher cipher = column("bgv", "1");
     byte[] shorter = Cells.seal(cipher, 1);
     Awaitility.await().atMost(Duration.ofMinutes(2)).until(() -> engine.ringDepth() == 1);
-    ByteBuffer longer = cipher.seal(ByteBuffer.allocate(100), Summand.of(2));
+    ByteBuffer longer = cipher.seal(ByteBuffer.allocate(100), Summand.of(2), Cells.ROW);
 
-    assertThat(cipher.open(longer)).isEqualTo(ByteBuffer.allocate(100));
+    assertThat(cipher.open(longer, Cells.ROW)).isEqualTo(ByteBuffer.allocate(100));
     assertThat(Cells.sum(cipher, List.of(shorter, longer.array())).integer()).isEqualTo(3);
   }
 

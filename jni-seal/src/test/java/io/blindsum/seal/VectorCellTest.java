@@ -103,6 +103,8 @@ class VectorCellTest {
   }
 
   private static byte[] seal(ColumnCipher cipher, double... vector) {
-    return cipher.seal(ByteBuffer.allocate(4 * vector.length), Summand.of(vector)).array();
+    return cipher
+        .seal(ByteBuffer.allocate(4 * vector.length), Summand.of(vector), Cells.ROW)
+        .array();
   }
 }

@@ -70,7 +70,7 @@ record AggregateExplanation(AggregateSelect plan, Aggregation mode) {
       case ADD_WITH_IDS -> new SumSelectors(false, true, Map.of());
       case MULTIPLY_MODULO ->
           new SumSelectors(
-              false, false, Map.of(new CellHeader(1, 0, 0, 0), ByteBuffer.allocate(0)));
+              false, false, Map.of(new CellHeader(CellHeader.ROW_BOUND, 1, 0, 0, 0), ByteBuffer.allocate(0)));
       case NATIVE_SUM -> new SumSelectors(true, false, Map.of());
     };
   }

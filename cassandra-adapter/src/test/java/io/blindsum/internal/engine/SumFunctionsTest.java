@@ -37,8 +37,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Compiles the bodies that the server gets, and runs them here. */
 class SumFunctionsTest {
-  private static final CellHeader HEADER = new CellHeader(1, 77, 3, 2);
-  private static final CellHeader OTHER = new CellHeader(2, 77, 3, 2);
+  private static final CellHeader HEADER = new CellHeader(CellHeader.ROW_BOUND, 1, 77, 3, 2);
+  private static final CellHeader OTHER = new CellHeader(CellHeader.ROW_BOUND, 2, 77, 3, 2);
   private static final Map<String, Method> FUNCTIONS = new HashMap<>();
 
   private final Random random = new Random(9);

@@ -7,10 +7,11 @@ import java.nio.ByteBuffer;
  * The first {@value #LENGTH} bytes of every cell. Only summands with equal headers may be folded
  * together. A header is not authenticated until its cell is opened.
  *
+ * @param format {@link #UNBOUND} or {@link #ROW_BOUND}
  * @param kind {@link #SEALED}, {@link #EQUALITY} or a summand format's kind
  * @param scale the power of ten in the summand; 0 where there is none
  */
-public record CellHeader(int keyVersion, int keyringId, int kind, int scale) {
+public record CellHeader(int format, int keyVersion, int keyringId, int kind, int scale) {
   public static final int LENGTH = 12;
 
   /** The length of the id that follows the header in all but equality cells. */
@@ -19,7 +20,11 @@ public record CellHeader(int keyVersion, int keyringId, int kind, int scale) {
   public static final int SEALED = 1;
   public static final int EQUALITY = 2;
 
-  private static final byte FORMAT = 1;
+  /** The format of every equality cell, and of all cells under the first release's key versions. */
+  public static final int UNBOUND = 1;
+
+  /** The format of cells that open only in the row that they were written to. */
+  public static final int ROW_BOUND = 2;
 
   /**
    * Reads the header of a cell, or a bare header, without moving the buffer's position.
@@ -32,7 +37,7 @@ public record CellHeader(int keyVersion, int keyringId, int kind, int scale) {
     }
     byte[] bytes = new byte[LENGTH];
     cell.get(cell.position(), bytes);
-    if (bytes[0] != FORMAT) {
+    if (bytes[0] != UNBOUND && bytes[0] != ROW_BOUND) {
       throw new BlindsumException(
           "the stored value is not a Blindsum cell, or is from a newer release");
     }
@@ -40,13 +45,14 @@ public record CellHeader(int keyVersion, int keyringId, int kind, int scale) {
     if (parity(bytes) != 0 || fields.getInt(1) < 1) {
       throw new BlindsumException("the cell's header is damaged");
     }
-    return new CellHeader(fields.getInt(1), fields.getInt(5), bytes[9] & 0xff, bytes[10] & 0xff);
+    return new CellHeader(
+        bytes[0], fields.getInt(1), fields.getInt(5), bytes[9] & 0xff, bytes[10] & 0xff);
   }
 
   public byte[] toBytes() {
     byte[] bytes =
         ByteBuffer.allocate(LENGTH)
-            .put(FORMAT)
+            .put((byte) format)
             .putInt(keyVersion)
             .putInt(keyringId)
             .put((byte) kind)

@@ -1,8 +1,10 @@
 package io.blindsum.core.keys;
 
 import io.blindsum.core.BlindsumException;
+import io.blindsum.core.cell.CellHeader;
 import io.blindsum.core.internal.Primitives;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
@@ -14,6 +16,8 @@ import java.util.TreeMap;
  */
 public final class KeyVersion {
   static final String SECRET = "secret";
+  static final String FORMAT = "format";
+  static final String EQUALITY_ONLY = "equality-only";
 
   private final int number;
   private final Instant created;
@@ -29,7 +33,11 @@ public final class KeyVersion {
     return new KeyVersion(
         number,
         Instant.ofEpochSecond(Instant.now().getEpochSecond()),
-        Map.of(SECRET, Primitives.randomBytes(Primitives.KEY_LENGTH)));
+        Map.of(
+            SECRET,
+            Primitives.randomBytes(Primitives.KEY_LENGTH),
+            FORMAT,
+            new byte[] {CellHeader.ROW_BOUND}));
   }
 
   public int number() {
@@ -38,6 +46,34 @@ public final class KeyVersion {
 
   public Instant created() {
     return created;
+  }
+
+  /**
+   * The one format in which this version writes and opens cells, other than equality cells. It is 1
+   * if the first release made the version, and otherwise 2, which binds cells to their rows.
+   */
+  public int cellFormat() {
+    byte[] format = entries.get(FORMAT);
+    return format == null ? CellHeader.UNBOUND : format[0];
+  }
+
+  /** Whether the version was retired for all but the equality columns that name it. */
+  public boolean isEqualityOnly() {
+    return entries.containsKey(EQUALITY_ONLY);
+  }
+
+  KeyVersion narrowed() {
+    Map<String, byte[]> more = new HashMap<>(entries);
+    more.put(EQUALITY_ONLY, new byte[0]);
+    return new KeyVersion(number, created, more);
+  }
+
+  /** The same version and format, with these grants in place of the secret. */
+  KeyVersion withOnlyGrants(Map<String, byte[]> grants) {
+    Map<String, byte[]> kept = new HashMap<>(entries);
+    kept.remove(SECRET);
+    kept.putAll(grants);
+    return new KeyVersion(number, created, kept);
   }
 
   /**

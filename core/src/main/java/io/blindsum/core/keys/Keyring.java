@@ -2,7 +2,6 @@ package io.blindsum.core.keys;
 
 import io.blindsum.core.BlindsumException;
 import io.blindsum.core.internal.Primitives;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -97,6 +96,30 @@ public final class Keyring {
    * @throws BlindsumException unless the version is present and older than the active one
    */
   public Keyring retire(int number) {
+    requireRetirable(number);
+    return new Keyring(
+        id,
+        fingerprintKey,
+        activeVersion,
+        versions.stream().filter(v -> v.number() != number).toList());
+  }
+
+  /**
+   * Retires a version for all but the equality columns that name it. {@link KeyringFile#narrow}
+   * archives it first.
+   *
+   * @throws BlindsumException unless the version is present and older than the active one
+   */
+  public Keyring narrow(int number) {
+    requireRetirable(number);
+    return new Keyring(
+        id,
+        fingerprintKey,
+        activeVersion,
+        versions.stream().map(v -> v.number() == number ? v.narrowed() : v).toList());
+  }
+
+  private void requireRetirable(int number) {
     requireFull("retire a version");
     if (version(number).isEmpty()) {
       throw new BlindsumException("Keyring " + id() + " has no key version " + number);
@@ -106,11 +129,6 @@ public final class Keyring {
           "Key version %s cannot be retired: only versions older than the active one, %s, can"
               .formatted(number, activeVersion));
     }
-    return new Keyring(
-        id,
-        fingerprintKey,
-        activeVersion,
-        versions.stream().filter(v -> v.number() != number).toList());
   }
 
   /**
@@ -119,12 +137,13 @@ public final class Keyring {
    */
   public Keyring withOnlyGrants(Map<String, byte[]> grants) {
     requireFull("export a writer keyring");
-    if (grants.containsKey(KeyVersion.SECRET)) {
-      throw new IllegalArgumentException("A grant cannot be named " + KeyVersion.SECRET);
+    for (String name : List.of(KeyVersion.SECRET, KeyVersion.FORMAT, KeyVersion.EQUALITY_ONLY)) {
+      if (grants.containsKey(name)) {
+        throw new IllegalArgumentException("A grant cannot be named " + name);
+      }
     }
-    Instant created = version(activeVersion).orElseThrow().created();
-    return new Keyring(
-        id, fingerprintKey, activeVersion, List.of(new KeyVersion(activeVersion, created, grants)));
+    KeyVersion active = version(activeVersion).orElseThrow();
+    return new Keyring(id, fingerprintKey, activeVersion, List.of(active.withOnlyGrants(grants)));
   }
 
   private void requireFull(String action) {

@@ -81,13 +81,27 @@ public final class KeyringFile {
    * @return the archive, {@code FILE.retired-N}: a whole keyring under the same wrapper
    */
   public static Path retire(Path file, KeyWrapper wrapper, int version) {
+    return archiveAndReduce(file, wrapper, version, current -> current.retire(version));
+  }
+
+  /**
+   * Like {@link #retire}, but keeps the version for the equality columns that name it.
+   *
+   * @return the archive
+   */
+  public static Path narrow(Path file, KeyWrapper wrapper, int version) {
+    return archiveAndReduce(file, wrapper, version, current -> current.narrow(version));
+  }
+
+  private static Path archiveAndReduce(
+      Path file, KeyWrapper wrapper, int version, UnaryOperator<Keyring> reduce) {
     Path archive = file.resolveSibling(file.getFileName() + ".retired-" + version);
     rewrite(
         file,
         wrapper,
         wrapper,
         current -> {
-          Keyring reduced = current.retire(version);
+          Keyring reduced = reduce.apply(current);
           if (!Files.exists(archive)) {
             create(archive, current, wrapper);
           }
@@ -104,6 +118,7 @@ public final class KeyringFile {
     byte[] secret = version.entries().get(KeyVersion.SECRET);
     return keyring
         .version(version.number())
+        .filter(held -> version.isEqualityOnly() || !held.isEqualityOnly())
         .filter(held -> MessageDigest.isEqual(held.entries().get(KeyVersion.SECRET), secret))
         .isPresent();
   }

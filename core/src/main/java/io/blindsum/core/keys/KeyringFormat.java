@@ -3,6 +3,7 @@ package io.blindsum.core.keys;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.blindsum.core.BlindsumException;
+import io.blindsum.core.cell.CellHeader;
 import io.blindsum.core.internal.Primitives;
 import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;
@@ -27,7 +28,8 @@ final class KeyringFormat {
   static final int MOST_BYTES = 16 << 20;
 
   private static final byte[] MAGIC = "BLINDSUM".getBytes(UTF_8);
-  private static final int FORMAT = 1;
+  private static final int FIRST_FORMAT = 1;
+  private static final int FORMAT = 2;
   private static final int MOST_SHORT = 0xffff;
 
   private KeyringFormat() {}
@@ -39,7 +41,7 @@ final class KeyringFormat {
     ByteArrayOutputStream file = new ByteArrayOutputStream();
     try (DataOutputStream out = new DataOutputStream(file)) {
       out.write(MAGIC);
-      out.writeByte(FORMAT);
+      out.writeByte(formatOf(keyring));
       writeLength(out, wrapped.length);
       out.write(wrapped);
       out.write(nonce);
@@ -62,6 +64,17 @@ final class KeyringFormat {
     return file.toByteArray();
   }
 
+  /**
+   * The first release would take any version for one of format 1, and write cells that never open.
+   * So it is locked out of just those keyrings that have another kind of version.
+   */
+  private static int formatOf(Keyring keyring) {
+    return keyring.versions().stream()
+            .allMatch(v -> v.cellFormat() == CellHeader.UNBOUND && !v.isEqualityOnly())
+        ? FIRST_FORMAT
+        : FORMAT;
+  }
+
   static Keyring open(byte[] file, KeyWrapper wrapper) {
     int end = file.length - Integer.BYTES;
     if (end <= MAGIC.length || !Arrays.equals(file, 0, MAGIC.length, MAGIC, 0, MAGIC.length)) {
@@ -72,7 +85,8 @@ final class KeyringFormat {
       throw damaged();
     }
     ByteBuffer in = ByteBuffer.wrap(file, MAGIC.length, end - MAGIC.length);
-    if (in.get() != FORMAT) {
+    int format = in.get();
+    if (format != FIRST_FORMAT && format != FORMAT) {
       throw new BlindsumException("it has a newer format than this release of Blindsum reads");
     }
     try {
@@ -154,7 +168,9 @@ final class KeyringFormat {
       entries.put(name, read(in, in.getInt()));
     }
     byte[] secret = entries.get(KeyVersion.SECRET);
+    byte[] format = entries.get(KeyVersion.FORMAT);
     if (created < 0
+        || (format != null && !Arrays.equals(format, new byte[] {CellHeader.ROW_BOUND}))
         || created > Instant.MAX.getEpochSecond()
         || (secret != null && secret.length != Primitives.KEY_LENGTH)) {
       throw damaged();

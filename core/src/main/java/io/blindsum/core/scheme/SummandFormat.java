@@ -11,6 +11,11 @@ public interface SummandFormat {
   /** The header's kind byte. Blindsum keeps 0 to 127; other schemes take 128 to 255. */
   int kind();
 
+  /** What a key version of cell format 1 writes in this format's place. */
+  default SummandFormat inFirstCellFormat() {
+    return this;
+  }
+
   /** The summand's length in bytes, without the trailer. */
   int length();
 

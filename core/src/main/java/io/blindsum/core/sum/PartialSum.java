@@ -30,7 +30,7 @@ import java.util.zip.CRC32C;
  * differ in scheme, scale and key version. Not thread-safe.
  *
  * <p>Like a sum on the server, it shows accidental damage, and cannot show that a cell was left out
- * or added twice. Every failure is a {@link BlindsumException}.
+ * or added twice, or came from another row. Every failure is a {@link BlindsumException}.
  */
 public final class PartialSum {
   private static final byte FORMAT = 1;
@@ -49,7 +49,11 @@ public final class PartialSum {
       int keyringId = cipher.currentHeader().keyringId();
       for (int kind : Schemes.kindsOf(Folding.Operation.MULTIPLY_MODULO)) {
         for (KeyVersion version : keyring.versions()) {
-          CellHeader header = new CellHeader(version.number(), keyringId, kind, 0);
+          if (version.isEqualityOnly()) {
+            continue;
+          }
+          CellHeader header =
+              new CellHeader(version.cellFormat(), version.number(), keyringId, kind, 0);
           var product = (Folding.MultiplyModulo) cipher.folding(header).orElseThrow();
           sum.parts.put(
               header, new HeaderSum(Folding.Operation.MULTIPLY_MODULO, product.modulus()));
@@ -101,7 +105,9 @@ public final class PartialSum {
       return new HeaderSum(format.operation(), BigInteger.ZERO);
     }
     HeaderSum sameKey =
-        parts.get(new CellHeader(header.keyVersion(), header.keyringId(), header.kind(), 0));
+        parts.get(
+            new CellHeader(
+                header.format(), header.keyVersion(), header.keyringId(), header.kind(), 0));
     if (sameKey == null) {
       throw new BlindsumException(
           "The sum lacks the cell's public key. Start it with withPublicKeys");

@@ -177,4 +177,35 @@ class KeyringFileTest {
         .hasMessageContaining("another key");
     assertThat(KeyringFile.open(file, wrapper).versions()).hasSize(2);
   }
+
+  @Test
+  void should_lock_the_first_release_out_only_once_a_version_has_format_2() throws IOException {
+    Path file = directory.resolve("old.keys");
+    KeyringFile.create(file, FirstRelease.keyring(), wrapper);
+    KeyringFile.rewrap(file, wrapper, wrapper);
+    assertThat(Files.readAllBytes(file)[8]).isEqualTo((byte) 1);
+
+    KeyringFile.update(file, wrapper, Keyring::rotate);
+
+    assertThat(Files.readAllBytes(file)[8]).isEqualTo((byte) 2);
+    assertThat(KeyringFile.open(file, wrapper).versions())
+        .extracting(KeyVersion::cellFormat)
+        .containsExactly(1, 2);
+  }
+
+  @Test
+  void should_archive_a_version_before_narrowing_it() {
+    Path file = created();
+    KeyringFile.update(file, wrapper, current -> current.rotate().activate());
+    assertThatThrownBy(() -> KeyringFile.update(file, wrapper, current -> current.narrow(1)))
+        .hasMessageContaining("would lose");
+
+    Path archive = KeyringFile.narrow(file, wrapper, 1);
+
+    assertThat(KeyringFile.open(file, wrapper).versions())
+        .extracting(KeyVersion::isEqualityOnly)
+        .containsExactly(true, false);
+    assertThat(KeyringFile.retire(file, wrapper, 1)).isEqualTo(archive);
+    assertThat(KeyringFile.open(archive, wrapper).versions()).noneMatch(KeyVersion::isEqualityOnly);
+  }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.blindsum.core.BlindsumException;
+import io.blindsum.core.Cells;
 import io.blindsum.core.cell.ColumnSpec;
 import io.blindsum.core.cell.Summand;
 import io.blindsum.core.internal.cell.CellEngine;
@@ -127,7 +128,7 @@ class PartialSumTest {
     try (CellEngine engine = CellEngine.create(keyring)) {
       ColumnCipher cipher = engine.column(column);
       return Arrays.stream(summands)
-          .mapToObj(each -> cipher.seal(ByteBuffer.allocate(1), Summand.of(each)))
+          .mapToObj(each -> cipher.seal(ByteBuffer.allocate(1), Summand.of(each), Cells.ROW))
           .toList();
     }
   }

@@ -1,5 +1,7 @@
 package io.blindsum.bench.internal.ciphers;
 
+import io.blindsum.core.internal.cell.RowKey;
+
 import io.blindsum.bench.cells.Encrypter;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.core.cell.CellHeader;
@@ -16,13 +18,15 @@ import java.util.List;
 /** Makes whole cells as the product stores them, with mask and sealed copy. Thread-safe. */
 record CellMaker(ColumnCipher writer, ColumnCipher reader) implements Encrypter<ByteBuffer> {
 
-  @Override
-  public ByteBuffer encrypt(long value) {
-    return writer.seal(ByteBuffer.allocate(Long.BYTES).putLong(0, value), Summand.of(value));
+  /** A key of the usual size: one {@code bigint}. */
+private static final RowKey ROW = RowKey.of(ByteBuffer.allocate(Long.BYTES));
+
+@Override public ByteBuffer encrypt(long value) {
+    return writer.seal(ByteBuffer.allocate(Long.BYTES).putLong(0, value), Summand.of(value), ROW);
   }
 
   public long open(ByteBuffer cell) {
-    return reader.open(cell).getLong();
+    return reader.open(cell, ROW).getLong();
   }
 
   /** Adds the cells up both as a server and as a client does, and throws if the two differ. */

@@ -51,6 +51,7 @@ final class CellLayout {
   }
 
   static BlindsumException damaged() {
-    return new BlindsumException("the cell is damaged, or was written for another column or type");
+    return new BlindsumException(
+        "the cell is damaged, or was written for another row, column or type");
   }
 }

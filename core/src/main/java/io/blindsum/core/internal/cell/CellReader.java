@@ -3,5 +3,5 @@ package io.blindsum.core.internal.cell;
 /** Opens one column's cells of one header. Implementations are thread-safe. */
 interface CellReader {
   /** Authenticates the whole cell and returns its padded value. */
-  byte[] read(byte[] cell);
+  byte[] read(byte[] cell, RowKey row);
 }

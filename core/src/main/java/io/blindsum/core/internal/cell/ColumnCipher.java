@@ -6,6 +6,7 @@ import io.blindsum.core.cell.ColumnSpec;
 import io.blindsum.core.cell.Folding;
 import io.blindsum.core.cell.Summand;
 import io.blindsum.core.keys.KeyVersion;
+import io.blindsum.core.keys.Keyring;
 import io.blindsum.core.scheme.RowCache;
 import io.blindsum.core.scheme.SchemeColumn;
 import io.blindsum.core.scheme.SummandFormat;
@@ -68,11 +69,18 @@ public final class ColumnCipher {
 
   /** The header that {@link #seal} writes now. */
   public CellHeader currentHeader() {
+    int id = engineKeys.keyringId();
+    if (spec.isEquality()) {
+      return new CellHeader(
+          CellHeader.UNBOUND, spec.equalityVersion(), id, CellHeader.EQUALITY, spec.scale());
+    }
+    Keyring keyring = engineKeys.keyring();
+    int cellFormat = keyring.version(keyring.activeVersion()).orElseThrow().cellFormat();
     int kind =
-        format != null
-            ? format.kind()
-            : spec.isEquality() ? CellHeader.EQUALITY : CellHeader.SEALED;
-    return new CellHeader(writtenVersion(), engineKeys.keyringId(), kind, spec.scale());
+        format == null
+            ? CellHeader.SEALED
+            : (cellFormat == CellHeader.UNBOUND ? format.inFirstCellFormat() : format).kind();
+    return new CellHeader(cellFormat, keyring.activeVersion(), id, kind, spec.scale());
   }
 
   /**
@@ -80,8 +88,9 @@ public final class ColumnCipher {
    *
    * @param value the value's exact CQL bytes
    * @param summand the same value times 10^scale; needed by a summable column, ignored by others
+   * @param row the key of the row, or of the partition for a static column
    */
-  public ByteBuffer seal(ByteBuffer value, @Nullable Summand summand) {
+  public ByteBuffer seal(ByteBuffer value, @Nullable Summand summand, RowKey row) {
     cellFormat.checkSummand(summand);
     try {
       engineKeys.requireOpen();
@@ -90,18 +99,18 @@ public final class ColumnCipher {
       if (current == null || current.keyVersion() != writtenVersion()) {
         current = startWriting();
       }
-      return ByteBuffer.wrap(current.writer().write(padded, summand));
+      return ByteBuffer.wrap(current.writer().write(padded, summand, row));
     } catch (BlindsumException e) {
       throw CellFormat.failure(spec, e);
     }
   }
 
-  /** Authenticates a whole cell of any kind, scale and key version, and returns its value. */
-  public ByteBuffer open(ByteBuffer cell) {
+  /** Authenticates a whole cell of any scheme, scale and key version, and returns its value. */
+  public ByteBuffer open(ByteBuffer cell, RowKey row) {
     try {
       byte[] bytes = new byte[cell.remaining()];
       cell.get(cell.position(), bytes);
-      return Padding.unpad(readerOf(ByteBuffer.wrap(bytes)).read(bytes));
+      return Padding.unpad(readerOf(ByteBuffer.wrap(bytes)).read(bytes, row));
     } catch (BlindsumException e) {
       throw CellFormat.failure(spec, e);
     }
@@ -184,6 +193,10 @@ public final class ColumnCipher {
   private CellReader startReading(CellHeader header) {
     requireReader();
     KeyVersion version = engineKeys.version(header);
+    if (header.kind() == CellHeader.EQUALITY && !spec.isEquality()) {
+      // Such a cell is bound to no row, and may be left from a time when the column had equality.
+      throw new BlindsumException("the cell is an equality cell, but the column has no equality");
+    }
     CellReader reader =
         header.kind() == CellHeader.EQUALITY
             ? new EqualityCells(spec, header, version)

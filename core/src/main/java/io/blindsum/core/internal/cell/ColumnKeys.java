@@ -95,12 +95,13 @@ final class ColumnKeys {
   }
 
   /** The MAC by which a writer shows that the server did not make the cell. */
-  byte[] mac(byte[] cell, int sealedEnd, byte[] digest, byte[] binding) {
+  byte[] mac(byte[] cell, int sealedEnd, byte[] digest, byte[] binding, byte[] row) {
     Mac mac = macs.get();
     mac.update(ByteBuffer.allocate(Integer.BYTES).putInt(sealedEnd).array());
     mac.update(cell, 0, sealedEnd);
     mac.update(digest);
-    return Arrays.copyOf(mac.doFinal(binding), CellLayout.MAC_LENGTH);
+    mac.update(binding);
+    return Arrays.copyOf(mac.doFinal(row), CellLayout.MAC_LENGTH);
   }
 
   private Mac newMac() {

@@ -46,6 +46,7 @@ final class EngineKeys implements AutoCloseable {
     return keyringId;
   }
 
+  /** The version that a header names, if it may have cells with that header. */
   KeyVersion version(CellHeader header) {
     if (header.keyringId() != keyringId) {
       throw new BlindsumException(
@@ -53,19 +54,31 @@ final class EngineKeys implements AutoCloseable {
               .formatted(HexFormat.of().toHexDigits(header.keyringId()), keyring.id()));
     }
     int number = header.keyVersion();
-    return keyring
-        .version(number)
-        .or(() -> reloadFor(number))
-        .orElseThrow(
-            () ->
-                new BlindsumException(
-                    "keyring "
-                        + keyring.id()
-                        + " has no key version "
-                        + number
-                        + (number < keyring.activeVersion()
-                            ? "; it was retired, and its archive holds it"
-                            : "; fetch the newest keyring file")));
+    KeyVersion version =
+        keyring
+            .version(number)
+            .or(() -> reloadFor(number))
+            .orElseThrow(
+                () ->
+                    new BlindsumException(
+                        "keyring "
+                            + keyring.id()
+                            + " has no key version "
+                            + number
+                            + (number < keyring.activeVersion()
+                                ? "; it was retired, and its archive holds it"
+                                : "; fetch the newest keyring file")));
+    boolean equality = header.kind() == CellHeader.EQUALITY;
+    if (header.format() != (equality ? CellHeader.UNBOUND : version.cellFormat())) {
+      throw new BlindsumException(
+          "the cell's header is damaged: %s has no such cells of format %d"
+              .formatted(version, header.format()));
+    } else if (version.isEqualityOnly() && !equality) {
+      throw new BlindsumException(
+          "%s of keyring %s was retired for all but equality columns, and its archive opens the rest"
+              .formatted(version, keyring.id()));
+    }
+    return version;
   }
 
   /** A writer keyring has the keys of only those schemes that it was exported for. */

@@ -32,14 +32,14 @@ final class EqualityCells implements CellWriter, CellReader {
   }
 
   @Override
-  public byte[] write(byte[] padded, @Nullable Summand summand) {
+  public byte[] write(byte[] padded, @Nullable Summand summand, RowKey row) {
     byte[] cell = Arrays.copyOf(header, header.length + padded.length + Primitives.TAG_LENGTH);
     apply(true, padded, 0, cell, header.length);
     return cell;
   }
 
   @Override
-  public byte[] read(byte[] cell) {
+  public byte[] read(byte[] cell, RowKey row) {
     int length = cell.length - header.length - Primitives.TAG_LENGTH;
     if (length < 1) {
       throw CellLayout.damaged();

@@ -16,6 +16,7 @@ final class RandomisedReader implements CellReader {
   private static final byte[] NO_DIGEST = {};
 
   private final ColumnKeys keys;
+  private final CellHeader header;
   private final byte[] binding;
   private final @Nullable SummandFormat format;
 
@@ -28,13 +29,15 @@ final class RandomisedReader implements CellReader {
   @SuppressWarnings("ThreadLocalUsage") // A cipher that columns shared would redo its key schedule.
   RandomisedReader(ColumnSpec spec, CellHeader header, KeyVersion version) {
     this.keys = new ColumnKeys(version, spec.context());
+    this.header = header;
     this.binding = CellFormat.binding(spec);
     this.copies = ThreadLocal.withInitial(() -> new SealedCopies(binding));
     this.format = header.hasSummand() ? Schemes.format(header.kind()) : null;
   }
 
   @Override
-  public byte[] read(byte[] cell) {
+  public byte[] read(byte[] cell, RowKey row) {
+    byte[] bound = row.boundBy(header);
     boolean byWriter =
         cell.length > CellLayout.AUTHOR && cell[CellLayout.AUTHOR] == CellLayout.BY_WRITER;
     if (cell.length <= CellLayout.overhead(byWriter, format)) {
@@ -46,10 +49,11 @@ final class RandomisedReader implements CellReader {
     int end = CellLayout.sealedEnd(byWriter, summandOffset);
     if (byWriter
         && !MessageDigest.isEqual(
-            keys.mac(cell, end, digest, binding), Arrays.copyOfRange(cell, end, summandOffset))) {
+            keys.mac(cell, end, digest, binding, bound),
+            Arrays.copyOfRange(cell, end, summandOffset))) {
       throw CellLayout.damaged();
     }
-    return copies.get().open(streamKey(cell, byWriter), cell, start, end, digest);
+    return copies.get().open(streamKey(cell, byWriter), cell, start, end, digest, bound);
   }
 
   private SecretKey streamKey(byte[] cell, boolean byWriter) {

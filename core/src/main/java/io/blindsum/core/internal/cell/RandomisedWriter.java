@@ -47,7 +47,7 @@ final class RandomisedWriter implements CellWriter {
     this.binding = CellFormat.binding(spec);
     this.copies = ThreadLocal.withInitial(() -> new SealedCopies(binding));
     this.streamCells = streamCells;
-    SummandFormat format = CellFormat.of(spec).summand();
+    SummandFormat format = header.hasSummand() ? Schemes.format(header.kind()) : null;
     this.tailLength = CellLayout.tailLength(format);
     this.overhead = CellLayout.overhead(byWriter, format);
     this.current =
@@ -57,8 +57,8 @@ final class RandomisedWriter implements CellWriter {
   }
 
   @Override
-  public byte[] write(byte[] padded, @Nullable Summand summand) {
-    Draft draft = newDraft(padded);
+  public byte[] write(byte[] padded, @Nullable Summand summand, RowKey row) {
+    Draft draft = newDraft(padded, row.boundBy(header));
     if (summands == null) {
       draft.seal(NO_DIGEST);
     } else {
@@ -70,12 +70,12 @@ final class RandomisedWriter implements CellWriter {
     return draft.bytes();
   }
 
-  private Draft newDraft(byte[] padded) {
+  private Draft newDraft(byte[] padded, byte[] row) {
     while (true) {
       OpenStream stream = requireNonNull(current.get());
       long counter = stream.next().getAndIncrement();
       if (counter < streamCells) {
-        return new Draft(stream.key(), (int) counter, padded);
+        return new Draft(stream.key(), (int) counter, padded, row);
       }
       current.compareAndSet(
           stream, new OpenStream(keys.newStream(header, byWriter), new AtomicLong()));
@@ -93,10 +93,12 @@ final class RandomisedWriter implements CellWriter {
     private final ColumnKeys.StreamKey stream;
     private final int counter;
     private final byte[] padded;
+    private final byte[] row;
     private byte @Nullable [] adopted;
     private boolean sealed;
 
-    Draft(ColumnKeys.StreamKey stream, int counter, byte[] padded) {
+    Draft(ColumnKeys.StreamKey stream, int counter, byte[] padded, byte[] row) {
+      this.row = row;
       this.stream = stream;
       this.counter = counter;
       this.padded = padded;
@@ -131,10 +133,11 @@ final class RandomisedWriter implements CellWriter {
       }
       sealed = true;
       byte[] cell = bytes();
-      copies.get().seal(stream.key(), padded, cell, CellLayout.sealedOffset(byWriter), digest);
+      copies.get().seal(stream.key(), padded, cell, CellLayout.sealedOffset(byWriter), digest, row);
       if (byWriter) {
         int end = CellLayout.sealedEnd(true, summandOffset());
-        System.arraycopy(keys.mac(cell, end, digest, binding), 0, cell, end, CellLayout.MAC_LENGTH);
+        System.arraycopy(
+            keys.mac(cell, end, digest, binding, row), 0, cell, end, CellLayout.MAC_LENGTH);
       }
     }
   }

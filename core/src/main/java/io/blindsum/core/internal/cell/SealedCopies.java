@@ -11,8 +11,9 @@ import javax.crypto.spec.GCMParameterSpec;
  * AES-GCM over one column's sealed copies. Not thread-safe.
  *
  * <p>The nonce is eight zero bytes and the cell's counter. The associated data is the cell up to
- * its sealed copy, the summand's digest and the column's binding. Both are built in arrays that
- * serve cell after cell, and the cipher keeps its key schedule for as long as the stream lasts.
+ * its sealed copy, the summand's digest, the column's binding and the row's key. Both are built in
+ * arrays that serve cell after cell, and the cipher keeps its key schedule for as long as the
+ * stream lasts.
  */
 final class SealedCopies {
   private final Cipher cipher = Primitives.newGcm();
@@ -25,9 +26,9 @@ final class SealedCopies {
   }
 
   /** Writes the sealed copy into a cell that is complete up to {@code start}. */
-  void seal(SecretKey key, byte[] padded, byte[] cell, int start, byte[] digest) {
+  void seal(SecretKey key, byte[] padded, byte[] cell, int start, byte[] digest, byte[] row) {
     try {
-      begin(Cipher.ENCRYPT_MODE, key, cell, start, digest);
+      begin(Cipher.ENCRYPT_MODE, key, cell, start, digest, row);
       cipher.doFinal(padded, 0, padded.length, cell, start);
     } catch (GeneralSecurityException e) {
       throw Primitives.broken(e);
@@ -35,9 +36,9 @@ final class SealedCopies {
   }
 
   /** Returns the padded value of an authentic cell. */
-  byte[] open(SecretKey key, byte[] cell, int start, int end, byte[] digest) {
+  byte[] open(SecretKey key, byte[] cell, int start, int end, byte[] digest, byte[] row) {
     try {
-      begin(Cipher.DECRYPT_MODE, key, cell, start, digest);
+      begin(Cipher.DECRYPT_MODE, key, cell, start, digest, row);
       return cipher.doFinal(cell, start, end - start);
     } catch (AEADBadTagException e) {
       throw CellLayout.damaged();
@@ -46,17 +47,19 @@ final class SealedCopies {
     }
   }
 
-  private void begin(int mode, SecretKey key, byte[] cell, int start, byte[] digest)
+  private void begin(int mode, SecretKey key, byte[] cell, int start, byte[] digest, byte[] row)
       throws GeneralSecurityException {
-    int length = start + digest.length + binding.length;
-    if (associated.length != length) {
+    int rowStart = start + digest.length + binding.length;
+    int length = rowStart + row.length;
+    if (associated.length < length) {
       associated = new byte[length];
-      System.arraycopy(binding, 0, associated, length - binding.length, binding.length);
     }
     System.arraycopy(cell, 0, associated, 0, start);
     System.arraycopy(digest, 0, associated, start, digest.length);
+    System.arraycopy(binding, 0, associated, start + digest.length, binding.length);
+    System.arraycopy(row, 0, associated, rowStart, row.length);
     System.arraycopy(cell, CellLayout.COUNTER, nonce, nonce.length - Integer.BYTES, Integer.BYTES);
     cipher.init(mode, key, new GCMParameterSpec(8 * Primitives.TAG_LENGTH, nonce));
-    cipher.updateAAD(associated);
+    cipher.updateAAD(associated, 0, length);
   }
 }

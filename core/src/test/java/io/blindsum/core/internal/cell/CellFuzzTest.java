@@ -28,20 +28,26 @@ class CellFuzzTest {
           List.of(Cells.sealed(), Cells.equality(), Cells.summable("symmetria"), paillier)) {
         cells.add(Cells.seal(full.column(spec), 5));
       }
-      ColumnCipher cipher = full.column(Cells.sealed());
       Random random = new Random(8);
       for (int round = 0; round < 30_000; round++) {
         byte[] cell = cells.get(round % cells.size()).array();
+        ColumnCipher cipher =
+            full.column(cell[9] == CellHeader.EQUALITY ? Cells.equality() : Cells.sealed());
         byte[] mutated = Mutations.of(cell, random);
         if (round % 7 == 0 && mutated.length >= CellHeader.LENGTH) {
           // A well-formed header of another kind gets past the first checks.
           CellHeader real = cipher.currentHeader();
           ByteBuffer.wrap(mutated)
               .put(
-                  new CellHeader(1, real.keyringId(), random.nextInt(7), random.nextInt(99))
+                  new CellHeader(
+                          CellHeader.ROW_BOUND,
+                          1,
+                          real.keyringId(),
+                          random.nextInt(7),
+                          random.nextInt(99))
                       .toBytes());
         }
-        assertThat(Mutations.isAccepted(() -> cipher.open(ByteBuffer.wrap(mutated))))
+        assertThat(Mutations.isAccepted(() -> cipher.open(ByteBuffer.wrap(mutated), Cells.ROW)))
             .isEqualTo(Arrays.equals(mutated, cell));
       }
     }

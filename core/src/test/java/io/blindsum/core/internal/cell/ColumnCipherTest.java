@@ -43,7 +43,8 @@ class ColumnCipherTest {
     for (long value : new long[] {0, -123, 0x80, 7_685_212_333L, Long.MIN_VALUE, Long.MAX_VALUE}) {
       ByteBuffer cell = Cells.seal(ENGINE.column(spec), value);
       assertThat(cell.remaining()).isEqualTo(CellFormat.of(spec).cellSize(8));
-      assertThat(ENGINE.column(Cells.sealed()).open(cell).getLong()).isEqualTo(value);
+      ColumnSpec reader = spec.isEquality() ? spec : Cells.sealed();
+      assertThat(ENGINE.column(reader).open(cell, Cells.ROW).getLong()).isEqualTo(value);
     }
   }
 
@@ -55,11 +56,11 @@ class ColumnCipherTest {
     for (int i = 0; i < cell.limit(); i++) {
       for (ByteBuffer bad :
           List.of(Cells.flipped(cell, i, 1), Cells.flipped(cell, i, 0x80), cell.slice(0, i))) {
-        assertThatThrownBy(() -> cipher.open(bad)).isInstanceOf(BlindsumException.class);
+        assertThatThrownBy(() -> cipher.open(bad, Cells.ROW)).isInstanceOf(BlindsumException.class);
       }
     }
     ByteBuffer longer = ByteBuffer.wrap(Arrays.copyOf(Cells.bytes(cell), cell.limit() + 1));
-    assertThatThrownBy(() -> cipher.open(longer)).isInstanceOf(BlindsumException.class);
+    assertThatThrownBy(() -> cipher.open(longer, Cells.ROW)).isInstanceOf(BlindsumException.class);
   }
 
   @ParameterizedTest
@@ -70,7 +71,7 @@ class ColumnCipherTest {
         List.of(
             ColumnSpec.builder("shop.orders.tax", "bigint").build(),
             ColumnSpec.builder(Cells.CONTEXT, "double").build())) {
-      assertThatThrownBy(() -> ENGINE.column(other).open(cell))
+      assertThatThrownBy(() -> ENGINE.column(other).open(cell, Cells.ROW))
           .hasMessageContaining(other.context());
     }
   }
@@ -83,7 +84,7 @@ class ColumnCipherTest {
             .findFirst()
             .orElseThrow();
     ByteBuffer cell = Cells.seal(ENGINE.column(Cells.sealed()), 5);
-    assertThatThrownBy(() -> CellEngine.create(other).column(Cells.sealed()).open(cell))
+    assertThatThrownBy(() -> CellEngine.create(other).column(Cells.sealed()).open(cell, Cells.ROW))
         .hasMessageContainingAll(Cells.CONTEXT, KEYRING.id(), other.id());
   }
 
@@ -132,9 +133,9 @@ class ColumnCipherTest {
     for (BigInteger limit :
         List.of(BigInteger.ONE.shiftLeft(bits), BigInteger.ONE.shiftLeft(bits).negate())) {
       BigInteger inside = limit.subtract(BigInteger.valueOf(limit.signum()));
-      ByteBuffer cell = cipher.seal(value, Summand.of(inside));
+      ByteBuffer cell = cipher.seal(value, Summand.of(inside), Cells.ROW);
       assertThat(Cells.sum(cipher, List.of(cell, cell))).isEqualTo(inside.add(inside));
-      assertThatThrownBy(() -> cipher.seal(value, Summand.of(limit)))
+      assertThatThrownBy(() -> cipher.seal(value, Summand.of(limit), Cells.ROW))
           .hasMessageContainingAll(Cells.CONTEXT, "2^" + bits);
     }
   }
@@ -153,8 +154,8 @@ class ColumnCipherTest {
     for (int length = 0; length < 1024; length++) {
       byte[] text = new byte[length];
       random.nextBytes(text);
-      ByteBuffer cell = cipher.seal(ByteBuffer.wrap(text), null);
-      assertThat(cipher.open(cell)).isEqualTo(ByteBuffer.wrap(text));
+      ByteBuffer cell = cipher.seal(ByteBuffer.wrap(text), null, Cells.ROW);
+      assertThat(cipher.open(cell, Cells.ROW)).isEqualTo(ByteBuffer.wrap(text));
       sizes.add(cell.remaining());
     }
     assertThat(sizes).hasSize(24);
@@ -162,7 +163,8 @@ class ColumnCipherTest {
 
   @Test
   void should_refuse_a_value_longer_than_the_fixed_length() {
-    assertThatThrownBy(() -> ENGINE.column(Cells.sealed()).seal(ByteBuffer.allocate(9), null))
+    assertThatThrownBy(
+            () -> ENGINE.column(Cells.sealed()).seal(ByteBuffer.allocate(9), null, Cells.ROW))
         .hasMessageContaining("8 bytes");
   }
 
@@ -170,14 +172,14 @@ class ColumnCipherTest {
   void should_read_any_kind_of_buffer_and_leave_it_unmoved() {
     ColumnCipher cipher = ENGINE.column(Cells.sealed());
     ByteBuffer value = ByteBuffer.allocateDirect(11).putLong(3, 42).position(3);
-    ByteBuffer cell = cipher.seal(value, null);
+    ByteBuffer cell = cipher.seal(value, null, Cells.ROW);
     ByteBuffer framed =
         ByteBuffer.allocateDirect(cell.remaining() + 5)
             .position(5)
             .put(cell)
             .position(5)
             .asReadOnlyBuffer();
-    assertThat(cipher.open(framed).getLong()).isEqualTo(42);
+    assertThat(cipher.open(framed, Cells.ROW).getLong()).isEqualTo(42);
     assertThat(List.of(value.position(), framed.position())).containsExactly(3, 5);
   }
 
@@ -191,10 +193,12 @@ class ColumnCipherTest {
     List<ByteBuffer> cells =
         IntStream.range(0, 3000)
             .parallel()
-            .mapToObj(i -> ByteBuffer.wrap(writer.write(padded, Summand.of(2))))
+            .mapToObj(i -> ByteBuffer.wrap(writer.write(padded, Summand.of(2), Cells.ROW)))
             .toList();
     assertThat(cells)
-        .allMatch(cell -> cell.getInt(CellLayout.COUNTER) < 3 && cipher.open(cell).getLong() == 2);
+        .allMatch(
+            cell ->
+                cell.getInt(CellLayout.COUNTER) < 3 && cipher.open(cell, Cells.ROW).getLong() == 2);
     assertThat(cells.stream().map(cell -> cell.slice(12, 16)).distinct().count()).isEqualTo(3000);
     assertThat(Cells.sum(cipher, cells)).isEqualTo(6000);
   }

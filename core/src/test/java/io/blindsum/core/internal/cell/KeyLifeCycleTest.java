@@ -39,7 +39,7 @@ class KeyLifeCycleTest {
     ColumnCipher cipher = CellEngine.create(second).column(spec);
     for (Keyring keyring : List.of(first, second)) {
       ByteBuffer cell = seal(keyring, spec, 7);
-      assertThat(cipher.open(cell).getLong()).isEqualTo(7);
+      assertThat(cipher.open(cell, Cells.ROW).getLong()).isEqualTo(7);
       assertThat(Cells.sum(cipher, List.of(cell, seal(keyring, spec, 3)))).isEqualTo(10);
     }
   }
@@ -51,8 +51,9 @@ class KeyLifeCycleTest {
     ByteBuffer newer = seal(second, spec, 8);
     assertThat(cipher.hasKeyAtHand(known)).isFalse();
 
-    cipher.open(known);
-    assertThatThrownBy(() -> cipher.open(newer)).hasMessageContaining("no key version 2");
+    cipher.open(known, Cells.ROW);
+    assertThatThrownBy(() -> cipher.open(newer, Cells.ROW))
+        .hasMessageContaining("no key version 2");
 
     assertThat(cipher.hasKeyAtHand(seal(first, spec, 9))).isTrue();
     assertThat(cipher.hasKeyAtHand(newer)).isFalse();
@@ -61,8 +62,11 @@ class KeyLifeCycleTest {
 
   @Test
   void should_order_cells_by_key_version_before_all_else() {
-    byte[] older = new CellHeader(255, -1, 255, 255).toBytes();
-    assertThat(Arrays.compareUnsigned(new CellHeader(256, 0, 1, 0).toBytes(), older)).isPositive();
+    byte[] older = new CellHeader(CellHeader.ROW_BOUND, 255, -1, 255, 255).toBytes();
+    assertThat(
+            Arrays.compareUnsigned(
+                new CellHeader(CellHeader.ROW_BOUND, 256, 0, 1, 0).toBytes(), older))
+        .isPositive();
   }
 
   @Test
@@ -78,7 +82,10 @@ class KeyLifeCycleTest {
             .column(spec);
     assertThat(cipher.header(Cells.seal(cipher, 1)).keyVersion()).isEqualTo(1);
     ByteBuffer cell = seal(second, spec, 7);
-    assertThat(IntStream.range(0, 50).parallel().mapToLong(i -> cipher.open(cell).getLong()))
+    assertThat(
+            IntStream.range(0, 50)
+                .parallel()
+                .mapToLong(i -> cipher.open(cell, Cells.ROW).getLong()))
         .containsOnly(7L);
     assertThat(reloads).hasValue(1);
     assertThat(cipher.header(Cells.seal(cipher, 1)).keyVersion()).isEqualTo(2);
@@ -110,16 +117,21 @@ class KeyLifeCycleTest {
   void should_not_let_a_retired_version_hold_up_a_reload() {
     Keyring third = second.rotate().activate();
     ColumnCipher cipher = CellEngine.create(second.retire(1), () -> third.retire(1)).column(spec);
-    assertThatThrownBy(() -> cipher.open(seal(first, spec, 1))).hasMessageContaining("retired");
-    assertThat(cipher.open(seal(third, spec, 3)).getLong()).isEqualTo(3);
+    assertThatThrownBy(() -> cipher.open(seal(first, spec, 1), Cells.ROW))
+        .hasMessageContaining("retired");
+    assertThat(cipher.open(seal(third, spec, 3), Cells.ROW).getLong()).isEqualTo(3);
   }
 
   @Test
   void should_say_which_version_is_missing() {
-    assertThatThrownBy(() -> CellEngine.create(first).column(spec).open(seal(second, spec, 7)))
+    assertThatThrownBy(
+            () -> CellEngine.create(first).column(spec).open(seal(second, spec, 7), Cells.ROW))
         .hasMessageContainingAll("key version 2", "newest keyring");
     assertThatThrownBy(
-            () -> CellEngine.create(second.retire(1)).column(spec).open(seal(first, spec, 7)))
+            () ->
+                CellEngine.create(second.retire(1))
+                    .column(spec)
+                    .open(seal(first, spec, 7), Cells.ROW))
         .hasMessageContainingAll("key version 1", "retired");
   }
 
@@ -129,7 +141,7 @@ class KeyLifeCycleTest {
         CellEngine writer = CellEngine.create(full.writerKeyring(List.of(Cells.sealed())))) {
       for (int i = 0; i < 6; i++) {
         ByteBuffer cell = Cells.seal((i % 2 == 0 ? writer : full).column(Cells.sealed()), i);
-        assertThat(full.column(Cells.sealed()).open(cell).getLong()).isEqualTo(i);
+        assertThat(full.column(Cells.sealed()).open(cell, Cells.ROW).getLong()).isEqualTo(i);
       }
     }
   }
@@ -144,14 +156,14 @@ class KeyLifeCycleTest {
       for (ColumnSpec column : List.of(paillier, Cells.sealed())) {
         ByteBuffer cell = Cells.seal(writer.column(column), -7);
         assertThat(cell.remaining()).isEqualTo(CellFormat.of(column).cellSize(8) + 48);
-        assertThat(full.column(column).open(cell).getLong()).isEqualTo(-7);
-        assertThatThrownBy(() -> writer.column(column).open(cell))
+        assertThat(full.column(column).open(cell, Cells.ROW).getLong()).isEqualTo(-7);
+        assertThatThrownBy(() -> writer.column(column).open(cell, Cells.ROW))
             .hasMessageContaining("cannot read");
         assertThatThrownBy(() -> writer.column(column).folding(CellHeader.of(cell)))
             .hasMessageContaining("cannot read");
         for (int i = 0; i < cell.limit(); i++) {
           ByteBuffer bad = Cells.flipped(cell, i, 1);
-          assertThatThrownBy(() -> full.column(column).open(bad))
+          assertThatThrownBy(() -> full.column(column).open(bad, Cells.ROW))
               .isInstanceOf(BlindsumException.class);
         }
       }
@@ -170,7 +182,8 @@ class KeyLifeCycleTest {
     Keyring withoutMacKey =
         first.withOnlyGrants(Map.of(name, publicKey, "mac/" + Cells.CONTEXT, new byte[32]));
     assertThatThrownBy(
-            () -> full.column(Cells.sealed()).open(seal(withoutMacKey, Cells.sealed(), 1)))
+            () ->
+                full.column(Cells.sealed()).open(seal(withoutMacKey, Cells.sealed(), 1), Cells.ROW))
         .hasMessageContaining("damaged");
   }
 

@@ -1,0 +1,47 @@
+package io.blindsum.core.internal.cell;
+
+import io.blindsum.core.BlindsumException;
+import io.blindsum.core.cell.CellHeader;
+import java.nio.ByteBuffer;
+
+/**
+ * The key of the row that a cell belongs to, as the end of the cell's associated data. Cells of
+ * format 1 and equality cells ignore it. Immutable.
+ */
+public final class RowKey {
+  /** For where no row is known. A cell that must be bound neither seals nor opens under it. */
+  public static final RowKey NONE = new RowKey(new byte[0]);
+
+  private final byte[] bytes;
+
+  private RowKey(byte[] bytes) {
+    this.bytes = bytes;
+  }
+
+  /** Takes each key column's canonical bytes in the table's order, and moves no position. */
+  public static RowKey of(ByteBuffer... columns) {
+    int length = 0;
+    for (ByteBuffer column : columns) {
+      length += Integer.BYTES + column.remaining();
+    }
+    ByteBuffer joined = ByteBuffer.allocate(length);
+    for (ByteBuffer column : columns) {
+      int size = column.remaining();
+      joined.putInt(size);
+      column.get(column.position(), joined.array(), joined.position(), size);
+      joined.position(joined.position() + size);
+    }
+    return new RowKey(joined.array());
+  }
+
+  /** What a randomised cell with this header has of the key in its associated data. */
+  byte[] boundBy(CellHeader header) {
+    if (header.format() == CellHeader.UNBOUND) {
+      return NONE.bytes;
+    } else if (bytes.length == 0) {
+      throw new BlindsumException(
+          "its cells are bound to their rows, and the row's key is missing");
+    }
+    return bytes;
+  }
+}
