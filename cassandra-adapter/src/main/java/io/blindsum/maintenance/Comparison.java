@@ -171,7 +171,12 @@ final class Comparison {
         continue;
       }
       try {
-        if (left == null || right == null || !sameValue(name, left, right)) {
+        if (left == null
+            || right == null
+            || !sameValue(
+                name,
+                tables.sourceValue(name, left.value(), old.get().key()),
+                tables.target.open(name, right.value(), stored.get().key()))) {
           differences.add(CqlNames.cql(name) + " differs");
         } else if (!sameExpiry(left.stamps(), right.stamps())) {
           differences.add("the TTL of " + CqlNames.cql(name) + " differs");
@@ -183,9 +188,7 @@ final class Comparison {
     return differences.isEmpty() ? null : String.join("; ", differences);
   }
 
-  private boolean sameValue(CqlIdentifier name, StoredValue old, StoredValue stored) {
-    ByteBuffer left = tables.sourceValue(name, old.value());
-    ByteBuffer right = tables.target.open(name, stored.value());
+  private boolean sameValue(CqlIdentifier name, ByteBuffer left, ByteBuffer right) {
     ProtectedColumn column = tables.target.encrypted.get(name);
     if (left.equals(right) || column == null) {
       return left.equals(right);

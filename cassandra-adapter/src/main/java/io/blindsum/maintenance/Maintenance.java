@@ -19,6 +19,7 @@ import io.blindsum.internal.cql.QualifiedName;
 import io.blindsum.internal.driver.DriverBackend;
 import io.blindsum.internal.plan.Catalog;
 import io.blindsum.internal.plan.ExpectedTable;
+import io.blindsum.internal.plan.Mismatch;
 import io.blindsum.internal.plan.ProtectedColumn;
 import io.blindsum.internal.rows.CellTable;
 import io.blindsum.internal.rows.RowQueries;
@@ -112,19 +113,21 @@ public final class Maintenance implements AutoCloseable {
   }
 
   /**
-   * Makes sure that nothing needs a key version, now or later, and has it removed. It works at
-   * consistency ALL. If it fails, no client stays blocked.
+   * Makes sure that nothing needs a key version, now or later, and has it removed. If equality
+   * columns still use it, it is kept for those alone. The job works at consistency ALL. If it
+   * fails, no client stays blocked.
    *
    * @param settle how long running clients get to move off the version and to finish their writes
    * @param removeKey takes the version out of the keyring's file, as {@link KeyringFile#retire}
    *     does
+   * @param narrowKey is run in its place to keep the version, as {@link KeyringFile#narrow} does
    * @return how many tables were scanned
    */
-  public int retire(int version, Duration settle, Runnable removeKey) {
+  public int retire(int version, Duration settle, Runnable removeKey, Runnable narrowKey) {
     ScanLimits all =
         new ScanLimits(ConsistencyLevel.ALL, limits.concurrency(), limits.rowsPerSecond());
     try (Maintenance job = new Maintenance(backend, policy, keyring, all, listener)) {
-      return Retirement.run(job, version, settle, removeKey);
+      return Retirement.run(job, version, settle, removeKey, narrowKey);
     }
   }
 
@@ -169,6 +172,12 @@ public final class Maintenance implements AutoCloseable {
   /** Refuses to write these columns of a table that disagrees with the policy or the keyring. */
   void requireAgreement(CellTable table, Predicate<CqlIdentifier> written) {
     inspector.requireAgreement(expected(table), written);
+  }
+
+  void requireUnmaskedKey(CellTable table) {
+    for (Mismatch masked : inspector.maskedKeys(expected(table))) {
+      throw new BlindsumException(masked.message());
+    }
   }
 
   ExpectedTable expected(CellTable table) {

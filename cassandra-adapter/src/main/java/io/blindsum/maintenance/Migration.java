@@ -242,6 +242,7 @@ public final class Migration {
         column.type(),
         policy,
         policy.spec(table.name.keyspace(), table.name.table(), column.name()),
-        column.wholeKey());
+        column.wholeKey(),
+        List.of());
   }
 }

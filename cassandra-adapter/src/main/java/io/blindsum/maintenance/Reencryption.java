@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 final class Reencryption {
   /*
    * A cell is written again with its own write time and second of expiry. Cassandra breaks that tie
-   * by bytes, and a cell starts with its key version, so the new cell replaces the one that was
+   * by bytes, and a cell starts with its format and its key version, so the new cell replaces the one that was
    * read and nothing else: a later write has a later time, and a deletion wins a tie. Each row is
    * then read back, and done again if an old cell is still there.
    */
@@ -137,7 +137,7 @@ final class Reencryption {
     failures.clear();
     for (Map.Entry<CqlIdentifier, StoredValue> field : entry.fields().entrySet()) {
       try {
-        ByteBuffer cell = replacement(field.getKey(), field.getValue().value());
+        ByteBuffer cell = replacement(field.getKey(), field.getValue().value(), entry.key());
         if (cell != null) {
           groups
               .computeIfAbsent(field.getValue().newest(), stamp -> new HashMap<>())
@@ -152,13 +152,14 @@ final class Reencryption {
     return groups;
   }
 
-  private @Nullable ByteBuffer replacement(CqlIdentifier name, ByteBuffer cell) {
+  private @Nullable ByteBuffer replacement(
+      CqlIdentifier name, ByteBuffer cell, List<ByteBuffer> key) {
     ProtectedColumn column = requireNonNull(table.encrypted.get(name));
     CellHeader wanted = ciphers.of(column).currentHeader();
-    ByteBuffer value = table.open(name, cell);
+    ByteBuffer value = table.open(name, cell, key);
     CellHeader found = CellHeader.of(cell);
     if (found.keyVersion() < wanted.keyVersion()) {
-      return table.seal(name, value);
+      return table.seal(name, value, key);
     } else if (found.keyVersion() == wanted.keyVersion() && !found.equals(wanted)) {
       throw new JobAbortedException(
           "%s has cells of key version %d in another scheme or scale than the policy's. A cell is only replaced by one of a newer version: run `blindsum keys rotate` and `blindsum keys activate` first"

@@ -10,17 +10,17 @@ import io.blindsum.internal.plan.TableComment;
 import io.blindsum.internal.plan.TableRecord;
 import io.blindsum.internal.rows.CellTable;
 import io.blindsum.internal.rows.RowQueries;
-import io.blindsum.policy.ColumnPolicy;
-import io.blindsum.policy.Policy;
 import io.blindsum.policy.TablePolicy;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 
 /**
@@ -37,21 +37,37 @@ final class Retirement {
 
   private final Map<QualifiedName, Set<CqlIdentifier>> found = new HashMap<>();
 
+  /** The equality columns that keep the version. */
+  private final Set<String> keepers = new TreeSet<>();
+
   private Retirement(Maintenance job, int version) {
     this.job = job;
     this.version = version;
   }
 
   /** Takes a job that works at consistency ALL. If retiring fails, the marks are taken back. */
-  static int run(Maintenance job, int version, Duration settle, Runnable removeKey) {
+  static int run(
+      Maintenance job, int version, Duration settle, Runnable removeKey, Runnable narrowKey) {
     var unused = job.keyring.retire(version); // Refuses an absent or active version.
-    requireUnusedByPolicy(job.policy, version);
     Retirement retirement = new Retirement(job, version);
+    retirement.findKeepersInPolicy();
     try {
       retirement.scanAndMark();
+      boolean narrow = !retirement.keepers.isEmpty();
       RowQueries.pause(settle);
       int tables = retirement.scan(VersionScan::readAndMend, note -> {}).size();
-      removeKey.run();
+      if (narrow) {
+        narrowKey.run();
+        job.listener.note(
+            "Key version %d is kept for these equality columns alone: %s."
+                .formatted(version, String.join(", ", retirement.keepers)));
+      } else if (retirement.keepers.isEmpty()) {
+        removeKey.run();
+      } else {
+        throw new BlindsumException(
+            "Key version %d has just come into use in %s. Run the command again"
+                .formatted(version, String.join(", ", retirement.keepers)));
+      }
       return tables;
     } catch (RuntimeException failure) {
       retirement.marked.forEach(table -> retirement.unmark(table, failure));
@@ -59,20 +75,22 @@ final class Retirement {
     }
   }
 
-  private static void requireUnusedByPolicy(Policy policy, int version) {
-    for (TablePolicy table : policy.tables()) {
-      for (Map.Entry<CqlIdentifier, ColumnPolicy> column : table.columns().entrySet()) {
-        if (column.getValue().equality() && column.getValue().keyVersion() == version) {
-          throw new BlindsumException(
-              "Key version %d is the key-version of the equality column %s.%s. Move that with `blindsum migrate` first"
-                  .formatted(version, table, CqlNames.cql(column.getKey())));
-        }
-      }
+  private void findKeepersInPolicy() {
+    for (TablePolicy table : job.policy.tables()) {
+      table
+          .columns()
+          .forEach(
+              (name, column) -> {
+                if (column.equality() && column.keyVersion() == version) {
+                  keepers.add(table + "." + CqlNames.cql(name));
+                }
+              });
     }
   }
 
   /** The table may be another application's, and empty as yet. */
-  private void requireUnusedByRecord(CellTable table) {
+  private void findKeepers(CellTable table, VersionScan scan) {
+    Set<CqlIdentifier> columns = new HashSet<>(scan.equalityColumns());
     table
         .schema
         .comment()
@@ -82,11 +100,10 @@ final class Retirement {
         .forEach(
             (name, column) -> {
               if (column.equalityVersion() == version) {
-                throw new BlindsumException(
-                    "Key version %d is the key-version of the equality column %s.%s in the table's record. Move that with `blindsum migrate`, and drop the old table"
-                        .formatted(version, table.name, CqlNames.cql(name)));
+                columns.add(name);
               }
             });
+    columns.forEach(name -> keepers.add(table.name + "." + CqlNames.cql(name)));
   }
 
   private Map<CellTable, VersionScan> scan(Consumer<VersionScan> pass, Consumer<String> notes) {
@@ -108,7 +125,7 @@ final class Retirement {
           "Key version %d is still in use: %s. Run `blindsum reencrypt`, or drop a table that was migrated or that holds copies of cells"
               .formatted(version, String.join(", ", uses)));
     }
-    scans.keySet().forEach(this::requireUnusedByRecord);
+    scans.forEach(this::findKeepers);
     return scans;
   }
 
@@ -123,7 +140,7 @@ final class Retirement {
     if (fault.isPresent()) {
       throw new BlindsumException(RecordCheck.mismatches(table, job.keyring.id()).get(0).message());
     }
-    if (!isMarked(table.schema().comment())) {
+    if (!isMarked(table.schema().comment()) || wasNarrowed()) {
       marked.add(table.name());
     }
     job.records.complete(table.name(), Set.of());
@@ -138,7 +155,7 @@ final class Retirement {
         (schema, found) -> {
           TableRecord record = found == null && needsRecord ? job.records.newRecord() : found;
           return record != null && record.keyringId().equals(job.keyring.id())
-              ? record.withRetired(Set.of(version))
+              ? record.withMark(version, !keepers.isEmpty())
               : record;
         });
   }
@@ -146,8 +163,16 @@ final class Retirement {
   private boolean isMarked(TableComment comment) {
     return comment
         .recordOf(job.keyring.id())
-        .filter(record -> record.retired().contains(version))
+        .filter(record -> record.forbids(version, false))
         .isPresent();
+  }
+
+  private boolean wasNarrowed() {
+    return job.keyring.version(version).orElseThrow().isEqualityOnly();
+  }
+
+  private TableRecord withoutMark(TableRecord record) {
+    return wasNarrowed() ? record.withMark(version, true) : record.withoutMarks(Set.of(version));
   }
 
   private void unmark(QualifiedName table, RuntimeException failure) {
@@ -155,9 +180,7 @@ final class Retirement {
       job.records.update(
           table,
           (schema, record) ->
-              record != null && isMarked(schema.comment())
-                  ? record.withoutRetired(version)
-                  : record);
+              record != null && isMarked(schema.comment()) ? withoutMark(record) : record);
     } catch (RuntimeException e) {
       failure.addSuppressed(e);
       job.listener.note(

@@ -34,6 +34,7 @@ final class Verification {
   }
 
   static VerificationReport run(Maintenance job, CellTable table) {
+    job.requireUnmaskedKey(table);
     Verification verification = new Verification(table, job);
     List<ColumnGroup> groups = ColumnGroup.covering(job.queries, table, table.encrypted.keySet());
     new TableScan(groups, job.limits, verification::check)
@@ -48,7 +49,7 @@ final class Verification {
         .forEach(
             (name, cell) -> {
               try {
-                check(name, cell);
+                check(name, cell, entry.key());
               } catch (BlindsumException e) {
                 reasons.add(String.valueOf(e.getMessage()));
               }
@@ -59,15 +60,15 @@ final class Verification {
     return reasons.isEmpty();
   }
 
-  private void check(CqlIdentifier name, ByteBuffer cell) {
-    table.open(name, cell);
-    CellHeader header = CellHeader.of(cell);
+  private void check(CqlIdentifier name, ByteBuffer cell, List<ByteBuffer> key) {
     ProtectedColumn column = requireNonNull(table.encrypted.get(name));
+    CellHeader header = ciphers.of(column).header(cell);
     if (column.policy().equality() && !header.equals(ciphers.of(column).currentHeader())) {
       throw new BlindsumException(
           "%s: look-ups miss this cell, which is not an equality cell of key-version %d"
               .formatted(column.label(), column.policy().keyVersion()));
     }
+    table.open(name, cell, key);
     requireNonNull(counts.get(name))
         .computeIfAbsent(header.keyVersion(), version -> new LongAdder())
         .increment();

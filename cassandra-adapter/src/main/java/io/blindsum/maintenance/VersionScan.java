@@ -28,6 +28,7 @@ final class VersionScan {
   private final int version;
   private final Map<String, LongAdder> counts = new ConcurrentHashMap<>();
   private final Map<ColumnGroup, TimestampedWriter> writers = new ConcurrentHashMap<>();
+  private final Set<CqlIdentifier> equalityColumns = ConcurrentHashMap.newKeySet();
   private volatile boolean sawKeyring;
 
   VersionScan(Maintenance job, CellTable table, Set<CqlIdentifier> columns, int version) {
@@ -72,13 +73,18 @@ final class VersionScan {
     }
   }
 
-  /** Each column that has cells of the version, with their number. */
+  /** Each column that has cells of the version, but for equality cells, with their number. */
   List<String> uses() {
     return new TreeMap<>(counts)
         .entrySet().stream()
             .map(
                 use -> "%s.%s (%d cells)".formatted(table.name, use.getKey(), use.getValue().sum()))
             .toList();
+  }
+
+  /** The columns that have equality cells of the version. */
+  Set<CqlIdentifier> equalityColumns() {
+    return equalityColumns;
   }
 
   /** Whether the table has a cell of the keyring, of any version. */
@@ -97,7 +103,11 @@ final class VersionScan {
       if (header.isPresent()) {
         sawKeyring = true;
       }
-      if (header.filter(found -> found.keyVersion() == version).isPresent()) {
+      if (header.filter(found -> found.keyVersion() == version).isEmpty()) {
+        continue;
+      } else if (header.get().kind() == CellHeader.EQUALITY) {
+        equalityColumns.add(cell.getKey());
+      } else {
         counts.computeIfAbsent(CqlNames.cql(cell.getKey()), key -> new LongAdder()).increment();
       }
     }

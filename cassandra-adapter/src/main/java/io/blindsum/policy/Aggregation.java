@@ -3,13 +3,16 @@ package io.blindsum.policy;
 import com.datastax.oss.driver.api.core.config.DriverOption;
 import io.blindsum.core.BlindsumException;
 
-/** Where aggregates of encrypted columns are computed. Every mode gives the same result. */
+/**
+ * Where aggregates of encrypted columns are computed. Every mode gives the same result, but a sum
+ * on the server cannot tell a cell that was copied from another row.
+ */
 public enum Aggregation {
   /** On the server where it can answer, otherwise on the client. */
   AUTO,
   /** On the server. A statement that the server cannot answer fails and says why. */
   SERVER,
-  /** On the client, which pages the cells and authenticates each one. */
+  /** On the client, which pages the cells and checks each against its row. The default. */
   CLIENT;
 
   /** The key {@code blindsum.aggregation} of an execution profile, which overrides the policy. */

@@ -42,7 +42,7 @@ public final class PolicyBuilder {
 
   private final Map<String, TableEntry> tables = new LinkedHashMap<>();
   private final List<TablePattern> plainTables = new ArrayList<>();
-  private Aggregation aggregation = Aggregation.AUTO;
+  private Aggregation aggregation = Aggregation.CLIENT;
   private @Nullable Path keyring;
   private @Nullable String keyringId;
   private @Nullable Path passphraseFile;

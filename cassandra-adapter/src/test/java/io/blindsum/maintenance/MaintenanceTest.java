@@ -14,6 +14,7 @@ import io.blindsum.core.cell.CellHeader;
 import io.blindsum.core.cell.ColumnSpec;
 import io.blindsum.core.cell.Summand;
 import io.blindsum.core.internal.cell.CellEngine;
+import io.blindsum.core.internal.cell.RowKey;
 import io.blindsum.core.keys.Keyring;
 import io.blindsum.internal.backend.FakeBackend;
 import io.blindsum.internal.backend.FakeBackend.Sent;
@@ -57,7 +58,8 @@ class MaintenanceTest {
     try (CellEngine engine = CellEngine.create(keyring)) {
       for (long token :
           new long[] {Long.MIN_VALUE + 1, -1, 0, BORDER - 1, BORDER, Long.MAX_VALUE}) {
-        cells.put(token, engine.column(spec).seal(bytesOf(7), Summand.of(7)));
+        cells.put(
+            token, engine.column(spec).seal(bytesOf(7), Summand.of(7), RowKey.of(bytesOf(token))));
       }
     }
     backend.responder = this::answer;

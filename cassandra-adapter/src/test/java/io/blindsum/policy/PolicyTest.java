@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.core.cell.ColumnSpec;
 import io.blindsum.core.internal.cell.CellEngine;
+import io.blindsum.core.internal.cell.RowKey;
 import io.blindsum.core.keys.Keyring;
 import io.blindsum.core.keys.KeyringFile;
 import io.blindsum.core.keys.Passphrase;
@@ -40,7 +41,7 @@ class PolicyTest {
             """);
     TablePolicy table = table(policy, "shop", "orders");
 
-    assertThat(policy.aggregation()).isEqualTo(Aggregation.AUTO);
+    assertThat(policy.aggregation()).isEqualTo(Aggregation.CLIENT);
     assertThat(table.columns().values())
         .extracting(ColumnPolicy::scheme)
         .containsExactly("symmetria", "paillier", "none", "none", "none");
@@ -175,10 +176,11 @@ class PolicyTest {
     ColumnPolicy restored = ColumnPolicy.builder("list<text>").withContext("k.old.c").build();
     ByteBuffer value = ByteBuffer.allocate(4);
     try (CellEngine engine = CellEngine.create(Keyring.generate())) {
-      ByteBuffer cell = engine.column(spec(written, "old")).seal(value, null);
+      ByteBuffer cell = engine.column(spec(written, "old")).seal(value, null, RowKey.of(value));
 
-      assertThat(engine.column(spec(restored, "new")).open(cell)).isEqualTo(value);
-      assertThatThrownBy(() -> engine.column(spec(written, "new")).open(cell))
+      assertThat(engine.column(spec(restored, "new")).open(cell, RowKey.of(value)))
+          .isEqualTo(value);
+      assertThatThrownBy(() -> engine.column(spec(written, "new")).open(cell, RowKey.of(value)))
           .isInstanceOf(BlindsumException.class);
     }
   }

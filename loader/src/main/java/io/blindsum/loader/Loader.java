@@ -77,7 +77,10 @@ public final class Loader {
       Policy policy = Policy.load(config);
       // Without keyring-id, the record is left to the load, which opens the keyring.
       TableRecord empty =
-          policy.keyringId().map(id -> new TableRecord(id, Set.of(), Map.of())).orElse(null);
+          policy
+              .keyringId()
+              .map(id -> new TableRecord(id, Set.of(), Set.of(), Map.of()))
+              .orElse(null);
       TablePlan plan = plan(sources.open(), policy, plain.getMetadata());
       findRepeats(plan);
       TableCreator.create(plan, plain, config, empty);

@@ -6,6 +6,7 @@ import io.blindsum.core.cell.ColumnSpec;
 import io.blindsum.core.cell.Summand;
 import io.blindsum.core.internal.cell.CellEngine;
 import io.blindsum.core.internal.cell.ColumnCipher;
+import io.blindsum.core.internal.cell.RowKey;
 import io.blindsum.core.keys.Keyring;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -25,6 +26,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** What every encoder must do over every scheme. */
 class EncoderContractTest {
+  private static final RowKey ROW = RowKey.of(ByteBuffer.allocate(4));
   private static final CellEngine ENGINE = CellEngine.create(Keyring.generate());
   private static final List<String> SCHEMES = List.of("symmetria", "paillier", "ckks", "bgv");
 
@@ -85,7 +87,7 @@ class EncoderContractTest {
       ColumnCipher cipher = (scheme.equals("paillier") ? ENGINE : own).column(spec);
       List<ByteBuffer> cells = sealOnThreeThreads(cipher);
       for (int i = 0; i < cells.size(); i++) {
-        assertThat(new BigInteger(cipher.open(cells.get(i)).array()))
+        assertThat(new BigInteger(cipher.open(cells.get(i), ROW).array()))
             .isEqualTo(VALUES.get(i % VALUES.size()));
       }
       for (int i = 0; i < VALUES.size(); i++) {
@@ -106,7 +108,9 @@ class EncoderContractTest {
     Callable<List<ByteBuffer>> task =
         () ->
             VALUES.stream()
-                .map(value -> cipher.seal(ByteBuffer.wrap(value.toByteArray()), Summand.of(value)))
+                .map(
+                    value ->
+                        cipher.seal(ByteBuffer.wrap(value.toByteArray()), Summand.of(value), ROW))
                 .toList();
     ExecutorService threads = Executors.newFixedThreadPool(3);
     try {

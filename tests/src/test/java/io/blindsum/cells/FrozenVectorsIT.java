@@ -7,6 +7,7 @@ import io.blindsum.core.cell.ColumnSpec;
 import io.blindsum.core.cell.Summand;
 import io.blindsum.core.internal.cell.CellEngine;
 import io.blindsum.core.internal.cell.ColumnCipher;
+import io.blindsum.core.internal.cell.RowKey;
 import io.blindsum.core.keys.Keyring;
 import io.blindsum.core.keys.KeyringFile;
 import io.blindsum.core.keys.Passphrase;
@@ -65,7 +66,7 @@ class FrozenVectorsIT {
   void should_open_and_sum_a_frozen_cell(Vector vector) throws IOException {
     ColumnCipher cipher =
         engine.column(ColumnSpec.builder(vector.context(), vector.type()).build());
-    assertThat(HexFormat.of().formatHex(cipher.open(vector.cell()).array()))
+    assertThat(HexFormat.of().formatHex(cipher.open(vector.cell(), RowKey.NONE).array()))
         .isEqualTo(vector.value());
     if (vector.summand().isEmpty()) {
       assertThat(cipher.header(vector.cell()).hasSummand()).isFalse();
@@ -79,7 +80,7 @@ class FrozenVectorsIT {
   void should_still_write_the_same_equality_cell() throws IOException {
     ColumnCipher cipher =
         engine.column(ColumnSpec.builder("shop.orders.email", "text").equality(1).build());
-    assertThat(cipher.seal(UTF_8.encode("ada@example.org"), null).array())
+    assertThat(cipher.seal(UTF_8.encode("ada@example.org"), null, RowKey.NONE).array())
         .isEqualTo(Files.readAllBytes(VECTORS.resolve("equality.cell")));
   }
 
@@ -88,8 +89,9 @@ class FrozenVectorsIT {
     ColumnSpec spec =
         ColumnSpec.builder("shop.orders.total", "varint").summable("paillier", "direct", 0).build();
     try (CellEngine writer = CellEngine.create(open("writer.keyring"))) {
-      ByteBuffer cell = writer.column(spec).seal(ByteBuffer.wrap(new byte[] {7}), Summand.of(7));
-      assertThat(engine.column(spec).open(cell).array()).containsExactly(7);
+      ByteBuffer cell =
+          writer.column(spec).seal(ByteBuffer.wrap(new byte[] {7}), Summand.of(7), RowKey.NONE);
+      assertThat(engine.column(spec).open(cell, RowKey.NONE).array()).containsExactly(7);
       assertThat(ServerSums.of(engine.column(spec), List.of(cell)).integer()).isEqualTo(7);
     }
   }

@@ -8,6 +8,7 @@ import com.datastax.oss.driver.api.core.CqlIdentifier;
 import io.blindsum.core.cell.ColumnSpec;
 import io.blindsum.core.internal.cell.CellEngine;
 import io.blindsum.core.internal.cell.ColumnCipher;
+import io.blindsum.core.internal.cell.RowKey;
 import io.blindsum.core.keys.KeyringFile;
 import io.blindsum.core.keys.Passphrase;
 import io.blindsum.policy.Policy;
@@ -88,10 +89,11 @@ class KeysCommandsIT {
         CellEngine.create(
                 KeyringFile.open(writerFile, Passphrase.wrapper("battery staple".toCharArray())))
             .column(spec);
-    ByteBuffer cell = writer.seal(UTF_8.encode("fragile"), null);
-    assertThat(CellEngine.create(policy.openKeyring()).column(spec).open(cell))
+    RowKey row = RowKey.of(UTF_8.encode("parcel"));
+    ByteBuffer cell = writer.seal(UTF_8.encode("fragile"), null, row);
+    assertThat(CellEngine.create(policy.openKeyring()).column(spec).open(cell, row))
         .isEqualTo(UTF_8.encode("fragile"));
-    assertThatThrownBy(() -> writer.open(cell)).hasMessageContaining("cannot read");
+    assertThatThrownBy(() -> writer.open(cell, row)).hasMessageContaining("cannot read");
   }
 
   @Test

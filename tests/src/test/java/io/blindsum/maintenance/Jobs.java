@@ -29,6 +29,9 @@ final class Jobs implements MaintenanceListener, AutoCloseable {
   Keyring keyring = Keyring.generate();
   Policy policy;
 
+  /** Whether a version was kept for equality columns when it was retired. */
+  boolean narrowed;
+
   private final List<CqlSession> sessions = new ArrayList<>();
 
   /** Sets the policy of the table {@code t}. */
@@ -81,7 +84,7 @@ final class Jobs implements MaintenanceListener, AutoCloseable {
   }
 
   int requireUnused(int version) {
-    return call(job -> job.retire(version, Duration.ZERO, () -> {}));
+    return call(job -> job.retire(version, Duration.ZERO, () -> {}, () -> narrowed = true));
   }
 
   static int now() {

@@ -240,7 +240,7 @@ class MigrateIT {
     assertThatThrownBy(() -> migrate(false, true)).hasMessageContaining("would be lost");
 
     assertThat(migrate(true, true)).isEqualTo(new MigrationReport(1, 0));
-    assertThatThrownBy(() -> jobs.requireUnused(1)).hasMessageContaining(".t.mail");
+    assertThatThrownBy(() -> jobs.requireUnused(1)).hasMessageContaining(".t.a");
     jobs.plain("DROP TABLE $t");
     assertThat(jobs.requireUnused(1)).isEqualTo(1);
     jobs.keyring = jobs.keyring.retire(1);

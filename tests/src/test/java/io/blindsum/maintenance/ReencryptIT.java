@@ -138,11 +138,10 @@ class ReencryptIT {
     assertThat(jobs.problems)
         .hasSize(2)
         .allSatisfy(line -> assertThat(line).startsWith(key + ": ").doesNotContain("bob@"));
-    assertThatThrownBy(() -> jobs.requireUnused(1)).hasMessageContaining("equality column");
-
     jobs.protect("mail { type = text, equality = true, key-version = 2 }");
     assertThat(jobs.verify().damagedRows()).isEqualTo(2);
-    assertThatThrownBy(() -> jobs.requireUnused(1)).hasMessageContaining("t.mail (2 cells)");
+    jobs.requireUnused(1);
+    assertThat(jobs.narrowed).isTrue();
   }
 
   @Test

@@ -116,7 +116,22 @@ class RetireIT extends WorkspaceTestBase {
 
     assertThat(workspace.run("keys", "retire", "1").failure()).contains(".backup.c (1 cells)");
     run(clients.plain, "DROP TABLE backup");
-    assertThat(workspace.run("keys", "retire", "1").failure()).contains(".other.id", "record");
+    assertThat(workspace.run("keys", "retire", "1", "--settle=0").succeeded().err())
+        .contains(".other.id");
+    assertThat(
+            Policy.load(workspace.config()).openKeyring().version(1).orElseThrow().isEqualityOnly())
+        .isTrue();
+    CqlSession stale =
+        clients.client(
+            clients.policy(
+                "tables.\"KS.other\".id { type = text, equality = true }, tables.\"KS.t\".c.type = text"),
+            old);
+    run(stale, "INSERT INTO other (id) VALUES ('a')");
+    assertThat(refusal(() -> stale.execute(INSERT, 2, "b"))).contains("version 1 retired");
+
+    run(clients.plain, "DROP TABLE other");
+    workspace.run("keys", "retire", "1", "--settle=0").succeeded();
+    assertThat(Policy.load(workspace.config()).openKeyring().version(1)).isEmpty();
   }
 
   @Test

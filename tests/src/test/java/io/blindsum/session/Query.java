@@ -7,6 +7,7 @@ import com.datastax.oss.driver.api.core.cql.BatchableStatement;
 import com.datastax.oss.driver.api.core.cql.BoundStatement;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.datastax.oss.driver.api.core.cql.SimpleStatementBuilder;
+import com.datastax.oss.driver.api.core.data.ByteUtils;
 import com.datastax.oss.driver.api.core.type.DataType;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -22,7 +23,7 @@ final class Query {
     PREPARED_NAMED
   }
 
-  private record Value(DataType type, ByteBuffer bytes, boolean unset) {}
+  private record Value(DataType type, ByteBuffer bytes, boolean unset, boolean exact) {}
 
   private final Binding binding;
   private final List<Value> values = new ArrayList<>();
@@ -41,12 +42,23 @@ final class Query {
   Query add(DataType type, ByteBuffer bytes) {
     return binding == Binding.LITERALS
         ? add(RandomValues.literal(type, bytes))
-        : addMarker(new Value(type, bytes, false));
+        : addMarker(new Value(type, bytes, false, false));
+  }
+
+  /** Adds a value whose very bytes must arrive, where a codec or a literal would respell them. */
+  Query addExact(DataType type, ByteBuffer bytes) {
+    if (hasMarkers()) {
+      return addMarker(new Value(type, bytes, false, true));
+    }
+    boolean respelt = !RandomValues.encode(type, RandomValues.decode(type, bytes)).equals(bytes);
+    return respelt && RandomValues.SCALAR_TYPES.contains(type.asCql(false, false))
+        ? add("blobAs" + type.asCql(false, false) + "(" + ByteUtils.toHexString(bytes) + ")")
+        : add(type, bytes);
   }
 
   /** Adds a marker that is left unset if the statement is prepared, and null otherwise. */
   Query addUnset(DataType type) {
-    return isPrepared() ? addMarker(new Value(type, null, true)) : add(type, null);
+    return isPrepared() ? addMarker(new Value(type, null, true, false)) : add(type, null);
   }
 
   boolean hasMarkers() {
@@ -58,7 +70,9 @@ final class Query {
     if (!isPrepared()) {
       SimpleStatementBuilder simple = SimpleStatement.builder(text.toString());
       for (int i = 0; i < values.size(); i++) {
-        Object value = RandomValues.decode(values.get(i).type(), values.get(i).bytes());
+        Value given = values.get(i);
+        Object value =
+            given.exact() ? given.bytes() : RandomValues.decode(given.type(), given.bytes());
         simple =
             binding == Binding.NAMED
                 ? simple.addNamedValue("v" + i, value)
@@ -72,7 +86,10 @@ final class Query {
         int index = binding == Binding.PREPARED ? i : bound.firstIndexOf("v" + i);
         DataType type = bound.getType(index);
         Object value = RandomValues.decode(type, values.get(i).bytes());
-        bound = bound.set(index, value, bound.codecRegistry().<Object>codecFor(type));
+        bound =
+            values.get(i).exact()
+                ? bound.setBytesUnsafe(index, values.get(i).bytes())
+                : bound.set(index, value, bound.codecRegistry().<Object>codecFor(type));
       }
     }
     return bound;

@@ -116,6 +116,7 @@ public final class SharedNode {
   private static InetSocketAddress start() {
     return patientNode()
         .heapMegabytes(2048)
+        .setting("dynamic_data_masking_enabled", "true")
         .jvmOption("-Dcassandra.test.flush_local_schema_changes=false")
         .jvmOption("-Dcassandra.unsafesystem=true")
         .start()

@@ -6,6 +6,7 @@ import io.blindsum.core.cell.ColumnSpec;
 import io.blindsum.core.internal.cell.CellEngine;
 import io.blindsum.core.keys.Keyring;
 import io.blindsum.internal.codec.ColumnCiphers;
+import io.blindsum.internal.codec.RowCodec;
 import io.blindsum.internal.plan.Catalog;
 import io.blindsum.internal.plan.ColumnRecord;
 import io.blindsum.internal.plan.ExpectedTable;
@@ -15,11 +16,10 @@ import io.blindsum.internal.plan.Schema;
 import io.blindsum.internal.value.CqlTypes;
 import io.blindsum.policy.ColumnPolicy;
 import io.blindsum.policy.TablePolicy;
-import java.nio.ByteBuffer;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /**
  * Finds the type or the context under which a cell opens, so that a refusal can give the line that
@@ -29,7 +29,7 @@ record BindingSearch(
     ExpectedTable table, ProtectedColumn column, Catalog catalog, Keyring keyring) {
 
   /** Both sides of the mismatch and the way out, or empty if the cell opens under no guess. */
-  Optional<String> explain(ByteBuffer cell) {
+  Optional<String> explain(CellSample.Sampled cell) {
     String type = column.spec().cqlType();
     String context = column.spec().context();
     try (CellEngine engine = CellEngine.create(keyring)) {
@@ -81,13 +81,23 @@ record BindingSearch(
     return other.comment().record().map(record -> record.columns().get(column.name()));
   }
 
-  private boolean opens(CellEngine engine, String context, String type, ByteBuffer cell) {
+  private boolean opens(CellEngine engine, String context, String type, CellSample.Sampled cell) {
     try {
       ColumnSpec spec = ColumnSpec.builder(context, type).build();
       ProtectedColumn guess =
           new ProtectedColumn(
-              column.label(), column.name(), column.type(), column.policy(), spec, false);
-      return new ColumnCiphers(engine, false).codec(Stream.of(guess)).open(0, cell) != null;
+                  column.label(),
+                  column.name(),
+                  column.type(),
+                  column.policy(),
+                  spec,
+                  false,
+                  List.of())
+              .asStored(cell.value(), table.schema());
+      return new ColumnCiphers(engine, false)
+              .cellCodec()
+              .open(guess, cell.value(), RowCodec.StoredKey.of(cell.key()))
+          != null;
     } catch (BlindsumException wrongGuess) {
       return false;
     }

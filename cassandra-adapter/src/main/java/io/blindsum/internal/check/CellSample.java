@@ -15,12 +15,15 @@ import io.blindsum.internal.cql.QualifiedName;
 import io.blindsum.internal.value.ByteRow;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A few of the values in a table's blob columns.
@@ -28,11 +31,14 @@ import java.util.stream.Collectors;
  * @param values distinct values for each column, of which there may be none
  * @param wholeTable whether a column with no value here has none at all
  */
-record CellSample(Map<CqlIdentifier, Set<ByteBuffer>> values, boolean wholeTable) {
+record CellSample(Map<CqlIdentifier, Set<Sampled>> values, boolean wholeTable) {
+  /** A value, and the key of its row or, for a static column, of its partition. */
+  record Sampled(ByteBuffer value, List<@Nullable ByteBuffer> key) {}
+
   private static final int ENOUGH_VALUES = 8;
   private static final int ENOUGH_BYTES = 1 << 20;
   private static final int LARGEST_PAGE = 256;
-  private static final Duration TIMEOUT = Duration.ofSeconds(15);
+  static final Duration TIMEOUT = Duration.ofSeconds(15);
 
   /** How many rows a sample reads at most, in search of a sparse column's values. */
   static final long USUAL_ROWS = 1000;
@@ -52,7 +58,20 @@ record CellSample(Map<CqlIdentifier, Set<ByteBuffer>> values, boolean wholeTable
       List<CqlIdentifier> columns,
       ConsistencyLevel consistency,
       long mostRows) {
-    Map<CqlIdentifier, Set<ByteBuffer>> values = new LinkedHashMap<>();
+    return read(backend, table, columns, Map.of(), consistency, mostRows);
+  }
+
+  /** The same, with the values that these columns of the key have beside each column's. */
+  static CellSample read(
+      Backend backend,
+      QualifiedName table,
+      List<CqlIdentifier> columns,
+      Map<CqlIdentifier, List<CqlIdentifier>> keys,
+      ConsistencyLevel consistency,
+      long mostRows) {
+    List<CqlIdentifier> key =
+        keys.values().stream().max(Comparator.comparingInt(List::size)).orElse(List.of());
+    Map<CqlIdentifier, Set<Sampled>> values = new LinkedHashMap<>();
     columns.forEach(column -> values.put(column, new LinkedHashSet<>()));
     List<CqlIdentifier> wanted = columns;
     ByteBuffer position = null;
@@ -63,17 +82,26 @@ record CellSample(Map<CqlIdentifier, Set<ByteBuffer>> values, boolean wholeTable
       attributes.pagingState = position;
       attributes.timeout = TIMEOUT;
       attributes.idempotent = true;
-      String text = "SELECT " + CqlNames.list(wanted, "%s", ", ") + " FROM " + table;
+      String text =
+          "SELECT "
+              + CqlNames.list(wanted, "%s", ", ")
+              + CqlNames.list(key, ", %s", "")
+              + " FROM "
+              + table;
       Page page =
           execute(backend, new Query.TextQuery(text, new ByteRow(), attributes), consistency);
       position = page.pagingState();
       rows += page.rows().size();
       for (ByteRow row : page.rows()) {
         for (int i = 0; i < wanted.size(); i++) {
-          Set<ByteBuffer> found = requireNonNull(values.get(wanted.get(i)));
+          Set<Sampled> found = requireNonNull(values.get(wanted.get(i)));
           ByteBuffer value = row.get(i);
           if (value != null && !isEnough(found)) {
-            found.add(value);
+            int keySize = keys.getOrDefault(wanted.get(i), List.of()).size();
+            found.add(
+                new Sampled(
+                    value,
+                    new ArrayList<>(row.asList().subList(wanted.size(), wanted.size() + keySize))));
           }
         }
       }
@@ -86,7 +114,7 @@ record CellSample(Map<CqlIdentifier, Set<ByteBuffer>> values, boolean wholeTable
           wanted.stream()
               .filter(
                   column -> {
-                    Set<ByteBuffer> found = requireNonNull(values.get(column));
+                    Set<Sampled> found = requireNonNull(values.get(column));
                     return far ? found.size() < 2 : !isEnough(found);
                   })
               .toList();
@@ -106,10 +134,10 @@ record CellSample(Map<CqlIdentifier, Set<ByteBuffer>> values, boolean wholeTable
   }
 
   /** One value is never enough, since it may be damaged. */
-  private static boolean isEnough(Set<ByteBuffer> values) {
+  private static boolean isEnough(Set<Sampled> values) {
     return values.size() >= ENOUGH_VALUES
         || (values.size() > 1
-            && values.stream().mapToLong(ByteBuffer::remaining).sum() >= ENOUGH_BYTES);
+            && values.stream().mapToLong(each -> each.value().remaining()).sum() >= ENOUGH_BYTES);
   }
 
   /** Whether reading on could find a second value of a column that has shown one. */
@@ -117,19 +145,21 @@ record CellSample(Map<CqlIdentifier, Set<ByteBuffer>> values, boolean wholeTable
     return !wholeTable && values.values().stream().anyMatch(found -> found.size() == 1);
   }
 
-  Set<ByteBuffer> of(CqlIdentifier column) {
+  Set<Sampled> of(CqlIdentifier column) {
     return values.getOrDefault(column, Set.of());
   }
 
   /** The headers of those of a column's values that look like cells of a keyring. */
   List<CellHeader> headers(CqlIdentifier column, String keyringId) {
-    return of(column).stream().flatMap(value -> CellHeaders.of(value, keyringId).stream()).toList();
+    return of(column).stream()
+        .flatMap(each -> CellHeaders.of(each.value(), keyringId).stream())
+        .toList();
   }
 
   /** The ids of the keyrings whose cells are in a column. The empty id stands for other values. */
   Set<String> keyringsIn(CqlIdentifier column) {
     return of(column).stream()
-        .map(value -> CellHeaders.of(value).map(CellHeaders::keyringOf).orElse(""))
+        .map(each -> CellHeaders.of(each.value()).map(CellHeaders::keyringOf).orElse(""))
         .collect(Collectors.toSet());
   }
 }

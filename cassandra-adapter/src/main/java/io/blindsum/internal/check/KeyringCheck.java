@@ -4,14 +4,18 @@ import static java.util.stream.Collectors.joining;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import io.blindsum.core.BlindsumException;
+import io.blindsum.core.cell.CellHeader;
+import io.blindsum.core.keys.KeyVersion;
 import io.blindsum.core.keys.Keyring;
 import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.policy.ColumnPolicy;
 import io.blindsum.policy.Policy;
 import io.blindsum.policy.TablePolicy;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Compares a policy with a keyring. It needs no server. */
 public final class KeyringCheck {
@@ -50,6 +54,28 @@ public final class KeyringCheck {
       }
     }
     return found;
+  }
+
+  /** Says so if cells that are bound to no row are still written, or still open. */
+  public static Optional<String> formatNote(Keyring keyring) {
+    for (KeyVersion version :
+        keyring.versions().stream()
+            .sorted(Comparator.comparing(each -> each.number() != keyring.activeVersion()))
+            .toList()) {
+      if (version.cellFormat() == CellHeader.UNBOUND && !version.isEqualityOnly()) {
+        return Optional.of(
+            version.number() != keyring.activeVersion()
+                ? "Key version %1$d is on format 1, and its cells open in any row. Run `blindsum reencrypt`, and then `blindsum keys retire %1$d`."
+                    .formatted(version.number())
+                : "The active key version, %d, is still on format 1, whose cells are not bound to their rows. %s"
+                    .formatted(
+                        version.number(),
+                        keyring.isWriter()
+                            ? "Export this keyring anew after a rotation."
+                            : "Upgrade every client, and then rotate, activate, reencrypt and retire."));
+      }
+    }
+    return Optional.empty();
   }
 
   static String versions(Keyring keyring) {

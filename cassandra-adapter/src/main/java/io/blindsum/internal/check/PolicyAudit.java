@@ -61,6 +61,7 @@ public final class PolicyAudit {
             ? policy.tables()
             : policy.table(only.keyspace(), only.table()).stream().toList();
     mismatches.addAll(KeyringCheck.mismatches(policy, inspector.engine.keyring(), entries));
+    KeyringCheck.formatNote(inspector.engine.keyring()).ifPresent(notes::add);
     for (QualifiedName table : only == null ? listedTables() : List.of(only)) {
       tables.add(table.toString());
       Optional<TablePolicy> rules = policy.table(table.keyspace(), table.table());
@@ -139,6 +140,7 @@ public final class PolicyAudit {
       }
     }
     ColumnListCheck.mismatches(table).forEach(mismatch -> mismatches.add(mismatch.message()));
+    inspector.maskedKeys(table).forEach(mismatch -> mismatches.add(mismatch.message()));
     Keyring keyring = inspector.engine.keyring();
     boolean keyringFits =
         KeyringCheck.mismatches(policy, keyring, table.rules().stream().toList()).isEmpty();

@@ -7,6 +7,7 @@ import io.blindsum.core.BlindsumException;
 import io.blindsum.core.cell.CellHeader;
 import io.blindsum.core.keys.Keyring;
 import io.blindsum.internal.codec.ColumnCiphers;
+import io.blindsum.internal.codec.RowCodec;
 import io.blindsum.internal.plan.Catalog;
 import io.blindsum.internal.plan.ExpectedTable;
 import io.blindsum.internal.plan.Mismatch;
@@ -23,7 +24,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** Compares a table's sampled cells with what a client expects of them. */
 record SampleCheck(ExpectedTable table, CellSample sample, ColumnCiphers ciphers, Catalog catalog) {
@@ -51,10 +51,10 @@ record SampleCheck(ExpectedTable table, CellSample sample, ColumnCiphers ciphers
     List<Mismatch> mismatches = clearColumns(table, sample, ciphers.engine.keyring().id());
     Set<CqlIdentifier> confirmed = new HashSet<>();
     for (ProtectedColumn column : table.encrypted().values()) {
-      Map<Verdict, ByteBuffer> examples = new EnumMap<>(Verdict.class);
+      Map<Verdict, CellSample.Sampled> examples = new EnumMap<>(Verdict.class);
       sample.of(column.name()).forEach(cell -> examples.putIfAbsent(judge(column, cell), cell));
       boolean onlyFailures = examples.keySet().equals(Set.of(Verdict.FAILS));
-      ByteBuffer witness = examples.get(onlyFailures ? Verdict.FAILS : Verdict.DISAGREES);
+      CellSample.Sampled witness = examples.get(onlyFailures ? Verdict.FAILS : Verdict.DISAGREES);
       if (witness != null) {
         mismatches.add(new Mismatch(table.label(column.name()) + ": " + explain(column, witness)));
       } else if (examples.isEmpty() ? sample.wholeTable() : examples.containsKey(Verdict.AGREES)) {
@@ -87,8 +87,8 @@ record SampleCheck(ExpectedTable table, CellSample sample, ColumnCiphers ciphers
     return found;
   }
 
-  private Verdict judge(ProtectedColumn column, ByteBuffer cell) {
-    CellHeader header = CellHeaders.of(cell, ciphers.engine.keyring().id()).orElse(null);
+  private Verdict judge(ProtectedColumn column, CellSample.Sampled cell) {
+    CellHeader header = CellHeaders.of(cell.value(), ciphers.engine.keyring().id()).orElse(null);
     if (header == null) {
       return Verdict.FAILS;
     }
@@ -100,9 +100,12 @@ record SampleCheck(ExpectedTable table, CellSample sample, ColumnCiphers ciphers
   }
 
   /** Trying also makes the engine reload its keyring, if the cell's version is a newer one. */
-  private Optional<String> failureToOpen(ProtectedColumn column, ByteBuffer cell) {
+  private Optional<String> failureToOpen(ProtectedColumn column, CellSample.Sampled cell) {
     try {
-      ByteBuffer value = requireNonNull(ciphers.codec(Stream.of(column)).open(0, cell));
+      ProtectedColumn stored = column.asStored(cell.value(), table.schema());
+      ByteBuffer value =
+          requireNonNull(
+              ciphers.cellCodec().open(stored, cell.value(), RowCodec.StoredKey.of(cell.key())));
       if (!CqlTypes.userTypes(column.type()).isEmpty()) {
         Values.canonical(column.type(), value); // A cell is bound to a user type's name alone.
       }
@@ -121,9 +124,9 @@ record SampleCheck(ExpectedTable table, CellSample sample, ColumnCiphers ciphers
     return header.kind() == CellHeader.EQUALITY ? header.keyVersion() : 0;
   }
 
-  private String explain(ProtectedColumn column, ByteBuffer cell) {
+  private String explain(ProtectedColumn column, CellSample.Sampled cell) {
     String verify = "`blindsum verify --table " + table.applicationName() + "`";
-    CellHeader header = CellHeaders.of(cell).orElse(null);
+    CellHeader header = CellHeaders.of(cell.value()).orElse(null);
     if (header == null) {
       return "the table's values are no cells, but this client's policy encrypts the column. Encrypt"
           + " plain values with `blindsum migrate`, or list damaged rows with "

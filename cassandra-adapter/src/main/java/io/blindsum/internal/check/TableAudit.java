@@ -83,8 +83,7 @@ record TableAudit(
         old != null && old.keyringId().equals(record.keyringId())
             ? old
             : inspector.catalog().inheritRetired(record);
-    return record.withRetired(
-        marked.retired().stream().filter(version -> !disproved.contains(version)).toList());
+    return record.withMarksOf(marked.withoutMarks(disproved));
   }
 
   /** A version was not retired if it is the newest that a column's cells have. */

@@ -6,19 +6,25 @@ import com.datastax.oss.driver.api.core.AllNodesFailedException;
 import com.datastax.oss.driver.api.core.ConsistencyLevel;
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.DriverException;
+import com.datastax.oss.driver.api.core.servererrors.InvalidQueryException;
 import com.datastax.oss.driver.api.core.servererrors.QueryExecutionException;
 import com.datastax.oss.driver.api.core.servererrors.ReadFailureException;
 import com.datastax.oss.driver.api.core.servererrors.UnauthorizedException;
+import com.datastax.oss.driver.api.core.type.codec.TypeCodecs;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.core.internal.cell.CellEngine;
+import io.blindsum.internal.backend.Attributes;
 import io.blindsum.internal.backend.Backend;
 import io.blindsum.internal.codec.ColumnCiphers;
+import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.internal.cql.QualifiedName;
 import io.blindsum.internal.plan.Catalog;
 import io.blindsum.internal.plan.ColumnListCheck;
 import io.blindsum.internal.plan.ExpectedTable;
 import io.blindsum.internal.plan.Mismatch;
+import io.blindsum.internal.plan.MismatchAdvice;
 import io.blindsum.internal.plan.RecordCheck;
+import io.blindsum.internal.plan.Schema;
 import io.blindsum.policy.Policy;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +33,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -82,8 +89,14 @@ public final class TableInspector {
   }
 
   SampleCheck.Findings sample(ExpectedTable table, ConsistencyLevel consistency, long mostRows) {
+    Schema.Table schema = table.schema();
+    // A column of the key has equality, and each of its cells is sampled once.
+    Map<CqlIdentifier, List<CqlIdentifier>> keys =
+        table.encrypted().keySet().stream()
+            .filter(name -> !schema.primaryKey().contains(name))
+            .collect(toMap(name -> name, schema::keyOf));
     CellSample sample =
-        CellSample.read(backend, table.name(), table.sampledColumns(), consistency, mostRows);
+        CellSample.read(backend, table.name(), table.sampledColumns(), keys, consistency, mostRows);
     return new SampleCheck(table, sample, ciphers, catalog()).run();
   }
 
@@ -115,6 +128,43 @@ public final class TableInspector {
   }
 
   /**
+   * A mismatch for each column of the key that has a mask, if cells are bound to it. The driver's
+   * metadata has no masks, so this asks the server.
+   */
+  public List<Mismatch> maskedKeys(ExpectedTable table) {
+    if (!table.hasBoundCells()) {
+      return List.of();
+    }
+    QualifiedName name = table.name();
+    String text =
+        "SELECT column_name FROM system_schema.column_masks WHERE keyspace_name = %s AND table_name = %s"
+            .formatted(
+                CqlNames.quote(name.keyspace().asInternal()),
+                CqlNames.quote(name.table().asInternal()));
+    Supplier<Attributes> local =
+        () -> {
+          Attributes attributes = backend.newAttributes();
+          attributes.consistency = ConsistencyLevel.LOCAL_ONE;
+          attributes.timeout = CellSample.TIMEOUT;
+          attributes.idempotent = true;
+          return attributes;
+        };
+    try {
+      return backend
+          .rows(text, local)
+          .map(row -> CqlIdentifier.fromInternal(row.get(0, TypeCodecs.TEXT)))
+          .filter(table.schema().primaryKey()::contains)
+          .map(
+              column ->
+                  new Mismatch(
+                      MismatchAdvice.maskedKey(table.applicationName().toString(), column)))
+          .toList();
+    } catch (InvalidQueryException beforeCassandra5) {
+      return List.of();
+    }
+  }
+
+  /**
    * Checks a table as a session would before it wrote these columns.
    *
    * @throws BlindsumException with the first mismatch
@@ -123,6 +173,7 @@ public final class TableInspector {
     requireNone(RecordCheck.mismatches(table, engine.keyring().id()), written);
     requireNone(ColumnListCheck.mismatches(table), written);
     RecordCheck.requireNotRetired(table, written, engine.keyring());
+    requireNone(maskedKeys(table), written);
     requireNone(sampleForStatements(table), written);
   }
 

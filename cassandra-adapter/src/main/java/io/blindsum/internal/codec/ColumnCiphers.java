@@ -2,10 +2,12 @@ package io.blindsum.internal.codec;
 
 import io.blindsum.core.internal.cell.CellEngine;
 import io.blindsum.core.internal.cell.ColumnCipher;
-import io.blindsum.internal.plan.CellPlacement;
 import io.blindsum.internal.plan.Parameter;
 import io.blindsum.internal.plan.ProtectedColumn;
 import io.blindsum.internal.plan.Template;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
@@ -35,21 +37,33 @@ public final class ColumnCiphers {
 
   /** The codec of a template's values. */
   public RowCodec codec(Template template) {
-    return new RowCodec(
-        this,
-        template.parameters().stream()
-            .map(
-                each ->
-                    each instanceof Parameter.Sealed sealed ? sealed.placement() : RowCodec.PLAIN)
-            .toList());
+    List<Parameter> parameters = template.parameters();
+    Map<Parameter, Integer> positions = new IdentityHashMap<>();
+    for (int i = 0; i < parameters.size(); i++) {
+      positions.put(parameters.get(i), i);
+    }
+    List<RowCodec.Field> fields = new ArrayList<>();
+    for (Parameter parameter : parameters) {
+      if (parameter instanceof Parameter.Sealed sealed) {
+        fields.add(
+            new RowCodec.Field(
+                sealed.placement(), sealed.key().stream().map(positions::get).toList()));
+      } else if (parameter instanceof Parameter.Candidate candidate) {
+        fields.add(new RowCodec.Field(candidate.placement(), List.of()));
+      } else {
+        fields.add(RowCodec.PLAIN);
+      }
+    }
+    return new RowCodec(this, fields);
   }
 
-  /** The codec of rows that have these columns. A null stands for a plain one. */
-  public RowCodec codec(Stream<@Nullable ProtectedColumn> columns) {
-    return new RowCodec(
-        this,
-        columns
-            .map(column -> column == null ? RowCodec.PLAIN : new CellPlacement.Cell(column))
-            .toList());
+  /** The codec of rows that have a table's key, or its first columns. A null is a plain one. */
+  public RowCodec keyCodec(Stream<@Nullable ProtectedColumn> columns) {
+    return new RowCodec(this, columns.map(column -> RowCodec.Field.of(column, List.of())).toList());
+  }
+
+  /** A codec for cells that come one at a time, each with its key. */
+  public RowCodec cellCodec() {
+    return new RowCodec(this, List.of());
   }
 }

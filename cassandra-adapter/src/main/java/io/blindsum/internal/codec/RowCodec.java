@@ -1,14 +1,16 @@
 package io.blindsum.internal.codec;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import com.datastax.oss.driver.api.core.type.DataType;
 import com.datastax.oss.driver.api.core.type.DataTypes;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.core.cell.Summand;
 import io.blindsum.core.internal.cell.ColumnCipher;
+import io.blindsum.core.internal.cell.RowKey;
+import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.internal.plan.CellPlacement;
+import io.blindsum.internal.plan.KeyColumn;
 import io.blindsum.internal.plan.ProtectedColumn;
 import io.blindsum.internal.plan.Refusal;
 import io.blindsum.internal.value.ByteRow;
@@ -19,18 +21,21 @@ import io.blindsum.internal.value.Values;
 import io.blindsum.policy.ColumnPolicy;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Seals and opens all cells in rows of one shape: a statement's values, a result's rows or a
- * table's. It is the only way between a value and its cell. Thread-safe.
+ * table's. It is the only way between a value and its cell, and binds each to its row's key.
+ * Thread-safe.
  *
  * <p>Sealing throws a {@link BlindsumException} for a value that its column cannot hold, and
  * opening an {@link InvalidResultException} for a cell that is not authentic. Both name the column.
  */
 public final class RowCodec {
-  static final CellPlacement PLAIN = new CellPlacement.NoCell(DataTypes.BLOB);
+  /** A value with no cell in it. */
+  public static final Field PLAIN = new Field(new CellPlacement.NoCell(DataTypes.BLOB), List.of());
 
   /** What can be opened on an I/O thread in well under a millisecond. */
   private static final int QUICK_CELLS = 128;
@@ -39,14 +44,41 @@ public final class RowCodec {
 
   private final ColumnCiphers ciphers;
   private final CellPlacement[] placements;
+  private final int[][] keys;
   private final boolean slow;
 
-  /** Takes where the cells are in each value of a row. */
-  public RowCodec(ColumnCiphers ciphers, List<CellPlacement> placements) {
+  /**
+   * One value of a row.
+   *
+   * @param key the positions in the same row of the key that its cell is bound to
+   */
+  public record Field(CellPlacement placement, List<Integer> key) {
+    /** A whole cell of a column, or a plain value if there is no column. */
+    public static Field of(@Nullable ProtectedColumn column, List<Integer> key) {
+      return column == null ? PLAIN : new Field(new CellPlacement.Cell(column), key);
+    }
+  }
+
+  /** A row's key, as the server holds it. */
+  @FunctionalInterface
+  public interface StoredKey {
+    /** The value of the primary key's column with this index, or null if it is not known. */
+    @Nullable ByteBuffer part(int index);
+
+    static StoredKey of(List<? extends @Nullable ByteBuffer> parts) {
+      return index -> index < parts.size() ? parts.get(index) : null;
+    }
+  }
+
+  public RowCodec(ColumnCiphers ciphers, List<Field> fields) {
     this.ciphers = ciphers;
-    this.placements = placements.toArray(CellPlacement[]::new);
+    this.placements = fields.stream().map(Field::placement).toArray(CellPlacement[]::new);
+    this.keys =
+        fields.stream()
+            .map(field -> field.key().stream().mapToInt(Integer::intValue).toArray())
+            .toArray(int[][]::new);
     this.slow =
-        placements.stream()
+        Arrays.stream(placements)
             .flatMap(each -> each.columns().stream())
             .anyMatch(column -> ciphers.of(column).isSlow());
   }
@@ -81,57 +113,65 @@ public final class RowCodec {
 
   /** Replaces the values of a row, or of its first columns, with what the server stores. */
   public ByteRow seal(ByteRow row) {
-    for (int i = 0; i < row.size(); i++) {
-      row.set(i, seal(i, row.get(i)));
+    return seal(row, 0, row.size());
+  }
+
+  /** The same for a stretch of a row that has its own key in it. */
+  public ByteRow seal(ByteRow row, int from, int to) {
+    // An encrypted key is bound as its cell, so that is made first.
+    for (int i = from; i < to; i++) {
+      if (keys[i].length == 0) {
+        row.set(i, seal(i, row));
+      }
+    }
+    for (int i = from; i < to; i++) {
+      if (keys[i].length != 0) {
+        row.set(i, seal(i, row));
+      }
     }
     return row;
   }
 
-  /** What the server stores for one value of a row. It is null where a plain column would be. */
-  public @Nullable ByteBuffer seal(int position, @Nullable ByteBuffer value) {
+  private @Nullable ByteBuffer seal(int position, ByteRow row) {
     CellPlacement placement = placements[position];
+    ByteBuffer value = row.get(position);
     if (placement instanceof CellPlacement.JsonInsert insert) {
-      return JsonCells.seal(insert.table(), value, this::sealCell);
+      return JsonCells.seal(insert.table(), value, this);
+    } else if (placement instanceof CellPlacement.NoCell || ByteRow.isUnset(value)) {
+      return value;
+    } else if (placement instanceof CellPlacement.Cell cell) {
+      return seal(cell.column(), value, keyIn(row, position));
     }
     try {
-      return ByteRow.isUnset(value) ? value : seal(placement, value);
+      return sealCandidates(placement, value);
     } catch (InvalidValueException e) {
       throw Refusal.invalidValue(placement.columns().get(0).label(), e);
     }
   }
 
-  /** Replaces what the server stores in a row, or in its first columns, with the values. */
-  public ByteRow open(ByteRow row) {
-    for (int i = 0; i < row.size(); i++) {
-      row.set(i, open(i, row.get(i)));
-    }
-    return row;
-  }
-
-  /** One value of a row. */
-  public @Nullable ByteBuffer open(int position, @Nullable ByteBuffer stored) {
-    return open(placements[position], stored);
-  }
-
-  private @Nullable ByteBuffer seal(CellPlacement placement, @Nullable ByteBuffer value) {
+  /** The operand of a test for equal values, whose cells are bound to no row. */
+  private @Nullable ByteBuffer sealCandidates(CellPlacement placement, @Nullable ByteBuffer value) {
     if (value == null || placement instanceof CellPlacement.NoCell) {
       return value;
     } else if (placement instanceof CellPlacement.Cell cell) {
-      return sealCell(cell.column(), value);
+      return seal(cell.column(), value, index -> null);
     }
     List<@Nullable ByteBuffer> sealed = new ArrayList<>();
     if (placement instanceof CellPlacement.CellList list) {
-      Values.elements(list.type(), value).forEach(each -> sealed.add(seal(list.each(), each)));
+      Values.elements(list.type(), value)
+          .forEach(each -> sealed.add(sealCandidates(list.each(), each)));
       return Values.pack(sealed);
     }
     List<CellPlacement> parts = ((CellPlacement.CellTuple) placement).parts();
     for (ByteBuffer field : Values.fields(placement.type(), value)) {
-      sealed.add(seal(parts.get(sealed.size()), field));
+      sealed.add(sealCandidates(parts.get(sealed.size()), field));
     }
     return Values.packFields(sealed);
   }
 
-  private @Nullable ByteBuffer sealCell(ProtectedColumn column, @Nullable ByteBuffer value) {
+  /** The cell for a value in the row with this key. It is null where a plain column would be. */
+  public @Nullable ByteBuffer seal(
+      ProtectedColumn column, @Nullable ByteBuffer value, StoredKey key) {
     long start = ciphers.sealing.start();
     DataType type = column.type();
     ColumnPolicy policy = column.policy();
@@ -151,34 +191,76 @@ public final class RowCodec {
     } catch (InvalidValueException e) {
       throw Refusal.invalidValue(column.label(), e);
     }
-    ByteBuffer cell = ciphers.of(column).seal(stored, summand);
+    ByteBuffer cell = ciphers.of(column).seal(stored, summand, rowKey(column, key));
     ciphers.sealing.stop(start);
     return cell;
   }
 
-  private @Nullable ByteBuffer open(CellPlacement placement, @Nullable ByteBuffer stored) {
+  /** Replaces what the server stores in a row, or in its first columns, with the values. */
+  public ByteRow open(ByteRow row) {
+    // An encrypted key is opened last, since the other cells are bound to its cell.
+    for (int i = 0; i < row.size(); i++) {
+      if (keys[i].length != 0) {
+        row.set(i, open(i, row));
+      }
+    }
+    for (int i = 0; i < row.size(); i++) {
+      if (keys[i].length == 0) {
+        row.set(i, open(i, row));
+      }
+    }
+    return row;
+  }
+
+  /** One value of a row that is as the server stores it. */
+  public @Nullable ByteBuffer open(int position, ByteRow row) {
+    CellPlacement placement = placements[position];
+    ByteBuffer stored = row.get(position);
     if (placement instanceof CellPlacement.Cell cell) {
-      return openCell(cell.column(), stored);
+      return open(cell.column(), stored, keyIn(row, position));
     } else if (placement instanceof CellPlacement.JsonCell cell) {
-      return UTF_8.encode(Json.toJson(cell.column().type(), openCell(cell.column(), stored)));
-    } else if (placement instanceof CellPlacement.JsonRow row) {
-      return JsonCells.open(row.members(), requireNonNull(stored), this::open);
+      return UTF_8.encode(
+          Json.toJson(cell.column().type(), open(cell.column(), stored, keyIn(row, position))));
     }
     return stored;
   }
 
+  /** The value of a cell that stands in the row with this key. */
   @SuppressWarnings("UnusedException") // the message says it all
-  private @Nullable ByteBuffer openCell(ProtectedColumn column, @Nullable ByteBuffer cell) {
+  public @Nullable ByteBuffer open(
+      ProtectedColumn column, @Nullable ByteBuffer cell, StoredKey key) {
     if (cell == null) {
       return null;
     }
     long start = ciphers.opening.start();
     try {
-      ByteBuffer value = ciphers.of(column).open(cell);
+      ByteBuffer value = ciphers.of(column).open(cell, rowKey(column, key));
       ciphers.opening.stop(start);
       return value;
     } catch (BlindsumException e) {
       throw new InvalidResultException(String.valueOf(e.getMessage()));
     }
+  }
+
+  private StoredKey keyIn(ByteRow row, int position) {
+    int[] key = keys[position];
+    return index -> index < key.length ? row.get(key[index]) : null;
+  }
+
+  private static RowKey rowKey(ProtectedColumn column, StoredKey key) {
+    List<KeyColumn> columns = column.key();
+    if (columns.isEmpty()) {
+      return RowKey.NONE;
+    }
+    ByteBuffer[] parts = new ByteBuffer[columns.size()];
+    for (int i = 0; i < parts.length; i++) {
+      try {
+        parts[i] = columns.get(i).boundForm(key.part(i));
+      } catch (InvalidValueException e) {
+        throw Refusal.invalidValue(
+            CqlNames.cql(columns.get(i).name()) + ", which " + column.label() + " is bound to", e);
+      }
+    }
+    return RowKey.of(parts);
   }
 }

@@ -17,10 +17,14 @@ public sealed interface Command {
     boolean conditional();
   }
 
-  /** SELECT. It has no selectors where the text has {@code *}. */
+  /**
+   * SELECT. It has no selectors where the text has {@code *}.
+   *
+   * @param jsonWord where the word JSON stands, if it does
+   */
   record Select(
       TableName table,
-      boolean json,
+      @Nullable Span jsonWord,
       boolean distinct,
       List<Selector> selectors,
       List<Relation> where,
@@ -29,7 +33,11 @@ public sealed interface Command {
       @Nullable Term perPartitionLimit,
       @Nullable Term limit,
       boolean allowFiltering)
-      implements OnTable {}
+      implements OnTable {
+    public boolean json() {
+      return jsonWord != null;
+    }
+  }
 
   /** One result column of a SELECT. */
   record Selector(Span span, Term term, @Nullable CqlIdentifier alias) {}
@@ -102,12 +110,14 @@ public sealed interface Command {
    * ALTER TABLE.
    *
    * @param changed the columns given a new type or a mask, and both names of each renamed one
+   * @param masked the column that it gives a mask, if it does
    * @param comment null unless the statement sets it
    */
   record AlterTable(
       TableName table,
       List<ColumnDeclaration> added,
       List<CqlIdentifier> changed,
+      @Nullable CqlIdentifier masked,
       @Nullable Comment comment)
       implements OnTable {}
 

@@ -85,7 +85,9 @@ final class CommandReader {
   private Command select(CqlGrammar.SelectContext select) {
     return new Command.Select(
         table(select.qualifiedName()),
-        select.JSON() != null,
+        select.JSON() == null
+            ? null
+            : tokens.span(select.JSON().getSymbol(), select.JSON().getSymbol()),
         select.DISTINCT() != null,
         select.selectors().selector().stream().map(this::selector).toList(),
         relations.where(select.where()),
@@ -235,6 +237,7 @@ final class CommandReader {
         table(alter.qualifiedName()),
         alter.columnDefinition().stream().map(this::declaration).toList(),
         changed,
+        alter.mask() == null ? null : name(alter.column()),
         alter.properties() == null
             ? null
             : commentIn(alter.properties().property().stream()).orElse(null));

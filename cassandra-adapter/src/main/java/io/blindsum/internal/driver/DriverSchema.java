@@ -91,6 +91,13 @@ public final class DriverSchema implements Schema {
         && found.getAggregates().keySet().stream().anyMatch(each -> each.getName().equals(name));
   }
 
+  @Override
+  public boolean hasFunction(CqlIdentifier keyspace, CqlIdentifier name) {
+    KeyspaceMetadata found = keyspaces.get(keyspace);
+    return found != null
+        && found.getFunctions().keySet().stream().anyMatch(each -> each.getName().equals(name));
+  }
+
   private static Table describe(RelationMetadata table, CqlIdentifier base) {
     Map<CqlIdentifier, DataType> columns = new LinkedHashMap<>();
     table.getColumns().forEach((name, column) -> columns.put(name, column.getType()));

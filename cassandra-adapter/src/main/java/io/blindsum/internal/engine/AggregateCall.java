@@ -11,6 +11,9 @@ import io.blindsum.internal.plan.SplitStatement;
 import io.blindsum.internal.value.Literals;
 import io.blindsum.policy.Aggregation;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
@@ -46,8 +49,15 @@ record AggregateCall(
     return new SplitStatement(values);
   }
 
-  /** The codec of the plan's inputs. */
+  /** The codec of rows that have the group's key and then the plan's inputs. */
   RowCodec inputCodec() {
-    return ciphers.codec(plan().inputs().stream().map(AggregateSelect.Input::column));
+    int first = clauses().keys().size();
+    List<RowCodec.Field> fields = new ArrayList<>(Collections.nCopies(first, RowCodec.PLAIN));
+    for (AggregateSelect.Input input : plan().inputs()) {
+      fields.add(
+          RowCodec.Field.of(
+              input.column(), input.key().stream().map(part -> first + part).toList()));
+    }
+    return new RowCodec(ciphers, fields);
   }
 }

@@ -1,19 +1,25 @@
 package io.blindsum.internal.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.type.DataType;
+import com.datastax.oss.driver.api.core.type.DataTypes;
 import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.internal.cql.Span;
 import io.blindsum.internal.cql.Term;
+import io.blindsum.internal.plan.KeyCandidates;
 import io.blindsum.internal.plan.Parameter;
 import io.blindsum.internal.plan.Refusal;
 import io.blindsum.internal.plan.Template;
 import io.blindsum.internal.value.ByteRow;
 import io.blindsum.internal.value.InvalidValueException;
 import io.blindsum.internal.value.Literals;
+import io.blindsum.internal.value.Values;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -24,7 +30,8 @@ import org.jspecify.annotations.Nullable;
 final class Arguments {
   private static final Arguments AWAITING_NAMES = new Arguments(List.of());
 
-  private final List<@Nullable ByteBuffer> values;
+  /** Replaced only by {@link #set}, before any other thread gets to read it. */
+  private List<@Nullable ByteBuffer> values;
 
   /** Keeps {@code now()} and {@code uuid()} the same in all that is sent for one call. */
   private @Nullable Map<Span, Optional<ByteBuffer>> evaluated;
@@ -74,7 +81,10 @@ final class Arguments {
         : evaluateOnce(term, type);
   }
 
-  /** A template's values, not yet sealed, given the cell that each condition expects. */
+  /**
+   * A template's values, not yet sealed, given the cell that each condition expects. Of a key's
+   * candidates it takes the first.
+   */
   ByteRow evaluate(Template template, List<@Nullable ByteBuffer> expected) {
     List<Parameter> parameters = template.parameters();
     ByteRow row = new ByteRow(new ByteBuffer[parameters.size()]);
@@ -86,6 +96,9 @@ final class Arguments {
         row.set(i, evaluate(sealed));
       } else if (parameter instanceof Parameter.Evaluated once) {
         row.set(i, evaluate(once.term(), once.type()));
+      } else if (parameter instanceof Parameter.Candidate part) {
+        List<ByteRow> candidates = candidates(part.among());
+        row.set(i, candidates.isEmpty() ? null : candidates.get(0).get(part.part()));
       } else {
         row.set(i, expected.get(((Parameter.Expected) parameter).condition()));
       }
@@ -101,12 +114,74 @@ final class Arguments {
     }
   }
 
-  private synchronized @Nullable ByteBuffer evaluateOnce(Term term, DataType type) {
+  /**
+   * The distinct candidates for some columns of a key, each with a valid value for every column.
+   */
+  List<ByteRow> candidates(KeyCandidates among) {
+    try {
+      List<@Nullable ByteBuffer> given = new ArrayList<>();
+      if (among.candidates() instanceof Term.Marker list) {
+        // Cassandra rebuilds a list that is bound, and so changes the bytes of some elements.
+        DataType type = DataTypes.frozenListOf(among.type());
+        given.addAll(
+            Values.elements(
+                type, requireNonNull(Values.canonical(type, present(evaluate(list, type))))));
+      }
+      among.candidates().children().forEach(term -> given.add(candidate(term, among)));
+      Map<ByteBuffer, ByteRow> distinct = new LinkedHashMap<>();
+      for (ByteBuffer value : given) {
+        ByteRow parts =
+            among.tuples()
+                ? ByteRow.copyOf(Values.fields(among.type(), present(value)))
+                : new ByteRow(value);
+        parts.asList().forEach(Arguments::present);
+        distinct.putIfAbsent(Values.forEquality(among.type(), present(value)), parts);
+      }
+      return List.copyOf(distinct.values());
+    } catch (InvalidValueException e) {
+      throw Refusal.invalidValue(among.label(), e);
+    }
+  }
+
+  private @Nullable ByteBuffer candidate(Term term, KeyCandidates among) {
+    if (!among.tuples() || !(term instanceof Term.Tuple)) {
+      return evaluate(term, among.type());
+    }
+    List<ByteBuffer> parts = new ArrayList<>();
+    for (Term part : term.children()) {
+      parts.add(present(evaluate(part, among.parts().get(parts.size()).type())));
+    }
+    return Values.packFields(parts);
+  }
+
+  private static ByteBuffer present(@Nullable ByteBuffer value) {
+    if (value == null || ByteRow.isUnset(value)) {
+      throw new InvalidValueException("a part of a row's key cannot be null or unset");
+    }
+    return value;
+  }
+
+  /** Gives a term another value than it would evaluate to. */
+  synchronized void set(Term term, @Nullable ByteBuffer value) {
+    if (term instanceof Term.Marker marker) {
+      List<@Nullable ByteBuffer> changed = new ArrayList<>(values);
+      changed.set(marker.index(), value);
+      values = changed;
+    } else {
+      evaluated().put(term.span(), Optional.ofNullable(value));
+    }
+  }
+
+  private Map<Span, Optional<ByteBuffer>> evaluated() {
     if (evaluated == null) {
       evaluated = new HashMap<>();
     }
+    return evaluated;
+  }
+
+  private synchronized @Nullable ByteBuffer evaluateOnce(Term term, DataType type) {
     Literals.Markers markers = (marker, markerType) -> values.get(marker.index());
-    return evaluated
+    return evaluated()
         .computeIfAbsent(
             term.span(), span -> Optional.ofNullable(Literals.encode(term, type, markers)))
         .orElse(null);

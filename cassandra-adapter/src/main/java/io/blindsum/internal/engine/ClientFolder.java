@@ -45,7 +45,7 @@ final class ClientFolder {
   void fold(ByteRow row, Group group) {
     List<TypedValue> inputs = scope.slots();
     for (int i = 0; i < inputs.size(); i++) {
-      ByteBuffer value = codec.open(i, row.get(firstInput + i));
+      ByteBuffer value = codec.open(firstInput + i, row);
       inputs.set(i, new TypedValue(call.typed().inputTypes.get(i), value));
     }
     for (int i = 0; i < rounded.length; i++) {

@@ -9,7 +9,10 @@ import io.blindsum.internal.codec.InvalidResultException;
 import io.blindsum.internal.codec.RowCodec;
 import io.blindsum.internal.cql.ResultColumn;
 import io.blindsum.internal.plan.ClientCondition;
+import io.blindsum.internal.plan.KeyColumn;
+import io.blindsum.internal.plan.ProtectedTable;
 import io.blindsum.internal.plan.Refusal;
+import io.blindsum.internal.plan.ResultCells;
 import io.blindsum.internal.plan.Template;
 import io.blindsum.internal.value.ByteRow;
 import java.nio.ByteBuffer;
@@ -45,7 +48,8 @@ final class ConditionalHandler {
   private final Execution<?> execution;
   private final List<EvaluatedCondition> conditions = new ArrayList<>();
   private final List<Query> reads = new ArrayList<>();
-  private final RowCodec tested;
+  private final List<List<@Nullable ByteBuffer>> keys = new ArrayList<>();
+  private final RowCodec codec;
   private int attempts;
 
   ConditionalHandler(Execution<?> execution) {
@@ -53,11 +57,15 @@ final class ConditionalHandler {
     for (PlannedStatement statement : execution.statements) {
       for (ClientCondition condition : statement.conditions()) {
         conditions.add(new EvaluatedCondition(condition, statement.arguments()));
-        reads.add(serialRead(condition.read(), statement));
+        ByteRow values = statement.seal(condition.read(), execution.engine.ciphers);
+        reads.add(serialRead(condition.read(), values));
+        keys.add(
+            condition.key().stream()
+                .map(part -> values.get(condition.read().parameters().indexOf(part)))
+                .toList());
       }
     }
-    this.tested =
-        execution.engine.ciphers.codec(conditions.stream().map(EvaluatedCondition::column));
+    this.codec = execution.engine.ciphers.cellCodec();
   }
 
   void start() {
@@ -65,8 +73,7 @@ final class ConditionalHandler {
     read(new ArrayList<>(), this::attempt);
   }
 
-  private Query serialRead(Template read, PlannedStatement statement) {
-    ByteRow key = statement.seal(read, execution.engine.ciphers);
+  private Query serialRead(Template read, ByteRow key) {
     if (key.asList().stream().anyMatch(ByteRow::isUnset)) {
       throw new Refusal("Invalid unset value in the WHERE clause of a conditional write");
     }
@@ -114,11 +121,26 @@ final class ConditionalHandler {
     } else if (!execution.isBatch()) {
       List<@Nullable ByteBuffer> seen = new ArrayList<>();
       conditions.forEach(condition -> seen.add(cellOf(answer, condition)));
-      settle(seen, seen.equals(cells) || !holdFor(seen), answer);
+      settle(seen, seen.equals(cells) || !holdFor(seen), withKey(answer));
     } else {
       // A batch's answer does not say which row belongs to which condition, so read them again.
       read(new ArrayList<>(), now -> settle(now, now.equals(cells), answer));
     }
+  }
+
+  /** The answer to a single write has the tested columns alone, so their key is added to it. */
+  private Page withKey(Page answer) {
+    List<ResultColumn> columns = new ArrayList<>(answer.columns());
+    List<@Nullable ByteBuffer> values = new ArrayList<>(answer.rows().get(0).asList());
+    ProtectedTable table = execution.statements.get(0).rewrite().tables().get(0);
+    for (int i = 0; i < conditions.size(); i++) {
+      for (KeyColumn part : conditions.get(i).column().key()) {
+        columns.add(table.resultColumn(ResultCells.hiddenName(part.name()), part.type()));
+      }
+      values.addAll(keys.get(i));
+    }
+    return new Page(
+        columns, List.of(ByteRow.copyOf(values)), null, answer.warnings(), answer.details());
   }
 
   private void settle(List<@Nullable ByteBuffer> now, boolean isFinal, Page answer) {
@@ -141,6 +163,14 @@ final class ConditionalHandler {
 
   private boolean holdFor(List<@Nullable ByteBuffer> cells) {
     return IntStream.range(0, cells.size())
-        .allMatch(i -> conditions.get(i).holdsFor(tested.open(i, cells.get(i))));
+        .allMatch(
+            i ->
+                conditions
+                    .get(i)
+                    .holdsFor(
+                        codec.open(
+                            conditions.get(i).column(),
+                            cells.get(i),
+                            RowCodec.StoredKey.of(keys.get(i)))));
   }
 }

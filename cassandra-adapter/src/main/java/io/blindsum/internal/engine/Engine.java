@@ -1,16 +1,22 @@
 package io.blindsum.internal.engine;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.config.DriverExecutionProfile;
 import io.blindsum.internal.backend.Attributes;
 import io.blindsum.internal.backend.Backend;
+import io.blindsum.internal.backend.PreparedQuery;
 import io.blindsum.internal.backend.StepFuture;
 import io.blindsum.internal.check.RecordWriter;
 import io.blindsum.internal.check.TableInspector;
 import io.blindsum.internal.codec.ColumnCiphers;
+import io.blindsum.internal.cql.ResultColumn;
 import io.blindsum.internal.plan.Explanation;
 import io.blindsum.internal.plan.Plan;
 import io.blindsum.internal.plan.Refusal;
+import io.blindsum.internal.plan.Rewrite;
+import io.blindsum.internal.plan.Template;
 import io.blindsum.policy.Aggregation;
 import io.blindsum.policy.Policy;
 import java.util.ArrayList;
@@ -30,6 +36,7 @@ public final class Engine implements Cursor {
   final PlanCache plans;
   final RecordWriter records;
   final MirrorTargets mirrorTargets;
+  final PreparedTexts preparedTexts;
   private final Aggregation usualMode;
   private final Replanner replanner;
 
@@ -43,6 +50,7 @@ public final class Engine implements Cursor {
     this.plans = new PlanCache(backend, policy, ciphers, samples);
     this.records = new RecordWriter(inspector);
     this.mirrorTargets = new MirrorTargets(backend, ciphers);
+    this.preparedTexts = new PreparedTexts(backend);
     this.usualMode = policy.aggregation();
     this.replanner = new Replanner(backend, ciphers.engine, samples, executor);
   }
@@ -82,13 +90,26 @@ public final class Engine implements Cursor {
             result.after(
                 backend.prepare(plan.rewrite().template().text(), attributes),
                 sent ->
-                    result.complete(
-                        new PreparedPlan.Substituted(plans, text, keyspace, compiled, sent)));
+                    result.after(
+                        lookupVariables(plan.rewrite(), attributes),
+                        asked ->
+                            result.complete(
+                                new PreparedPlan.Substituted(
+                                    plans, text, keyspace, compiled, sent, asked))));
           } else {
             result.complete(new PreparedPlan.Forwarded(text, keyspace, List.of()));
           }
         });
     return result;
+  }
+
+  /** The types of the markers that only the look-up of a key has. */
+  private CompletionStage<List<ResultColumn>> lookupVariables(
+      Rewrite rewrite, Attributes attributes) {
+    Template lookup = rewrite.lookup().selectTerms();
+    return lookup.parameters().isEmpty()
+        ? completedFuture(List.of())
+        : backend.prepare(lookup.text(), attributes).thenApply(PreparedQuery::variables);
   }
 
   /** Says what running a text would send, and what the client would do. */
@@ -148,6 +169,17 @@ public final class Engine implements Cursor {
       startOnceNamed(execution, statements.get(0));
       return;
     }
+    for (int i = 0; i < statements.size(); i++) {
+      if (statements.get(i).compiled().needsResolving) {
+        new KeyResolver(execution).resolve(() -> startHandler(execution));
+        return;
+      }
+    }
+    startHandler(execution);
+  }
+
+  private static void startHandler(Execution<?> execution) {
+    List<PlannedStatement> statements = execution.statements;
     Plan plan = execution.isBatch() ? leadingPlan(statements) : statements.get(0).plan();
     if (plan instanceof Plan.Write) {
       WriteHandler.start(execution);

@@ -4,7 +4,10 @@ import io.blindsum.internal.backend.Attributes;
 import io.blindsum.internal.backend.Page;
 import io.blindsum.internal.backend.Query;
 import io.blindsum.internal.backend.StepFuture;
+import io.blindsum.internal.plan.Refusal;
 import java.nio.ByteBuffer;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
@@ -36,6 +39,13 @@ final class Execution<T> extends StepFuture<T> {
     return request.batchType().isPresent() || statements.get(0).rewrite().batch();
   }
 
+  /** The timestamp for a write that is sent in parts, which the server would stamp one by one. */
+  long sharedTimestamp() {
+    return timestamp != Attributes.NO_TIMESTAMP
+        ? timestamp
+        : ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now());
+  }
+
   /** Runs a step off the caller's and the backend's threads. */
   void onWorker(Runnable step) {
     engine.executor.run(this, step);
@@ -60,28 +70,38 @@ final class Execution<T> extends StepFuture<T> {
   Query seal(List<@Nullable ByteBuffer> expected) {
     OptionalInt batchType = request.batchType();
     if (batchType.isEmpty()) {
-      return statements.get(0).seal(timestamp, expected, engine.ciphers);
+      PlannedStatement only = statements.get(0);
+      // With candidates, this is a batch or has a condition, and so is one query all the same.
+      return only.compiled().hasCandidates
+          ? only.sealRows(timestamp, expected, engine.ciphers).get(0).get(0)
+          : only.seal(timestamp, expected, engine.ciphers);
     }
     Attributes attributes = request.attributes();
     attributes.timestamp = timestamp;
     List<Invocation> invocations = request.statements();
     List<Query> queries = new ArrayList<>(invocations.size());
     int firstCondition = 0;
+    int next = 0;
     for (PlannedStatement statement : statements) {
       invocations
-          .subList(queries.size(), statement.position())
+          .subList(next, statement.position())
           .forEach(plain -> queries.add(plain.unchanged()));
-      queries.add(
-          statement.seal(
-              timestamp, expected.subList(firstCondition, expected.size()), engine.ciphers));
+      next = statement.position() + 1;
+      statement
+          .sealRows(timestamp, expected.subList(firstCondition, expected.size()), engine.ciphers)
+          .forEach(queries::addAll);
       firstCondition += statement.conditions().size();
       if (statement.compiled().hasEncryptedPartitionKey) {
         attributes.routeTo(null);
       }
+      if (queries.size() + invocations.size() - next > RowWrites.MOST_ROWS) {
+        throw new Refusal(
+            "With a write for each row that IN names, this batch has more than "
+                + RowWrites.MOST_ROWS
+                + " statements. Split it");
+      }
     }
-    invocations
-        .subList(queries.size(), invocations.size())
-        .forEach(plain -> queries.add(plain.unchanged()));
+    invocations.subList(next, invocations.size()).forEach(plain -> queries.add(plain.unchanged()));
     return new Query.BatchQuery(batchType.getAsInt(), queries, attributes);
   }
 
@@ -97,8 +117,8 @@ final class Execution<T> extends StepFuture<T> {
       return;
     }
     // A batch has rows only if it is conditional, and then all its statements are on one table.
-    CompiledPlan.ResultCodec result = statements.get(0).compiled().results.get(answer.columns());
-    if (result.rows().opensQuickly(answer.rows())) {
+    ResultCodec result = statements.get(0).compiled().results.get(answer.columns());
+    if (result.opensQuickly(answer)) {
       finish(result.open(answer), engine);
     } else {
       onWorker(() -> finish(result.open(answer), engine));

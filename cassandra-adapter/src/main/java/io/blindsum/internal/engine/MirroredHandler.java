@@ -5,7 +5,6 @@ import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.type.DataTypes;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.internal.backend.Attributes;
-import io.blindsum.internal.backend.Backend;
 import io.blindsum.internal.backend.Page;
 import io.blindsum.internal.backend.Query;
 import io.blindsum.internal.codec.InvalidResultException;
@@ -19,8 +18,6 @@ import io.blindsum.internal.value.ByteRow;
 import io.blindsum.internal.value.InvalidValueException;
 import io.blindsum.internal.value.Json;
 import java.nio.ByteBuffer;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -28,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -48,11 +46,7 @@ final class MirroredHandler {
   MirroredHandler(Execution<?> execution) {
     this.execution = execution;
     this.engine = execution.engine;
-    // Left to the server, the two tables would get different timestamps.
-    this.timestamp =
-        execution.timestamp != Attributes.NO_TIMESTAMP
-            ? execution.timestamp
-            : ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now());
+    this.timestamp = execution.sharedTimestamp();
     this.level = atLeastQuorum(execution.request.attributes().consistencyInForce());
     boolean conditional =
         execution.statements.stream()
@@ -116,21 +110,37 @@ final class MirroredHandler {
   }
 
   private void planRepeat(Template repeat, PlannedStatement statement) {
-    ByteRow values = statement.seal(repeat, engine.ciphers);
+    RowWrites writes = new RowWrites(repeat, statement.arguments());
+    List<List<ByteRow>> partitions = writes.seal(engine.ciphers.codec(repeat), List.of());
+    String text = writes.text();
+    steps.add(
+        () ->
+            statement.sent() == null
+                ? repeat(partitions, row -> new Query.TextQuery(text, row, repeatAttributes()))
+                : engine
+                    .preparedTexts
+                    .get(text)
+                    .thenCompose(
+                        sent ->
+                            repeat(
+                                partitions,
+                                row -> new Query.BoundQuery(sent, row, repeatAttributes()))));
+  }
+
+  private CompletionStage<Page> repeat(
+      List<List<ByteRow>> partitions, Function<ByteRow, Query> query) {
+    return PartitionWrites.send(
+        engine.backend,
+        partitions.stream().map(rows -> rows.stream().map(query).toList()).toList(),
+        this::repeatAttributes);
+  }
+
+  private Attributes repeatAttributes() {
     Attributes attributes = execution.request.attributes();
     attributes.timestamp = timestamp;
     attributes.consistency = level;
     attributes.routeTo(null);
-    Backend backend = engine.backend;
-    steps.add(
-        () ->
-            statement.sent() == null
-                ? backend.execute(new Query.TextQuery(repeat.text(), values, attributes))
-                : engine
-                    .mirrorTargets
-                    .prepared(repeat)
-                    .thenCompose(
-                        sent -> backend.execute(new Query.BoundQuery(sent, values, attributes))));
+    return attributes;
   }
 
   /** Copies even after a write that did not apply, which may be the retry of one that did. */

@@ -43,7 +43,9 @@ record PlannedStatement(
   static boolean areSlow(List<PlannedStatement> statements) {
     for (int i = 0; i < statements.size(); i++) {
       CompiledPlan compiled = statements.get(i).compiled;
-      if (compiled.values.sealsSlowly() || compiled.plan instanceof Plan.Mirrored) {
+      if (compiled.values.sealsSlowly()
+          || compiled.hasCandidates
+          || compiled.plan instanceof Plan.Mirrored) {
         return true;
       }
     }
@@ -55,6 +57,11 @@ record PlannedStatement(
     List<CqlIdentifier> names = prepared.variables().stream().map(ResultColumn::name).toList();
     Arguments named = Arguments.named(names, invocation.namedValues());
     return new PlannedStatement(0, invocation, prepared.planIn(plans), prepared.sent(), named);
+  }
+
+  /** This statement, with its values bound to another prepared text. */
+  PlannedStatement boundTo(PreparedQuery other) {
+    return new PlannedStatement(position, invocation, compiled, other, arguments);
   }
 
   Plan plan() {
@@ -71,12 +78,28 @@ record PlannedStatement(
 
   /** Encrypts the values and makes the query, given the cells that its conditions expect. */
   Query seal(long timestamp, List<@Nullable ByteBuffer> expected, ColumnCiphers ciphers) {
-    ByteRow values = sealValues(expected);
+    return query(rewrite().template().text(), sealValues(expected), timestamp, ciphers);
+  }
+
+  /** The same for a write that may name any number of rows: their queries, by partition. */
+  List<List<Query>> sealRows(
+      long timestamp, List<@Nullable ByteBuffer> expected, ColumnCiphers ciphers) {
+    if (!compiled.hasCandidates) {
+      return List.of(List.of(seal(timestamp, expected, ciphers)));
+    }
+    RowWrites writes = new RowWrites(rewrite().template(), arguments);
+    String text = writes.text();
+    return writes.seal(compiled.values, expected).stream()
+        .map(rows -> rows.stream().map(row -> query(text, row, timestamp, ciphers)).toList())
+        .toList();
+  }
+
+  private Query query(String text, ByteRow values, long timestamp, ColumnCiphers ciphers) {
     Attributes attributes = attributes(values, ciphers);
     attributes.timestamp = timestamp;
     return sent != null
         ? new Query.BoundQuery(sent, values, attributes)
-        : new Query.TextQuery(rewrite().template().text(), values, attributes);
+        : new Query.TextQuery(text, values, attributes);
   }
 
   ByteRow sealValues(List<@Nullable ByteBuffer> expected) {

@@ -75,6 +75,7 @@ public abstract sealed class PreparedPlan {
     private final PlanCache owner;
     private final PreparedQuery sent;
     private final Rewrite rewrite;
+    private final List<ResultColumn> lookupVariables;
     private final @Nullable List<ResultColumn> aggregated;
 
     Substituted(
@@ -82,8 +83,10 @@ public abstract sealed class PreparedPlan {
         String text,
         @Nullable CqlIdentifier keyspace,
         CompiledPlan compiled,
-        PreparedQuery sent) {
+        PreparedQuery sent,
+        List<ResultColumn> lookupVariables) {
       super(text, keyspace);
+      this.lookupVariables = lookupVariables;
       this.owner = owner;
       this.sent = sent;
       this.rewrite = compiled.rewrite();
@@ -104,6 +107,17 @@ public abstract sealed class PreparedPlan {
       ResultColumn[] variables = new ResultColumn[rewrite.markers().size()];
       List<Parameter> parameters = rewrite.template().parameters();
       List<ResultColumn> stored = sent.variables();
+      List<Parameter> asked = rewrite.lookup().selectTerms().parameters();
+      for (int i = 0; i < asked.size(); i++) {
+        if (asked.get(i) instanceof Parameter.Passed passed) {
+          ResultColumn variable = lookupVariables.get(i);
+          ResultColumn any = stored.get(0);
+          variables[passed.marker().index()] =
+              rewrite.shown(
+                  new ResultColumn(any.keyspace(), any.table(), variable.name(), variable.type()),
+                  variable.type());
+        }
+      }
       for (int i = 0; i < parameters.size(); i++) {
         if (parameters.get(i) instanceof Parameter.Passed passed) {
           variables[passed.marker().index()] = rewrite.shown(stored.get(i), stored.get(i).type());
@@ -134,7 +148,7 @@ public abstract sealed class PreparedPlan {
     public List<ResultColumn> resultColumns() {
       return aggregated != null
           ? aggregated
-          : requireNonNull(latest).results.get(sent.resultColumns()).shown();
+          : requireNonNull(latest).results.get(sent.resultColumns()).shown;
     }
 
     @Override

@@ -58,8 +58,7 @@ record Replanner(Backend backend, CellEngine engine, SampleCache samples, Engine
   }
 
   private @Nullable CompletableFuture<?> fetchFor(RuntimeException error, Set<Object> fetched) {
-    if (error instanceof SampleNeeded sample
-        && fetched.add(SampleCache.Subject.of(sample.table()))) {
+    if (error instanceof SampleNeeded sample && fetched.add(samples.occasion(sample.table()))) {
       return samples.take(sample.table());
     } else if (error instanceof RetiredVersion retired && fetched.add(retired.version())) {
       return executor.runBlocking(() -> reloadKeyring(retired));

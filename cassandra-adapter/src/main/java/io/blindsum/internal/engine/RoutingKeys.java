@@ -24,7 +24,7 @@ final class RoutingKeys {
       components.set(i, names.size() == 1 ? rest : nextComponent(rest));
     }
     try {
-      return ciphers.codec(names.stream().map(table.encrypted()::get)).seal(components).asList();
+      return ciphers.keyCodec(names.stream().map(table.encrypted()::get)).seal(components).asList();
     } catch (BlindsumException notOfTheColumnsType) {
       return Collections.singletonList(null);
     }

@@ -7,6 +7,7 @@ import io.blindsum.internal.check.TableInspector;
 import io.blindsum.internal.cql.QualifiedName;
 import io.blindsum.internal.plan.ExpectedTable;
 import io.blindsum.internal.plan.Mismatch;
+import io.blindsum.internal.plan.Schema;
 import io.blindsum.internal.plan.SessionState;
 import java.util.HashMap;
 import java.util.List;
@@ -16,6 +17,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a session's samples of its tables have shown. Thread-safe. */
@@ -28,13 +30,16 @@ final class SampleCache implements SessionState {
     }
   }
 
-  private record Outcome(Subject subject, List<Mismatch> mismatches) {}
+  /** Any change of the schema may have put a mask on a key, so masks are read again after each. */
+  record Occasion(Subject subject, @Nullable Schema schema) {}
+
+  private record Outcome(Occasion occasion, List<Mismatch> ofCells, List<Mismatch> ofMasks) {}
 
   private final TableInspector inspector;
   private final CellEngine engine;
   private final EngineExecutor executor;
   private final Map<QualifiedName, Outcome> outcomes = new ConcurrentHashMap<>();
-  private final Map<Subject, CompletableFuture<?>> running = new HashMap<>();
+  private final Map<Occasion, CompletableFuture<?>> running = new HashMap<>();
 
   SampleCache(TableInspector inspector, CellEngine engine, EngineExecutor executor) {
     this.inspector = inspector;
@@ -50,8 +55,15 @@ final class SampleCache implements SessionState {
   @Override
   public Optional<List<Mismatch>> sampled(ExpectedTable table) {
     return Optional.ofNullable(outcomes.get(table.name()))
-        .filter(outcome -> outcome.subject().equals(Subject.of(table)))
-        .map(Outcome::mismatches);
+        .filter(outcome -> outcome.occasion().equals(occasion(table)))
+        .map(
+            outcome ->
+                Stream.concat(outcome.ofMasks().stream(), outcome.ofCells().stream()).toList());
+  }
+
+  Occasion occasion(ExpectedTable table) {
+    return new Occasion(
+        Subject.of(table), table.hasBoundCells() ? inspector.catalog().schema() : null);
   }
 
   /**
@@ -64,11 +76,18 @@ final class SampleCache implements SessionState {
     }
     running.values().removeIf(CompletableFuture::isDone);
     return running.computeIfAbsent(
-        Subject.of(table),
-        subject ->
-            executor.runBlocking(
-                () ->
-                    outcomes.put(
-                        table.name(), new Outcome(subject, inspector.sampleForStatements(table)))));
+        occasion(table), occasion -> executor.runBlocking(() -> inspect(table, occasion)));
+  }
+
+  private void inspect(ExpectedTable table, Occasion occasion) {
+    Outcome last = outcomes.get(table.name());
+    boolean agreed =
+        last != null
+            && last.occasion().subject().equals(occasion.subject())
+            && last.ofCells().isEmpty();
+    List<Mismatch> masks = inspector.maskedKeys(table);
+    outcomes.put(
+        table.name(),
+        new Outcome(occasion, agreed ? List.of() : inspector.sampleForStatements(table), masks));
   }
 }

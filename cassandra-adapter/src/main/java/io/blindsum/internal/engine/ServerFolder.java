@@ -58,14 +58,17 @@ final class ServerFolder {
           ::fold;
     } else if (place instanceof ServerQuery.PlainSum plain) {
       return totalReader(plain, sumType(call, index));
+    } else if (place instanceof ServerQuery.FirstCell first) {
+      RowCodec codec = call.inputCodec();
+      return (row, fold) ->
+          fold.add(
+              codec.open(
+                  first.column(), row.get(first.index()), part -> row.get(first.key().get(part))));
     }
     int at = ((ServerQuery.Single) place).index();
     AggregateTerm aggregate = call.plan().aggregates().get(index);
     if (aggregate.kind() == AggregateTerm.AggregateKind.COUNT) {
       return (row, fold) -> ((Fold.Count) fold).add(row.getLong(at));
-    } else if (aggregate.source() instanceof AggregateTerm.EncryptedInput cells) {
-      RowCodec codec = call.inputCodec();
-      return (row, fold) -> fold.add(codec.open(cells.input(), row.get(at)));
     }
     return (row, fold) -> fold.add(row.get(at));
   }

@@ -2,7 +2,6 @@ package io.blindsum.internal.engine;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.type.DataType;
-import com.datastax.oss.driver.api.core.type.DataTypes;
 import io.blindsum.internal.cql.ResultColumn;
 import io.blindsum.internal.plan.AggregateSelect;
 import io.blindsum.internal.plan.AggregateTerm;
@@ -15,13 +14,11 @@ import io.blindsum.internal.value.Literals;
 import io.blindsum.internal.value.TypedValue;
 import io.blindsum.internal.value.Values;
 import java.nio.ByteBuffer;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** A plan together with the types that the server reported for its shape. Immutable. */
@@ -78,7 +75,7 @@ final class TypedPlan {
   /** The columns that the application sees. */
   List<ResultColumn> columns() {
     return plan.clauses().select().json()
-        ? List.of(plan.table().resultColumn(CqlIdentifier.fromInternal("[json]"), DataTypes.TEXT))
+        ? List.of(plan.table().jsonColumn())
         : Collections.unmodifiableList(columns);
   }
 
@@ -95,15 +92,9 @@ final class TypedPlan {
     Scope scope = new Scope(group.results(), markers);
     List<@Nullable ByteBuffer> values = new ArrayList<>();
     plan.results().forEach(result -> values.add(result.expression().evaluate(scope).bytes()));
-    if (!plan.clauses().select().json()) {
-      return ByteRow.copyOf(values);
-    }
-    StringJoiner json = new StringJoiner(", ", "{", "}");
-    for (int i = 0; i < values.size(); i++) {
-      ResultColumn column = columns.get(i);
-      json.add(Json.key(column.name()) + ": " + Json.toJson(column.type(), values.get(i)));
-    }
-    return new ByteRow(ByteBuffer.wrap(json.toString().getBytes(StandardCharsets.UTF_8)));
+    return plan.clauses().select().json()
+        ? new ByteRow(Json.row(columns, values))
+        : ByteRow.copyOf(values);
   }
 
   /** How many of a key's values stand for its partition. */

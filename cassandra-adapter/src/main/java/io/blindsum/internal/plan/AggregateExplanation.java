@@ -70,7 +70,9 @@ record AggregateExplanation(AggregateSelect plan, Aggregation mode) {
       case ADD_WITH_IDS -> new SumSelectors(false, true, Map.of());
       case MULTIPLY_MODULO ->
           new SumSelectors(
-              false, false, Map.of(new CellHeader(CellHeader.ROW_BOUND, 1, 0, 0, 0), ByteBuffer.allocate(0)));
+              false,
+              false,
+              Map.of(new CellHeader(CellHeader.ROW_BOUND, 1, 0, 0, 0), ByteBuffer.allocate(0)));
       case NATIVE_SUM -> new SumSelectors(true, false, Map.of());
     };
   }
@@ -84,7 +86,7 @@ record AggregateExplanation(AggregateSelect plan, Aggregation mode) {
   private String onClient(AggregateTerm aggregate) {
     String shared =
         mode == Aggregation.CLIENT
-            ? "that mode was asked for"
+            ? "that mode checks each cell against its row"
             : "another aggregate needs the rows there";
     return "on the client, because " + aggregate.clientReason().orElse(shared);
   }

@@ -180,14 +180,27 @@ final class AggregatePlanner {
         term instanceof Term.Column named
             ? new Template(CqlNames.cql(named.name()), List.of())
             : rewriter.template().add(term.span()).build();
-    Input input = new Input(text, column);
+    if (!hasAggregate(term)
+        && !term.find(Term.Call.class).isEmpty()
+        && !scalarCalls.contains(text)) {
+      scalarCalls.add(text);
+    }
+    List<Integer> key =
+        column == null ? List.of() : column.key().stream().map(this::keyInput).toList();
+    return new Expression.Slot(indexOf(new Input(text, column, key)));
+  }
+
+  /** A column of the key as it is stored, so that an encrypted one is not opened. */
+  private int keyInput(KeyColumn column) {
+    return indexOf(
+        new Input(new Template(CqlNames.cql(column.name()), List.of()), null, List.of()));
+  }
+
+  private int indexOf(Input input) {
     if (!inputs.contains(input)) {
       inputs.add(input);
-      if (!hasAggregate(term) && !term.find(Term.Call.class).isEmpty()) {
-        scalarCalls.add(text);
-      }
     }
-    return new Expression.Slot(inputs.indexOf(input));
+    return inputs.indexOf(input);
   }
 
   /** Whether a term depends on the value of an encrypted column. */

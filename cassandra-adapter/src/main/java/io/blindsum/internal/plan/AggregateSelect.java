@@ -18,8 +18,12 @@ public record AggregateSelect(
     List<Input> inputs,
     List<AggregateTerm> aggregates,
     List<Selection> results) {
-  /** Something that the server selects from a row: a cell, or a plain value if no column. */
-  public record Input(Template text, @Nullable ProtectedColumn column) {}
+  /**
+   * Something that the server selects from a row: a cell, or a plain value if no column.
+   *
+   * @param key the inputs that give the key which the cell is bound to
+   */
+  public record Input(Template text, @Nullable ProtectedColumn column, List<Integer> key) {}
 
   /** A column of the result. */
   public record Selection(@Nullable CqlIdentifier alias, Expression expression) {}

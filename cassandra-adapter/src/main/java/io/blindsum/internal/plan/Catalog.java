@@ -115,10 +115,12 @@ public record Catalog(Policy policy, Schema schema) {
     CqlIdentifier storedName = view ? name : rules.storedAs().orElse(name);
     Schema.Table table =
         schema.table(keyspace, storedName).orElseThrow(() -> missing(keyspace, storedName));
+    Schema.Table base =
+        schema.table(keyspace, table.base()).orElseThrow(() -> missing(keyspace, table.base()));
     Map<CqlIdentifier, ProtectedColumn> encrypted = new LinkedHashMap<>();
     for (CqlIdentifier column : rules.columns().keySet()) {
       if (!view || table.columns().containsKey(column)) {
-        encrypted.put(column, storedColumn(keyspace, rules, column, table, true));
+        encrypted.put(column, storedColumn(keyspace, rules, column, table, true).in(table, base));
       }
     }
     return new ProtectedTable(
@@ -150,7 +152,7 @@ public record Catalog(Policy policy, Schema schema) {
               .formatted(column.label(), stored.asCql(true, true)));
     }
     checkKey(column, table.partitionKey(), table.clusteringKey());
-    return column.in(table);
+    return column.in(table, table);
   }
 
   /**
@@ -186,7 +188,7 @@ public record Catalog(Policy policy, Schema schema) {
           CqlTypes.userTypes(entry.getValue().dataType()).stream()
               .allMatch(type -> schema.type(keyspace, type.getName()).isPresent());
       if (table.isBlob(name) && typesExist) {
-        fitting.put(name, column(keyspace, rules.table(), name, entry.getValue()).in(table));
+        fitting.put(name, column(keyspace, rules.table(), name, entry.getValue()).in(table, table));
       }
     }
     return Collections.unmodifiableMap(fitting);
@@ -197,15 +199,15 @@ public record Catalog(Policy policy, Schema schema) {
    * a table may have a keyring from before that.
    */
   public TableRecord inheritRetired(TableRecord record) {
-    return record.withRetired(
+    List<TableRecord> others =
         schema.keyspaceNames().stream()
             .flatMap(
                 keyspace ->
                     schema.tableNames(keyspace).stream()
                         .flatMap(name -> schema.table(keyspace, name).stream()))
             .flatMap(table -> table.comment().recordOf(record.keyringId()).stream())
-            .flatMap(other -> other.retired().stream())
-            .toList());
+            .toList();
+    return others.stream().reduce(record, TableRecord::withMarksOf);
   }
 
   ProtectedColumn column(
@@ -217,7 +219,8 @@ public record Catalog(Policy policy, Schema schema) {
     } catch (InvalidValueException e) {
       throw (SchemaMismatch) new SchemaMismatch(label + ": " + e.getMessage()).initCause(e);
     }
-    return new ProtectedColumn(label, name, type, rules, rules.spec(keyspace, table, name), false);
+    return new ProtectedColumn(
+        label, name, type, rules, rules.spec(keyspace, table, name), false, List.of());
   }
 
   /** Checks that a column's policy allows its place in a primary key. */

@@ -1,10 +1,8 @@
 package io.blindsum.internal.plan;
 
-import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.type.DataType;
 import com.datastax.oss.driver.api.core.type.DataTypes;
 import java.util.List;
-import java.util.Map;
 
 /** Where the cells are in a value that the server gets or gives. */
 public sealed interface CellPlacement {
@@ -15,6 +13,11 @@ public sealed interface CellPlacement {
 
   /** The encrypted columns whose cells must be made for a value that is sent. */
   default List<ProtectedColumn> columns() {
+    return List.of();
+  }
+
+  /** What the value is bound to, if it is one cell. Those in lists and tuples have equality. */
+  default List<KeyColumn> key() {
     return List.of();
   }
 
@@ -31,6 +34,11 @@ public sealed interface CellPlacement {
     @Override
     public List<ProtectedColumn> columns() {
       return List.of(column);
+    }
+
+    @Override
+    public List<KeyColumn> key() {
+      return column.key();
     }
   }
 
@@ -61,7 +69,12 @@ public sealed interface CellPlacement {
   }
 
   /** One cell, whose value the application asked for with {@code toJson}. */
-  record JsonCell(ProtectedColumn column) implements CellPlacement {}
+  record JsonCell(ProtectedColumn column) implements CellPlacement {
+    @Override
+    public List<KeyColumn> key() {
+      return column.key();
+    }
+  }
 
   /** The document of INSERT JSON. */
   record JsonInsert(ProtectedTable table) implements CellPlacement {
@@ -70,7 +83,4 @@ public sealed interface CellPlacement {
       return List.copyOf(table.encrypted().values());
     }
   }
-
-  /** A row of SELECT JSON, and the cells in it by their keys. */
-  record JsonRow(Map<CqlIdentifier, CellPlacement> members) implements CellPlacement {}
 }

@@ -53,6 +53,11 @@ public record ExpectedTable(
         .toList();
   }
 
+  /** Whether some column's cells are bound to their rows. */
+  public boolean hasBoundCells() {
+    return !ProtectedColumn.keyOf(encrypted.values()).isEmpty();
+  }
+
   public Optional<TableRecord> record() {
     return schema.comment().record();
   }

@@ -27,15 +27,23 @@ public final class Explanation {
         describe(condition.read(), lines);
       }
     }
-    lines.add("Sent:");
-    describe(rewritten.rewrite().template(), lines);
+    Rewrite rewrite = rewritten.rewrite();
+    if (!rewrite.lookup().terms().isEmpty()) {
+      lines.add("Asked first, to learn the key that the cells are bound to:");
+      describe(rewrite.lookup().selectTerms(), lines);
+    }
+    lines.add(
+        rewrite.template().hasCandidates()
+            ? "Sent for each row, in a batch for each partition:"
+            : "Sent:");
+    describe(rewrite.template(), lines);
     if (plan instanceof Plan.Mirrored mirrored) {
       describe(mirrored.mirror(), lines);
     } else if (plan instanceof Plan.Definition definition
         && !(definition.change() instanceof SchemaChange.Complete)) {
       lines.add("The records of the tables that it changes are then brought up to date.");
     }
-    Set<CqlIdentifier> cells = rewritten.rewrite().resultCells().cells().keySet();
+    Set<CqlIdentifier> cells = rewrite.resultCells().cells().keySet();
     if (!cells.isEmpty()) {
       lines.add(
           "Decrypted on the client, if returned: "
@@ -67,6 +75,12 @@ public final class Explanation {
       return "the application's value, in the clear";
     } else if (parameter instanceof Parameter.Evaluated) {
       return "made on the client, in the clear";
+    } else if (parameter instanceof Parameter.Candidate candidate) {
+      return "one row's key, "
+          + candidate.placement().columns().stream()
+              .findFirst()
+              .map(column -> "encrypted " + describe(column))
+              .orElse("in the clear");
     } else if (parameter instanceof Parameter.Expected) {
       return "the cell that was read, or one that cannot match if the condition is false";
     }

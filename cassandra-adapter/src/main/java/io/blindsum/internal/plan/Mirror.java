@@ -10,7 +10,7 @@ import java.util.Optional;
  * table, which also chooses its timestamp, so its rows are copied over afterwards.
  *
  * @param repeat the same write for the encrypted table, or empty if it is conditional
- * @param cells the values for encrypted columns, with no text
+ * @param cells the values of that write, with no text and no condition
  * @param rows the rows that it writes, or empty if it does not name each of them by its key
  */
 public record Mirror(Optional<Template> repeat, Template cells, Optional<List<WrittenRow>> rows) {

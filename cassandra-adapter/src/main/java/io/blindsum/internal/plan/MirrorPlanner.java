@@ -20,13 +20,15 @@ final class MirrorPlanner {
 
   private final Rewriter original;
   private final Rewriter repeat;
+  private final Schema schema;
   private final List<Mirror.WrittenRow> rows = new ArrayList<>();
   private int writes;
   private boolean conditional;
 
-  MirrorPlanner(Rewriter original) {
+  MirrorPlanner(Rewriter original, Schema schema) {
+    this.schema = schema;
     this.original = original;
-    this.repeat = new Rewriter(original.source());
+    this.repeat = original.another();
   }
 
   /** Adds a write whose table is being migrated to {@code table}. */
@@ -36,7 +38,7 @@ final class MirrorPlanner {
     Map<CqlIdentifier, Term> values = valuesOf(write, table);
     values.forEach((column, value) -> evaluateOnce(table, column, value));
     repeat.replace(write.table().span(), table.cql());
-    new WritePlanner(repeat, table).plan(write);
+    new WritePlanner(repeat, table, schema).plan(write);
     rowOf(write, table, values).ifPresent(rows::add);
   }
 
@@ -53,9 +55,9 @@ final class MirrorPlanner {
     if (conditional && !allKeyed) {
       throw Mirror.notKeyed();
     }
-    Template whole = repeat.template().add(repeat.source().span()).build();
+    Template whole = repeat.whole();
     List<Parameter> cells =
-        whole.parameters().stream().filter(Parameter.Sealed.class::isInstance).toList();
+        whole.parameters().stream().filter(each -> !(each instanceof Parameter.Expected)).toList();
     return Optional.of(
         new Mirror(
             conditional ? Optional.empty() : Optional.of(whole),

@@ -98,4 +98,10 @@ public final class MismatchAdvice {
   private static String word(String text) {
     return text.matches("\\w+") ? text : ConfigUtil.quoteString(text);
   }
+
+  /** Why a column of a table's key may have no mask. */
+  public static String maskedKey(String table, CqlIdentifier column) {
+    return "%s.%s: cells are bound to their row's key, which a mask would hide or replace. Drop the mask"
+        .formatted(table, CqlNames.cql(column));
+  }
 }

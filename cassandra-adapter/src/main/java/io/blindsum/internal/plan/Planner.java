@@ -9,6 +9,7 @@ import io.blindsum.internal.cql.QualifiedName;
 import io.blindsum.internal.cql.Span;
 import io.blindsum.internal.cql.TableName;
 import io.blindsum.policy.TablePolicy;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -91,8 +92,9 @@ public final class Planner {
   }
 
   private Plan planWrites(List<Command.Modification> writes, List<Span> spans) {
-    MirrorPlanner mirror = new MirrorPlanner(rewriter);
+    MirrorPlanner mirror = new MirrorPlanner(rewriter, catalog.schema());
     ResultCells ifConditional = ResultCells.CLEAR;
+    List<TableName> plainTables = new ArrayList<>();
     for (int i = 0; i < writes.size(); i++) {
       Command.Modification write = writes.get(i);
       TableName name = write.table();
@@ -100,8 +102,10 @@ public final class Planner {
       Optional<ProtectedTable> table = rowsOf(name);
       requireAgreement(write, table);
       if (table.isPresent()) {
-        new WritePlanner(rewriter, table.get()).plan(write);
-        ifConditional = ResultCells.wholeRows(table.get(), false);
+        new WritePlanner(rewriter, table.get(), catalog.schema()).plan(write);
+        ifConditional = ResultCells.wholeRows(table.get());
+      } else {
+        plainTables.add(name);
       }
       if (catalog.isDualWritten(keyspace, name.name())) {
         rewriter.replace(name.span(), CqlNames.cql(keyspace, name.name()));
@@ -111,6 +115,12 @@ public final class Planner {
         mirror.add(write, target);
       } else {
         mirror.skip(spans.get(i));
+      }
+    }
+    if (rewriter.whole().hasCandidates()) {
+      // Such a batch gets a new text each time that it runs, perhaps after a USE.
+      for (TableName name : plainTables) {
+        rewriter.replace(name.span(), CqlNames.cql(keyspaceOf(name), name.name()));
       }
     }
     return rewriter.planWrite(ifConditional, mirror.plan());

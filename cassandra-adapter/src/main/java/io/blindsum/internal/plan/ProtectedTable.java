@@ -2,6 +2,7 @@ package io.blindsum.internal.plan;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.type.DataType;
+import com.datastax.oss.driver.api.core.type.DataTypes;
 import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.internal.cql.ResultColumn;
 import io.blindsum.internal.cql.Term;
@@ -72,5 +73,16 @@ public record ProtectedTable(
   /** A column of a result from this table, or a variable of a statement on it. */
   public ResultColumn resultColumn(CqlIdentifier column, DataType type) {
     return new ResultColumn(keyspace, applicationName, column, type);
+  }
+
+  /** The one column of a SELECT JSON. */
+  public ResultColumn jsonColumn() {
+    return resultColumn(CqlIdentifier.fromInternal("[json]"), DataTypes.TEXT);
+  }
+
+  /** Where the cell is in a whole value of a column. */
+  CellPlacement placementOf(CqlIdentifier name) {
+    ProtectedColumn found = column(name);
+    return found == null ? new CellPlacement.NoCell(typeOf(name)) : new CellPlacement.Cell(found);
   }
 }

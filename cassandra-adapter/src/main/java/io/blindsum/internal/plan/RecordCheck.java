@@ -138,7 +138,7 @@ public final class RecordCheck {
         .schema()
         .comment()
         .recordOf(keyring.id())
-        .filter(record -> record.retired().contains(version))
+        .filter(record -> record.forbids(version, equality))
         .map(
             record ->
                 new RetiredVersion(

@@ -37,6 +37,9 @@ final class RecordFormat {
   static String print(TableRecord record) {
     ObjectNode root = MAPPER.createObjectNode().put("keyring", record.keyringId());
     new TreeSet<>(record.retired()).forEach(root.putArray("retired")::add);
+    if (!record.narrowed().isEmpty()) {
+      new TreeSet<>(record.narrowed()).forEach(root.putArray("equality-only")::add);
+    }
     ObjectNode columns = root.putObject("columns");
     sorted(record.columns())
         .forEach((name, column) -> print(column, columns.putObject(name.asInternal())));
@@ -81,10 +84,17 @@ final class RecordFormat {
     } catch (JsonProcessingException e) {
       throw new BlindsumException("is damaged", e);
     }
-    Set<Integer> retired = new HashSet<>();
-    elements(root.path("retired")).forEach(version -> retired.add(version(version)));
     return new TableRecord(
-        text(root.path("keyring")), retired, members(root.path("columns"), RecordFormat::column));
+        text(root.path("keyring")),
+        versions(root.path("retired")),
+        root.has("equality-only") ? versions(root.path("equality-only")) : Set.of(),
+        members(root.path("columns"), RecordFormat::column));
+  }
+
+  private static Set<Integer> versions(JsonNode node) {
+    Set<Integer> versions = new HashSet<>();
+    elements(node).forEach(version -> versions.add(version(version)));
+    return versions;
   }
 
   private static ColumnRecord column(JsonNode node) {

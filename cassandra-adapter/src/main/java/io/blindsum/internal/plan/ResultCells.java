@@ -10,18 +10,19 @@ import java.util.Map;
  * Which columns of a result hold cells.
  *
  * @param cells by the name that the server gives each in the result
- * @param json whether each row is one JSON document, which has those names as keys
+ * @param json whether the client makes each row one JSON document
  * @param maxPageSize the most rows to ask for at once
  */
 public record ResultCells(Map<CqlIdentifier, CellPlacement> cells, boolean json, int maxPageSize) {
   static final ResultCells CLEAR = new ResultCells(Map.of(), false, Integer.MAX_VALUE);
+  private static final String HIDDEN = "blindsum key ";
   private static final int PAGE_BYTES = 4 << 20;
 
   /** A result that may hold any column of the table, under its own name. */
-  static ResultCells wholeRows(ProtectedTable table, boolean json) {
+  static ResultCells wholeRows(ProtectedTable table) {
     Map<CqlIdentifier, CellPlacement> cells = new HashMap<>();
     table.encrypted().forEach((name, column) -> cells.put(name, new CellPlacement.Cell(column)));
-    return new ResultCells(Map.copyOf(cells), json, pageSize(table.encrypted().values()));
+    return new ResultCells(Map.copyOf(cells), false, pageSize(table.encrypted().values()));
   }
 
   /** How many rows with these columns make a page of about 4 MB, given short values. */
@@ -35,10 +36,16 @@ public record ResultCells(Map<CqlIdentifier, CellPlacement> cells, boolean json,
 
   /** Where the cells are in one of the server's columns. */
   public CellPlacement placementIn(ResultColumn column) {
-    CellPlacement none = new CellPlacement.NoCell(column.type());
-    if (json) {
-      return cells.isEmpty() ? none : new CellPlacement.JsonRow(cells);
-    }
-    return cells.getOrDefault(column.name(), none);
+    CellPlacement cell = cells.get(column.name());
+    return cell != null ? cell : new CellPlacement.NoCell(column.type());
+  }
+
+  /** The name under which a result has a column of the key that the application does not see. */
+  public static CqlIdentifier hiddenName(CqlIdentifier column) {
+    return CqlIdentifier.fromInternal(HIDDEN + column.asInternal());
+  }
+
+  public static boolean isHidden(CqlIdentifier name) {
+    return name.asInternal().startsWith(HIDDEN);
   }
 }

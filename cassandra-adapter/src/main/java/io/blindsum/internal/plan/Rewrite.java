@@ -22,7 +22,8 @@ public record Rewrite(
     ResultCells resultCells,
     List<ProtectedTable> tables,
     boolean batch,
-    BlobValues blobValues) {
+    BlobValues blobValues,
+    KeyLookup lookup) {
 
   /**
    * A column that the server described, with this type and the application's name for its table.

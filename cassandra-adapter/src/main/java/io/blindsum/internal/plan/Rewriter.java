@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * statement, with those changes made. Not thread-safe.
  */
 final class Rewriter {
-  private record Edit(Span span, String text, @Nullable Parameter parameter) {}
+  private record Edit(Span span, String text, List<Parameter> parameters) {}
 
   private final ParsedCql cql;
   private final NavigableMap<Integer, Edit> edits = new TreeMap<>();
@@ -32,16 +32,31 @@ final class Rewriter {
   private final List<ClientCondition> conditions = new ArrayList<>();
   private final List<ProtectedTable> tables = new ArrayList<>();
   private final List<BlobValues.BlobMarker> blobMarkers = new ArrayList<>();
+  private final List<KeyLookup.ServerTerm> serverTerms;
+  private final List<KeyLookup.JsonKey> jsonKeys;
   private boolean dependsOnConstants;
   private @Nullable SchemaChange schemaChange;
   private boolean changed;
 
   Rewriter(ParsedCql cql) {
+    this(cql, new ArrayList<>(), new ArrayList<>());
+  }
+
+  private Rewriter(
+      ParsedCql cql, List<KeyLookup.ServerTerm> serverTerms, List<KeyLookup.JsonKey> jsonKeys) {
     this.cql = cql;
+    this.serverTerms = serverTerms;
+    this.jsonKeys = jsonKeys;
     for (Term.Marker marker : cql.markers()) {
       Span span = marker.span();
-      edits.put(span.start(), new Edit(span, cql.textOf(span), new Parameter.Passed(marker)));
+      edits.put(
+          span.start(), new Edit(span, cql.textOf(span), List.of(new Parameter.Passed(marker))));
     }
+  }
+
+  /** Starts a second rewrite of the statement, which shares this one's {@link KeyLookup}. */
+  Rewriter another() {
+    return new Rewriter(cql, serverTerms, jsonKeys);
   }
 
   ParsedCql source() {
@@ -50,20 +65,39 @@ final class Rewriter {
 
   /** Replaces a stretch of text, and with it every earlier change inside the stretch. */
   void replace(Span span, String text) {
-    replace(span, text, null);
+    replace(span, text, List.of());
   }
 
-  /** Replaces a stretch with text that has one bind marker, or none if there is no parameter. */
-  void replace(Span span, String text, @Nullable Parameter parameter) {
+  /** Replaces a stretch with text that has one bind marker. */
+  void replace(Span span, String text, Parameter parameter) {
+    replace(span, text, List.of(parameter));
+  }
+
+  /** Replaces a stretch with text that has a bind marker for each parameter. */
+  void replace(Span span, String text, List<Parameter> parameters) {
     edits.subMap(span.start(), span.end()).clear();
-    edits.put(span.start(), new Edit(span, text, parameter));
+    edits.put(span.start(), new Edit(span, text, parameters));
     changed = true;
   }
 
-  /** Replaces a term with a marker for its encrypted value. */
+  /** Replaces a term with a marker for its value under equality, or for a document's cells. */
   void seal(ProtectedTable table, Term term, CellPlacement placement, String receiver) {
-    keepOnClient(table, term, placement.type(), receiver);
-    replace(term.span(), "?", new Parameter.Sealed(term, placement));
+    seal(table, new Parameter.Sealed(term, placement, List.of()), receiver);
+  }
+
+  /** Replaces a term with a marker for its encrypted value. */
+  void seal(ProtectedTable table, Parameter.Sealed sealed, String receiver) {
+    keepOnClient(table, sealed.term(), sealed.placement().type(), receiver);
+    replace(sealed.term().span(), "?", sealed);
+  }
+
+  /** Has the server evaluate a plain term before anything is sealed. */
+  void lookUp(KeyLookup.ServerTerm term) {
+    serverTerms.add(term);
+  }
+
+  void lookUp(KeyLookup.JsonKey key) {
+    jsonKeys.add(key);
   }
 
   /**
@@ -129,8 +163,19 @@ final class Rewriter {
     return mirror.isPresent() ? new Plan.Mirrored(rewrite, mirror.get()) : new Plan.Write(rewrite);
   }
 
-  private Template whole() {
-    return template().add(cql.span()).build();
+  /** The whole statement. */
+  Template whole() {
+    Template whole = template().add(cql.span()).build();
+    if (!whole.hasCandidates() || !(cql.command() instanceof Command.Batch batch)) {
+      return whole;
+    }
+    TemplateBuilder pieces = template();
+    int position = 0;
+    for (Span statement : batch.spans()) {
+      pieces.add(new Span(position, statement.start())).addStatement(statement);
+      position = statement.end();
+    }
+    return pieces.add(new Span(position, cql.span().end())).build();
   }
 
   private BlobValues blobValues() {
@@ -146,7 +191,8 @@ final class Rewriter {
         result,
         List.copyOf(tables),
         cql.command() instanceof Command.Batch,
-        blobValues());
+        blobValues(),
+        new KeyLookup(List.copyOf(serverTerms), List.copyOf(jsonKeys)));
   }
 
   /** Starts a statement made of new text and of pieces of this one. */
@@ -158,6 +204,7 @@ final class Rewriter {
   final class TemplateBuilder {
     private final StringBuilder text = new StringBuilder();
     private final List<Parameter> parameters = new ArrayList<>();
+    private final List<Template.Stretch> statements = new ArrayList<>();
 
     /** Adds text that has no bind marker. It never merges with the word before it. */
     TemplateBuilder add(String piece) {
@@ -178,16 +225,22 @@ final class Rewriter {
       boolean toTheEnd = span.end() == cql.text().length();
       for (Edit edit : edits.subMap(span.start(), true, span.end(), toTheEnd).values()) {
         add(cql.text().substring(position, edit.span().start())).add(edit.text());
-        if (edit.parameter() != null) {
-          parameters.add(edit.parameter());
-        }
+        parameters.addAll(edit.parameters());
         position = edit.span().end();
       }
       return add(cql.text().substring(position, span.end()));
     }
 
+    private void addStatement(Span span) {
+      int start = text.length();
+      int first = parameters.size();
+      add(span);
+      statements.add(
+          new Template.Stretch(new Span(start, text.length()), first, parameters.size()));
+    }
+
     Template build() {
-      return new Template(text.toString(), List.copyOf(parameters));
+      return new Template(text.toString(), List.copyOf(parameters), List.copyOf(statements));
     }
 
     private static boolean joins(char c) {

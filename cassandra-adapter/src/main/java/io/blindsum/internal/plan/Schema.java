@@ -48,6 +48,11 @@ public interface Schema {
     return false;
   }
 
+  /** Whether a keyspace has a user-defined function of this name. */
+  default boolean hasFunction(CqlIdentifier keyspace, CqlIdentifier name) {
+    return false;
+  }
+
   /**
    * A table or a view, with the types that the server has.
    *
@@ -72,6 +77,13 @@ public interface Schema {
 
     public boolean isBlob(CqlIdentifier column) {
       return DataTypes.BLOB.equals(columns.get(column));
+    }
+
+    /**
+     * What tells a column's values apart: the primary key, or the partition key if it is static.
+     */
+    public List<CqlIdentifier> keyOf(CqlIdentifier column) {
+      return statics.contains(column) ? partitionKey : primaryKey();
     }
 
     public List<CqlIdentifier> primaryKey() {

@@ -29,10 +29,21 @@ record SchemaPlanner(
     if (command instanceof Command.CreateTable create) {
       create.columns().forEach(this::declare);
       checkKey(create.key());
+      for (ColumnDeclaration column : create.columns()) {
+        if (column.masked()
+            && (create.key().partition().contains(column.name())
+                || create.key().clustering().contains(column.name()))) {
+          refuseMaskOnKey(column.name());
+        }
+      }
     } else if (command instanceof Command.AlterTable alter) {
       alter.added().forEach(this::declare);
       for (ProtectedColumn column : encrypted(alter.changed())) {
         throw new Refusal(column, BOUND);
+      }
+      CqlIdentifier masked = alter.masked();
+      if (masked != null && storedTable().primaryKey().contains(masked)) {
+        refuseMaskOnKey(masked);
       }
     } else if (command instanceof Command.CreateIndex index) {
       for (ProtectedColumn column : encrypted(index.columns())) {
@@ -86,16 +97,25 @@ record SchemaPlanner(
 
   /** A value for a misspelt column may be meant for an encrypted one. */
   private boolean isPlainColumn(CqlIdentifier name) {
-    CqlIdentifier stored = rules.storedAs().orElse(rules.table());
-    Schema.Table base =
-        catalog
-            .schema()
-            .table(keyspace, stored)
-            .orElseThrow(() -> Catalog.missing(keyspace, stored));
+    Schema.Table base = storedTable();
     if (!base.columns().containsKey(name)) {
-      throw ProtectedTable.undefined(name, CqlNames.cql(keyspace, stored));
+      throw ProtectedTable.undefined(name, CqlNames.cql(keyspace, base.base()));
     }
     return !rules.columns().containsKey(name);
+  }
+
+  private Schema.Table storedTable() {
+    CqlIdentifier stored = rules.storedAs().orElse(rules.table());
+    return catalog
+        .schema()
+        .table(keyspace, stored)
+        .orElseThrow(() -> Catalog.missing(keyspace, stored));
+  }
+
+  private void refuseMaskOnKey(CqlIdentifier column) {
+    if (!rules.columns().values().stream().allMatch(ColumnPolicy::equality)) {
+      throw new Refusal(MismatchAdvice.maskedKey(CqlNames.cql(keyspace, rules.table()), column));
+    }
   }
 
   private void checkViewSelector(Command.Selector selector) {

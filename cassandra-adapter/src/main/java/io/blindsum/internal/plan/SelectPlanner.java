@@ -4,7 +4,9 @@ import com.datastax.oss.driver.api.core.CqlIdentifier;
 import io.blindsum.internal.cql.Command;
 import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.internal.cql.Relation;
+import io.blindsum.internal.cql.Span;
 import io.blindsum.internal.cql.Term;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -32,17 +34,55 @@ record SelectPlanner(Rewriter rewriter, ProtectedTable table, Schema schema) {
         requireBlind(group);
       }
     }
+    requireWholeKeyIfDistinct(select);
     AggregatePlanner aggregates = new AggregatePlanner(rewriter, table, this::isUserAggregate);
     if (aggregates.accepts(select)) {
       AggregateSelect plan = aggregates.plan(select);
       return new Plan.Aggregate(rewriter.rewrite(aggregates.shape(plan), ResultCells.CLEAR), plan);
     }
     ResultCells output =
-        select.selectors().isEmpty() ? ResultCells.wholeRows(table, select.json()) : output(select);
+        select.selectors().isEmpty() ? ResultCells.wholeRows(table) : output(select);
+    // The server's JSON does not spell every key exactly, so the client prints rows with cells.
+    Span json = output.cells().isEmpty() ? null : select.jsonWord();
+    if (json != null) {
+      rewriter.replace(json, "");
+    }
     return rewriter.planRead(
-        cannotBePaged(select)
-            ? new ResultCells(output.cells(), output.json(), Integer.MAX_VALUE)
-            : output);
+        new ResultCells(
+            output.cells(),
+            json != null,
+            cannotBePaged(select) ? Integer.MAX_VALUE : output.maxPageSize()));
+  }
+
+  /** The server would refuse this too, but for the key that is added to it. */
+  private void requireWholeKeyIfDistinct(Command.Select select) {
+    if (select.distinct()
+        && !select.selectors().isEmpty()
+        && !table.schema().partitionKey().stream().allMatch(UsedColumns.selectedBy(select))
+        && !SelectClauses.of(rewriter, table, select).listsPartitions()) {
+      throw new Refusal(
+          "SELECT DISTINCT on " + table.cql() + " must select all the partition key columns");
+    }
+  }
+
+  /** Adds those columns of the cells' key that the result lacks under their own names. */
+  private void selectKey(Command.Select select, List<KeyColumn> key) {
+    StringBuilder hidden = new StringBuilder();
+    for (KeyColumn column : key) {
+      CqlIdentifier name = column.name();
+      if (select.selectors().stream().anyMatch(each -> name.equals(each.alias()))
+          || select.selectors().stream()
+              .noneMatch(
+                  each ->
+                      each.alias() == null
+                          && each.term() instanceof Term.Column plain
+                          && plain.name().equals(name))) {
+        hidden.append(
+            ", " + CqlNames.cql(name) + " AS " + CqlNames.cql(ResultCells.hiddenName(name)));
+      }
+    }
+    int end = select.selectors().get(select.selectors().size() - 1).span().end();
+    rewriter.replace(new Span(end, end), hidden.toString());
   }
 
   /** Cassandra sorts the rows of several partitions only if the application turns paging off. */
@@ -80,6 +120,10 @@ record SelectPlanner(Rewriter rewriter, ProtectedTable table, Schema schema) {
       } else {
         requireBlind(selector.term());
       }
+      if (name != null && ResultCells.isHidden(name)) {
+        throw new Refusal(
+            "The name " + CqlNames.cql(name) + " is reserved. Give the result another alias");
+      }
       Optional<CellPlacement> earlier = name == null ? null : named.put(name, field);
       if (earlier != null && (select.json() || !earlier.equals(field))) {
         throw new Refusal(
@@ -88,7 +132,13 @@ record SelectPlanner(Rewriter rewriter, ProtectedTable table, Schema schema) {
     }
     Map<CqlIdentifier, CellPlacement> cells = new HashMap<>();
     named.forEach((name, field) -> field.ifPresent(cell -> cells.put(name, cell)));
-    return new ResultCells(Map.copyOf(cells), select.json(), ResultCells.pageSize(read));
+    selectKey(
+        select,
+        cells.values().stream()
+            .map(CellPlacement::key)
+            .max(Comparator.comparingInt(List::size))
+            .orElse(List.of()));
+    return new ResultCells(Map.copyOf(cells), false, ResultCells.pageSize(read));
   }
 
   private Optional<ProtectedColumn> cellOf(Term term) {

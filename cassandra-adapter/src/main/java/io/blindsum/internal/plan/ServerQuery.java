@@ -25,6 +25,9 @@ public final class ServerQuery {
   /** A count, or a value that the server picked. */
   public record Single(int index) implements Place {}
 
+  /** The first row's cell, and the columns of its key. */
+  public record FirstCell(ProtectedColumn column, int index, List<Integer> key) implements Place {}
+
   /** The sum of some plain numbers, and how many they are. */
   public record PlainSum(int sum, int count) implements Place {}
 
@@ -77,7 +80,16 @@ public final class ServerQuery {
       if (aggregate.isTotal()) {
         return cellSums.computeIfAbsent(cells.column(), this::cellSum);
       }
-      text = plan.inputs().get(cells.input()).text();
+      AggregateSelect.Input input = plan.inputs().get(cells.input());
+      text = input.text();
+      if (aggregate.kind() == AggregateTerm.AggregateKind.FIRST) {
+        return new FirstCell(
+            cells.column(),
+            select("", text, ""),
+            input.key().stream()
+                .map(part -> select("", plan.inputs().get(part).text(), ""))
+                .toList());
+      }
     } else if (aggregate.source() instanceof AggregateTerm.PlainInput clear) {
       text = plan.inputs().get(clear.input()).text();
     } else {

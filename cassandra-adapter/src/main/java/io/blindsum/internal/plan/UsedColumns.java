@@ -48,6 +48,14 @@ final class UsedColumns {
     return names::contains;
   }
 
+  /** Whether a SELECT names a column in its selectors. */
+  static Predicate<CqlIdentifier> selectedBy(Command.Select select) {
+    return name ->
+        select.selectors().stream()
+            .flatMap(selector -> selector.term().find(Term.Column.class).stream())
+            .anyMatch(column -> column.name().equals(name));
+  }
+
   /** Whether a statement may store a value in a column. */
   static Predicate<CqlIdentifier> writtenBy(Command.OnTable statement) {
     if (statement instanceof Command.Insert insert) {

@@ -15,7 +15,7 @@ record WherePlanner(Rewriter rewriter, ProtectedTable table) {
     where.forEach(this::plan);
   }
 
-  private void plan(Relation relation) {
+  void plan(Relation relation) {
     if (relation.operator() == Operator.INDEX_EXPRESSION) {
       throw new Refusal(
           "An index expression on "
@@ -47,9 +47,9 @@ record WherePlanner(Rewriter rewriter, ProtectedTable table) {
         relation.left().find(Term.Column.class).stream().map(Term.Column::name).toList();
     String receiver =
         names.stream().map(CqlIdentifier::asInternal).collect(Collectors.joining(","));
-    CellPlacement placement = placementOf(names.get(0));
+    CellPlacement placement = table.placementOf(names.get(0));
     if (relation.left() instanceof Term.Tuple) {
-      placement = new CellPlacement.CellTuple(names.stream().map(this::placementOf).toList());
+      placement = new CellPlacement.CellTuple(names.stream().map(table::placementOf).toList());
       receiver = "(" + receiver + ")";
     }
     if (relation.operator() != Operator.IN) {
@@ -66,17 +66,13 @@ record WherePlanner(Rewriter rewriter, ProtectedTable table) {
   private void seal(
       Term value, CellPlacement placement, List<CqlIdentifier> names, String receiver) {
     if (placement instanceof CellPlacement.CellTuple && value instanceof Term.Tuple tuple) {
-      sealEach(names, tuple.children());
+      sealEach(names, tuple.children(), i -> names.get(i).asInternal());
     } else {
       rewriter.seal(table, value, placement, receiver);
     }
   }
 
   /** Encrypts those of the values whose columns are encrypted. */
-  void sealEach(List<CqlIdentifier> columns, List<Term> values) {
-    sealEach(columns, values, i -> columns.get(i).asInternal());
-  }
-
   private void sealEach(
       List<CqlIdentifier> columns, List<Term> values, IntFunction<String> receivers) {
     if (columns.size() != values.size()) {
@@ -108,13 +104,6 @@ record WherePlanner(Rewriter rewriter, ProtectedTable table) {
       throw new Refusal(
           encrypted.get(0), "so compare its token with token(...), a number or a bind marker");
     }
-  }
-
-  private CellPlacement placementOf(CqlIdentifier name) {
-    ProtectedColumn column = table.column(name);
-    return column == null
-        ? new CellPlacement.NoCell(table.typeOf(name))
-        : new CellPlacement.Cell(column);
   }
 
   static Refusal unmatched(String table, int columns, int values) {

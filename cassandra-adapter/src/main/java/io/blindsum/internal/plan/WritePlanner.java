@@ -1,5 +1,6 @@
 package io.blindsum.internal.plan;
 
+import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.type.DataType;
 import com.datastax.oss.driver.api.core.type.DataTypes;
 import com.datastax.oss.driver.api.core.type.ListType;
@@ -10,34 +11,94 @@ import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.internal.cql.Relation;
 import io.blindsum.internal.cql.Relation.Operator;
 import io.blindsum.internal.cql.Term;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Plans INSERT, UPDATE and DELETE on a protected table. */
-record WritePlanner(Rewriter rewriter, ProtectedTable table) {
+record WritePlanner(Rewriter rewriter, ProtectedTable table, Schema schema) {
   private static final Set<Operator> TESTS_OF_EQUALITY =
       Set.of(Operator.EQUAL, Operator.NOT_EQUAL, Operator.IN);
 
   void plan(Command.Modification write) {
-    WherePlanner values = new WherePlanner(rewriter, table);
     if (write instanceof Command.Insert insert) {
-      values.sealEach(insert.columns(), insert.values());
+      planInsert(insert.columns(), insert.values());
     } else if (write instanceof Command.InsertJson insert) {
+      new KeyPlanner(rewriter, table, schema, List.copyOf(table.encrypted().values()))
+          .planDocument(insert.document());
       rewriter.seal(table, insert.document(), new CellPlacement.JsonInsert(table), "[json]");
     } else if (write instanceof Command.Update update) {
-      update.assignments().forEach(this::planAssignment);
-      values.plan(update.where());
-      update.conditions().forEach(condition -> planCondition(condition, update.where(), values));
+      planChange(update, update.assignments(), update.where(), update.conditions());
     } else {
       Command.Delete delete = (Command.Delete) write;
       delete.targets().forEach(this::wholeColumn);
-      values.plan(delete.where());
-      delete.conditions().forEach(condition -> planCondition(condition, delete.where(), values));
+      planChange(delete, List.of(), delete.where(), delete.conditions());
     }
   }
 
-  private void planAssignment(Command.Assignment assignment) {
+  private void planInsert(List<CqlIdentifier> names, List<Term> values) {
+    if (names.size() != values.size()) {
+      throw WherePlanner.unmatched(table.cql(), names.size(), values.size());
+    }
+    List<ProtectedColumn> written = new ArrayList<>();
+    for (int i = 0; i < names.size(); i++) {
+      ProtectedColumn column = table.column(names.get(i));
+      if (column != null && !(values.get(i) instanceof Term.Null)) {
+        written.add(column);
+      }
+    }
+    KeyPlanner key = new KeyPlanner(rewriter, table, schema, written);
+    List<Integer> others =
+        IntStream.range(0, names.size())
+            .filter(i -> !key.planValue(names.get(i), values.get(i)))
+            .boxed()
+            .toList();
+    others.forEach(i -> seal(table.column(names.get(i)), values.get(i), key));
+  }
+
+  private void planChange(
+      Command.Modification write,
+      List<Command.Assignment> assignments,
+      List<Relation> where,
+      List<Relation> conditions) {
+    assignments.forEach(this::checkAssignment);
+    Stream<Term> targets =
+        Stream.concat(
+            assignments.stream()
+                .filter(each -> !(each.value() instanceof Term.Null))
+                .map(Command.Assignment::target),
+            conditions.stream().map(Relation::left));
+    KeyPlanner key =
+        new KeyPlanner(
+            rewriter,
+            table,
+            schema,
+            targets.map(this::wholeColumn).filter(Objects::nonNull).toList());
+    WherePlanner others = new WherePlanner(rewriter, table);
+    for (Relation relation : where) {
+      if (!key.planRelation(relation, write)) {
+        others.plan(relation);
+      }
+    }
+    assignments.forEach(each -> seal(wholeColumn(each.target()), each.value(), key));
+    conditions.forEach(condition -> planCondition(condition, where, key));
+  }
+
+  private void seal(@Nullable ProtectedColumn column, Term value, KeyPlanner key) {
+    if (column != null) {
+      List<Parameter> row = value instanceof Term.Null ? List.of() : key.keyOf(column);
+      rewriter.seal(
+          table,
+          new Parameter.Sealed(value, new CellPlacement.Cell(column), row),
+          column.name().asInternal());
+    }
+  }
+
+  private void checkAssignment(Command.Assignment assignment) {
     ProtectedColumn column = wholeColumn(assignment.target());
     assignment.value().find(Term.Column.class).forEach(other -> table.column(other.name()));
     List<ProtectedColumn> operands = table.encryptedIn(assignment.value());
@@ -46,10 +107,6 @@ record WritePlanner(Rewriter rewriter, ProtectedTable table) {
           column != null ? column : operands.get(0),
           "so the server cannot add to it or take from it. Read the value and write the whole new"
               + " one, with an IF condition if others may write it too");
-    }
-    if (column != null) {
-      rewriter.seal(
-          table, assignment.value(), new CellPlacement.Cell(column), column.name().asInternal());
     }
   }
 
@@ -65,14 +122,14 @@ record WritePlanner(Rewriter rewriter, ProtectedTable table) {
     return column;
   }
 
-  private void planCondition(Relation condition, List<Relation> where, WherePlanner values) {
+  private void planCondition(Relation condition, List<Relation> where, KeyPlanner key) {
     ProtectedColumn column = wholeColumn(condition.left());
     if (column == null) {
       return;
     }
     Operator operator = condition.operator();
     if (column.policy().equality() && TESTS_OF_EQUALITY.contains(operator)) {
-      values.seal(condition);
+      new WherePlanner(rewriter, table).seal(condition);
       return;
     }
     Term operand = condition.right();
@@ -85,7 +142,8 @@ record WritePlanner(Rewriter rewriter, ProtectedTable table) {
     }
     rewriter.guard(
         condition.span(),
-        new ClientCondition(column, operator, operand, type, readOf(column, where)));
+        new ClientCondition(
+            column, operator, operand, type, readOf(column, where), key.keyOf(column)));
   }
 
   private static String receiver(String column, Operator operator) {

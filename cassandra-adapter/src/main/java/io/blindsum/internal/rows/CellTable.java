@@ -21,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A table on the server, and which of its columns hold cells. Thread-safe. */
@@ -30,8 +29,7 @@ public final class CellTable {
   public final Schema.Table schema;
   public final Map<CqlIdentifier, ProtectedColumn> encrypted;
 
-  /** The primary key, and then the other columns. */
-  private final List<CqlIdentifier> columns;
+  private final List<CqlIdentifier> primaryKey;
 
   private final RowCodec codec;
 
@@ -43,21 +41,25 @@ public final class CellTable {
     this.name = name;
     this.schema = schema;
     this.encrypted = encrypted;
-    this.columns =
-        Stream.concat(schema.primaryKey().stream(), schema.columns().keySet().stream())
-            .distinct()
-            .toList();
-    this.codec = ciphers.codec(columns.stream().map(encrypted::get));
+    this.primaryKey = schema.primaryKey();
+    this.codec = ciphers.keyCodec(primaryKey.stream().map(encrypted::get));
   }
 
-  /** The application's value for what a column holds. Throws if it is a cell that does not open. */
-  public ByteBuffer open(CqlIdentifier column, ByteBuffer stored) {
-    return requireNonNull(codec.open(columns.indexOf(column), stored));
+  /** The application's value for what a row holds. Throws if it is a cell that does not open. */
+  public ByteBuffer open(CqlIdentifier name, ByteBuffer stored, List<ByteBuffer> key) {
+    ProtectedColumn column = encrypted.get(name);
+    return column == null ? stored : open(column, stored, key);
   }
 
-  /** What a column holds for a value, or null for an empty collection. Throws if it cannot. */
-  public @Nullable ByteBuffer seal(CqlIdentifier column, ByteBuffer value) {
-    return codec.seal(columns.indexOf(column), value);
+  /** The value of a cell in the row with this key. */
+  public ByteBuffer open(ProtectedColumn column, ByteBuffer cell, List<ByteBuffer> key) {
+    return requireNonNull(codec.open(column, cell, RowCodec.StoredKey.of(key)));
+  }
+
+  /** What a row holds for a value, or null for an empty collection. Throws if it cannot. */
+  public @Nullable ByteBuffer seal(CqlIdentifier name, ByteBuffer value, List<ByteBuffer> key) {
+    ProtectedColumn column = encrypted.get(name);
+    return column == null ? value : codec.seal(column, value, RowCodec.StoredKey.of(key));
   }
 
   /** The key under which this table holds the row that another holds under {@code key}. */
@@ -69,7 +71,7 @@ public final class CellTable {
   public String describe(List<ByteBuffer> key) {
     StringJoiner parts = new StringJoiner(" AND ");
     for (int i = 0; i < key.size(); i++) {
-      CqlIdentifier column = columns.get(i);
+      CqlIdentifier column = primaryKey.get(i);
       String value =
           schema.isBlob(column)
               ? ByteUtils.toHexString(key.get(i))
@@ -83,7 +85,7 @@ public final class CellTable {
   public Map<CqlIdentifier, ByteBuffer> values(StoredRow row, Set<CqlIdentifier> names) {
     Map<CqlIdentifier, ByteBuffer> values = new LinkedHashMap<>();
     for (int i = 0; i < row.key().size(); i++) {
-      values.put(columns.get(i), row.key().get(i));
+      values.put(primaryKey.get(i), row.key().get(i));
     }
     row.fields().forEach((column, field) -> values.put(column, field.value()));
     values.keySet().retainAll(names);

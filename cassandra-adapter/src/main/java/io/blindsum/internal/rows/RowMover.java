@@ -48,7 +48,9 @@ public record RowMover(TablePair tables, boolean inserted) {
       if (field != null && CqlTypes.isMultiCell(typeOf(name))) {
         multiCell.put(name, field);
       } else if (field != null) {
-        ByteBuffer stored = tables.target.seal(name, tables.sourceValue(name, field.value()));
+        ByteBuffer stored =
+            tables.target.seal(
+                name, tables.sourceValue(name, field.value(), entry.key()), row.key());
         if (stored != null) {
           groups.computeIfAbsent(oneStamp(name, field), key -> new HashMap<>()).put(name, stored);
         }

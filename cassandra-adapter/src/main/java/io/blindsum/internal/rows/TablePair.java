@@ -60,12 +60,28 @@ public final class TablePair {
   }
 
   /** The application's value for what the old table holds outside its key. */
-  public ByteBuffer sourceValue(CqlIdentifier name, ByteBuffer stored) {
+  public ByteBuffer sourceValue(CqlIdentifier name, ByteBuffer stored, List<ByteBuffer> sourceKey) {
     // The schema cannot say whether an application's blob is encrypted already, so each value does.
     ProtectedColumn column = target.encrypted.get(name);
     boolean isCell =
         column != null && column.type().equals(DataTypes.BLOB) && looksLikeCell.test(stored);
-    return (isCell ? target : source).open(name, stored);
+    if (column == null || !(isCell || source.encrypted.containsKey(name))) {
+      return stored;
+    }
+    // A migration may switch equality on or off. Only the old table's record says what it had.
+    ProtectedColumn asStored = column.asStored(stored, source.schema);
+    if (asStored.spec().isEquality()
+        && source
+            .schema
+            .comment()
+            .record()
+            .map(record -> record.columns().get(name))
+            .filter(recorded -> recorded.equalityVersion() == 0)
+            .isPresent()) {
+      throw new BlindsumException(
+          column.label() + ": the cell is an equality cell, but the column has no equality");
+    }
+    return source.open(asStored, stored, sourceKey);
   }
 
   /** Names a row of the old table by its key in the stored one, which hides what must be hidden. */

@@ -1,15 +1,20 @@
 package io.blindsum.internal.value;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.type.DataType;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import io.blindsum.internal.cql.ResultColumn;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** Values as SELECT JSON prints them and as INSERT JSON reads them. */
@@ -51,6 +56,16 @@ public final class Json {
       throw JsonReader.malformed();
     }
     return members;
+  }
+
+  /** The one value of a row of SELECT JSON, given the columns of the same SELECT without JSON. */
+  public static ByteBuffer row(List<ResultColumn> columns, List<@Nullable ByteBuffer> values) {
+    StringJoiner json = new StringJoiner(", ", "{", "}");
+    for (int i = 0; i < columns.size(); i++) {
+      ResultColumn column = columns.get(i);
+      json.add(key(column.name()) + ": " + toJson(column.type(), values.get(i)));
+    }
+    return ByteBuffer.wrap(json.toString().getBytes(UTF_8));
   }
 
   /** The column or field that a key stands for: lower case, unless the key is in double quotes. */

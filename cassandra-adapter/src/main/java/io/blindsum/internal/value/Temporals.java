@@ -44,13 +44,24 @@ final class Temporals {
       return Long.parseLong(text);
     }
     for (DateTimeFormatter format : TIMESTAMP_FORMATS) {
-      // Looking first is far cheaper than an exception for each format that does not fit.
-      ParsePosition position = new ParsePosition(0);
-      if (format.parseUnresolved(text, position) != null && position.getIndex() == text.length()) {
+      if (fits(format, text)) {
         return ZonedDateTime.parse(text, format).toInstant().toEpochMilli();
       }
     }
     throw new DateTimeException("no format fits");
+  }
+
+  /** Whether a text is a timestamp whose meaning depends on the zone or the clock of its reader. */
+  static boolean isLocalTimestamp(String text) {
+    return text.equalsIgnoreCase("now")
+        || TIMESTAMP_FORMATS.stream()
+            .anyMatch(format -> format.getZone() != null && fits(format, text));
+  }
+
+  /** Looking first is far cheaper than an exception for each format that does not fit. */
+  private static boolean fits(DateTimeFormatter format, String text) {
+    ParsePosition position = new ParsePosition(0);
+    return format.parseUnresolved(text, position) != null && position.getIndex() == text.length();
   }
 
   /** Reads {@code 2024-02-29}, or the stored count of days. */

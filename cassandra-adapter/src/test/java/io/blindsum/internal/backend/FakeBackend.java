@@ -140,10 +140,9 @@ public final class FakeBackend implements Backend {
   private CompletableFuture<Page> answer(Query query) {
     Sent sent = new Sent(query, new CompletableFuture<>());
     try {
-      // The sample of a table's cells finds none.
+      // The sample of a table's cells finds none, and its key has no mask.
       Page page =
-          query.attributes().pageSize == 8
-                  && Duration.ofSeconds(15).equals(query.attributes().timeout)
+          Duration.ofSeconds(15).equals(query.attributes().timeout)
               ? page(List.of(), null)
               : responder.apply(sent);
       if (page != null) {

@@ -12,7 +12,6 @@ import io.blindsum.internal.cql.ResultColumn;
 import io.blindsum.internal.value.ByteRow;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -25,16 +24,17 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class AggregateHandlerTest extends EngineTestBase {
   private static final String SUM = "SELECT sum(salary) FROM staff";
-  private static final List<ResultColumn> SALARY = columns("staff", "salary blob");
+  private static final List<ResultColumn> SALARY = columns("staff", "id int", "salary blob");
 
   /** The salaries 1 to 64, each under a token of its own. */
   private final NavigableMap<Long, ByteBuffer> rows = new TreeMap<>();
 
   @BeforeEach
   void fillTable() {
-    backend.preparedColumns = columns("staff", "count bigint", "salary blob");
+    backend.preparedColumns = columns("staff", "count bigint", "id int", "salary blob");
     for (int salary = 1; salary <= 64; salary++) {
-      rows.put(((long) salary << 58) - 1, cell(salary));
+      long token = ((long) salary << 58) - 1;
+      rows.put(token, cell(idOf(token), salary));
     }
   }
 
@@ -43,12 +43,17 @@ class AggregateHandlerTest extends EngineTestBase {
     AtomicInteger timeouts = new AtomicInteger();
     backend.responder =
         sent -> {
-          Collection<ByteBuffer> cells = rangeOf(sent).values();
+          Map<Long, ByteBuffer> cells = rangeOf(sent);
           if (cells.size() > 5) {
             timeouts.incrementAndGet();
             throw new DriverTimeoutException("timed out");
           }
-          return page(SALARY, null, cells.stream().map(ByteRow::new).toArray(ByteRow[]::new));
+          return page(
+              SALARY,
+              null,
+              cells.entrySet().stream()
+                  .map(row -> new ByteRow(bytesOf(idOf(row.getKey())), row.getValue()))
+                  .toArray(ByteRow[]::new));
         };
 
     assertThat(start(SUM).join().page().rows().get(0).get(0)).isEqualTo(bytesOf(64 * 65 / 2));
@@ -59,11 +64,11 @@ class AggregateHandlerTest extends EngineTestBase {
   void should_go_on_from_the_same_place_with_smaller_pages_after_a_time_out() throws Exception {
     var result = start(SUM + " WHERE id = 1");
 
-    backend.next().answer().complete(page(SALARY, bytesOf(42), new ByteRow(cell(5))));
+    backend.next().answer().complete(page(SALARY, bytesOf(42), new ByteRow(bytesOf(1), cell(5))));
     Sent failed = backend.next();
     failed.answer().completeExceptionally(new DriverTimeoutException("timed out"));
     Sent again = backend.next();
-    again.reply(SALARY, new ByteRow(cell(6)));
+    again.reply(SALARY, new ByteRow(bytesOf(1), cell(6)));
 
     assertThat(again.attributes().pagingState).isEqualTo(bytesOf(42));
     assertThat(again.attributes().pageSize).isLessThan(failed.attributes().pageSize);
@@ -84,7 +89,7 @@ class AggregateHandlerTest extends EngineTestBase {
   @ValueSource(booleans = {false, true})
   void should_page_through_groups_by_the_cursor_or_by_a_saved_state(boolean saved) {
     backend.preparedColumns =
-        columns("staff", "count bigint", "token bigint", "id int", "salary blob");
+        columns("staff", "count bigint", "token bigint", "id int", "id int", "salary blob");
     backend.responder =
         sent ->
             page(
@@ -95,7 +100,8 @@ class AggregateHandlerTest extends EngineTestBase {
                         row ->
                             new ByteRow(
                                 bytesOf(row.getKey()),
-                                bytesOf((int) (row.getKey() >> 32)),
+                                bytesOf(idOf(row.getKey())),
+                                bytesOf(idOf(row.getKey())),
                                 row.getValue()))
                     .toArray(ByteRow[]::new));
     List<Integer> sums = new ArrayList<>();
@@ -119,7 +125,10 @@ class AggregateHandlerTest extends EngineTestBase {
 
     assertThat(sizes).containsExactly(30, 30, 4);
     assertThat(sums)
-        .isEqualTo(rows.values().stream().map(cell -> salaryIn("staff", cell)).toList());
+        .isEqualTo(
+            rows.entrySet().stream()
+                .map(row -> salaryIn("staff", idOf(row.getKey()), row.getValue()))
+                .toList());
   }
 
   private Map<Long, ByteBuffer> rangeOf(Sent sent) {
@@ -127,5 +136,9 @@ class AggregateHandlerTest extends EngineTestBase {
       throw new DriverTimeoutException("timed out");
     }
     return rows.subMap(sent.values().getLong(0), false, sent.values().getLong(1), true);
+  }
+
+  private static int idOf(long token) {
+    return (int) (token >> 32);
   }
 }

@@ -30,9 +30,9 @@ class ConditionalHandlerTest extends EngineTestBase {
     write.reply(columns("staff", "[applied] boolean"), new ByteRow(TRUE));
 
     assertThat(write.text())
-        .isEqualTo("UPDATE shop.staff SET salary = ? WHERE id = 1 IF salary = ?");
+        .isEqualTo("UPDATE shop.staff SET salary = ? WHERE id = ? IF salary = ?");
     assertThat(salaryIn("staff", write.values().get(0))).isEqualTo(200);
-    assertThat(write.values().get(1)).isEqualTo(old);
+    assertThat(write.values().get(2)).isEqualTo(old);
     assertThat(rowOf(result)).containsExactly(TRUE);
   }
 
@@ -88,14 +88,14 @@ class ConditionalHandlerTest extends EngineTestBase {
     batch.reply(columns("staff", "[applied] boolean"), new ByteRow(TRUE));
 
     assertThat(((Query.BatchQuery) batch.query()).queries())
-        .map(query -> ((Query.TextQuery) query).values().get(1))
+        .map(query -> ((Query.TextQuery) query).values().get(2))
         .isEqualTo(cells);
     assertThat(rowOf(result)).containsExactly(TRUE);
   }
 
   private void answerRead(ByteBuffer cell) throws InterruptedException {
     Sent read = backend.next();
-    assertThat(read.text()).isEqualTo("SELECT salary FROM shop.staff WHERE id = 1 LIMIT 1");
+    assertThat(read.text()).isEqualTo("SELECT salary FROM shop.staff WHERE id = ? LIMIT 1");
     assertThat(read.attributes().consistency).isEqualTo(ConsistencyLevel.SERIAL);
     read.reply(columns("staff", "salary blob"), new ByteRow(cell));
   }
@@ -104,7 +104,7 @@ class ConditionalHandlerTest extends EngineTestBase {
   private ByteBuffer rejectWrite(ByteBuffer stored) throws InterruptedException {
     Sent write = backend.next();
     write.reply(columns("staff", "[applied] boolean", "salary blob"), new ByteRow(FALSE, stored));
-    return write.values().get(1);
+    return write.values().get(2);
   }
 
   private static List<ByteBuffer> rowOf(CompletableFuture<FakeRequest.Answer> result) {

@@ -6,15 +6,18 @@ import static io.blindsum.internal.value.ByteRow.bytesOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.datastax.oss.driver.api.core.DriverTimeoutException;
+import com.datastax.oss.driver.api.core.type.DataTypes;
 import io.blindsum.internal.backend.FakeBackend.Sent;
 import io.blindsum.internal.backend.Page;
 import io.blindsum.internal.backend.Query;
 import io.blindsum.internal.codec.InvalidResultException;
+import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.internal.cql.ResultColumn;
 import io.blindsum.internal.plan.FakeSchema;
 import io.blindsum.internal.plan.Refusal;
+import io.blindsum.internal.plan.ResultCells;
 import io.blindsum.internal.value.ByteRow;
-import java.nio.ByteBuffer;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import org.junit.jupiter.api.Test;
@@ -23,15 +26,22 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Reads, writes, planning again and cancelling. */
 class EngineTest extends EngineTestBase {
-  private static final List<ResultColumn> SALARY = columns("staff", "salary blob");
+  private static final List<ResultColumn> SALARY =
+      List.of(
+          columns("staff", "salary blob").get(0),
+          new ResultColumn(
+              FakeSchema.SHOP,
+              CqlNames.parse("staff"),
+              ResultCells.hiddenName(CqlNames.parse("id")),
+              DataTypes.INT));
 
   @Test
   void should_send_a_cell_with_the_timestamp_of_the_call() throws Exception {
     var result = start(request("INSERT INTO staff (id, salary) VALUES (1, ?)", bytesOf(777)));
 
     Sent sent = backend.next();
-    assertThat(sent.text()).isEqualTo("INSERT INTO shop.staff (id, salary) VALUES (1, ?)");
-    assertThat(salaryIn("staff", sent.values().get(0))).isEqualTo(777);
+    assertThat(sent.text()).isEqualTo("INSERT INTO shop.staff (id, salary) VALUES (?, ?)");
+    assertThat(salaryIn("staff", sent.values().get(1))).isEqualTo(777);
     assertThat(sent.attributes().timestamp).isEqualTo(FakeRequest.TIMESTAMP);
     assertThat(result).isNotDone();
     sent.acknowledge();
@@ -49,7 +59,7 @@ class EngineTest extends EngineTestBase {
 
     assertThat(((Query.BatchQuery) sent.query()).queries())
         .map(query -> ((Query.TextQuery) query).text())
-        .containsExactly(log.text(), "UPDATE shop.staff SET salary = ? WHERE id = 1", log.text());
+        .containsExactly(log.text(), "UPDATE shop.staff SET salary = ? WHERE id = ?", log.text());
     assertThat(failureOf(result)).isNull();
   }
 
@@ -59,12 +69,19 @@ class EngineTest extends EngineTestBase {
         start(request("SELECT salary FROM staff").with(attributes -> attributes.pageSize = 2));
     Sent sent = backend.next();
     sent.answer()
-        .complete(page(SALARY, bytesOf(42), new ByteRow(cell(5)), new ByteRow((ByteBuffer) null)));
+        .complete(
+            page(
+                SALARY,
+                bytesOf(42),
+                new ByteRow(cell(5), bytesOf(1)),
+                new ByteRow(null, bytesOf(2))));
 
     Page page = first.join().page();
     assertThat(sent.attributes().pageSize).isEqualTo(2);
     assertThat(page.columns()).isEqualTo(columns("staff", "salary int"));
-    assertThat(page.rows()).map(row -> row.get(0)).containsExactly(bytesOf(5), null);
+    assertThat(page.rows())
+        .map(ByteRow::asList)
+        .containsExactly(List.of(bytesOf(5)), Collections.singletonList(null));
 
     var second =
         first
@@ -74,7 +91,7 @@ class EngineTest extends EngineTestBase {
                 request("SELECT salary FROM staff")
                     .with(attributes -> attributes.pagingState = page.pagingState()));
     sent = backend.next();
-    sent.reply(SALARY, new ByteRow(cell(6)));
+    sent.reply(SALARY, new ByteRow(cell(6), bytesOf(1)));
     assertThat(sent.attributes().pagingState).isEqualTo(bytesOf(42));
     assertThat(second.toCompletableFuture().join().page().rows().get(0).get(0))
         .isEqualTo(bytesOf(6));
@@ -98,7 +115,7 @@ class EngineTest extends EngineTestBase {
   void should_not_call_a_damaged_cell_a_refusal() throws Exception {
     var result = start("SELECT salary FROM staff");
 
-    backend.next().reply(SALARY, new ByteRow(cell(5).limit(80)));
+    backend.next().reply(SALARY, new ByteRow(cell(5).limit(80), bytesOf(1)));
 
     assertThat(failureOf(result))
         .isInstanceOf(InvalidResultException.class)
@@ -146,7 +163,7 @@ class EngineTest extends EngineTestBase {
       })
   void should_abandon_the_query_in_flight_when_cancelled_and_send_no_other(String cql)
       throws Exception {
-    backend.preparedColumns = columns("staff", "count bigint", "salary blob");
+    backend.preparedColumns = columns("staff", "count bigint", "id int", "salary blob");
     var result = start(cql);
     Sent sent = backend.next();
 

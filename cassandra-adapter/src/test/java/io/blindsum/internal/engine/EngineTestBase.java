@@ -7,6 +7,7 @@ import com.datastax.oss.driver.api.core.CqlIdentifier;
 import io.blindsum.core.cell.Summand;
 import io.blindsum.core.internal.cell.CellEngine;
 import io.blindsum.core.internal.cell.ColumnCipher;
+import io.blindsum.core.internal.cell.RowKey;
 import io.blindsum.core.keys.Keyring;
 import io.blindsum.internal.backend.FakeBackend;
 import io.blindsum.internal.codec.ColumnCiphers;
@@ -28,7 +29,8 @@ abstract class EngineTestBase {
         aggregation = client
         plain-tables = ["shop.log"]
         tables."shop.staff" { salary { type = int } }
-        tables."shop.pay" { stored-as = pay2, migration = dual-write, salary { type = int } }
+        tables."shop.shifts" { salary { type = int } }
+            tables."shop.pay" { stored-as = pay2, migration = dual-write, salary { type = int } }
       }
       """);
 
@@ -37,6 +39,7 @@ abstract class EngineTestBase {
           new FakeSchema()
               .table("log", "id int partition")
               .table("staff", "id int partition", "salary blob")
+              .table("shifts", "id int partition", "start timestamp clustering", "salary blob")
               .table("pay", "id int partition", "salary int")
               .table("pay2", "id int partition", "salary blob"));
   private final CellEngine cells = CellEngine.create(Keyring.generate());
@@ -62,13 +65,25 @@ abstract class EngineTestBase {
     return start(request(cql));
   }
 
-  /** A new cell of {@code staff.salary}. */
+  /** A new cell of {@code staff.salary}, for the row with the id 1. */
   ByteBuffer cell(int salary) {
-    return cipher("staff").seal(bytesOf(salary), Summand.of(salary));
+    return cell(1, salary);
+  }
+
+  ByteBuffer cell(int id, int salary) {
+    return cipher("staff").seal(bytesOf(salary), Summand.of(salary), RowKey.of(bytesOf(id)));
   }
 
   int salaryIn(String table, ByteBuffer cell) {
-    return cipher(table).open(cell).getInt();
+    return salaryIn(table, 1, cell);
+  }
+
+  int salaryIn(String table, RowKey row, ByteBuffer cell) {
+    return cipher(table).open(cell, row).getInt();
+  }
+
+  int salaryIn(String table, int id, ByteBuffer cell) {
+    return cipher(table).open(cell, RowKey.of(bytesOf(id))).getInt();
   }
 
   static Throwable failureOf(CompletableFuture<?> result) {

@@ -33,7 +33,7 @@ class MirroredHandlerTest extends EngineTestBase {
     repeat.acknowledge();
 
     assertThat(old.text()).isEqualTo("UPDATE shop.pay SET salary = 777 WHERE id = 1");
-    assertThat(repeat.text()).isEqualTo("UPDATE shop.pay2 SET salary = ? WHERE id = 1");
+    assertThat(repeat.text()).isEqualTo("UPDATE shop.pay2 SET salary = ? WHERE id = ?");
     assertThat(salaryIn("pay", repeat.values().get(0))).isEqualTo(777);
     assertThat(List.of(old, repeat))
         .allSatisfy(

@@ -10,6 +10,7 @@ import io.blindsum.core.cell.Summand;
 import io.blindsum.core.internal.cell.CellEngine;
 import io.blindsum.core.internal.cell.ColumnCipher;
 import io.blindsum.core.internal.cell.HeaderSum;
+import io.blindsum.core.internal.cell.RowKey;
 import io.blindsum.core.keys.Keyring;
 import io.blindsum.core.sum.PartialSum;
 import io.blindsum.internal.plan.SumFunctions;
@@ -170,7 +171,7 @@ class SumFunctionsTest {
               : null;
       ByteBuffer state = initial;
       for (int i = 0; i < 300; i++) {
-        ByteBuffer cell = cipher.seal(bytes(8), Summand.of(random.nextLong()));
+        ByteBuffer cell = cipher.seal(bytes(8), Summand.of(random.nextLong()), RowKey.of(bytes(4)));
         for (int times = random.nextInt(3); times > 0; times--) {
           reference.add(cell);
           state = key == null ? call("add", state, cell) : call("multiply", state, cell, key);

@@ -45,7 +45,7 @@ class MirrorPlannerTest {
 
     assertThat(plan.rewrite().template().text())
         .isEqualTo("INSERT INTO shop.pay (id, c, salary) VALUES (?, 1, 7)");
-    assertThat(repeat.text()).isEqualTo("INSERT INTO shop.pay2 (id, c, salary) VALUES (?, 1, ?)");
+    assertThat(repeat.text()).isEqualTo("INSERT INTO shop.pay2 (id, c, salary) VALUES (?, ?, ?)");
     assertThat(repeat.parameters().get(0)).isEqualTo(plan.rewrite().template().parameters().get(0));
   }
 
@@ -81,7 +81,8 @@ class MirrorPlannerTest {
     assertThat(FakeSession.plan(select, SHOP, DUAL_WRITE)).isEqualTo(FakeSession.UNCHANGED);
     assertThat(DUAL_WRITE.isProtected(SHOP, CqlIdentifier.fromCql("pay"))).isFalse();
     assertThat(rewrite(select, catalog("")).rewrite().template().text())
-        .isEqualTo("SELECT salary FROM shop.pay2");
+        .isEqualTo(
+            "SELECT salary, id AS \"blindsum key id\", c AS \"blindsum key c\" FROM shop.pay2");
   }
 
   @ParameterizedTest

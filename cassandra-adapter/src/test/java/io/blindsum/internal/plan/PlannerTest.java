@@ -59,15 +59,18 @@ class PlannerTest {
       quoteCharacter = '`',
       textBlock =
           """
-          INSERT INTO staff(email,year,salary)VALUES('777',1,777) | INSERT INTO shop.staff(email,year,salary)VALUES(?,1,?)
+          INSERT INTO staff(email,year,budget)VALUES('777',1,777) | INSERT INTO shop.staff(email,year,budget)VALUES(?,1,?)
           INSERT INTO"staff"JSON '{"salary": 777}' DEFAULT UNSET | INSERT INTO shop.staff JSON ? DEFAULT UNSET
-          UPDATE staff SET tags = {'777'} /* 777 */ WHERE email = :e | UPDATE shop.staff SET tags = ? WHERE email = ?
-          UPDATE staff SET team = :t WHERE email = '777' IF salary > 777 | UPDATE shop.staff SET team = :t WHERE email = ? IF salary = ?
+          UPDATE staff SET tags = {'777'} /* 777 */ WHERE email = :e AND year = :y AND badge = 777 | UPDATE shop.staff SET tags = ? WHERE email = ? AND year = :y AND badge = ?
+          UPDATE staff SET salary = 777 WHERE email IN ('777', ?) AND(year,badge)IN((1, 777), ?) | UPDATE shop.staff SET salary = ? WHERE email = ? AND year = ? AND badge = ?
+          UPDATE staff SET salary = null WHERE email IN ('777', ?) | UPDATE shop.staff SET salary = ? WHERE email IN (?, ?)
+          UPDATE staff SET team = :t WHERE email = '777' IF budget > 777 | UPDATE shop.staff SET team = :t WHERE email = ? IF budget = ?
           DELETE salary FROM staff WHERE email IN ('777', ?) | DELETE salary FROM shop.staff WHERE email IN (?, ?)
           SELECT * FROM staff WHERE (year, badge) IN ((1, 777), ?) | SELECT * FROM shop.staff WHERE (year, badge) IN ((1, ?), ?)
           SELECT * FROM staff WHERE token(email) > token('777') | SELECT * FROM shop.staff WHERE token(email) > token(?)
-          SELECT toJson(salary), ttl(salary) FROM staff | SELECT salary AS "system.tojson(salary)", ttl(salary) FROM shop.staff
-          SELECT salary FROM v_pay WHERE email = '777' | SELECT salary FROM shop.v_pay WHERE email = ?
+          SELECT toJson(salary), ttl(salary) FROM staff | SELECT salary AS "system.tojson(salary)", ttl(salary), email AS "blindsum key email", year AS "blindsum key year", badge AS "blindsum key badge" FROM shop.staff
+          SELECT salary FROM v_pay WHERE email = '777' | SELECT salary, email AS "blindsum key email", year AS "blindsum key year", badge AS "blindsum key badge" FROM shop.v_pay WHERE email = ?
+          SELECT JSON budget, email FROM staff | SELECT  budget, email FROM shop.staff
           BEGIN BATCH DELETE FROM products WHERE id = 1 DELETE FROM staff WHERE email = '777' APPLY BATCH | BEGIN BATCH DELETE FROM products WHERE id = 1 DELETE FROM shop.staff WHERE email = ? APPLY BATCH
           ALTER TABLE typo ADD salery INT | ALTER TABLE shop.typo ADD salery blob
           """)
@@ -98,8 +101,8 @@ class PlannerTest {
           SELECT * FROM v_teams | shop.staff.email is encrypted, so as a clustering key
           INSERT INTO staff (email, salery) VALUES ('a', 777) | Undefined column name salery
           INSERT INTO staff (email, team) VALUES ('a', 'b', 777) | Unmatched
-          INSERT INTO staff (salary) VALUES ('777') | Invalid value for shop.staff.salary
-          INSERT INTO staff (salary) VALUES (shop.f(777)) | Invalid value for shop.staff.salary
+          INSERT INTO staff (email, budget) VALUES ('a', '777') | Invalid value for shop.staff.budget
+          INSERT INTO staff (email, budget) VALUES ('a', shop.f(777)) | Invalid value for shop.staff.budget
           INSERT INTO shop_prod.staff (salary) VALUES (777) | plain-tables += "shop_prod.staff"
           INSERT INTO typo (id, salary) VALUES (1, 777) | the table has no such column
           INSERT INTO legacy (id, salary) VALUES (1, 777) | blindsum migrate
@@ -113,6 +116,13 @@ class PlannerTest {
           ALTER TABLE staff ALTER salary MASKED WITH mask_replace(777) | cannot be renamed, retyped or masked
           CREATE INDEX ON staff (salary) | cannot search, index or group
           CREATE MATERIALIZED VIEW v AS SELECT * FROM staff WHERE email = '777' PRIMARY KEY (email) | only with IS NOT NULL
+          INSERT INTO staff (email, salary) VALUES ('a', 777) | no value for the key column year
+          INSERT INTO staff (email, year, badge, salary) VALUES ('a', shop.f(1), 1, 777) | cannot run a user-defined function
+          UPDATE staff SET budget = 777 WHERE email IN ('a', 'b') IF EXISTS | not supported with a condition
+          UPDATE staff SET salary = 777 WHERE email = 'a' AND (badge, year) = (1, 1) | in their order
+          SELECT DISTINCT budget FROM staff | all the partition key columns
+          ALTER TABLE staff ALTER year MASKED WITH DEFAULT | Drop the mask
+          CREATE TABLE legacy (id int MASKED WITH DEFAULT PRIMARY KEY, salary int) | Drop the mask
           TRUNCATE unlisted | does not list the table shop.unlisted
           """)
   void should_refuse_with_a_reason_and_no_value(String cql, String reason) {
@@ -208,7 +218,7 @@ class PlannerTest {
         .map(guard -> guard.read().text())
         .containsExactly(
             "SELECT budget FROM shop.staff WHERE email = ? LIMIT 1",
-            "SELECT salary FROM shop.staff WHERE email = ? AND year = 1 AND badge = ? LIMIT 1");
+            "SELECT salary FROM shop.staff WHERE email = ? AND year = ? AND badge = ? LIMIT 1");
     assertThat(plan.rewrite().variables().get(1).name().asInternal()).isEqualTo("in(salary)");
   }
 }

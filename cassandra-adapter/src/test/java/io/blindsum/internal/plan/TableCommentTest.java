@@ -25,6 +25,7 @@ class TableCommentTest {
       new TableRecord(
           "0a1b2c3d",
           Set.of(2, 1),
+          Set.of(),
           Map.of(
               fromInternal("It's\n"),
               new ColumnRecord("text", "k.t.It's\n", 3, Map.of()),
@@ -89,5 +90,16 @@ class TableCommentTest {
             .map(field -> field.split(" ", -1))
             .map(words -> new TypeRecord.FieldRecord(fromInternal(words[0]), words[1]))
             .toList());
+  }
+
+  @Test
+  void should_keep_a_narrowed_version_for_equality_columns_alone() {
+    TableRecord record =
+        new TableRecord("0a1b2c3d", Set.of(1, 2), Set.of(), Map.of()).withMark(2, true);
+
+    assertThat(RecordFormat.print(record)).contains("\"retired\":[1],\"equality-only\":[2]");
+    assertThat(RecordFormat.parse(RecordFormat.print(record))).isEqualTo(record);
+    assertThat(List.of(record.forbids(1, true), record.forbids(2, true), record.forbids(2, false)))
+        .containsExactly(true, false, true);
   }
 }

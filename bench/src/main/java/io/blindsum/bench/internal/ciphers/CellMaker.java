@@ -1,7 +1,5 @@
 package io.blindsum.bench.internal.ciphers;
 
-import io.blindsum.core.internal.cell.RowKey;
-
 import io.blindsum.bench.cells.Encrypter;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.core.cell.CellHeader;
@@ -9,6 +7,7 @@ import io.blindsum.core.cell.Folding;
 import io.blindsum.core.cell.Summand;
 import io.blindsum.core.internal.cell.ColumnCipher;
 import io.blindsum.core.internal.cell.HeaderSum;
+import io.blindsum.core.internal.cell.RowKey;
 import io.blindsum.core.internal.cell.Schemes;
 import io.blindsum.core.scheme.SummandFormat;
 import java.math.BigInteger;
@@ -19,9 +18,10 @@ import java.util.List;
 record CellMaker(ColumnCipher writer, ColumnCipher reader) implements Encrypter<ByteBuffer> {
 
   /** A key of the usual size: one {@code bigint}. */
-private static final RowKey ROW = RowKey.of(ByteBuffer.allocate(Long.BYTES));
+  private static final RowKey ROW = RowKey.of(ByteBuffer.allocate(Long.BYTES));
 
-@Override public ByteBuffer encrypt(long value) {
+  @Override
+  public ByteBuffer encrypt(long value) {
     return writer.seal(ByteBuffer.allocate(Long.BYTES).putLong(0, value), Summand.of(value), ROW);
   }
 

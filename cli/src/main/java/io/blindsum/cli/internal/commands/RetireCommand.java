@@ -14,7 +14,8 @@ import picocli.CommandLine.Parameters;
 /** {@code blindsum keys retire}: removes a key version that nothing needs any more. */
 @Command(
     name = "retire",
-    description = "Archive and remove an old key version, unless a cell on any replica needs it.",
+    description =
+        "Archive and remove an old key version, unless a cell on any replica needs it. It stays for equality columns that use it.",
     footer = {"%nExample:", "  blindsum keys retire 1"})
 public final class RetireCommand extends AbstractCommand {
   @Mixin private MaintenanceOptions options = new MaintenanceOptions();
@@ -40,7 +41,12 @@ public final class RetireCommand extends AbstractCommand {
         () ->
             archive.set(
                 KeyringFile.retire(connection.keyringFile(), connection.keyWrapper(), version));
-    int tables = options.run(ConsistencyLevel.ALL, job -> job.retire(version, settle, removeKey));
+    Runnable narrowKey =
+        () ->
+            archive.set(
+                KeyringFile.narrow(connection.keyringFile(), connection.keyWrapper(), version));
+    int tables =
+        options.run(ConsistencyLevel.ALL, job -> job.retire(version, settle, removeKey, narrowKey));
     streams.out().printf("Retired key version %d. Tables scanned: %d.%n", version, tables);
     streams.out().printf("Keep %s for as long as you keep older backups.%n", archive.get());
   }
