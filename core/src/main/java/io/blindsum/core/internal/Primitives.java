@@ -17,7 +17,7 @@ import org.bouncycastle.crypto.params.HKDFParameters;
 
 /** The standard primitives that keys and cells are built from. Thread-safe. */
 public final class Primitives {
-  public static final SecureRandom RANDOM = new SecureRandom();
+  public static final SecureRandom RANDOM = new SystemRandom();
   public static final int KEY_LENGTH = 32;
   public static final int NONCE_LENGTH = 12;
   public static final int TAG_LENGTH = 16;
