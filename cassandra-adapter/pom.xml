@@ -64,6 +64,7 @@
                 <include>io.blindsum:blindsum-core</include>
                 <include>org.bouncycastle:bcprov-jdk18on</include>
                 <include>net.java.dev.jna:jna</include>
+                <include>org.crac:crac</include>
                 <include>org.antlr:antlr4-runtime</include>
                 <include>com.github.ben-manes.caffeine:caffeine</include>
                 <include>dev.failsafe:failsafe</include>

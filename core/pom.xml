@@ -21,6 +21,10 @@
       <artifactId>jna</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.crac</groupId>
+      <artifactId>crac</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.n1analytics</groupId>
       <artifactId>javallier_2.10</artifactId>
       <scope>test</scope>
@@ -40,9 +44,19 @@
               <includes combine.children="append">
                 <include>org.bouncycastle:bcprov-jdk18on</include>
                 <include>net.java.dev.jna:jna</include>
+                <include>org.crac:crac</include>
               </includes>
             </bannedDependencies>
           </rules>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <!-- Where org.crac finds the part that a JDK with CRaC would bring. -->
+            <org.crac.Core.Compat>io.blindsum.core.internal.crac</org.crac.Core.Compat>
+          </systemPropertyVariables>
         </configuration>
       </plugin>
       <plugin>
