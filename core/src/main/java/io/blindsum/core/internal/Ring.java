@@ -8,24 +8,28 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A bounded stock of things that are costly to make and may be used only once, such as masks.
  *
  * <p>Daemon threads refill it from the first {@link #take} on. An entry is handed out at most once,
- * and an empty ring makes new ones on the caller's thread. Thread-safe.
+ * and an empty ring makes new ones on the caller's thread. Entries of a past {@link Epoch} are
+ * dropped by the next taker, who must know by then what it will encrypt. Thread-safe.
  */
 public final class Ring<T> implements AutoCloseable {
   private final String name;
   private final int batch;
   private final Supplier<List<T>> source;
   private final int threadCount;
-  private final Queue<T> entries = new ConcurrentLinkedQueue<>();
+  private final Queue<Stamped<T>> entries = new ConcurrentLinkedQueue<>();
   private final AtomicInteger depth = new AtomicInteger();
   private final Vacancies vacancies;
   private final List<Thread> threads = new ArrayList<>();
   private volatile boolean started;
   private volatile boolean closed;
+
+  private record Stamped<T>(T value, Epoch epoch) {}
 
   /** A ring of length 0 starts no thread and makes every entry on demand. */
   public Ring(String name, int length, int threadCount, Supplier<T> source) {
@@ -54,15 +58,30 @@ public final class Ring<T> implements AutoCloseable {
     if (!started) {
       start();
     }
-    T entry = entries.poll();
+    Stamped<T> entry = pollCurrent();
     if (entry == null) {
-      List<T> made = source.get();
+      List<Stamped<T>> made = makeBatch();
       vacancies.overdraw(made.size() - 1);
       stock(made.subList(1, made.size()));
-      return made.get(0);
+      entry = made.get(0);
     }
-    depth.decrementAndGet();
-    vacancies.release();
+    return entry.value();
+  }
+
+  /** Frees the places only at the end, or the refill threads could keep the loop going. */
+  private @Nullable Stamped<T> pollCurrent() {
+    int removed = 0;
+    Stamped<T> entry;
+    while ((entry = entries.poll()) != null) {
+      removed++;
+      if (entry.epoch().isCurrent()) {
+        break;
+      }
+    }
+    if (removed > 0) {
+      depth.addAndGet(-removed);
+      vacancies.release(removed);
+    }
     return entry;
   }
 
@@ -80,10 +99,15 @@ public final class Ring<T> implements AutoCloseable {
 
   private void fillVacancy() {
     vacancies.overdraw(batch - 1);
-    stock(source.get());
+    stock(makeBatch());
   }
 
-  private void stock(List<T> made) {
+  private List<Stamped<T>> makeBatch() {
+    Epoch epoch = Epoch.current();
+    return source.get().stream().map(value -> new Stamped<>(value, epoch)).toList();
+  }
+
+  private void stock(List<Stamped<T>> made) {
     entries.addAll(made);
     depth.addAndGet(made.size());
     if (closed) {

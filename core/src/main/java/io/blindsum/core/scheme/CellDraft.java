@@ -1,6 +1,12 @@
 package io.blindsum.core.scheme;
 
-/** A cell being written. Its header and id are in place, and the rest is zero. Not thread-safe. */
+/**
+ * A cell being written. Its header and id are in place, and the rest is zero. Not thread-safe.
+ *
+ * <p>Take the mask and draw all other randomness before the first call of {@link #bytes}, {@link
+ * #adopt} or {@link #seal}. That call picks the nonce, and two copies of a process that is cloned
+ * after it must finish the same cell.
+ */
 public interface CellDraft {
   /** The whole cell, not a copy. */
   byte[] bytes();

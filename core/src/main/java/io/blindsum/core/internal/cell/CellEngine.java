@@ -2,6 +2,7 @@ package io.blindsum.core.internal.cell;
 
 import io.blindsum.core.BlindsumException;
 import io.blindsum.core.cell.ColumnSpec;
+import io.blindsum.core.internal.Epoch;
 import io.blindsum.core.keys.KeyVersion;
 import io.blindsum.core.keys.Keyring;
 import java.util.Collection;
@@ -21,6 +22,8 @@ public final class CellEngine implements AutoCloseable {
 
   private CellEngine(EngineKeys engineKeys) {
     this.engineKeys = engineKeys;
+    // The first write may come from another resource's checkpoint hook, too late to register.
+    Epoch.listenForCheckpoints();
   }
 
   public static CellEngine create(Keyring keyring) {

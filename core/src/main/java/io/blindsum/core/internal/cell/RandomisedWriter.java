@@ -5,20 +5,26 @@ import static java.util.Objects.requireNonNull;
 import io.blindsum.core.cell.CellHeader;
 import io.blindsum.core.cell.ColumnSpec;
 import io.blindsum.core.cell.Summand;
+import io.blindsum.core.internal.Epoch;
 import io.blindsum.core.scheme.CellDraft;
 import io.blindsum.core.scheme.SchemeColumn;
 import io.blindsum.core.scheme.SummandFormat;
 import io.blindsum.core.scheme.SummandWriter;
 import java.nio.ByteBuffer;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.atomic.AtomicReference;
+import javax.crypto.SecretKey;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Writes sealed-only and summable cells. Thread-safe and lock-free.
  *
  * <p>All threads share one stream and take counters from it atomically, so a client's ids form long
- * runs and a reader derives few keys. Each thread keeps its own cipher.
+ * runs and a reader derives few keys. Each thread keeps its own cipher. A stream ends with its
+ * {@link Epoch}.
+ *
+ * <p>A cell gets its id as late as it can, when the scheme first asks for its bytes and so has its
+ * mask. If a snapshot comes after that, every copy finishes the very same cell. With the id taken
+ * first, the copies would seal different summands under one nonce.
  */
 final class RandomisedWriter implements CellWriter {
   /** Symmetria also uses the id after a cell's, so the last counter is never given out. */
@@ -34,10 +40,12 @@ final class RandomisedWriter implements CellWriter {
   private final int tailLength;
   private final int overhead;
   private final long streamCells;
-  private final AtomicReference<OpenStream> current;
   private final ThreadLocal<SealedCopies> copies;
+  private volatile OpenStream current;
 
-  private record OpenStream(ColumnKeys.StreamKey key, AtomicLong next) {}
+  private record OpenStream(Epoch epoch, ColumnKeys.StreamKey key, AtomicLong next) {}
+
+  private record CellId(ColumnKeys.StreamKey stream, int counter) {}
 
   @SuppressWarnings("ThreadLocalUsage") // A cipher that columns shared would redo its key schedule.
   RandomisedWriter(ColumnSpec spec, CellHeader header, EngineKeys engineKeys, long streamCells) {
@@ -50,15 +58,14 @@ final class RandomisedWriter implements CellWriter {
     SummandFormat format = header.hasSummand() ? Schemes.format(header.kind()) : null;
     this.tailLength = CellLayout.tailLength(format);
     this.overhead = CellLayout.overhead(byWriter, format);
-    this.current =
-        new AtomicReference<>(new OpenStream(keys.newStream(header, byWriter), new AtomicLong()));
+    this.current = openStream();
     this.summands =
         format == null ? null : engineKeys.schemeKey(header).writer(new SchemeColumn(spec, header));
   }
 
   @Override
   public byte[] write(byte[] padded, @Nullable Summand summand, RowKey row) {
-    Draft draft = newDraft(padded, row.boundBy(header));
+    Draft draft = new Draft(padded, row.boundBy(header));
     if (summands == null) {
       draft.seal(NO_DIGEST);
     } else {
@@ -70,16 +77,21 @@ final class RandomisedWriter implements CellWriter {
     return draft.bytes();
   }
 
-  private Draft newDraft(byte[] padded, byte[] row) {
-    while (true) {
-      OpenStream stream = requireNonNull(current.get());
-      long counter = stream.next().getAndIncrement();
-      if (counter < streamCells) {
-        return new Draft(stream.key(), (int) counter, padded, row);
-      }
-      current.compareAndSet(
-          stream, new OpenStream(keys.newStream(header, byWriter), new AtomicLong()));
+  private CellId takeId() {
+    OpenStream stream = current;
+    long counter = stream.next().getAndIncrement();
+    if (counter >= streamCells || !stream.epoch().isCurrent()) {
+      // Threads that get here together each open a stream, and the last one's is shared.
+      stream = openStream();
+      counter = stream.next().getAndIncrement();
+      current = stream;
     }
+    return new CellId(stream.key(), (int) counter);
+  }
+
+  private OpenStream openStream() {
+    Epoch epoch = Epoch.current();
+    return new OpenStream(epoch, keys.newStream(header, byWriter), new AtomicLong());
   }
 
   @Override
@@ -90,17 +102,14 @@ final class RandomisedWriter implements CellWriter {
   }
 
   private final class Draft implements CellDraft {
-    private final ColumnKeys.StreamKey stream;
-    private final int counter;
     private final byte[] padded;
     private final byte[] row;
     private byte @Nullable [] adopted;
+    private @Nullable CellId id;
     private boolean sealed;
 
-    Draft(ColumnKeys.StreamKey stream, int counter, byte[] padded, byte[] row) {
+    Draft(byte[] padded, byte[] row) {
       this.row = row;
-      this.stream = stream;
-      this.counter = counter;
       this.padded = padded;
     }
 
@@ -122,7 +131,8 @@ final class RandomisedWriter implements CellWriter {
       if (adopted != null || cell.length != overhead + padded.length) {
         throw new IllegalStateException("A cell takes one array, of its own length");
       }
-      ByteBuffer.wrap(cell).put(stream.prefix()).putInt(CellLayout.COUNTER, counter);
+      id = takeId();
+      ByteBuffer.wrap(cell).put(id.stream().prefix()).putInt(CellLayout.COUNTER, id.counter());
       adopted = cell;
     }
 
@@ -133,7 +143,8 @@ final class RandomisedWriter implements CellWriter {
       }
       sealed = true;
       byte[] cell = bytes();
-      copies.get().seal(stream.key(), padded, cell, CellLayout.sealedOffset(byWriter), digest, row);
+      SecretKey key = requireNonNull(id).stream().key();
+      copies.get().seal(key, padded, cell, CellLayout.sealedOffset(byWriter), digest, row);
       if (byWriter) {
         int end = CellLayout.sealedEnd(true, summandOffset());
         System.arraycopy(
