@@ -1,6 +1,8 @@
 """Reads Blindsum cells by docs/format.md, with none of Blindsum's code.
 
 Usage: read_cells.py KEYRING PASSPHRASE_FILE < lines of "context,type,cell file"
+For a cell of format 2, the line goes on with a tab before each column of its row's key, as in
+"clustering decimal 000000020064". Types have no spaces, and a user type is given as a tuple.
 Prints, for each cell, its value's bytes in hex and its summand's plaintext, if it has one.
 """
 
@@ -8,6 +10,8 @@ import hashlib
 import hmac
 import io
 import math
+import re
+import struct
 import sys
 import zlib
 from functools import cache
@@ -24,6 +28,8 @@ from phe import paillier, util  # type: ignore[import-untyped]
 EQUALITY, SYMMETRIA = 2, 3
 SUMMAND_LENGTHS = {1: 0, 3: 32, 4: 768, 5: 512}
 P = 2**127 - 1
+PACKED_LENGTHS = {"boolean": 1, "int": 4, "float": 4, "bigint": 8, "double": 8, "timestamp": 8}
+PACKED_LENGTHS |= {"uuid": 16, "timeuuid": 16}
 
 
 def require(condition: bool, fault: str) -> None:
@@ -43,9 +49,10 @@ def derive(key: bytes, purpose: str, info: bytes, length: int = 32) -> bytes:
     return HKDF(SHA256(), length, None, f"blindsum/{purpose}\0".encode() + info).derive(key)
 
 
-def read_keyring(file: bytes, passphrase: bytes) -> dict[bytes, bytes]:
-    """Maps a header's key version and keyring id to that version's secret."""
-    require(file[:9] == b"BLINDSUM\1" and zlib.crc32(file[:-4]) == number(file[-4:]), "bad keyring")
+def read_keyring(file: bytes, passphrase: bytes) -> dict[bytes, dict[bytes, bytes]]:
+    """Maps a header's key version and keyring id to that version's entries."""
+    require(file[:9] in (b"BLINDSUM\1", b"BLINDSUM\2"), "no keyring")
+    require(zlib.crc32(file[:-4]) == number(file[-4:]), "damaged keyring")
     start = 11 + number(file[9:11]) + 12
     wrapped, nonce = file[11 : start - 12], file[start - 12 : start]
     argon2 = Argon2id(
@@ -54,12 +61,93 @@ def read_keyring(file: bytes, passphrase: bytes) -> dict[bytes, bytes]:
     file_key = AESGCM(argon2.derive(passphrase)).decrypt(bytes(12), wrapped[22:], wrapped[:22])
     read = io.BytesIO(AESGCM(file_key).decrypt(nonce, file[start:-4], file[:start])).read
     keyring_id = read(4 + 32 + 4)[:4]
-    secrets = {}
+    versions = {}
     for _ in range(number(read(2))):
         version = read(4 + 8)[:4]
         entries = {read(number(read(2))): read(number(read(4))) for _ in range(number(read(2)))}
-        secrets[version + keyring_id] = entries[b"secret"]
-    return secrets
+        versions[version + keyring_id] = entries
+    return versions
+
+
+def parse_type(cql: str) -> tuple[str, list[str]]:
+    """A type's name and its arguments."""
+    name, _, rest = cql.partition("<")
+    arguments, depth = [""], 0
+    for token in re.findall(r"\w+|.", rest[:-1]):
+        depth += (token == "<") - (token == ">")
+        if token == "," and depth == 0:
+            arguments.append("")
+        else:
+            arguments[-1] += token
+    return parse_type(arguments[0]) if name == "frozen" else (name, arguments)
+
+
+def packed_length(cql: str) -> int:
+    """The length at which a vector holds elements of a type, or 0 if each has its own."""
+    name, arguments = parse_type(cql)
+    if name == "vector":
+        return packed_length(arguments[0]) * int(arguments[1])
+    return PACKED_LENGTHS.get(name, 0)
+
+
+def varint(value: int) -> bytes:
+    return value.to_bytes((value + (value < 0)).bit_length() // 8 + 1, "big", signed=True)
+
+
+def counted(value: bytes | None) -> bytes:
+    return b"\xff" * 4 if value is None else len(value).to_bytes(4, "big") + value
+
+
+def normal_vector(element: str, stream: io.BytesIO, count: int) -> bytes:
+    if length := packed_length(element):
+        return b"".join(normal_form(element, stream.read(length)) for _ in range(count))
+    packed = b""
+    for _ in range(count):
+        first = stream.read(1)[0]
+        extra = 8 - (first ^ 0xFF).bit_length()
+        value = normal_form(element, stream.read(number(bytes([first & 0xFF >> extra]) + stream.read(extra))))
+        extra = max(len(value).bit_length() - 1, 0) // 7
+        packed += (len(value) | (0xFF00 >> extra & 0xFF) << 8 * extra).to_bytes(extra + 1, "big") + value
+    return packed
+
+
+def normal_form(cql: str, value: bytes) -> bytes:
+    name, arguments = parse_type(cql)
+    if not value:
+        return value
+    if name == "boolean":
+        return bytes([value != b"\0"])
+    if name == "varint":
+        return varint(int.from_bytes(value, "big", signed=True))
+    if name == "decimal":
+        scale, digits = (int.from_bytes(part, "big", signed=True) for part in (value[:4], value[4:]))
+        while digits and digits % 10 == 0:
+            scale, digits = scale - 1, digits // 10
+        return struct.pack(">i", scale if digits else 0) + varint(digits)
+    if name in ("float", "double") and math.isnan(struct.unpack(">" + name[0], value)[0]):
+        return bytes.fromhex("7fc00000" if name == "float" else "7ff8000000000000")
+    stream = io.BytesIO(value)
+    if name == "vector":
+        return normal_vector(arguments[0], stream, int(arguments[1]))
+    if name not in ("list", "set", "map", "tuple"):
+        return value
+    head = b"" if name == "tuple" else stream.read(4)
+    parts: list[bytes | None] = []
+    while length := stream.read(4):
+        part_type = arguments[len(parts) % len(arguments)]
+        parts.append(None if length[0] > 127 else normal_form(part_type, stream.read(number(length))))
+    while len(parts) > 1 and parts[-1] is None:
+        parts.pop()
+    return head + b"".join(map(counted, parts))
+
+
+def row_key(columns: list[str]) -> bytes:
+    key = b""
+    for role, cql, digits in (column.split(" ") for column in columns):
+        value = bytes.fromhex(digits)
+        respelt = role == "clustering" or parse_type(cql)[0] in ("list", "set", "map")
+        key += counted(normal_form(cql, value) if respelt else value)
+    return key
 
 
 def hpke_export(private: bytes, encapsulated: bytes, exporter_context: bytes) -> bytes:
@@ -96,13 +184,13 @@ def open_randomised(cell: bytes, secret: bytes, context: bytes, binding: bytes) 
     return AESGCM(key).decrypt(bytes(8) + cell[24:28], cell[start:end], cell[:start] + suffix)
 
 
-def open_cell(cell: bytes, secret: bytes, context: bytes, cql_type: bytes) -> bytes:
+def open_cell(cell: bytes, secret: bytes, context: bytes, cql_type: bytes, row: bytes) -> bytes:
     binding = cql_type + b"\0" + context
     if cell[9] == EQUALITY:
         siv = AESGCMSIV(derive(secret, "equality", context))
         padded = siv.decrypt(bytes(12), cell[12:], cell[:12] + binding)
     else:
-        padded = open_randomised(cell, secret, context, binding)
+        padded = open_randomised(cell, secret, context, binding + (row if cell[0] == 2 else b""))
     return padded.rstrip(b"\0")[:-1]
 
 
@@ -144,12 +232,17 @@ def decrypt_summand(cell: bytes, secret: bytes, context: bytes) -> int | None:
 
 
 def main(keyring: str, passphrase: str) -> None:
-    secrets = read_keyring(Path(keyring).read_bytes(), Path(passphrase).read_bytes().rstrip(b"\n"))
+    versions = read_keyring(Path(keyring).read_bytes(), Path(passphrase).read_bytes().rstrip(b"\n"))
     for line in sys.stdin:
-        context, cql_type, path = line.rstrip("\n").split(",", 2)
+        column, *key = line.rstrip("\n").split("\t")
+        context, cql_type, path = column.split(",", 2)
         cell = Path(path).read_bytes()
-        secret = secrets[cell[1:9]]
-        value = open_cell(cell, secret, context.encode(), cql_type.encode())
+        entries = versions[cell[1:9]]
+        if cell[9] != EQUALITY:
+            require(cell[:1] == entries.get(b"format", b"\1"), "not the key version's format")
+            require(b"equality-only" not in entries, "retired key version")
+        secret = entries[b"secret"]
+        value = open_cell(cell, secret, context.encode(), cql_type.encode(), row_key(key))
         summand = decrypt_summand(cell, secret, context.encode())
         print(f"{value.hex()},{'' if summand is None else summand}")
 

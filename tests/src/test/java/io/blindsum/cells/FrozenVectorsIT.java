@@ -64,8 +64,9 @@ class FrozenVectorsIT {
   @ParameterizedTest
   @MethodSource("vectors")
   void should_open_and_sum_a_frozen_cell(Vector vector) throws IOException {
+    ColumnSpec.Builder spec = ColumnSpec.builder(vector.context(), vector.type());
     ColumnCipher cipher =
-        engine.column(ColumnSpec.builder(vector.context(), vector.type()).build());
+        engine.column((vector.file().startsWith("equality") ? spec.equality(1) : spec).build());
     assertThat(HexFormat.of().formatHex(cipher.open(vector.cell(), RowKey.NONE).array()))
         .isEqualTo(vector.value());
     if (vector.summand().isEmpty()) {

@@ -85,7 +85,7 @@ class MovedCellsIT {
             "SELECT avg(%s) FROM $t" + OWN,
             "SELECT %s, count(*) FROM $t" + OWN,
             "DELETE FROM $t" + row + " IF %s < 0",
-            "INSERT INTO $t (mail, p, c) VALUES ('eve', 1.0, 1) IF NOT EXISTS")) {
+            "INSERT INTO $t (mail, p, c, s) VALUES ('eve', 1.0, 1, 0) IF NOT EXISTS")) {
       assertThatThrownBy(() -> jobs.rows(session, cql.replace("%s", column)))
           .as(cql)
           .isInstanceOf(EncryptedResultException.class)
@@ -213,7 +213,7 @@ class MovedCellsIT {
   private void put(Row row, String column, ByteBuffer cell) {
     SharedNode.session()
         .execute(
-            "UPDATE %s SET %s = ? WHERE mail = ? AND p = ? AND c = ?".formatted(jobs.table, column),
+            "INSERT INTO %s (%s, mail, p, c) VALUES (?, ?, ?, ?)".formatted(jobs.table, column),
             cell,
             row.getObject("mail"),
             row.getObject("p"),

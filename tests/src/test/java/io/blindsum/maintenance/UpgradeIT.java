@@ -34,9 +34,10 @@ class UpgradeIT {
     Files.copy(
         VECTORS.resolve("full.keyring"), workspace.keyring(), StandardCopyOption.REPLACE_EXISTING);
     workspace.write("passphrase", Files.readString(VECTORS.resolve("passphrase")));
+    workspace.write(
+        "blindsum.conf", Files.readString(workspace.config()).replaceAll(".*keyring-id.*", ""));
     workspace.configure(
         """
-        blindsum.keyring-id = null
         blindsum.tables."%s" { %s }
         blindsum.tables."%s" {
           mail { type = text, equality = true }

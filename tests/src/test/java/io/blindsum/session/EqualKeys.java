@@ -6,6 +6,7 @@ import com.datastax.oss.driver.api.core.type.DataTypes;
 import com.datastax.oss.driver.api.core.type.MapType;
 import com.datastax.oss.driver.api.core.type.TupleType;
 import com.datastax.oss.driver.api.core.type.UserDefinedType;
+import com.datastax.oss.driver.api.core.type.VectorType;
 import io.blindsum.internal.value.Numbers;
 import io.blindsum.internal.value.ValueText;
 import io.blindsum.internal.value.Values;
@@ -44,7 +45,10 @@ final class EqualKeys {
                 : ((ContainerType) type).getElementType();
         elements.add(respell(elementType, element, random));
       }
-      return Values.collect(type, elements);
+      if (type instanceof VectorType) {
+        return Values.collect(type, elements);
+      }
+      return Values.pack(elements).putInt(0, value.getInt(value.position())); // In the same order.
     }
     return switch (type.asCql(false, false)) {
       case "boolean" ->

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import com.datastax.oss.driver.api.core.metadata.schema.KeyspaceMetadata;
 import com.datastax.oss.driver.api.core.type.DataType;
 import com.datastax.oss.driver.api.core.type.DataTypes;
+import com.datastax.oss.driver.api.core.type.TupleType;
 import io.blindsum.internal.value.ByteRow;
 import io.blindsum.internal.value.ValueText;
 import io.blindsum.internal.value.Values;
@@ -152,12 +153,11 @@ final class KeyStatements {
               query()
                   .add(
                       "SELECT "
-                          + values.oneOf(
-                              List.of(
-                                  "DISTINCT p, s",
-                                  "JSON DISTINCT s, p AS q",
-                                  "DISTINCT token(p), s",
-                                  "DISTINCT count(s), sum(s), p"))
+                          + selectors(
+                              "DISTINCT p, s",
+                              "JSON DISTINCT s, p AS q",
+                              "DISTINCT token(p), s",
+                              "DISTINCT count(s), sum(s), p")
                           + " FROM t"
                           + table));
       case 8 ->
@@ -170,8 +170,7 @@ final class KeyStatements {
               query()
                   .add(
                       "SELECT "
-                          + values.oneOf(
-                              List.of("sum(v), max(w), avg(s)", "w, count(v)", "JSON sum(v), s"))
+                          + selectors("sum(v), max(w), avg(s)", "w, count(v)", "JSON sum(v), s")
                           + " FROM t"
                           + table
                           + values.oneOf(List.of("", " GROUP BY p", " GROUP BY p, c"))));
@@ -192,7 +191,7 @@ final class KeyStatements {
               query()
                   .add(
                       "SELECT "
-                          + values.oneOf(List.of("v", "*", "JSON *", "sum(v)", "c, v"))
+                          + selectors("v", "*", "JSON *", "sum(v)", "c, v")
                           + " FROM view"
                           + table));
     };
@@ -264,17 +263,16 @@ final class KeyStatements {
         query()
             .add(
                 "SELECT "
-                    + values.oneOf(
-                        List.of(
-                            "*",
-                            "JSON *",
-                            "v",
-                            "s",
-                            "w, c",
-                            "JSON v, s, ttl(l)",
-                            "toJson(v), d",
-                            "v AS p, x AS c, l",
-                            "JSON c, w AS d"))
+                    + selectors(
+                        "*",
+                        "JSON *",
+                        "v",
+                        "s",
+                        "w, c",
+                        "JSON v, s, l",
+                        "toJson(v), d",
+                        "v AS p, x AS c, l",
+                        "JSON c, w AS d")
                     + " FROM t"
                     + table);
     return random.nextBoolean() ? query : restrict(query.add(" WHERE "), "p");
@@ -301,7 +299,7 @@ final class KeyStatements {
     List<String> terms = TERMS.get(TYPES.get(table));
     if (terms == null || random.nextInt(3) != 0) {
       return query.addExact(types.get(table), values.oneOf(keys.get(table)));
-    } else if (types.get(table).equals(DataTypes.INT) && random.nextInt(3) == 0) {
+    } else if (types.get(table).equals(DataTypes.INT) && query.namesMarkers()) {
       return query.add("(int) ").add(DataTypes.INT, ByteRow.bytesOf(6)).add(" + 1");
     }
     return query.add(values.oneOf(terms));
@@ -309,6 +307,12 @@ final class KeyStatements {
 
   private Query number(Query query) {
     return query.add(DataTypes.INT, ByteRow.bytesOf(random.nextInt(99)));
+  }
+
+  /** Cassandra fails to print a tuple that lacks its last fields. */
+  private String selectors(String... choices) {
+    String chosen = values.oneOf(List.of(choices));
+    return types.get(table) instanceof TupleType ? chosen.replace("JSON ", "") : chosen;
   }
 
   private Query query() {

@@ -61,6 +61,10 @@ final class Query {
     return isPrepared() ? addMarker(new Value(type, null, true, false)) : add(type, null);
   }
 
+  boolean namesMarkers() {
+    return binding == Binding.NAMED || binding == Binding.PREPARED_NAMED;
+  }
+
   boolean hasMarkers() {
     return binding != Binding.LITERALS;
   }
@@ -100,8 +104,7 @@ final class Query {
   }
 
   private Query addMarker(Value value) {
-    boolean named = binding == Binding.NAMED || binding == Binding.PREPARED_NAMED;
-    add(named ? ":v" + values.size() : "?");
+    add(namesMarkers() ? ":v" + values.size() : "?");
     values.add(value);
     return this;
   }

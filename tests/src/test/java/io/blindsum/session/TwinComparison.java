@@ -3,6 +3,7 @@ package io.blindsum.session;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.datastax.oss.driver.api.core.CqlSession;
+import com.datastax.oss.driver.api.core.DriverException;
 import com.datastax.oss.driver.api.core.cql.BatchStatement;
 import com.datastax.oss.driver.api.core.cql.BatchType;
 import com.datastax.oss.driver.api.core.cql.BatchableStatement;
@@ -80,6 +81,8 @@ final class TwinComparison {
     } catch (InvalidQueryException | IllegalArgumentException e) {
       // The second is the driver's, where it cannot infer the type of a nested empty collection.
       return List.of(REJECTED, e.getMessage());
+    } catch (DriverException e) {
+      return List.of("failed", e.toString());
     }
   }
 

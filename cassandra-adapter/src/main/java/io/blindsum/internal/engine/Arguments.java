@@ -14,6 +14,7 @@ import io.blindsum.internal.plan.Refusal;
 import io.blindsum.internal.plan.Template;
 import io.blindsum.internal.value.ByteRow;
 import io.blindsum.internal.value.InvalidValueException;
+import io.blindsum.internal.value.KeyValues;
 import io.blindsum.internal.value.Literals;
 import io.blindsum.internal.value.Values;
 import java.nio.ByteBuffer;
@@ -135,7 +136,7 @@ final class Arguments {
                 ? ByteRow.copyOf(Values.fields(among.type(), present(value)))
                 : new ByteRow(value);
         parts.asList().forEach(Arguments::present);
-        distinct.putIfAbsent(Values.forEquality(among.type(), present(value)), parts);
+        distinct.putIfAbsent(KeyValues.normalForm(among.type(), present(value)), parts);
       }
       return List.copyOf(distinct.values());
     } catch (InvalidValueException e) {

@@ -8,8 +8,8 @@ import com.datastax.oss.driver.api.core.type.MapType;
 import com.datastax.oss.driver.api.core.type.SetType;
 import io.blindsum.internal.value.ByteRow;
 import io.blindsum.internal.value.InvalidValueException;
+import io.blindsum.internal.value.KeyValues;
 import io.blindsum.internal.value.ValueText;
-import io.blindsum.internal.value.Values;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Set;
@@ -55,6 +55,6 @@ public record KeyColumn(CqlIdentifier name, DataType type, boolean normalised) {
       throw new InvalidValueException(
           "a part of a row's key cannot be " + (value == null ? "null" : "unset"));
     }
-    return normalised ? Values.forKey(type, value) : value;
+    return normalised ? KeyValues.normalForm(type, value) : value;
   }
 }

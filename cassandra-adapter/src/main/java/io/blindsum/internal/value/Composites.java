@@ -12,7 +12,6 @@ import com.datastax.oss.driver.internal.core.type.util.VIntCoding;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** How collections, tuples, user types and vectors lay out their parts. */
@@ -45,27 +44,12 @@ final class Composites {
 
   /** The elements of a list, set or vector, or a map's keys and values in turn. */
   static List<ByteBuffer> elements(DataType type, ByteBuffer value) {
-    List<ByteBuffer> elements = new ArrayList<>();
-    forEachElement(
-        type,
-        value,
-        element -> {
-          if (element == null) {
-            throw nullElement();
-          }
-          elements.add(element);
-        });
-    return elements;
-  }
-
-  /** No stored collection has a null, but the list that {@code ttl} gives for one may. */
-  static void forEachElement(
-      DataType type, ByteBuffer value, Consumer<@Nullable ByteBuffer> action) {
     ByteBuffer input = value.slice();
+    List<ByteBuffer> elements = new ArrayList<>();
     if (type instanceof VectorType vector) {
       int length = CqlTypes.packedLength(vector.getElementType());
       for (int i = 0; i < vector.getDimensions(); i++) {
-        action.accept(take(type, input, length < 0 ? readVariableInteger(type, input) : length));
+        elements.add(take(type, input, length < 0 ? readVariableInteger(type, input) : length));
       }
     } else {
       long count = (long) readInt(type, input) * (type instanceof MapType ? 2 : 1);
@@ -74,12 +58,16 @@ final class Composites {
       }
       for (long i = 0; i < count; i++) {
         int length = readInt(type, input);
-        action.accept(length < 0 ? null : take(type, input, length));
+        if (length < 0) {
+          throw nullElement();
+        }
+        elements.add(take(type, input, length));
       }
     }
     if (input.hasRemaining()) {
       throw malformed(type);
     }
+    return elements;
   }
 
   /** One entry for each field of the type: null where the value holds null or ends early. */

@@ -4,15 +4,63 @@ import com.datastax.oss.driver.api.core.type.DataType;
 import com.datastax.oss.driver.api.core.type.DataTypes;
 import com.datastax.oss.driver.shaded.guava.common.net.InetAddresses;
 import io.blindsum.internal.cql.Term;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the values of a key that the client might read otherwise than the server would. */
+/** The values of primary keys, as the server reads, stores and tells them apart. */
 public final class KeyValues {
   private KeyValues() {}
+
+  /**
+   * Returns bytes that are the same for two values just if they give one clustering key.
+   *
+   * @throws InvalidValueException if Cassandra would reject the value
+   */
+  public static ByteBuffer normalForm(DataType type, ByteBuffer value) {
+    Validation.check(type, value);
+    return normalForm(type, value, Composites.isCollection(type));
+  }
+
+  /**
+   * The server rebuilds a collection down to its tuples, which sorts it and shortens an IPv6
+   * address that stands for an IPv4 one.
+   */
+  private static ByteBuffer normalForm(DataType type, ByteBuffer value, boolean rebuilt) {
+    if (!value.hasRemaining()) {
+      return value;
+    } else if (Composites.hasFields(type)) {
+      List<@Nullable ByteBuffer> fields = new ArrayList<>();
+      int end = 1; // Nulls at the end are dropped, since a user type may gain fields.
+      for (ByteBuffer field : Composites.fields(type, value)) {
+        fields.add(
+            field == null
+                ? null
+                : normalForm(Composites.fieldTypes(type).get(fields.size()), field, false));
+        end = field == null ? end : fields.size();
+      }
+      return Composites.packFields(fields.subList(0, end));
+    } else if (!CqlTypes.isNative(type)) {
+      List<ByteBuffer> elements = new ArrayList<>();
+      Composites.elements(type, value)
+          .forEach(
+              each ->
+                  elements.add(
+                      normalForm(Composites.elementType(type, elements.size()), each, rebuilt)));
+      return rebuilt ? Values.collect(type, elements) : Composites.packElements(type, elements);
+    }
+    int start = value.position();
+    boolean mapped =
+        rebuilt
+            && type.equals(DataTypes.INET)
+            && value.remaining() == 16
+            && value.getLong(start) == 0
+            && value.getInt(start + 8) == 0xffff;
+    return mapped ? value.slice(start + 12, 4) : Values.unique(type, value);
+  }
 
   /** Whether a type has a timestamp in it, or is one. */
   public static boolean hasTimestamp(DataType type) {

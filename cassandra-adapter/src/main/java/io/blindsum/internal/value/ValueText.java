@@ -84,8 +84,8 @@ public enum ValueText {
         parts.add((key.startsWith("\"") ? key : Json.quote(key)) + ":" + space + member);
       }
     } else if (type instanceof ContainerType container) {
-      Composites.forEachElement(
-          type, value, each -> parts.add(json(container.getElementType(), each)));
+      Composites.elements(type, value)
+          .forEach(each -> parts.add(json(container.getElementType(), each)));
     } else {
       List<@Nullable ByteBuffer> fields = Composites.fields(type, value);
       for (int i = 0; i < fields.size(); i++) {

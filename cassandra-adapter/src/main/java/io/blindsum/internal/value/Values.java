@@ -7,7 +7,6 @@ import static com.datastax.oss.protocol.internal.ProtocolConstants.DataType.FLOA
 import static com.datastax.oss.protocol.internal.ProtocolConstants.DataType.VARINT;
 
 import com.datastax.oss.driver.api.core.type.DataType;
-import com.datastax.oss.driver.api.core.type.DataTypes;
 import com.datastax.oss.driver.api.core.type.MapType;
 import com.datastax.oss.driver.api.core.type.SetType;
 import com.datastax.oss.driver.api.core.type.TupleType;
@@ -60,29 +59,7 @@ public final class Values {
    */
   public static ByteBuffer forEquality(DataType type, ByteBuffer value) {
     Validation.check(type, value);
-    return unique(type, value, Values::uniqueScalar);
-  }
-
-  /**
-   * Like {@link #forEquality}, for a key that the server will hold. Inside a collection it turns an
-   * IPv6 address that stands for an IPv4 one into that.
-   */
-  public static ByteBuffer forKey(DataType type, ByteBuffer value) {
-    Validation.check(type, value);
-    return unique(
-        type,
-        value,
-        (each, scalar) ->
-            each.equals(DataTypes.INET) ? shortestAddress(scalar) : uniqueScalar(each, scalar));
-  }
-
-  private static ByteBuffer shortestAddress(ByteBuffer address) {
-    int start = address.position();
-    boolean mapped =
-        address.remaining() == 16
-            && address.getLong(start) == 0
-            && address.getInt(start + 8) == 0xffff;
-    return mapped ? address.slice(start + 12, 4) : address;
+    return unique(type, value);
   }
 
   /**
@@ -162,19 +139,14 @@ public final class Values {
     };
   }
 
-  private static ByteBuffer unique(
-      DataType type, ByteBuffer value, BiFunction<DataType, ByteBuffer, ByteBuffer> scalars) {
+  static ByteBuffer unique(DataType type, ByteBuffer value) {
     if (!value.hasRemaining()) {
       return value;
     } else if (Composites.hasFields(type)) {
-      return uniqueFields(type, Composites.fields(type, value), scalars);
+      return uniqueFields(type, Composites.fields(type, value));
+    } else if (!CqlTypes.isNative(type)) {
+      return rebuild(type, value, Values::unique);
     }
-    return CqlTypes.isNative(type)
-        ? scalars.apply(type, value)
-        : rebuild(type, value, (each, element) -> unique(each, element, scalars));
-  }
-
-  private static ByteBuffer uniqueScalar(DataType type, ByteBuffer value) {
     return switch (type.getProtocolCode()) {
       case DECIMAL -> Numbers.of(withoutTrailingZeros(Numbers.toBigDecimal(value)));
       case FLOAT -> Numbers.ofFloat((float) Numbers.toDouble(value));
@@ -191,16 +163,13 @@ public final class Values {
     }
   }
 
-  private static ByteBuffer uniqueFields(
-      DataType type,
-      List<@Nullable ByteBuffer> fields,
-      BiFunction<DataType, ByteBuffer, ByteBuffer> scalars) {
+  private static ByteBuffer uniqueFields(DataType type, List<@Nullable ByteBuffer> fields) {
     // A user type drops its trailing nulls, so that adding a field changes no stored value.
     int length = type instanceof TupleType ? fields.size() : 1;
     for (int i = 0; i < fields.size(); i++) {
       ByteBuffer field = fields.get(i);
       if (field != null) {
-        fields.set(i, unique(Composites.fieldTypes(type).get(i), field, scalars));
+        fields.set(i, unique(Composites.fieldTypes(type).get(i), field));
         length = Math.max(length, i + 1);
       }
     }
