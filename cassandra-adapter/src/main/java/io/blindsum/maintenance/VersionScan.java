@@ -103,11 +103,11 @@ final class VersionScan {
       if (header.isPresent()) {
         sawKeyring = true;
       }
-      if (header.filter(found -> found.keyVersion() == version).isEmpty()) {
-        continue;
-      } else if (header.get().kind() == CellHeader.EQUALITY) {
+      Optional<Integer> kind =
+          header.filter(found -> found.keyVersion() == version).map(CellHeader::kind);
+      if (kind.equals(Optional.of(CellHeader.EQUALITY))) {
         equalityColumns.add(cell.getKey());
-      } else {
+      } else if (kind.isPresent()) {
         counts.computeIfAbsent(CqlNames.cql(cell.getKey()), key -> new LongAdder()).increment();
       }
     }

@@ -38,7 +38,7 @@ public final class ColumnCiphers {
   /** The codec of a template's values. */
   public RowCodec codec(Template template) {
     List<Parameter> parameters = template.parameters();
-    Map<Parameter, Integer> positions = new IdentityHashMap<>();
+    IdentityHashMap<Parameter, Integer> positions = new IdentityHashMap<>();
     for (int i = 0; i < parameters.size(); i++) {
       positions.put(parameters.get(i), i);
     }

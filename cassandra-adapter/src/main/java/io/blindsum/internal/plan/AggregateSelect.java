@@ -49,9 +49,20 @@ public record AggregateSelect(
         .findFirst();
   }
 
-  /** Whether splits start on the server. With no cell to open, the client has nothing to add. */
+  /**
+   * Whether splits start on the server. With no cell to open, the client has nothing to add. An
+   * aggregate that only the server has takes the rest along, unless that would add unchecked cells.
+   */
   public boolean startsOnServer(Aggregation mode) {
-    return encryptedInputs().isEmpty() || (mode != Aggregation.CLIENT && clientReason().isEmpty());
+    boolean allowed =
+        mode != Aggregation.CLIENT
+            || (opaque().isPresent()
+                && aggregates.stream()
+                    .noneMatch(
+                        each ->
+                            each.isTotal()
+                                && each.source() instanceof AggregateTerm.EncryptedInput));
+    return encryptedInputs().isEmpty() || (allowed && clientReason().isEmpty());
   }
 
   /** Refuses a mode in which the statement cannot run. */
