@@ -145,8 +145,7 @@ def row_key(columns: list[str]) -> bytes:
     key = b""
     for role, cql, digits in (column.split(" ") for column in columns):
         value = bytes.fromhex(digits)
-        respelt = role == "clustering" or parse_type(cql)[0] in ("list", "set", "map")
-        key += counted(normal_form(cql, value) if respelt else value)
+        key += counted(normal_form(cql, value) if role == "clustering" else value)
     return key
 
 

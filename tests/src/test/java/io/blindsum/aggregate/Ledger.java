@@ -32,7 +32,11 @@ final class Ledger {
   /** A policy that encrypts some columns of one table in any keyspace, and nothing else. */
   static Policy policy(String table, String columns) {
     return Policy.parse(
-        "blindsum { plain-tables = [\"*\"], tables.\"*." + table + "\" { " + columns + " } }");
+        "blindsum { aggregation = auto, plain-tables = [\"*\"], tables.\"*."
+            + table
+            + "\" { "
+            + columns
+            + " } }");
   }
 
   static CqlSession connect() {

@@ -24,7 +24,9 @@ final class BothModes implements AutoCloseable {
     raw(
         "CREATE KEYSPACE KS WITH durable_writes = false"
             + " AND replication = {'class': 'SimpleStrategy', 'replication_factor': 1}");
-    policy = Policy.parse("blindsum.tables {\n" + tables.replace("KS", keyspace) + "\n}");
+    policy =
+        Policy.parse("blindsum.tables {\n" + tables.replace("KS", keyspace) + "\n}")
+            .withAggregation(Aggregation.AUTO);
     server = open(policy.withAggregation(Aggregation.SERVER), keyring);
     client = open(policy.withAggregation(Aggregation.CLIENT), keyring);
   }

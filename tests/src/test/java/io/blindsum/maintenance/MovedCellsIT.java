@@ -219,4 +219,43 @@ class MovedCellsIT {
             row.getObject("p"),
             row.getInt("c"));
   }
+
+  @Test
+  void should_tell_partitions_apart_whose_collections_are_equal_in_other_bytes() {
+    jobs.protect("v.type = int");
+    session = jobs.application();
+    jobs.run(
+        session,
+        "CREATE TABLE $t (p frozen<list<decimal>> PRIMARY KEY, v int)",
+        "INSERT INTO $t (p, v) VALUES ([1.0], 9000)");
+    assertThat(jobs.rows(session, "SELECT v FROM $t")).containsExactly(List.of(9000));
+
+    SharedNode.session()
+        .execute(
+            "INSERT INTO " + jobs.table + " (p, v) VALUES ([1.00], ?)",
+            jobs.rows(SharedNode.session(), "SELECT v FROM $t").get(0).get(0));
+
+    assertThatThrownBy(() -> jobs.rows(session, "SELECT v FROM $t WHERE p = [1.00]"))
+        .isInstanceOf(EncryptedResultException.class);
+  }
+
+  @Test
+  void should_bind_a_compact_row_that_lacks_a_clustering_column_and_never_scan_past_it() {
+    jobs.protect("v.type = int");
+    jobs.plain(
+        "CREATE TABLE $t (p int, c int, d text, v blob, PRIMARY KEY (p, c, d)) WITH COMPACT STORAGE");
+    session = jobs.application();
+    jobs.run(session, "INSERT INTO $t (p, c, v) VALUES (1, 1, 9000)");
+    assertThat(jobs.rows(session, "SELECT v, sum(v) FROM $t")).containsExactly(List.of(9000, 9000));
+
+    SharedNode.session()
+        .execute(
+            "INSERT INTO " + jobs.table + " (p, c, d, v) VALUES (1, 1, '', ?)",
+            jobs.rows(SharedNode.session(), "SELECT v FROM $t").get(0).get(0));
+
+    assertThatThrownBy(() -> jobs.rows(session, "SELECT v FROM $t WHERE p = 1 AND c = 1"))
+        .isInstanceOf(EncryptedResultException.class);
+    jobs.rotate();
+    assertThatThrownBy(() -> jobs.requireUnused(1)).hasMessageContaining("COMPACT STORAGE");
+  }
 }

@@ -140,6 +140,9 @@ class ReencryptIT {
         .allSatisfy(line -> assertThat(line).startsWith(key + ": ").doesNotContain("bob@"));
     jobs.protect("mail { type = text, equality = true, key-version = 2 }");
     assertThat(jobs.verify().damagedRows()).isEqualTo(2);
+    assertThatThrownBy(() -> jobs.requireUnused(1)).hasMessageContaining("t.a (1 cells)");
+
+    jobs.plain("DELETE a FROM $t WHERE " + key);
     jobs.requireUnused(1);
     assertThat(jobs.narrowed).isTrue();
   }

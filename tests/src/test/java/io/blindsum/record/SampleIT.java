@@ -46,7 +46,7 @@ class SampleIT {
         .mapToObj(id -> session.executeAsync(INSERT, id, 1).toCompletableFuture())
         .toList()
         .forEach(CompletableFuture::join);
-    assertThat(clients.sent).hasSize(101).containsOnlyOnce("SELECT c FROM " + clients.table);
+    assertThat(clients.sent).hasSize(101).containsOnlyOnce("SELECT c, id FROM " + clients.table);
 
     run(clients.plain, "CREATE TABLE other (id int PRIMARY KEY)");
     await()

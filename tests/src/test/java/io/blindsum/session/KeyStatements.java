@@ -44,7 +44,7 @@ final class KeyStatements {
               List.of(
                   "1 + 2 * 3",
                   "(int) 7",
-                  "abs((int) -7)",
+                  "abs(-7)",
                   "-(7 / 2)",
                   "blobAsInt(0x00000007)",
                   "fromJson('7')")),
@@ -52,7 +52,7 @@ final class KeyStatements {
               "bigint",
               List.of("7 / 2", "toUnixTimestamp((date) '2024-02-29') / 1000", "(1 + 2) * 3")),
           Map.entry("varint", List.of("1 + 2", "(int) 3", "3")),
-          Map.entry("double", List.of("1 / 2", "0.25 + 0.25")),
+          Map.entry("double", List.of("1 / 2", "0.25 + 0.25", "abs(1 / 2)", "exp(0)")),
           Map.entry("decimal", List.of("1.50 + 1", "2.5")),
           Map.entry("text", List.of("blobAsText(0x61)", "'2024-02-29'", "fromJson('\"a\"')")),
           Map.entry("blob", List.of("textAsBlob('a')", "intAsBlob(1 + 1)")),
@@ -93,7 +93,7 @@ final class KeyStatements {
     List<String> all = new ArrayList<>(List.of("CREATE TYPE place (x decimal, y varint)"));
     for (int i = 0; i < TYPES.size(); i++) {
       all.add(
-          "CREATE TABLE t%d (p %s, c %2$s, d int, s bigint STATIC, v int, w text, x int, l list<int>, PRIMARY KEY (p, c, d))"
+          "CREATE TABLE t%d (p %s, c %2$s, d int, s bigint STATIC, v int, w text, x int, l list<int>, m list<int> STATIC, PRIMARY KEY (p, c, d))"
               .formatted(i, TYPES.get(i)));
       if (hasView(i)) {
         // A view cannot be made of a table with a static column, so it gets a table of its own.
@@ -232,7 +232,8 @@ final class KeyStatements {
       query.add(
           type, column.equals("v") ? ByteRow.bytesOf(random.nextInt(99)) : values.bytes(type));
     }
-    restrict(query.add(appends ? ", l = l + [1] WHERE " : " WHERE "), "p").add(" AND ");
+    restrict(query.add(appends ? ", l = l + [1], m = m + [2] WHERE " : " WHERE "), "p")
+        .add(" AND ");
     return switch (random.nextInt(4)) {
       case 0 -> key(key(query.add("(c, d) IN ((")).add(", 0), (")).add(", 1))");
       case 1 -> key(query.add("(c, d) = (")).add(", 1)");

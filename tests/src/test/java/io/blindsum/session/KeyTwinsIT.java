@@ -10,8 +10,11 @@ import io.blindsum.RefusedStatementException;
 import io.blindsum.internal.value.Values;
 import io.blindsum.testing.SharedNode;
 import java.nio.ByteBuffer;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -102,24 +105,72 @@ class KeyTwinsIT {
   }
 
   @Test
-  void should_refuse_to_repeat_a_static_list_and_take_the_rewrite() {
+  void should_tell_dates_from_timestamps_inside_a_key() {
     try (Shop shop =
         new Shop(
             "tables.\"KS.t\".v.type = int",
-            "CREATE TABLE t (p int, c int, l list<int> STATIC, v int, PRIMARY KEY (p, c))")) {
-      assertThatThrownBy(
-              () ->
-                  shop.session.execute(
-                      "UPDATE t SET v = 1, l = l + [5] WHERE p = 1 AND c IN (1, 2)"))
-          .isInstanceOf(RefusedStatementException.class)
-          .hasMessageContaining("statement of its own");
-
+            "CREATE TYPE shift (day date, at timestamp)",
+            "CREATE TABLE t (p frozen<shift> PRIMARY KEY, v int)")) {
       shop.session.execute(
-          "BEGIN BATCH UPDATE t SET v = 1 WHERE p = 1 AND c IN (1, 2) UPDATE t SET l = l + [5] WHERE p = 1 APPLY BATCH");
+          "INSERT INTO t (p, v) VALUES ({day: '2024-02-29', at: '2024-02-29 08:00Z'}, 1)");
+      shop.session.execute("INSERT INTO t JSON '{\"p\": {\"day\": \"2024-03-01\"}, \"v\": 2}'");
 
-      assertThat(shop.session.execute("SELECT JSON l, v FROM t"))
-          .map(row -> row.getString(0))
-          .containsExactly("{\"l\": [5], \"v\": 1}", "{\"l\": [5], \"v\": 1}");
+      assertThat(shop.session.execute("SELECT v FROM t"))
+          .map(row -> row.getInt(0))
+          .containsExactlyInAnyOrder(1, 2);
+      for (String cql :
+          List.of(
+              "(p, v) VALUES ({at: '2024-02-29'}, 3)",
+              "JSON '{\"p\": {\"at\": \"2024-02-29\"}, \"v\": 3}'")) {
+        assertThatThrownBy(() -> shop.session.execute("INSERT INTO t " + cql))
+            .isInstanceOf(RefusedStatementException.class)
+            .hasMessageContaining("zone");
+      }
+    }
+  }
+
+  @Test
+  void should_write_a_long_list_of_rows_whole_or_refuse_it_whole() {
+    try (Shop shop =
+        new Shop(
+            "tables.\"KS.t\".v.type = blob",
+            "CREATE TABLE t (p text, c int, v blob, PRIMARY KEY (p, c))")) {
+      PreparedStatement batch =
+          shop.session.prepare(
+              "BEGIN BATCH UPDATE t SET v = ? WHERE p = 'a' AND c IN ? APPLY BATCH");
+      List<Integer> rows = IntStream.range(0, 12_000).boxed().toList();
+
+      shop.session.execute(batch.bind(ByteBuffer.allocate(1), rows));
+
+      assertThatThrownBy(() -> shop.session.execute(batch.bind(ByteBuffer.allocate(20_000), rows)))
+          .hasMessageContaining("128 MiB");
+      assertThatThrownBy(
+              () -> shop.session.execute("UPDATE t SET v = 0x01 WHERE p IN ('b', '') AND c = 1"))
+          .hasMessageContaining("may not be empty");
+      assertThat(shop.session.execute("SELECT count(v) FROM t").one().getLong(0)).isEqualTo(12_000);
+    }
+  }
+
+  @Test
+  void should_go_on_reading_while_the_schema_is_refreshed() {
+    try (Shop shop =
+        new Shop(
+            "tables.\"KS.t\".v.type = int",
+            "CREATE TABLE t (p int PRIMARY KEY, v int)",
+            "INSERT INTO t (p, v) VALUES (1, 5)")) {
+      CompletableFuture<?> changes =
+          CompletableFuture.runAsync(
+              () -> IntStream.range(0, 150).forEach(i -> shop.session.refreshSchema()));
+
+      while (!changes.isDone()) {
+        assertThat(
+                Stream.generate(
+                        () -> shop.session.executeAsync("SELECT v FROM t").toCompletableFuture())
+                    .limit(8)
+                    .toList())
+            .allMatch(read -> read.join().one().getInt(0) == 5);
+      }
+      changes.join();
     }
   }
 }

@@ -46,6 +46,9 @@ public interface Backend {
   /** Reads a table of a hidden keyspace, for {@link Schema#plainTable}. It blocks. */
   void readIfHidden(QualifiedName table);
 
+  /** The columns of a table that have a mask, which {@link #schema} does not say. It blocks. */
+  Set<CqlIdentifier> maskedColumns(QualifiedName table);
+
   /** Runs a statement that changes the schema, and blocks until all nodes that are up know it. */
   void alterSchema(String cql);
 

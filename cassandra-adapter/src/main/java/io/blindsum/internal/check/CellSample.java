@@ -38,7 +38,7 @@ record CellSample(Map<CqlIdentifier, Set<Sampled>> values, boolean wholeTable) {
   private static final int ENOUGH_VALUES = 8;
   private static final int ENOUGH_BYTES = 1 << 20;
   private static final int LARGEST_PAGE = 256;
-  static final Duration TIMEOUT = Duration.ofSeconds(15);
+  private static final Duration TIMEOUT = Duration.ofSeconds(15);
 
   /** How many rows a sample reads at most, in search of a sparse column's values. */
   static final long USUAL_ROWS = 1000;

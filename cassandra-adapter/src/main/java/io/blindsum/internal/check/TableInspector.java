@@ -6,17 +6,13 @@ import com.datastax.oss.driver.api.core.AllNodesFailedException;
 import com.datastax.oss.driver.api.core.ConsistencyLevel;
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.DriverException;
-import com.datastax.oss.driver.api.core.servererrors.InvalidQueryException;
 import com.datastax.oss.driver.api.core.servererrors.QueryExecutionException;
 import com.datastax.oss.driver.api.core.servererrors.ReadFailureException;
 import com.datastax.oss.driver.api.core.servererrors.UnauthorizedException;
-import com.datastax.oss.driver.api.core.type.codec.TypeCodecs;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.core.internal.cell.CellEngine;
-import io.blindsum.internal.backend.Attributes;
 import io.blindsum.internal.backend.Backend;
 import io.blindsum.internal.codec.ColumnCiphers;
-import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.internal.cql.QualifiedName;
 import io.blindsum.internal.plan.Catalog;
 import io.blindsum.internal.plan.ColumnListCheck;
@@ -33,7 +29,6 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -128,40 +123,19 @@ public final class TableInspector {
   }
 
   /**
-   * A mismatch for each column of the key that has a mask, if cells are bound to it. The driver's
-   * metadata has no masks, so this asks the server.
+   * A mismatch for each column of the key that has a mask, if cells are bound to it. It asks the
+   * server.
    */
   public List<Mismatch> maskedKeys(ExpectedTable table) {
     if (!table.hasBoundCells()) {
       return List.of();
     }
-    QualifiedName name = table.name();
-    String text =
-        "SELECT column_name FROM system_schema.column_masks WHERE keyspace_name = %s AND table_name = %s"
-            .formatted(
-                CqlNames.quote(name.keyspace().asInternal()),
-                CqlNames.quote(name.table().asInternal()));
-    Supplier<Attributes> local =
-        () -> {
-          Attributes attributes = backend.newAttributes();
-          attributes.consistency = ConsistencyLevel.LOCAL_ONE;
-          attributes.timeout = CellSample.TIMEOUT;
-          attributes.idempotent = true;
-          return attributes;
-        };
-    try {
-      return backend
-          .rows(text, local)
-          .map(row -> CqlIdentifier.fromInternal(row.get(0, TypeCodecs.TEXT)))
-          .filter(table.schema().primaryKey()::contains)
-          .map(
-              column ->
-                  new Mismatch(
-                      MismatchAdvice.maskedKey(table.applicationName().toString(), column)))
-          .toList();
-    } catch (InvalidQueryException beforeCassandra5) {
-      return List.of();
-    }
+    return backend.maskedColumns(table.name()).stream()
+        .filter(table.schema().primaryKey()::contains)
+        .map(
+            column ->
+                new Mismatch(MismatchAdvice.maskedKey(table.applicationName().toString(), column)))
+        .toList();
   }
 
   /**

@@ -42,6 +42,8 @@ public final class RowCodec {
 
   private static final int QUICK_BYTES = 128 * 1024;
 
+  private static final int QUICK_KEY_BYTES = 256;
+
   private final ColumnCiphers ciphers;
   private final CellPlacement[] placements;
   private final int[][] keys;
@@ -100,7 +102,8 @@ public final class RowCodec {
           if (cell != null
               && (++count > QUICK_CELLS
                   || (bytes += cell.remaining()) > QUICK_BYTES
-                  || !cipher.hasKeyAtHand(cell))) {
+                  || !cipher.hasKeyAtHand(cell)
+                  || hasLongKey(row, i))) {
             return false;
           }
         }
@@ -109,6 +112,17 @@ public final class RowCodec {
       }
     }
     return true;
+  }
+
+  /** Finding the normal form of a long number takes a while. */
+  private boolean hasLongKey(ByteRow row, int position) {
+    for (int part : keys[position]) {
+      ByteBuffer value = row.get(part);
+      if (value != null && value.remaining() > QUICK_KEY_BYTES) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Replaces the values of a row, or of its first columns, with what the server stores. */
@@ -252,7 +266,7 @@ public final class RowCodec {
     if (columns.isEmpty()) {
       return RowKey.NONE;
     }
-    ByteBuffer[] parts = new ByteBuffer[columns.size()];
+    @Nullable ByteBuffer[] parts = new ByteBuffer[columns.size()];
     for (int i = 0; i < parts.length; i++) {
       try {
         parts[i] = columns.get(i).boundForm(key.part(i));

@@ -137,6 +137,11 @@ public final class DriverBackend implements Backend {
   }
 
   @Override
+  public Set<CqlIdentifier> maskedColumns(QualifiedName table) {
+    return ColumnMasks.read(session, table);
+  }
+
+  @Override
   public void alterSchema(String cql) {
     session.execute(SimpleStatement.newInstance(cql).setTimeout(SCHEMA_TIMEOUT));
     boolean alone = session.getMetadata().getNodes().size() == 1;

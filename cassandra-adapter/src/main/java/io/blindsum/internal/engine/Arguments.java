@@ -1,7 +1,5 @@
 package io.blindsum.internal.engine;
 
-import static java.util.Objects.requireNonNull;
-
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.type.DataType;
 import com.datastax.oss.driver.api.core.type.DataTypes;
@@ -14,7 +12,7 @@ import io.blindsum.internal.plan.Refusal;
 import io.blindsum.internal.plan.Template;
 import io.blindsum.internal.value.ByteRow;
 import io.blindsum.internal.value.InvalidValueException;
-import io.blindsum.internal.value.KeyValues;
+import io.blindsum.internal.value.KeyForms;
 import io.blindsum.internal.value.Literals;
 import io.blindsum.internal.value.Values;
 import java.nio.ByteBuffer;
@@ -29,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The plain values that an application gave a statement's markers. Thread-safe. */
 final class Arguments {
+  private static final int MOST_KEY_BYTES = 0xffff;
   private static final Arguments AWAITING_NAMES = new Arguments(List.of());
 
   /** Replaced only by {@link #set}, before any other thread gets to read it. */
@@ -73,6 +72,11 @@ final class Arguments {
   @SuppressWarnings("ReferenceEquality")
   boolean awaitsNames() {
     return this == AWAITING_NAMES;
+  }
+
+  /** Whether a value is unset, which only a prepared statement can send. */
+  boolean hasUnset() {
+    return values.stream().anyMatch(ByteRow::isUnset);
   }
 
   /** The plain bytes of a term: null, or {@linkplain ByteRow#isUnset unset} if a marker is. */
@@ -125,8 +129,7 @@ final class Arguments {
         // Cassandra rebuilds a list that is bound, and so changes the bytes of some elements.
         DataType type = DataTypes.frozenListOf(among.type());
         given.addAll(
-            Values.elements(
-                type, requireNonNull(Values.canonical(type, present(evaluate(list, type))))));
+            Values.elements(type, KeyForms.storedForm(type, present(evaluate(list, type)))));
       }
       among.candidates().children().forEach(term -> given.add(candidate(term, among)));
       Map<ByteBuffer, ByteRow> distinct = new LinkedHashMap<>();
@@ -135,8 +138,8 @@ final class Arguments {
             among.tuples()
                 ? ByteRow.copyOf(Values.fields(among.type(), present(value)))
                 : new ByteRow(value);
-        parts.asList().forEach(Arguments::present);
-        distinct.putIfAbsent(KeyValues.normalForm(among.type(), present(value)), parts);
+        parts.asList().forEach(part -> requireKey(present(part), among));
+        distinct.putIfAbsent(KeyForms.normalForm(among.type(), present(value)), parts);
       }
       return List.copyOf(distinct.values());
     } catch (InvalidValueException e) {
@@ -153,6 +156,15 @@ final class Arguments {
       parts.add(present(evaluate(part, among.parts().get(parts.size()).type())));
     }
     return Values.packFields(parts);
+  }
+
+  /** The server would refuse this candidate alone, after others had been written. */
+  private static void requireKey(ByteBuffer part, KeyCandidates among) {
+    if (among.wholeKey() && !part.hasRemaining()) {
+      throw new InvalidValueException("a partition key may not be empty");
+    } else if (part.remaining() > MOST_KEY_BYTES) {
+      throw new InvalidValueException("a key may not be longer than " + MOST_KEY_BYTES + " bytes");
+    }
   }
 
   private static ByteBuffer present(@Nullable ByteBuffer value) {

@@ -134,7 +134,7 @@ final class ConditionalHandler {
     List<@Nullable ByteBuffer> values = new ArrayList<>(answer.rows().get(0).asList());
     ProtectedTable table = execution.statements.get(0).rewrite().tables().get(0);
     for (int i = 0; i < conditions.size(); i++) {
-      for (KeyColumn part : conditions.get(i).column().key()) {
+      for (KeyColumn part : conditions.get(i).column().key().subList(0, keys.get(i).size())) {
         columns.add(table.resultColumn(ResultCells.hiddenName(part.name()), part.type()));
       }
       values.addAll(keys.get(i));

@@ -66,7 +66,7 @@ final class KeyResolver {
               : text == null || ByteRow.isUnset(text)
                   ? null
                   : UTF_8.decode(text.duplicate()).toString();
-      local = json == null ? List.of() : KeyValues.localTimestamps(json);
+      local = json == null ? List.of() : KeyValues.localTimestamps(key.type(), json);
     } catch (InvalidValueException e) {
       throw Refusal.invalidValue(label, e);
     }
@@ -114,13 +114,17 @@ final class KeyResolver {
         });
   }
 
-  /** Only a prepared statement can leave a value unset. */
+  /** Such a batch has another text at each call, so it is prepared only if it must be. */
   private void prepareBatch(Runnable next) {
     PlannedStatement first = execution.statements.get(0);
     Template template = first.rewrite().template();
     if (first.sent() == null
         || template.statements().isEmpty()
         || execution.request.batchType().isPresent()) {
+      next.run();
+      return;
+    } else if (!first.arguments().hasUnset()) {
+      execution.statements = List.of(first.boundTo(null));
       next.run();
       return;
     }

@@ -113,9 +113,12 @@ final class MirroredHandler {
     RowWrites writes = new RowWrites(repeat, statement.arguments());
     List<List<ByteRow>> partitions = writes.seal(engine.ciphers.codec(repeat), List.of());
     String text = writes.text();
+    boolean asText =
+        statement.sent() == null
+            || (!repeat.statements().isEmpty() && !statement.arguments().hasUnset());
     steps.add(
         () ->
-            statement.sent() == null
+            asText
                 ? repeat(partitions, row -> new Query.TextQuery(text, row, repeatAttributes()))
                 : engine
                     .preparedTexts

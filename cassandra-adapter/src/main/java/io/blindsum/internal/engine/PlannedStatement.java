@@ -59,8 +59,8 @@ record PlannedStatement(
     return new PlannedStatement(0, invocation, prepared.planIn(plans), prepared.sent(), named);
   }
 
-  /** This statement, with its values bound to another prepared text. */
-  PlannedStatement boundTo(PreparedQuery other) {
+  /** This statement, with its values bound to another prepared text, or sent with its text. */
+  PlannedStatement boundTo(@Nullable PreparedQuery other) {
     return new PlannedStatement(position, invocation, compiled, other, arguments);
   }
 

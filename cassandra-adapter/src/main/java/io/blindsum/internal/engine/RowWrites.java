@@ -15,6 +15,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 final class RowWrites {
   /** The protocol counts a batch's statements, and a statement's values, in 16 bits. */
   static final int MOST_ROWS = 0xffff;
+
+  /** All rows are sealed before any is sent, so that a refusal leaves nothing half done. */
+  private static final int MOST_MEGABYTES = 128;
 
   private final Template template;
   private final Arguments arguments;
@@ -134,8 +138,22 @@ final class RowWrites {
             relation.getKey(), choices.get(row / weight % choices.size()), plain, write.stretch());
       }
       rows.add(new ByteRow(Arrays.copyOfRange(codec.seal(plain, from, to).array(), from, to)));
+      if (row == 0) {
+        requireRoom(write, rows.get(0));
+      }
     }
     return rows;
+  }
+
+  private static void requireRoom(RepeatedWrite write, ByteRow first) {
+    long bytes =
+        first.asList().stream().filter(Objects::nonNull).mapToLong(ByteBuffer::remaining).sum();
+    if (write.rows() > 1 && bytes * write.rows() > (long) MOST_MEGABYTES << 20) {
+      throw new Refusal(
+          "With cells of its own for each row that IN names, this write takes more than "
+              + MOST_MEGABYTES
+              + " MiB. Split it");
+    }
   }
 
   @SuppressWarnings("ReferenceEquality") // Comparing whole lists for each row would be quadratic.

@@ -33,13 +33,17 @@ final class SampleCache implements SessionState {
   /** Any change of the schema may have put a mask on a key, so masks are read again after each. */
   record Occasion(Subject subject, @Nullable Schema schema) {}
 
-  private record Outcome(Occasion occasion, List<Mismatch> ofCells, List<Mismatch> ofMasks) {}
+  /** What an inspection showed. One that started later has the higher number. */
+  private record Outcome(
+      long number, Occasion occasion, List<Mismatch> ofCells, List<Mismatch> ofMasks) {}
 
   private final TableInspector inspector;
   private final CellEngine engine;
   private final EngineExecutor executor;
   private final Map<QualifiedName, Outcome> outcomes = new ConcurrentHashMap<>();
   private final Map<Occasion, CompletableFuture<?>> running = new HashMap<>();
+
+  private long inspections;
 
   SampleCache(TableInspector inspector, CellEngine engine, EngineExecutor executor) {
     this.inspector = inspector;
@@ -75,19 +79,22 @@ final class SampleCache implements SessionState {
       return CompletableFuture.completedFuture(null);
     }
     running.values().removeIf(CompletableFuture::isDone);
+    long number = ++inspections;
     return running.computeIfAbsent(
-        occasion(table), occasion -> executor.runBlocking(() -> inspect(table, occasion)));
+        occasion(table), occasion -> executor.runBlocking(() -> inspect(number, table, occasion)));
   }
 
-  private void inspect(ExpectedTable table, Occasion occasion) {
+  private void inspect(long number, ExpectedTable table, Occasion occasion) {
     Outcome last = outcomes.get(table.name());
     boolean agreed =
         last != null
             && last.occasion().subject().equals(occasion.subject())
             && last.ofCells().isEmpty();
     List<Mismatch> masks = inspector.maskedKeys(table);
-    outcomes.put(
+    outcomes.merge(
         table.name(),
-        new Outcome(occasion, agreed ? List.of() : inspector.sampleForStatements(table), masks));
+        new Outcome(
+            number, occasion, agreed ? List.of() : inspector.sampleForStatements(table), masks),
+        (known, found) -> found.number() > known.number() ? found : known);
   }
 }

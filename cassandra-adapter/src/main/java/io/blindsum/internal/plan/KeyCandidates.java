@@ -13,9 +13,15 @@ import java.util.List;
  * @param parts one for each column, with the application's type
  * @param tuples whether each candidate is a tuple of the parts, as opposed to the only part
  * @param partition whether the column is one of the partition key
+ * @param wholeKey whether it alone is the partition key, which may not be empty
  */
 public record KeyCandidates(
-    String label, Term candidates, List<CellPlacement> parts, boolean tuples, boolean partition) {
+    String label,
+    Term candidates,
+    List<CellPlacement> parts,
+    boolean tuples,
+    boolean partition,
+    boolean wholeKey) {
   /** The type of one candidate. */
   public DataType type() {
     return tuples ? new CellPlacement.CellTuple(parts).type() : parts.get(0).type();

@@ -3,6 +3,7 @@ package io.blindsum.internal.plan;
 import static java.util.stream.Collectors.joining;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
+import com.datastax.oss.driver.api.core.type.DataType;
 import io.blindsum.internal.cql.Term;
 import java.util.List;
 
@@ -17,10 +18,11 @@ public record KeyLookup(List<ServerTerm> terms, List<JsonKey> jsonKeys) {
   /**
    * JSON that gives a column of the key, and so may have a timestamp in the server's time zone.
    *
+   * @param type what the column's JSON is read as
    * @param inDocument whether {@code json} is the document of an INSERT, with the column in it
    */
   public record JsonKey(
-      ProtectedTable table, CqlIdentifier column, Term json, boolean inDocument) {}
+      ProtectedTable table, CqlIdentifier column, DataType type, Term json, boolean inDocument) {}
 
   public boolean isEmpty() {
     return terms.isEmpty() && jsonKeys.isEmpty();

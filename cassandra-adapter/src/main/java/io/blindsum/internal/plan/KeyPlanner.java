@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.type.DataTypes;
-import com.datastax.oss.driver.api.core.type.ListType;
 import io.blindsum.internal.cql.Command;
 import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.internal.cql.Relation;
@@ -13,8 +12,10 @@ import io.blindsum.internal.value.KeyValues;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * Finds where a write gives the key of its row, and makes each column of it one bind marker. The
@@ -26,6 +27,7 @@ final class KeyPlanner {
   private final KeyTermPlanner terms;
   private final List<CqlIdentifier> needed;
   private final Map<CqlIdentifier, Parameter> sources = new HashMap<>();
+  private final Set<CqlIdentifier> restricted = new HashSet<>();
 
   /** Plans as much of the key as these columns' cells are bound to, which may be none of it. */
   KeyPlanner(
@@ -36,12 +38,17 @@ final class KeyPlanner {
     this.needed = ProtectedColumn.keyOf(columns).stream().map(KeyColumn::name).toList();
   }
 
-  /** The parameters that give the key of a column's cell. */
+  /**
+   * The parameters that give the key of a column's cell. They stop at a clustering column that the
+   * statement does not name, which the server accepts only under COMPACT STORAGE.
+   */
   List<Parameter> keyOf(ProtectedColumn column) {
     List<Parameter> key = new ArrayList<>();
     for (KeyColumn part : column.key()) {
       Parameter source = sources.get(part.name());
-      if (source == null) {
+      if (source == null && !part.partition() && !restricted.contains(part.name())) {
+        break;
+      } else if (source == null) {
         throw new Refusal(
             column,
             "and its cells are bound to their rows, but the statement gives no value for the key column "
@@ -83,6 +90,7 @@ final class KeyPlanner {
     }
     List<CqlIdentifier> names =
         left.find(Term.Column.class).stream().map(Term.Column::name).toList();
+    restricted.addAll(names);
     if ((operator != Relation.Operator.EQUAL && operator != Relation.Operator.IN)
         || !(left instanceof Term.Column || left instanceof Term.Tuple)
         || !needed.containsAll(names)) {
@@ -97,7 +105,8 @@ final class KeyPlanner {
                 : new Term.ListLiteral(right.span(), List.of(right)),
             names.stream().map(table::placementOf).toList(),
             left instanceof Term.Tuple,
-            table.schema().partitionKey().contains(names.get(0)));
+            table.schema().partitionKey().contains(names.get(0)),
+            table.schema().partitionKey().equals(names));
     check(among, names, write);
     planCandidates(among, names);
     for (int i = 0; i < names.size(); i++) {
@@ -120,26 +129,12 @@ final class KeyPlanner {
               + " takes clustering columns, in their order");
     } else if (several && write.conditional()) {
       throw new Refusal("IN on the key of " + table.cql() + " is not supported with a condition");
-    } else if (several && !among.partition() && write instanceof Command.Update update) {
-      update.assignments().forEach(this::requireRepeatable);
-    }
-  }
-
-  /** The server changes a static column once for all of a partition's rows. */
-  private void requireRepeatable(Command.Assignment assignment) {
-    CqlIdentifier name = assignment.target().find(Term.Column.class).get(0).name();
-    if (table.schema().statics().contains(name)
-        && table.schema().typeOf(name) instanceof ListType list
-        && !list.isFrozen()) {
-      throw new Refusal(
-          "This UPDATE of %s is sent once for each row that IN names, which would repeat the elements of the static list %s. Change the list in a statement of its own, in the same batch"
-              .formatted(table.cql(), CqlNames.cql(name)));
     }
   }
 
   private void planCandidates(KeyCandidates among, List<CqlIdentifier> names) {
     String joined = names.stream().map(CqlIdentifier::asInternal).collect(joining(","));
-    String receiver = among.tuples() ? "(" + joined + ")" : joined;
+    String receiver = names.size() > 1 ? "(" + joined + ")" : joined;
     if (among.candidates() instanceof Term.Marker marker) {
       rewriter.keepOnClient(table, marker, DataTypes.listOf(among.type()), "in(" + receiver + ")");
     }
@@ -162,7 +157,7 @@ final class KeyPlanner {
   void planDocument(Term document) {
     for (CqlIdentifier name : needed) {
       if (KeyValues.hasTimestamp(table.schema().typeOf(name))) {
-        rewriter.lookUp(new KeyLookup.JsonKey(table, name, document, true));
+        rewriter.lookUp(new KeyLookup.JsonKey(table, name, table.typeOf(name), document, true));
       }
     }
   }

@@ -8,12 +8,17 @@ import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.internal.cql.Term;
 import io.blindsum.internal.value.CqlTypes;
 import io.blindsum.internal.value.KeyValues;
+import io.blindsum.internal.value.ValueText;
+import java.util.Set;
 
 /**
  * Decides who evaluates a term that gives a column of a write's key. The client does wherever it is
  * sure to agree with the server, and otherwise asks the server first.
  */
 record KeyTermPlanner(Rewriter rewriter, ProtectedTable table, Schema schema) {
+  private static final Set<String> SAME_TYPE_FUNCTIONS =
+      Set.of("abs", "exp", "log", "log10", "round");
+
   /** Plans a term whose marker, if it is one, Cassandra would call {@code receiver}. */
   void plan(CqlIdentifier column, Term term, String receiver) {
     DataType type = table.typeOf(column);
@@ -30,7 +35,18 @@ record KeyTermPlanner(Rewriter rewriter, ProtectedTable table, Schema schema) {
       } else if (call.nativeName().equals("fromjson")
           && call.children().size() == 1
           && (KeyValues.hasTimestamp(type) || !call.equals(term))) {
-        rewriter.lookUp(new KeyLookup.JsonKey(table, column, call.children().get(0), false));
+        if (!call.equals(term) && ValueText.isComposite(type) && KeyValues.hasTimestamp(type)) {
+          throw refusal(
+              column,
+              "cannot tell the zone of a timestamp in fromJson there. Give fromJson the whole value, or bind it");
+        }
+        rewriter.lookUp(
+            new KeyLookup.JsonKey(
+                table,
+                column,
+                call.equals(term) ? type : DataTypes.TIMESTAMP,
+                call.children().get(0),
+                false));
       }
     }
     if (!KeyValues.needsServer(term, type)) {
@@ -59,16 +75,23 @@ record KeyTermPlanner(Rewriter rewriter, ProtectedTable table, Schema schema) {
     } else if (term instanceof Term.Negation negation) {
       addOperand(selector.add("(- "), negation.operand(), type, true);
       selector.add(")");
+    } else if (term instanceof Term.Call call
+        && SAME_TYPE_FUNCTIONS.contains(call.nativeName())
+        && call.children().size() == 1) {
+      addOperand(
+          selector.add("system." + call.nativeName() + "("), call.children().get(0), type, true);
+      selector.add(")");
     } else if (term instanceof Term.Tuple
         && term.children().size() == 1
         && !(type instanceof TupleType)) {
       addOperand(selector, term.children().get(0), type, inOperator);
     } else {
-      boolean hinted =
-          inOperator
-              && term instanceof Term.Constant constant
-              && constant.kind() != Term.Constant.ConstantKind.DURATION
-              && !type.equals(DataTypes.VARINT);
+      boolean untyped =
+          term instanceof Term.Marker
+              || (term instanceof Term.Constant constant
+                  && constant.kind() != Term.Constant.ConstantKind.DURATION
+                  && !type.equals(DataTypes.VARINT));
+      boolean hinted = inOperator && untyped;
       selector.add(hinted ? hint(type) : "").add(term.span());
     }
   }

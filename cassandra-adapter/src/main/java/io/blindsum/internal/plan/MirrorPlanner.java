@@ -1,6 +1,7 @@
 package io.blindsum.internal.plan;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
+import com.datastax.oss.driver.api.core.type.DataTypes;
 import com.datastax.oss.driver.api.core.type.ListType;
 import io.blindsum.internal.cql.Command;
 import io.blindsum.internal.cql.Relation;
@@ -101,7 +102,11 @@ final class MirrorPlanner {
 
   /** Both tables must get the same {@code uuid()} or {@code now()}, so the client makes it. */
   private void evaluateOnce(ProtectedTable table, CqlIdentifier column, Term value) {
-    if (isUnrepeatable(value)) {
+    boolean isNow =
+        value instanceof Term.Constant constant
+            && constant.text().equalsIgnoreCase("now")
+            && table.typeOf(column).equals(DataTypes.TIMESTAMP);
+    if (isNow || isUnrepeatable(value)) {
       Parameter once = new Parameter.Evaluated(value, table.typeOf(column));
       original.keepOnClient(table, value, table.typeOf(column), column.asInternal());
       original.replace(value.span(), "?", once);

@@ -147,7 +147,11 @@ public final class ColumnGroup {
 
   private Optional<StoredRow> storedRow(Page page, ByteRow row, long now) {
     List<@Nullable ByteBuffer> keyValues = row.asList().subList(0, key.size());
-    if (keyValues.contains(null)) {
+    if (keyValues.contains(null) && table.schema.statics().isEmpty()) {
+      throw new JobAbortedException(
+          table.name
+              + " has a row that lacks a part of its clustering key, as COMPACT STORAGE allows. Write such rows again with their whole key, and delete the old ones");
+    } else if (keyValues.contains(null)) {
       return Optional.empty(); // The stand-in row of a partition that has only static cells.
     }
     Map<CqlIdentifier, StoredValue> fields = new LinkedHashMap<>();

@@ -2,65 +2,20 @@ package io.blindsum.internal.value;
 
 import com.datastax.oss.driver.api.core.type.DataType;
 import com.datastax.oss.driver.api.core.type.DataTypes;
+import com.datastax.oss.driver.api.core.type.TupleType;
+import com.datastax.oss.driver.api.core.type.UserDefinedType;
 import com.datastax.oss.driver.shaded.guava.common.net.InetAddresses;
 import io.blindsum.internal.cql.Term;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The values of primary keys, as the server reads, stores and tells them apart. */
+/** Finds the values of a key that the client might read otherwise than the server would. */
 public final class KeyValues {
   private KeyValues() {}
-
-  /**
-   * Returns bytes that are the same for two values just if they give one clustering key.
-   *
-   * @throws InvalidValueException if Cassandra would reject the value
-   */
-  public static ByteBuffer normalForm(DataType type, ByteBuffer value) {
-    Validation.check(type, value);
-    return normalForm(type, value, Composites.isCollection(type));
-  }
-
-  /**
-   * The server rebuilds a collection down to its tuples, which sorts it and shortens an IPv6
-   * address that stands for an IPv4 one.
-   */
-  private static ByteBuffer normalForm(DataType type, ByteBuffer value, boolean rebuilt) {
-    if (!value.hasRemaining()) {
-      return value;
-    } else if (Composites.hasFields(type)) {
-      List<@Nullable ByteBuffer> fields = new ArrayList<>();
-      int end = 1; // Nulls at the end are dropped, since a user type may gain fields.
-      for (ByteBuffer field : Composites.fields(type, value)) {
-        fields.add(
-            field == null
-                ? null
-                : normalForm(Composites.fieldTypes(type).get(fields.size()), field, false));
-        end = field == null ? end : fields.size();
-      }
-      return Composites.packFields(fields.subList(0, end));
-    } else if (!CqlTypes.isNative(type)) {
-      List<ByteBuffer> elements = new ArrayList<>();
-      Composites.elements(type, value)
-          .forEach(
-              each ->
-                  elements.add(
-                      normalForm(Composites.elementType(type, elements.size()), each, rebuilt)));
-      return rebuilt ? Values.collect(type, elements) : Composites.packElements(type, elements);
-    }
-    int start = value.position();
-    boolean mapped =
-        rebuilt
-            && type.equals(DataTypes.INET)
-            && value.remaining() == 16
-            && value.getLong(start) == 0
-            && value.getInt(start + 8) == 0xffff;
-    return mapped ? value.slice(start + 12, 4) : Values.unique(type, value);
-  }
 
   /** Whether a type has a timestamp in it, or is one. */
   public static boolean hasTimestamp(DataType type) {
@@ -78,44 +33,84 @@ public final class KeyValues {
    * lacks, a timestamp in the server's time zone, or the name of a host.
    */
   public static boolean needsServer(Term term, DataType type) {
-    boolean timed = hasTimestamp(type) || !term.find(Term.Call.class).isEmpty();
-    return term.find(Term.class).stream()
-        .anyMatch(
-            part ->
-                part instanceof Term.Arithmetic
-                    || part instanceof Term.Negation
-                    || part instanceof Term.Cast
-                    || (part instanceof Term.Call call
-                        && NativeFunction.find(call.nativeName(), type).isEmpty())
-                    || (part instanceof Term.Constant constant
-                        && constant.kind() == Term.Constant.ConstantKind.STRING
-                        && ((timed && Temporals.isLocalTimestamp(constant.text()))
-                            || (part.equals(term)
-                                && type.equals(DataTypes.INET)
-                                && !InetAddresses.isInetAddress(constant.text())))));
+    List<Term> children = term.children();
+    if (term instanceof Term.Constant constant) {
+      return constant.kind() == Term.Constant.ConstantKind.STRING
+          && (type.equals(DataTypes.INET)
+              ? !InetAddresses.isInetAddress(constant.text())
+              : isLocalTimestamp(type, constant.text()));
+    } else if (term instanceof Term.Arithmetic
+        || term instanceof Term.Negation
+        || term instanceof Term.Cast) {
+      return true;
+    } else if (term instanceof Term.Hint hint) {
+      // Only a native type can differ from the receiver's, and a user type's name has no fields.
+      return needsServer(
+          hint.operand(), CqlTypes.nativeType(hint.type().toLowerCase(Locale.ROOT)).orElse(type));
+    } else if (term instanceof Term.Call call) {
+      return NativeFunction.find(call.nativeName(), type)
+          .map(
+              function ->
+                  function.parameterChoices().stream()
+                      .anyMatch(
+                          choice -> children.stream().anyMatch(each -> needsServer(each, choice))))
+          .orElse(true);
+    } else if (term instanceof Term.UdtLiteral literal && type instanceof UserDefinedType user) {
+      return literal.fields().stream()
+          .anyMatch(
+              field ->
+                  needsServer(
+                      field.getValue(),
+                      partType(user, user.getFieldNames().indexOf(field.getKey()))));
+    } else if (term instanceof Term.Tuple && children.size() == 1 && !(type instanceof TupleType)) {
+      return needsServer(children.get(0), type);
+    }
+    return IntStream.range(0, children.size())
+        .anyMatch(i -> needsServer(children.get(i), partType(type, i)));
   }
 
-  /** The timestamps in a JSON value that are in the server's time zone. */
-  public static List<String> localTimestamps(String json) {
+  /** The timestamps in a JSON value of a type that are in the server's time zone. */
+  public static List<String> localTimestamps(DataType type, String json) {
     List<String> found = new ArrayList<>();
-    collect(JsonReader.parse(json), found);
+    collect(type, JsonReader.parse(json), found);
     return found;
   }
 
-  private static void collect(@Nullable Object json, List<String> found) {
-    if (json instanceof Map<?, ?> object) {
-      collect(object.keySet(), found);
-      collect(object.values(), found);
-    } else if (json instanceof Collection<?> elements) {
-      elements.forEach(each -> collect(each, found));
-    } else if (json instanceof String text && Temporals.isLocalTimestamp(text)) {
+  private static void collect(DataType type, @Nullable Object json, List<String> found) {
+    if (json instanceof String text && ValueText.isComposite(type)) {
+      collect(type, JsonReader.parse(text), found); // A composite value may stand in a string.
+    } else if (json instanceof String text && isLocalTimestamp(type, text)) {
       found.add(text);
-    } else if (json instanceof String text && text.strip().matches("(?s)[\\[{].*")) {
-      try {
-        collect(JsonReader.parse(text), found); // A composite value may stand in a string.
-      } catch (InvalidValueException ordinaryText) {
-        // It holds no timestamp.
-      }
+    } else if (json instanceof List<?> array) {
+      IntStream.range(0, array.size())
+          .forEach(i -> collect(partType(type, i), array.get(i), found));
+    } else if (json instanceof Map<?, ?> object && type instanceof UserDefinedType user) {
+      object.forEach(
+          (name, value) ->
+              collect(
+                  partType(
+                      user, user.getFieldNames().indexOf(Json.identifier(String.valueOf(name)))),
+                  value,
+                  found));
+    } else if (json instanceof Map<?, ?> object) {
+      object.forEach(
+          (key, value) -> {
+            collect(partType(type, 0), key, found);
+            collect(partType(type, 1), value, found);
+          });
     }
+  }
+
+  private static boolean isLocalTimestamp(DataType type, String text) {
+    return type.equals(DataTypes.TIMESTAMP) && Temporals.isLocalTimestamp(text);
+  }
+
+  /** A part that the type does not have is taken for a blob, and is refused when it is read. */
+  private static DataType partType(DataType type, int index) {
+    if (Composites.hasFields(type)) {
+      List<DataType> fields = Composites.fieldTypes(type);
+      return index >= 0 && index < fields.size() ? fields.get(index) : DataTypes.BLOB;
+    }
+    return ValueText.isComposite(type) ? Composites.elementType(type, index) : DataTypes.BLOB;
   }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.datastax.oss.driver.api.core.type.DataType;
 import com.datastax.oss.driver.api.core.type.DataTypes;
 import com.datastax.oss.driver.api.core.uuid.Uuids;
+import io.blindsum.core.internal.Primitives;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Optional;
@@ -20,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  * @param parameterChoices the types that its one argument may have; empty if it takes none
  */
 record NativeFunction(DataType result, List<DataType> parameterChoices, Body body) {
+  /** Marks the node of a time UUID as made up. */
+  private static final long MULTICAST = 1L << 40;
+
   /** Computes the result from an argument that is valid and not null. */
   interface Body {
     @Nullable ByteBuffer apply(DataType type, ByteBuffer argument);
@@ -42,9 +46,21 @@ record NativeFunction(DataType result, List<DataType> parameterChoices, Body bod
                   (text, json) ->
                       Json.fromJson(
                           receiver, requireNonNull(ValueText.CASSANDRA.text(text, json))));
-          case "uuid" -> generator(DataTypes.UUID, () -> Scalars.of(UUID.randomUUID()));
+          case "uuid" ->
+              generator(
+                  DataTypes.UUID,
+                  () ->
+                      Scalars.of(
+                          new UUID(
+                              (Primitives.RANDOM.nextLong() & ~0xf000L) | 0x4000L, randomHalf())));
           case "now", "currenttimeuuid" ->
-              generator(DataTypes.TIMEUUID, () -> Scalars.of(Uuids.timeBased()));
+              generator(
+                  DataTypes.TIMEUUID,
+                  () ->
+                      Scalars.of(
+                          new UUID(
+                              Uuids.timeBased().getMostSignificantBits(),
+                              randomHalf() | MULTICAST)));
           case "currenttimestamp" -> clock(DataTypes.TIMESTAMP, NativeFunction::bigint);
           case "currentdate" -> clock(DataTypes.DATE, NativeFunction::date);
           case "currenttime" ->
@@ -70,6 +86,13 @@ record NativeFunction(DataType result, List<DataType> parameterChoices, Body bod
                   DataTypes.TIMEUUID, time -> Scalars.of(Uuids.endOf(time)), DataTypes.TIMESTAMP);
           default -> null;
         });
+  }
+
+  /**
+   * A UUID's variant, and random bits. The driver's own would be the same in two clones of a JVM.
+   */
+  private static long randomHalf() {
+    return (Primitives.RANDOM.nextLong() >>> 2) | Long.MIN_VALUE;
   }
 
   private static Optional<DataType> convertible(String typeName) {

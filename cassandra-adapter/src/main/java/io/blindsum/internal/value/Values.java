@@ -12,6 +12,7 @@ import com.datastax.oss.driver.api.core.type.SetType;
 import com.datastax.oss.driver.api.core.type.TupleType;
 import com.datastax.oss.driver.api.core.type.VectorType;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -125,7 +126,7 @@ public final class Values {
   }
 
   /** Cassandra decodes a collection's elements and encodes them again, but not a tuple's fields. */
-  private static ByteBuffer asElement(DataType type, ByteBuffer value) {
+  static ByteBuffer asElement(DataType type, ByteBuffer value) {
     if (!value.hasRemaining()) {
       return value;
     } else if (Composites.isCollection(type) || type instanceof VectorType) {
@@ -155,12 +156,23 @@ public final class Values {
     };
   }
 
+  /** The JDK's method divides by ten once for each zero, which takes seconds for a long key. */
   private static BigDecimal withoutTrailingZeros(BigDecimal decimal) {
-    try {
-      return decimal.stripTrailingZeros();
-    } catch (ArithmeticException scaleOverflow) {
+    BigInteger digits = decimal.unscaledValue();
+    long scale = digits.signum() == 0 ? 0 : decimal.scale();
+    for (int zeros = Integer.highestOneBit(Math.max(0, digits.getLowestSetBit()));
+        zeros > 0;
+        zeros /= 2) {
+      BigInteger[] division = digits.divideAndRemainder(BigInteger.TEN.pow(zeros));
+      if (division[1].signum() == 0) {
+        digits = division[0];
+        scale -= zeros;
+      }
+    }
+    if (scale != (int) scale) {
       throw new InvalidValueException("the decimal's exponent is out of range");
     }
+    return new BigDecimal(digits, (int) scale);
   }
 
   private static ByteBuffer uniqueFields(DataType type, List<@Nullable ByteBuffer> fields) {

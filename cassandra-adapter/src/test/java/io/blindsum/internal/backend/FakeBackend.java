@@ -140,9 +140,10 @@ public final class FakeBackend implements Backend {
   private CompletableFuture<Page> answer(Query query) {
     Sent sent = new Sent(query, new CompletableFuture<>());
     try {
-      // The sample of a table's cells finds none, and its key has no mask.
+      // The sample of a table's cells finds none.
       Page page =
-          Duration.ofSeconds(15).equals(query.attributes().timeout)
+          query.attributes().pageSize == 8
+                  && Duration.ofSeconds(15).equals(query.attributes().timeout)
               ? page(List.of(), null)
               : responder.apply(sent);
       if (page != null) {
@@ -189,6 +190,11 @@ public final class FakeBackend implements Backend {
 
   @Override
   public void readIfHidden(QualifiedName table) {}
+
+  @Override
+  public Set<CqlIdentifier> maskedColumns(QualifiedName table) {
+    return Set.of();
+  }
 
   @Override
   public void alterSchema(String cql) {

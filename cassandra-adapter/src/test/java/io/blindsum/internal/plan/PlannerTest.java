@@ -116,7 +116,8 @@ class PlannerTest {
           ALTER TABLE staff ALTER salary MASKED WITH mask_replace(777) | cannot be renamed, retyped or masked
           CREATE INDEX ON staff (salary) | cannot search, index or group
           CREATE MATERIALIZED VIEW v AS SELECT * FROM staff WHERE email = '777' PRIMARY KEY (email) | only with IS NOT NULL
-          INSERT INTO staff (email, salary) VALUES ('a', 777) | no value for the key column year
+          UPDATE staff SET salary = 777 WHERE email = 'a' AND year > 1 | no value for the key column year
+          INSERT INTO staff (year, budget) VALUES (1, 777) | no value for the key column email
           INSERT INTO staff (email, year, badge, salary) VALUES ('a', shop.f(1), 1, 777) | cannot run a user-defined function
           UPDATE staff SET budget = 777 WHERE email IN ('a', 'b') IF EXISTS | not supported with a condition
           UPDATE staff SET salary = 777 WHERE email = 'a' AND (badge, year) = (1, 1) | in their order

@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.datastax.oss.driver.api.core.type.DataTypes;
+import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -66,5 +68,18 @@ class ValuesTest {
 
     assertThat(elements).containsExactly(hex("61"), hex(""), hex("6263"));
     assertThat(Values.pack(elements)).isEqualTo(list);
+  }
+
+  @Test
+  void should_strip_any_number_of_zeros_from_a_decimal_as_the_jdk_does() {
+    for (int zeros : new int[] {0, 1, 2, 3, 7, 8, 9, 1000}) {
+      for (long digits : new long[] {0, 1, -5, 1024, 3 << 20}) {
+        BigDecimal number =
+            new BigDecimal(BigInteger.TEN.pow(zeros).multiply(BigInteger.valueOf(digits)), 3);
+
+        assertThat(KeyForms.normalForm(DataTypes.DECIMAL, Numbers.of(number)))
+            .isEqualTo(Numbers.of(number.stripTrailingZeros()));
+      }
+    }
   }
 }

@@ -3,6 +3,7 @@ package io.blindsum.core.internal.cell;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.core.cell.CellHeader;
 import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The key of the row that a cell belongs to, as the end of the cell's associated data. Cells of
@@ -18,18 +19,24 @@ public final class RowKey {
     this.bytes = bytes;
   }
 
-  /** Takes each key column's canonical bytes in the table's order, and moves no position. */
-  public static RowKey of(ByteBuffer... columns) {
+  /**
+   * Takes each key column's canonical bytes in the table's order, and moves no position. A table
+   * with COMPACT STORAGE may lack its last ones, which are null.
+   */
+  public static RowKey of(@Nullable ByteBuffer... columns) {
     int length = 0;
     for (ByteBuffer column : columns) {
-      length += Integer.BYTES + column.remaining();
+      length += Integer.BYTES + (column == null ? 0 : column.remaining());
     }
     ByteBuffer joined = ByteBuffer.allocate(length);
     for (ByteBuffer column : columns) {
-      int size = column.remaining();
-      joined.putInt(size);
-      column.get(column.position(), joined.array(), joined.position(), size);
-      joined.position(joined.position() + size);
+      if (column == null) {
+        joined.putInt(-1);
+      } else {
+        int size = column.remaining();
+        joined.putInt(size).put(joined.position(), column, column.position(), size);
+        joined.position(joined.position() + size);
+      }
     }
     return new RowKey(joined.array());
   }
