@@ -41,7 +41,10 @@ public sealed interface Folding {
   non-sealed interface NativeSum extends Folding {
     int maxCells();
 
-    /** The header that all cells of a sum share. Throws if they differ, or the sum is damaged. */
+    /**
+     * The header that all cells of a sum share. Throws if they differ, or the sum is damaged. The
+     * count may be past {@link #maxCells}, since that header's folding may take more.
+     */
     CellHeader header(BigInteger sum, long count);
 
     Summand decrypt(BigInteger sum, long count);

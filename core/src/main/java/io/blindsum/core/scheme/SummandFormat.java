@@ -29,6 +29,11 @@ public interface SummandFormat {
     return Folding.Operation.NATIVE_SUM;
   }
 
+  /** The {@link Folding.NativeSum#maxCells} of its keys, for one who adds cells with no key. */
+  default int maxCells() {
+    return Integer.MAX_VALUE;
+  }
+
   /** Integer summands must be smaller in magnitude than 2 to this power. At least 64. */
   int limitBits();
 

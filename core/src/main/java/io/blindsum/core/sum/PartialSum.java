@@ -20,8 +20,12 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import java.util.zip.CRC32C;
 
 /**
@@ -35,7 +39,11 @@ import java.util.zip.CRC32C;
 public final class PartialSum {
   private static final byte FORMAT = 1;
 
+  /** The parts that are still added to. */
   private final Map<CellHeader, HeaderSum> parts = new LinkedHashMap<>();
+
+  /** Parts that had no room for more cells, and never change again. */
+  private final List<Map.Entry<CellHeader, HeaderSum>> fullParts = new ArrayList<>();
 
   /** An empty sum, which takes the cells of every scheme but Paillier. */
   public PartialSum() {}
@@ -78,7 +86,7 @@ public final class PartialSum {
       while (in.hasRemaining()) {
         CellHeader header = CellHeader.of(in);
         in.position(in.position() + CellHeader.LENGTH);
-        sum.parts.put(header, HeaderSum.read(Schemes.format(header.kind()).operation(), in));
+        sum.open(header, HeaderSum.read(Schemes.format(header.kind()).operation(), in));
       }
     } catch (BufferUnderflowException
         | IllegalArgumentException
@@ -96,8 +104,27 @@ public final class PartialSum {
       throw new BlindsumException("The cell has no summand: it is sealed only, or has equality");
     }
     SummandFormat format = Schemes.format(header.kind());
+    partWithRoom(header, 1, () -> newPart(header, format)).add(cell, format);
+  }
 
-    parts.computeIfAbsent(header, key -> newPart(header, format)).add(cell, format);
+  private HeaderSum partWithRoom(CellHeader header, long cells, Supplier<HeaderSum> empty) {
+    HeaderSum part = parts.get(header);
+    if (part == null || part.count() + cells > Schemes.format(header.kind()).maxCells()) {
+      part = empty.get();
+      open(header, part);
+    }
+    return part;
+  }
+
+  private void open(CellHeader header, HeaderSum part) {
+    HeaderSum full = parts.put(header, part);
+    if (full != null) {
+      fullParts.add(Map.entry(header, full));
+    }
+  }
+
+  private List<Map.Entry<CellHeader, HeaderSum>> allParts() {
+    return Stream.concat(fullParts.stream(), parts.entrySet().stream()).toList();
   }
 
   private HeaderSum newPart(CellHeader header, SummandFormat format) {
@@ -120,13 +147,15 @@ public final class PartialSum {
     if (other.equals(this)) {
       throw new BlindsumException("A sum cannot be merged with itself");
     }
-    other.parts.forEach(
-        (header, part) -> parts.computeIfAbsent(header, key -> part.newEmpty()).merge(part));
+    for (Map.Entry<CellHeader, HeaderSum> entry : other.allParts()) {
+      HeaderSum part = entry.getValue();
+      partWithRoom(entry.getKey(), part.count(), part::newEmpty).merge(part);
+    }
   }
 
   /** How many cells were added. */
   public long count() {
-    return parts.values().stream().mapToLong(HeaderSum::count).sum();
+    return allParts().stream().mapToLong(part -> part.getValue().count()).sum();
   }
 
   /** The sum as bytes, for another process of the same release. They hold no secret. */
@@ -135,7 +164,7 @@ public final class PartialSum {
     try (DataOutputStream out = new DataOutputStream(bytes)) {
       out.writeByte(FORMAT);
 
-      for (Map.Entry<CellHeader, HeaderSum> part : parts.entrySet()) {
+      for (Map.Entry<CellHeader, HeaderSum> part : allParts()) {
         out.write(part.getKey().toBytes());
         part.getValue().write(out);
       }
@@ -150,7 +179,7 @@ public final class PartialSum {
   public BigDecimal decrypt(Keyring keyring, ColumnSpec column) {
     BigDecimal total = BigDecimal.ZERO;
     try (CellEngine engine = CellEngine.create(keyring)) {
-      for (Map.Entry<CellHeader, HeaderSum> part : parts.entrySet()) {
+      for (Map.Entry<CellHeader, HeaderSum> part : allParts()) {
         if (part.getValue().count() != 0) {
           Folding folding = engine.column(column).folding(part.getKey()).orElseThrow();
           total =

@@ -47,6 +47,13 @@ public record CellFormat(ColumnSpec spec, @Nullable SummandFormat summand) {
             : CellLayout.overhead(false, summand));
   }
 
+  /** The same, or the size under a key version of cell format 1 if that is more. */
+  public int largestCellSize(int valueLength) {
+    SummandFormat first = summand == null ? null : summand.inFirstCellFormat();
+    return cellSize(valueLength)
+        + Math.max(0, CellLayout.tailLength(first) - CellLayout.tailLength(summand));
+  }
+
   /** Refuses a summand of the wrong shape or past the scheme's limit, as sealing it would. */
   public void checkSummand(@Nullable Summand value) {
     int length = spec.vectorLength();

@@ -67,6 +67,14 @@ public final class ColumnCipher {
     return slow;
   }
 
+  /** The size of the largest cell that a version of this keyring makes of such a value. */
+  public int largestCellSize(int valueLength) {
+    boolean firstFormat =
+        engineKeys.keyring().versions().stream()
+            .anyMatch(each -> each.cellFormat() == CellHeader.UNBOUND && !each.isEqualityOnly());
+    return firstFormat ? cellFormat.largestCellSize(valueLength) : cellFormat.cellSize(valueLength);
+  }
+
   /** The header that {@link #seal} writes now. */
   public CellHeader currentHeader() {
     int id = engineKeys.keyringId();
