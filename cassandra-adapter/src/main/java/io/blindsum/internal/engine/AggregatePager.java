@@ -63,7 +63,8 @@ final class AggregatePager {
     int splitPage =
         Math.min(
             pageSize < Integer.MAX_VALUE ? Math.max(pageSize, LEAST_SPLIT_PAGE) : USUAL_SPLIT_PAGE,
-            ResultCells.pageSize(plan.encryptedInputs()));
+            ResultCells.pageSize(
+                plan.encryptedInputs(), column -> call.ciphers().of(column).largestCellSize(0)));
 
     int groupLimit = call.clauses().limitsSplits() ? limit : Integer.MAX_VALUE;
     this.scan =

@@ -71,13 +71,12 @@ final class CellSums {
   }
 
   private Subtotal decryptNative(Folding.NativeSum lattice, ByteRow row, long count) {
-    if (count > lattice.maxCells()) {
-      throw new UnusableSumException(Remedy.CUT, "it has too many cells for one sum");
-    }
     BigInteger sum = new BigInteger(1, bytes(row, at.lanes()));
     CellHeader header = lattice.header(sum, count);
     if (!(selectors.folding(header).orElse(null) instanceof Folding.NativeSum folding)) {
       throw unusable("the sum is damaged");
+    } else if (count > folding.maxCells()) {
+      throw new UnusableSumException(Remedy.CUT_OR_CLIENT, "it has too many cells for one sum");
     }
     return new Subtotal(folding.decrypt(sum, count), header.scale(), count);
   }

@@ -15,7 +15,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class SliceCutter {
   private static final int MOST_CUTS = 16;
-  private static final long MOST_ROWS = 1 << 15;
+
+  /** Fewer than one sum of lattice cells may cover. */
+  private static final long MOST_ROWS = 1 << 14;
 
   private final Split.Slice slice;
   private final DataType type;

@@ -7,6 +7,7 @@ import com.datastax.oss.driver.api.core.servererrors.FunctionFailureException;
 import com.datastax.oss.driver.api.core.servererrors.InvalidQueryException;
 import com.datastax.oss.driver.api.core.servererrors.UnauthorizedException;
 import io.blindsum.core.BlindsumException;
+import io.blindsum.core.cell.Folding;
 import io.blindsum.internal.backend.Page;
 import io.blindsum.internal.backend.RangeScan.Progress;
 import io.blindsum.internal.backend.StepFuture;
@@ -78,8 +79,15 @@ final class SplitReader extends SplitPacing {
   }
 
   private AdaptiveSumSelectors selectorsOf(ProtectedColumn column) {
-    return selectors.computeIfAbsent(
-        column, key -> new AdaptiveSumSelectors(column, call.ciphers().of(column)));
+    return selectors.computeIfAbsent(column, this::newSelectors);
+  }
+
+  private AdaptiveSumSelectors newSelectors(ProtectedColumn column) {
+    AdaptiveSumSelectors created = new AdaptiveSumSelectors(column, call.ciphers().of(column));
+    if (created.current instanceof Folding.NativeSum lattice) {
+      sizer.keepBelow(lattice.maxCells());
+    }
+    return created;
   }
 
   private CompletionStage<Progress<SplitTask, Group>> page(
@@ -157,7 +165,8 @@ final class SplitReader extends SplitPacing {
     if (error instanceof UnusableSumException unusable) {
       return switch (unusable.remedy) {
         case REPEAT -> goOnWith(task.over(List.of(task.split())));
-        case CUT -> cut(task, new BlindsumException(uncut(String.valueOf(unusable.getMessage()))));
+        case CUT -> cut(task, uncut(unusable), canMoveToClient());
+        case CUT_OR_CLIENT -> cut(task, uncut(unusable), call.plan().opaque().isEmpty());
         case CLIENT -> moveToClient(task, new BlindsumException(asError(unusable)));
       };
     } else if (SplitQueries.isTimeout(error)) {
@@ -167,7 +176,7 @@ final class SplitReader extends SplitPacing {
       // Once pages flow, a smaller page keeps what has been read, where a cut would lose it.
       return !task.onServer() && task.page() != null && task.pageSize() > 1
           ? goOnWith(withSmallerPages(task))
-          : cut(task, error);
+          : cut(task, error, canMoveToClient());
     } else if (task.onServer() && lacksFunctions(error)) {
       functionsUnavailable = canMoveToClient();
       return moveToClient(task, new BlindsumException(withoutFunctions(), error));
@@ -183,7 +192,8 @@ final class SplitReader extends SplitPacing {
         || System.nanoTime() - firstTimeout > MOST_NANOS_OF_TIMEOUTS;
   }
 
-  private CompletionStage<Progress<SplitTask, Group>> cut(SplitTask task, Throwable cause) {
+  private CompletionStage<Progress<SplitTask, Group>> cut(
+      SplitTask task, Throwable cause, boolean orClient) {
     if (task.split() instanceof Split.TokenRange range) {
       sizer.tooLarge(range);
     }
@@ -196,7 +206,7 @@ final class SplitReader extends SplitPacing {
               if (!pieces.isEmpty()) {
                 return goOnWith(task.over(pieces));
               } else if (task.onServer()) {
-                return moveToClient(task, cause);
+                return orClient ? goOnWith(List.of(task.onClient())) : failedFuture(cause);
               }
               return task.pageSize() > 1 ? goOnWith(withSmallerPages(task)) : failedFuture(cause);
             });
@@ -240,9 +250,10 @@ final class SplitReader extends SplitPacing {
     return "No result, because " + unusable.getMessage() + ". To open each cell, " + wayOut();
   }
 
-  private String uncut(String reason) {
-    return "A part of %s cannot be split further, and %s. To page through it, %s"
-        .formatted(call.plan().table().cql(), reason, wayOut());
+  private BlindsumException uncut(UnusableSumException unusable) {
+    return new BlindsumException(
+        "A part of %s cannot be split further, and %s. To page through it, %s"
+            .formatted(call.plan().table().cql(), unusable.getMessage(), wayOut()));
   }
 
   private String wayOut() {

@@ -15,14 +15,23 @@ final class SplitSizer {
   private static final double MOST_GROWTH = 64;
   private static final double TARGET_NANOS = 1e9;
 
-  /** Well below what a server function's state, or the lanes of a lattice cell, can take. */
+  /** Well below what a server function's state can take. */
   private static final double MOST_ROWS = 100_000;
 
   /** With fewer rows, a split's time may be the network's, which narrowing would not shorten. */
   private static final long FEW_ROWS = 64;
 
   private double width = FIRST_WIDTH;
+  private double mostRows = MOST_ROWS;
   private boolean large;
+
+  /**
+   * Aims at an eighth of a number of rows. That leaves room for a range that is denser than the
+   * last, and gives even a table of that many rows enough splits to overlap.
+   */
+  synchronized void keepBelow(int rows) {
+    mostRows = Math.min(mostRows, rows / 8.0);
+  }
 
   /** Cuts the next split off a range. Returns it and what is left, or only it. */
   synchronized List<Split> cut(Split.TokenRange range) {
@@ -32,7 +41,7 @@ final class SplitSizer {
   }
 
   synchronized void finished(Split.TokenRange range, long rows, long nanos) {
-    double growth = Math.min(TARGET_NANOS / Math.max(1, nanos), MOST_ROWS / Math.max(1, rows));
+    double growth = Math.min(TARGET_NANOS / Math.max(1, nanos), mostRows / Math.max(1, rows));
     double wanted = range.width() * Math.min(MOST_GROWTH, growth);
     if (rows < FEW_ROWS) {
       width = growth < 0.5 ? range.width() : Math.max(width, Math.max(wanted, 2 * range.width()));

@@ -9,6 +9,8 @@ final class UnusableSumException extends RuntimeException {
     REPEAT,
     /** The split has more cells than one sum may take. */
     CUT,
+    /** The same, and if it cannot be cut then the client reads it, whatever the mode. */
+    CUT_OR_CLIENT,
     /** Only opening the cells can give an answer. */
     CLIENT
   }

@@ -5,6 +5,7 @@ import io.blindsum.core.internal.cell.CellFormat;
 import io.blindsum.internal.cql.ResultColumn;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.ToIntFunction;
 
 /**
  * Which columns of a result hold cells.
@@ -27,9 +28,15 @@ public record ResultCells(Map<CqlIdentifier, CellPlacement> cells, boolean json,
 
   /** How many rows with these columns make a page of about 4 MB, given short values. */
   public static int pageSize(Iterable<ProtectedColumn> columns) {
+    return pageSize(columns, column -> CellFormat.of(column.spec()).largestCellSize(0));
+  }
+
+  /** The same, for a caller who knows how large the cells can be under its keyring. */
+  public static int pageSize(
+      Iterable<ProtectedColumn> columns, ToIntFunction<ProtectedColumn> cellSize) {
     long rowBytes = 0;
     for (ProtectedColumn column : columns) {
-      rowBytes += CellFormat.of(column.spec()).cellSize(0);
+      rowBytes += cellSize.applyAsInt(column);
     }
     return rowBytes == 0 ? Integer.MAX_VALUE : (int) Math.max(1, PAGE_BYTES / rowBytes);
   }

@@ -71,6 +71,20 @@ class SplitPacingTest {
   }
 
   @Test
+  void should_keep_quick_splits_well_below_the_rows_that_one_sum_may_cover() {
+    double rowsPerToken = 10_000_000 / WHOLE_RING.width();
+    pace.keepBelow(25_000);
+    long rows = 0;
+    for (int i = 0; i < 10; i++) {
+      Split.TokenRange range = (Split.TokenRange) pace.cut(WHOLE_RING).get(0);
+      rows = Math.round(range.width() * rowsPerToken);
+      pace.finished(range, rows, 1000);
+    }
+
+    assertThat(rows).isBetween(3000L, 3200L);
+  }
+
+  @Test
   void should_limit_the_requests_to_one_node_and_start_none_after_a_failure() {
     pace.tooLarge(WHOLE_RING);
     scan.add(new SplitTask(WHOLE_RING, true, 1, null, null), "node");

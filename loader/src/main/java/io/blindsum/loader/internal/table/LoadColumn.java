@@ -23,4 +23,9 @@ public record LoadColumn(
   public int storedSize(int valueLength) {
     return cells == null ? valueLength : cells.cellSize(valueLength);
   }
+
+  /** The most that it stores under any keyring. */
+  public int largestStoredSize(int valueLength) {
+    return cells == null ? valueLength : cells.largestCellSize(valueLength);
+  }
 }

@@ -77,7 +77,7 @@ final class RowEncoder {
     for (int i = 0; i < columns.length; i++) {
       ByteBuffer value = i == 0 && rowIds != null ? rowIds.of(record.line()) : value(record, i);
       row.values[i] = value;
-      weight += CELL_WEIGHT + (value == null ? 0 : columns[i].storedSize(value.remaining()));
+      weight += CELL_WEIGHT + (value == null ? 0 : columns[i].largestStoredSize(value.remaining()));
       if (i < keySize) {
         addToKey(row, i, value, weight);
       }
