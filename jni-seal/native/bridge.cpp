@@ -42,9 +42,9 @@ NATIVE(jlongArray, publicKey)(JNIEnv* env, jclass, jlong handle) {
 NATIVE(void, encryptZero)(JNIEnv* env, jclass, jlong handle, jbyteArray randomness,
                           jlongArray result) {
   guarded(env, [&] {
-    seal::Ciphertext zero =
-        randomness == nullptr ? engine(handle).encrypt_zero_publicly()
-                              : engine(handle).encrypt_zero_secretly(Secret(env, randomness).bytes);
+    seal::Ciphertext zero = randomness == nullptr
+                                ? engine(handle).encrypt_zero_with_seal()
+                                : engine(handle).encrypt_zero(Secret(env, randomness).bytes);
     copy_out(env, zero, result);
   });
 }

@@ -5,6 +5,7 @@
 #include <seal/util/rlwe.h>
 #include <seal/util/uintarith.h>
 
+#include <algorithm>
 #include <cmath>
 #include <complex>
 #include <cstring>
@@ -77,6 +78,43 @@ void to_coefficient_form(seal::Ciphertext& ciphertext, const Level& level) {
   ciphertext.is_ntt_form() = false;
 }
 
+// Adds fresh noise to a polynomial in coefficient form, times the plain modulus in BGV.
+//
+// Its magnitudes average 2.57. A draw above 3.25 has odds below 2^-159 and is refused, so that the
+// noise of a product with a ternary polynomial has a bound that always holds. See Bounds.java.
+void add_noise(std::uint64_t* polynomial, const Generator& generator, const Level& level) {
+  const seal::EncryptionParameters& parameters = level.parms();
+  const std::size_t degree = degree_of(level);
+  seal::DynArray<std::uint64_t> noise(degree * primes_of(level), wiped_pool());
+  seal::util::sample_poly_cbd(generator, parameters, noise.begin());
+
+  const std::uint64_t first_prime = parameters.coeff_modulus()[0].value();
+  std::uint64_t total = 0;
+  for (std::size_t i = 0; i < degree; i++) total += std::min(noise[i], first_prime - noise[i]);
+  if (4 * total > 13 * degree) throw std::runtime_error("the noise drawn is past its bound");
+
+  for (std::size_t row = 0; row < primes_of(level); row++) {
+    const seal::Modulus& prime = parameters.coeff_modulus()[row];
+    std::uint64_t* sum = polynomial + row * degree;
+    std::uint64_t* error = noise.begin() + row * degree;
+    if (parameters.scheme() == seal::scheme_type::bgv) {
+      seal::util::multiply_poly_scalar_coeffmod(error, degree, parameters.plain_modulus().value(),
+                                                prime, error);
+    }
+    seal::util::add_poly_coeffmod(sum, error, degree, prime, sum);
+  }
+}
+
+// Multiplies two polynomials in NTT form.
+void multiply_ntt(const std::uint64_t* left, const std::uint64_t* right, std::uint64_t* product,
+                  const Level& level) {
+  const std::size_t degree = degree_of(level);
+  for (std::size_t row = 0; row < primes_of(level); row++) {
+    seal::util::dyadic_product_coeffmod(left + row * degree, right + row * degree, degree,
+                                        level.parms().coeff_modulus()[row], product + row * degree);
+  }
+}
+
 // Reads a little-endian number below the level's modulus as a signed one. Overwrites it.
 double centred(std::uint64_t* number, const Level& level) {
   std::size_t size = primes_of(level);
@@ -129,41 +167,51 @@ Words Engine::public_key() const {
   return {key.data(), key.data() + key.dyn_array().size()};
 }
 
+seal::Ciphertext Engine::encrypt_zero(const Bytes& randomness) const {
+  const Generator generator = std::make_shared<SuppliedRandomness>(randomness);
+  return secret_key_ ? encrypt_zero_secretly(generator) : encrypt_zero_publicly(generator);
+}
+
 // This is SEAL's encrypt_zero_symmetric, (-(a s + e), a), from the same samplers and arithmetic.
 // That function spends half of its time in a BLAKE2 generator which cannot be replaced.
-seal::Ciphertext Engine::encrypt_zero_secretly(const Bytes& randomness) const {
+seal::Ciphertext Engine::encrypt_zero_secretly(const Generator& generator) const {
   const Level& level = data_level();
-  const seal::EncryptionParameters& parameters = level.parms();
   const std::size_t degree = degree_of(level);
-  auto generator = std::make_shared<SuppliedRandomness>(randomness);
   seal::Ciphertext zero;
   zero.resize(context_, level.parms_id(), 2);
-  seal::DynArray<std::uint64_t> noise(degree * primes_of(level), wiped_pool());
 
   // A uniform polynomial is uniform in NTT form too, so it is drawn in that form.
-  seal::util::sample_poly_uniform(generator, parameters, zero.data(1));
-  seal::util::sample_poly_cbd(generator, parameters, noise.begin());
-  for (std::size_t row = 0; row < primes_of(level); row++) {
-    seal::util::dyadic_product_coeffmod(
-        secret_key().data().data() + row * degree, zero.data(1) + row * degree, degree,
-        parameters.coeff_modulus()[row], zero.data() + row * degree);
-  }
+  seal::util::sample_poly_uniform(generator, level.parms(), zero.data(1));
+  multiply_ntt(secret_key().data().data(), zero.data(1), zero.data(), level);
   from_ntt(zero.data(), 2, level);
+  add_noise(zero.data(), generator, level);
   for (std::size_t row = 0; row < primes_of(level); row++) {
-    const seal::Modulus& prime = parameters.coeff_modulus()[row];
     std::uint64_t* first = zero.data() + row * degree;
-    std::uint64_t* error = noise.begin() + row * degree;
-    if (parameters.scheme() == seal::scheme_type::bgv) {
-      seal::util::multiply_poly_scalar_coeffmod(error, degree, parameters.plain_modulus().value(),
-                                                prime, error);
-    }
-    seal::util::add_poly_coeffmod(first, error, degree, prime, first);
-    seal::util::negate_poly_coeffmod(first, degree, prime, first);
+    seal::util::negate_poly_coeffmod(first, degree, level.parms().coeff_modulus()[row], first);
   }
   return zero;
 }
 
-seal::Ciphertext Engine::encrypt_zero_publicly() const {
+// This is SEAL's encrypt_zero_asymmetric, (p0 u + e0, p1 u + e1), likewise. That function does not
+// show its noise, which could then only be bounded by 21 in every coefficient.
+seal::Ciphertext Engine::encrypt_zero_publicly(const Generator& generator) const {
+  const Level& level = data_level();
+  if (&level != &key_level()) throw std::logic_error("the key has a special prime");
+  seal::Ciphertext zero;
+  zero.resize(context_, level.parms_id(), 2);
+  seal::DynArray<std::uint64_t> u(degree_of(level) * primes_of(level), wiped_pool());
+
+  seal::util::sample_poly_ternary(generator, level.parms(), u.begin());
+  to_ntt(u.begin(), 1, level);
+  for (std::size_t polynomial = 0; polynomial < 2; polynomial++) {
+    multiply_ntt(own_public_key().data().data(polynomial), u.begin(), zero.data(polynomial), level);
+    from_ntt(zero.data(polynomial), 1, level);
+    add_noise(zero.data(polynomial), generator, level);
+  }
+  return zero;
+}
+
+seal::Ciphertext Engine::encrypt_zero_with_seal() const {
   seal::Ciphertext zero;
   public_encryptor().encrypt_zero(zero);
   to_coefficient_form(zero, data_level());

@@ -9,6 +9,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <vector>
@@ -17,11 +18,13 @@ namespace blindsum {
 
 using Bytes = std::vector<std::int8_t>;
 using Words = std::vector<std::uint64_t>;
+using Generator = std::shared_ptr<seal::UniformRandomGenerator>;
 
 // Thread-safe once it has its key. Every failure is a C++ exception.
 class Engine {
  public:
-  // The last prime is SEAL's special prime. Parameters below 128-bit security are refused.
+  // The last of several primes is SEAL's special prime. Parameters below 128-bit security are
+  // refused.
   Engine(seal::scheme_type scheme, std::size_t degree, const Words& primes,
          std::uint64_t plain_modulus);
 
@@ -30,11 +33,13 @@ class Engine {
   void set_public_key(const Words& coefficients);
   Words public_key() const;
 
-  // Encrypts under the secret key, with secret random bytes that are used for nothing else.
-  seal::Ciphertext encrypt_zero_secretly(const Bytes& randomness) const;
+  // Encrypts with secret random bytes that are used for nothing else: under the secret key if there
+  // is one, or else under a public key with no special prime. The magnitudes in each polynomial of
+  // noise average at most 3.25.
+  seal::Ciphertext encrypt_zero(const Bytes& randomness) const;
 
   // Encrypts under the public key, with SEAL's own generator.
-  seal::Ciphertext encrypt_zero_publicly() const;
+  seal::Ciphertext encrypt_zero_with_seal() const;
 
   // A speed baseline: SEAL's own public-key encryption of the constant 1, at a scale of 2^20 in CKKS.
   // Returns the time of that call alone, and leaves `result` in coefficient form.
@@ -55,6 +60,8 @@ class Engine {
  private:
   using Level = seal::SEALContext::ContextData;
 
+  seal::Ciphertext encrypt_zero_secretly(const Generator& generator) const;
+  seal::Ciphertext encrypt_zero_publicly(const Generator& generator) const;
   seal::Ciphertext import(const Words& coefficients, const Level& level) const;
   seal::Plaintext decrypt_plain(const Words& ciphertext, double scale) const;
   const seal::SecretKey& secret_key() const;

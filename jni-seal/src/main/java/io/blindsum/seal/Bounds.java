@@ -14,7 +14,10 @@ record Bounds(double digit, int length, double noise, int scaleBits) {
   /** SEAL draws noise from a centred binomial distribution with this largest value. */
   private static final int ERROR = 21;
 
-  /** Below half of BGV's plain modulus, and far within a double's precision for CKKS. */
+  /** The engine refuses a draw of noise whose magnitudes average more than this. */
+  private static final double MEAN_ERROR = 3.25;
+
+  /** Far within a double's precision for CKKS, and below half of the largest plain modulus. */
   static final double DIGIT_LIMIT = 0x1p39;
 
   /** Half, less a margin for the rounding of doubles here and in decryption. */
@@ -22,10 +25,16 @@ record Bounds(double digit, int length, double noise, int scaleBits) {
 
   /** Returns the bounds of a fresh encryption of zero. */
   static Bounds zero(LatticeParameters parameters, boolean secretKey) {
-    SealParameters seal = parameters.seal();
-    // Public-key noise is divided by the special prime, which adds rounding of its own.
-    double publicNoise = (2.0 * seal.degree() + 1) * ERROR / seal.specialPrime() + rounding(seal);
-    return new Bounds(0, 0, secretKey ? ERROR : publicNoise, parameters.scaleBits());
+    return new Bounds(
+        0, 0, secretKey ? ERROR : publicKeyNoise(parameters.seal()), parameters.scaleBits());
+  }
+
+  /** The noise is e·u + e0 + e1·s, where the e's are draws of noise and u and s are ternary. */
+  private static double publicKeyNoise(SealParameters seal) {
+    // SEAL divides the noise by a special prime, which adds rounding of its own.
+    return seal.hasSpecialPrime()
+        ? (2.0 * seal.degree() + 1) * ERROR / seal.specialPrime() + rounding(seal)
+        : 2 * MEAN_ERROR * seal.degree() + ERROR;
   }
 
   /** Returns the bounds after a number with this many digits has been added in the clear. */
@@ -47,10 +56,10 @@ record Bounds(double digit, int length, double noise, int scaleBits) {
         bits);
   }
 
-  Bounds times(int[] digits) {
+  Bounds times(long[] digits) {
     double norm = 0;
-    for (int each : digits) {
-      norm += Math.abs(each);
+    for (long each : digits) {
+      norm += (double) Math.abs(each);
     }
     return new Bounds(digit * norm, productLength(digits.length), noise * norm, scaleBits);
   }
@@ -80,7 +89,9 @@ record Bounds(double digit, int length, double noise, int scaleBits) {
     return length <= seal.degree()
         && digit < DIGIT_LIMIT
         && scale * digit + noiseFactor(seal) * noise < NEARLY_HALF * modulus
-        && (seal.type() != SealParameters.Type.CKKS || noise < NEARLY_HALF * scale);
+        && (seal.type() == SealParameters.Type.CKKS
+            ? noise < NEARLY_HALF * scale
+            : 2 * digit < (double) seal.plainModulus());
   }
 
   private int productLength(int otherLength) {

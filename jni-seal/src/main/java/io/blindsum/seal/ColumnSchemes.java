@@ -21,7 +21,7 @@ final class ColumnSchemes {
 
     @Override
     public List<SummandFormat> formats() {
-      return List.of(LatticeFormat.CKKS, LatticeFormat.CKKS_VECTOR);
+      return List.of(LatticeFormat.CKKS, LatticeFormat.CKKS_WIDE, LatticeFormat.CKKS_VECTOR);
     }
 
     @Override
@@ -49,7 +49,7 @@ final class ColumnSchemes {
 
     @Override
     public List<SummandFormat> formats() {
-      return List.of(LatticeFormat.BGV);
+      return List.of(LatticeFormat.BGV, LatticeFormat.BGV_WIDE);
     }
 
     @Override

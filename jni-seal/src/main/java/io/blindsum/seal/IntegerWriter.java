@@ -10,46 +10,48 @@ import java.math.BigInteger;
 
 /** Writes integers through the column's encoder, each under a mask of its own. Thread-safe. */
 final class IntegerWriter implements SummandWriter {
+  private final LatticeFormat format;
   private final LatticeScheme scheme;
+  private final TrackingScheme terms;
   private final MaskRing masks;
   private final CheckLanes checks;
-  private final Encoder<LatticeCiphertext> encoder;
+  private final Encoder<TrackingScheme.Term> encoder;
 
-  IntegerWriter(LatticeScheme scheme, MaskRing masks, SchemeColumn column) {
+  IntegerWriter(LatticeFormat format, LatticeScheme scheme, MaskRing masks, SchemeColumn column) {
+    this.format = format;
     this.scheme = scheme;
+    this.terms = new TrackingScheme(scheme);
     this.masks = masks;
     this.checks = new CheckLanes(column);
-    this.encoder = EncoderProvider.encoderOf(column, scheme);
+    this.encoder = EncoderProvider.encoderOf(column, terms);
   }
 
   @Override
   public void write(Summand summand, CellDraft draft) {
-    LatticeSum encoded = scheme.emptySum();
+    TrackingScheme.TermSum encoded = terms.newSum();
     encoder.encode(summand.integer(), encoded);
     PackedMask mask = masks.takeFor(draft);
-    BigInteger plain;
-    if (!encoded.hasEncryptedTerms()) {
-      plain = encoded.plain();
-    } else if (isStorable(encoded.bounds())) {
-      mask.add(encoded.result().residuesFor(scheme.parameters()), scheme.arithmetic());
-      plain = BigInteger.ZERO;
+    long[] clear;
+    if (!encoded.ciphertexts.hasEncryptedTerms()) {
+      clear = storedDigits(encoded.ciphertexts.plain());
+    } else if (format.canStore(encoded.ciphertexts.bounds(), scheme.zeroBounds())) {
+      TrackingScheme.Term result = encoded.result();
+      mask.add(result.ciphertext.residuesFor(scheme.parameters()), scheme.arithmetic());
+      // The difference is the carries, a polynomial whose value is zero.
+      clear = DigitPolynomials.minus(format.storedDigits(result.digits), result.digits);
     } else {
       // The encoder's result is too noisy to store. The value itself always fits, and under its
       // mask the cell looks the same either way.
-      plain = summand.integer();
+      clear = storedDigits(summand.integer());
     }
-    int[] digits = DigitPolynomials.of(plain);
-    if (digits.length > Lanes.DIGITS) {
+    if (clear.length > format.lanes().digits) {
       throw new IllegalStateException("The encoder's terms do not add up to the value");
     }
-    mask.write(digits, scheme.parameters(), checks, draft);
+    mask.write(clear, scheme.parameters(), checks, draft);
   }
 
-  /** Returns whether the largest sum of such cells that a reader accepts is still exact. */
-  private boolean isStorable(Bounds encoded) {
-    Bounds cell = encoded.plus(scheme.zeroBounds());
-    return cell.length() <= Lanes.DIGITS
-        && cell.repeated(Lanes.MOST_CELLS).fit(scheme.parameters().seal());
+  private long[] storedDigits(BigInteger value) {
+    return format.storedDigits(DigitPolynomials.of(value));
   }
 
   @Override

@@ -4,15 +4,16 @@ import io.blindsum.core.BlindsumException;
 import io.blindsum.core.cell.CellHeader;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
-import java.util.List;
 
 /**
  * The server's {@code sum(blobAsVarint(cell))}, after every check that needs no key. The server
  * adds any bytes blindly, so these checks are all that stands between damage and a wrong number.
+ * They are the same for every layout, so they can tell which one the cells have.
  */
 final class LaneSum {
   private final byte[] bytes;
-  private final int start;
+  private final int checks;
+  private final long count;
   private final BigInteger h;
 
   /**
@@ -21,23 +22,25 @@ final class LaneSum {
    * @throws BlindsumException unless it is a sum of that many whole cells that share one h
    */
   LaneSum(BigInteger sum, long count) {
-    if (count < 1 || count > Lanes.MOST_CELLS) {
-      throw new BlindsumException(
-          "a sum of lattice cells must cover from 1 to " + Lanes.MOST_CELLS + ", not " + count);
+    if (count < 1) {
+      throw new BlindsumException("a sum of lattice cells must cover at least one");
     }
+    this.count = count;
     bytes = sum.toByteArray();
-    start = bytes.length - Lanes.LENGTH;
+    checks = bytes.length - CheckLanes.LENGTH;
     ByteBuffer buffer = ByteBuffer.wrap(bytes);
-    if (sum.signum() <= 0 || start < 0 || Mersenne61.of(buffer, 0, bytes.length) != 0) {
-      throw new BlindsumException("the sum holds a cell that is damaged, or is not a lattice cell");
+    if (sum.signum() <= 0 || checks < 0 || Mersenne61.of(buffer, 0, bytes.length) != 0) {
+      throw damaged();
     }
-    if (buffer.getLong(start + Lanes.COUNT) != count) {
+    if (buffer.getLong(checks + CheckLanes.COUNT) != count) {
       throw new BlindsumException("the sum holds a cell that is empty, damaged or of another kind");
     }
     BigInteger cells = BigInteger.valueOf(count);
-    BigInteger sumOfH = lane(Lanes.H, Lanes.H_SQUARED);
+    BigInteger sumOfH = lane(CheckLanes.H, CheckLanes.H_SQUARED);
     // The variance of the h's is zero only if they are all equal.
-    if (!cells.multiply(lane(Lanes.H_SQUARED, Lanes.CARRY)).equals(sumOfH.multiply(sumOfH))) {
+    if (!cells
+        .multiply(lane(CheckLanes.H_SQUARED, CheckLanes.CARRY))
+        .equals(sumOfH.multiply(sumOfH))) {
       throw new BlindsumException(
           "the sum mixes cells of different key versions, schemes, scales or columns");
     }
@@ -52,20 +55,28 @@ final class LaneSum {
     return CellHeader.of(ByteBuffer.wrap(h.toByteArray()));
   }
 
-  /** Returns the ciphertext. A full lane uses its top bit, so lanes are read as unsigned. */
-  long[] residues(LatticeParameters parameters) {
-    List<Long> primes = parameters.seal().primes();
-    long[] residues = Lanes.unpack(bytes, start, new long[Lanes.ROWS * Lanes.DEGREE]);
-    for (int row = 0; row < Lanes.ROWS; row++) {
-      long prime = primes.get(row % primes.size());
-      for (int i = row * Lanes.DEGREE; i < (row + 1) * Lanes.DEGREE; i++) {
-        residues[i] = Long.remainderUnsigned(residues[i], prime);
-      }
+  /**
+   * Returns the ciphertext.
+   *
+   * @throws BlindsumException if the sum has too many cells to be exact in that format
+   */
+  long[] residues(LatticeFormat format) {
+    Lanes lanes = format.lanes();
+    if (count > lanes.mostCells) {
+      throw new BlindsumException(
+          "a sum of these cells must cover at most " + lanes.mostCells + ", not " + count);
+    } else if (bytes.length < lanes.length()) {
+      throw damaged();
     }
-    return residues;
+    return lanes.unpackSum(
+        bytes, bytes.length - lanes.length(), format.parameters().seal().primes());
   }
 
   private BigInteger lane(int from, int to) {
-    return new BigInteger(1, bytes, start + from, to - from);
+    return new BigInteger(1, bytes, checks + from, to - from);
+  }
+
+  private static BlindsumException damaged() {
+    return new BlindsumException("the sum holds a cell that is damaged, or is not a lattice cell");
   }
 }

@@ -6,16 +6,19 @@ import io.blindsum.core.cell.Folding;
 import io.blindsum.core.cell.Summand;
 import io.blindsum.core.scheme.SchemeColumn;
 import java.math.BigInteger;
+import java.util.Arrays;
 
 /** Checks and decrypts the server's sums of one column's cells under one header. Thread-safe. */
 final class LatticeFolding implements Folding.NativeSum {
+  private final LatticeFormat format;
   private final LatticeScheme scheme;
   private final CheckLanes checks;
 
   /** Zero for a column of integers. */
   private final int dimension;
 
-  LatticeFolding(LatticeScheme scheme, SchemeColumn column) {
+  LatticeFolding(LatticeFormat format, LatticeScheme scheme, SchemeColumn column) {
+    this.format = format;
     this.scheme = scheme;
     this.checks = new CheckLanes(column);
     this.dimension = column.spec().vectorLength();
@@ -23,7 +26,7 @@ final class LatticeFolding implements Folding.NativeSum {
 
   @Override
   public int maxCells() {
-    return Lanes.MOST_CELLS;
+    return format.maxCells();
   }
 
   @Override
@@ -41,14 +44,14 @@ final class LatticeFolding implements Folding.NativeSum {
       throw new BlindsumException(
           "the summed cells have another key version, scheme or scale, or are another column's");
     }
-    long[] residues = lanes.residues(scheme.parameters());
+    long[] residues = lanes.residues(format);
     if (dimension > 0) {
       double[] parts = scheme.engine().decryptSlots(residues, Slots.SCALE);
       return Summand.of(Slots.round(parts, dimension, count));
     }
     double scale = Math.scalb(1.0, scheme.parameters().scaleBits());
-    double limit = Bounds.DIGIT_LIMIT / Lanes.MOST_CELLS * (double) count;
-    return Summand.of(
-        DigitPolynomials.evaluate(scheme.engine().decrypt(residues, scale), Lanes.DIGITS, limit));
+    double[] kept = Arrays.copyOf(scheme.engine().decrypt(residues, scale), format.lanes().kept);
+    double limit = format.largestDigit() * (double) count;
+    return Summand.of(DigitPolynomials.evaluate(kept, format.lanes().digits, limit));
   }
 }

@@ -11,13 +11,15 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** One key version of a lattice format, and the masks that its columns share. Thread-safe. */
 final class LatticeKey implements SchemeKey {
-  /** A mask takes 131 KB, so the default ring takes 34 MB. */
+  /** A mask is as large as a cell, so the default ring takes 5 MB, or 34 MB for wide cells. */
   static final Option<Integer> RING_LENGTH = Option.integer("ring-length", 256, 0, 1 << 16);
 
+  private final LatticeFormat format;
   private final LatticeScheme scheme;
   private final Map<Integer, MaskRing> ringsByLength = new ConcurrentHashMap<>();
 
-  LatticeKey(LatticeScheme scheme) {
+  LatticeKey(LatticeFormat format, LatticeScheme scheme) {
+    this.format = format;
     this.scheme = scheme;
   }
 
@@ -31,15 +33,15 @@ final class LatticeKey implements SchemeKey {
     MaskRing masks =
         ringsByLength.computeIfAbsent(
             RING_LENGTH.read(column.spec().options()),
-            length -> new MaskRing(scheme.engine(), length));
+            length -> new MaskRing(scheme.engine(), format.lanes(), length));
     return column.spec().vectorLength() == 0
-        ? new IntegerWriter(scheme, masks, column)
+        ? new IntegerWriter(format, scheme, masks, column)
         : vectorWriter(masks, new CheckLanes(column));
   }
 
   @Override
   public Folding folding(SchemeColumn column) {
-    return new LatticeFolding(scheme, column);
+    return new LatticeFolding(format, scheme, column);
   }
 
   @Override
@@ -59,7 +61,7 @@ final class LatticeKey implements SchemeKey {
       long[] plaintext = scheme.engine().encodeSlots(Slots.checked(summand.vector()), Slots.SCALE);
       PackedMask mask = masks.takeFor(draft);
       mask.add(plaintext, scheme.arithmetic());
-      mask.write(new int[0], scheme.parameters(), checks, draft);
+      mask.write(DigitPolynomials.ZERO, scheme.parameters(), checks, draft);
     };
   }
 }

@@ -65,7 +65,7 @@ public final class LatticeScheme implements AdditiveScheme<LatticeCiphertext>, A
 
   @Override
   public LatticeCiphertext encrypt(BigInteger value) {
-    int[] digits = DigitPolynomials.of(value);
+    long[] digits = DigitPolynomials.of(value);
     Bounds bounds = LatticeSum.requireFit(parameters, zeroBounds.plusDigits(digits.length));
     long[] residues = engine.encryptZero();
     arithmetic.addDigits(residues, digits, parameters.scaleBits());
@@ -105,7 +105,7 @@ public final class LatticeScheme implements AdditiveScheme<LatticeCiphertext>, A
   public LatticeCiphertext multiply(LatticeCiphertext left, LatticeCiphertext right) {
     if (!parameters.allowsProducts()) {
       throw new BlindsumException(
-          "Multiplying ciphertexts needs the parameters " + parameters + "_PRODUCTS");
+          "Multiplying ciphertexts needs the parameters " + parameters.seal().type() + "_PRODUCTS");
     }
     requireSecretKey("multiply ciphertexts");
     LatticeCiphertext first = opaque(left);

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 /** A sum of lattice ciphertexts, with its bounds. Not thread-safe. */
 final class LatticeSum implements AdditiveScheme.Sum<LatticeCiphertext> {
-  private static final int[] ONE = {1};
+  private static final long[] ONE = {1};
 
   private final LatticeParameters parameters;
   private final Residues arithmetic;
@@ -50,7 +50,7 @@ final class LatticeSum implements AdditiveScheme.Sum<LatticeCiphertext> {
 
   @Override
   public LatticeCiphertext result() {
-    int[] digits = DigitPolynomials.of(plain);
+    long[] digits = DigitPolynomials.of(plain);
     Bounds finished = requireFit(parameters, bounds.plusDigits(digits.length));
     long[] residues = total();
     taken = true;
@@ -84,7 +84,7 @@ final class LatticeSum implements AdditiveScheme.Sum<LatticeCiphertext> {
     return bounds;
   }
 
-  private void addProduct(LatticeCiphertext term, int[] digits) {
+  private void addProduct(LatticeCiphertext term, long[] digits) {
     long[] residues = term.residuesFor(parameters);
     long[] sum = total();
     Bounds joined = bounds.plus(term.bounds().times(digits));

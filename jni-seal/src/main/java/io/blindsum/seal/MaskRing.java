@@ -9,13 +9,13 @@ final class MaskRing implements AutoCloseable {
   private final Ring<PackedMask> masks;
   private volatile int summandOffset;
 
-  MaskRing(SealEngine engine, int length) {
+  MaskRing(SealEngine engine, Lanes lanes, int length) {
     masks =
         new Ring<>(
             "lattice-masks",
             length,
             Ring.spareCores(),
-            () -> new PackedMask(engine, summandOffset));
+            () -> new PackedMask(engine, lanes, summandOffset));
   }
 
   /** Returns a mask that nobody else gets, and makes one if none is ready. */

@@ -42,7 +42,7 @@ final class Residues {
   }
 
   /** Adds digits times 2^scaleBits to the first polynomial, which must be reduced and stays so. */
-  void addDigits(long[] residues, int[] digits, int scaleBits) {
+  void addDigits(long[] residues, long[] digits, int scaleBits) {
     for (int p = 0; p < primes.length; p++) {
       long scale = shiftLeft(1, scaleBits, primes[p]);
       for (int i = 0; i < digits.length; i++) {

@@ -5,8 +5,12 @@ import io.blindsum.core.cell.Folding;
 import io.blindsum.core.cell.Summand;
 import io.blindsum.core.internal.cell.ColumnCipher;
 import io.blindsum.core.internal.cell.RowKey;
+import io.blindsum.core.keys.KeyWrapper;
+import io.blindsum.core.keys.Keyring;
+import io.blindsum.core.keys.KeyringFile;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 
@@ -14,7 +18,42 @@ import java.util.Map;
 final class Cells {
   static final RowKey ROW = RowKey.of(ByteBuffer.wrap(new byte[] {0, 0, 0, 1}));
 
+  static final Path FROZEN = Path.of("src/test/resources/frozen");
+
+  static final KeyWrapper UNPROTECTED =
+      new KeyWrapper() {
+        @Override
+        public byte[] wrap(byte[] key) {
+          return key.clone();
+        }
+
+        @Override
+        public byte[] unwrap(byte[] wrapped) {
+          return wrapped.clone();
+        }
+      };
+
   private Cells() {}
+
+  /** A keyring whose one version has this cell format. */
+  static Keyring keyring(int cellFormat) {
+    return cellFormat == 1 ? frozenKeyring("test.keyring") : Keyring.generate();
+  }
+
+  static Keyring frozenKeyring(String name) {
+    return KeyringFile.open(FROZEN.resolve(name), UNPROTECTED);
+  }
+
+  static ColumnSpec vectorColumn(String scheme, int dimension) {
+    return ColumnSpec.builder("shop.items.embedding", "vector<float, " + dimension + ">")
+        .summable(scheme, "direct", 0)
+        .vector(dimension)
+        .build();
+  }
+
+  static long[] residues(Lanes lanes, byte[] cell) {
+    return lanes.unpack(cell, cell.length - lanes.length(), new long[lanes.residueCount()]);
+  }
 
   static ColumnSpec.Builder column(String scheme, String encoder) {
     return ColumnSpec.builder("shop.orders.total", "varint")

@@ -7,7 +7,6 @@ import io.blindsum.core.BlindsumException;
 import io.blindsum.core.cell.ColumnSpec;
 import io.blindsum.core.cell.Summand;
 import io.blindsum.core.internal.cell.CellEngine;
-import io.blindsum.core.internal.cell.CellFormat;
 import io.blindsum.core.internal.cell.ColumnCipher;
 import io.blindsum.core.keys.Keyring;
 import java.math.BigInteger;
@@ -19,20 +18,24 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 @ParameterizedClass
-@ValueSource(strings = {"ckks", "bgv"})
+@CsvSource({"ckks,1", "ckks,2", "bgv,1", "bgv,2"})
 class LatticeCellTest {
   private static final BigInteger LARGEST = BigInteger.ONE.shiftLeft(128).subtract(BigInteger.ONE);
   private static final BigInteger PRIME = BigInteger.valueOf(Mersenne61.PRIME);
 
-  private final Keyring keyring = Keyring.generate();
-  @AutoClose private final CellEngine engine = CellEngine.create(keyring);
+  private final Keyring keyring;
+  @AutoClose private final CellEngine engine;
+  private final Lanes lanes;
   private final String scheme;
   private final ColumnCipher cipher;
 
-  LatticeCellTest(String scheme) {
+  LatticeCellTest(String scheme, int cellFormat) {
+    this.keyring = Cells.keyring(cellFormat);
+    this.engine = CellEngine.create(keyring);
+    this.lanes = cellFormat == 1 ? Lanes.WIDE : Lanes.COMPACT;
     this.scheme = scheme;
     this.cipher = engine.column(Cells.column(scheme, "direct").build());
   }
@@ -52,25 +55,42 @@ class LatticeCellTest {
   }
 
   @Test
-  void should_be_a_multiple_of_the_prime_and_under_136_kilobytes() {
+  void should_be_a_multiple_of_the_prime_and_of_the_size_that_pages_expect() {
     byte[] cell = Cells.seal(cipher, 5);
 
     assertThat(new BigInteger(cell).mod(PRIME)).isZero();
-    assertThat(cell.length).isEqualTo(CellFormat.of(cipher.spec()).cellSize(1)).isLessThan(136_000);
+    assertThat(cell).hasSize(cipher.largestCellSize(1));
+    try (CellEngine rotated = CellEngine.create(keyring.rotate().activate())) {
+      assertThat(cell).hasSize(rotated.column(cipher.spec()).largestCellSize(1));
+    }
   }
 
   @Test
-  void should_be_exact_for_the_most_cells_of_the_largest_value_from_either_key() {
+  void should_have_its_size_for_the_longest_padding_under_a_writer_keyring() {
+    try (CellEngine writer = CellEngine.create(engine.writerKeyring(List.of(cipher.spec())))) {
+      ByteBuffer cell =
+          writer.column(cipher.spec()).seal(ByteBuffer.allocate(136), Summand.of(1), Cells.ROW);
+
+      assertThat(cell.remaining()).isEqualTo(lanes == Lanes.WIDE ? 131_413 : 19_493);
+    }
+  }
+
+  @Test
+  void should_be_exact_for_the_most_cells_of_the_largest_digits_from_either_key() {
+    int most = Cells.folding(cipher).maxCells();
+    BigInteger fives = new BigInteger("-" + "5".repeat(38));
     try (CellEngine writer = CellEngine.create(engine.writerKeyring(List.of(cipher.spec())))) {
       for (ColumnCipher source : List.of(cipher, writer.column(cipher.spec()))) {
-        byte[] cell = Cells.seal(source, LARGEST);
+        for (BigInteger value : List.of(LARGEST, LARGEST.negate(), fives, fives.negate())) {
+          byte[] cell = Cells.seal(source, value);
 
-        assertThat(Cells.repeat(cipher, cell, Lanes.MOST_CELLS).integer())
-            .isEqualTo(LARGEST.multiply(BigInteger.valueOf(Lanes.MOST_CELLS)));
-        assertThat(cipher.open(ByteBuffer.wrap(cell), Cells.ROW))
-            .isEqualTo(ByteBuffer.wrap(LARGEST.toByteArray()));
-        assertThatThrownBy(() -> Cells.repeat(cipher, cell, 1 << 20))
-            .hasMessageContaining("1048575");
+          assertThat(Cells.repeat(cipher, cell, most).integer())
+              .isEqualTo(value.multiply(BigInteger.valueOf(most)));
+          assertThat(cipher.open(ByteBuffer.wrap(cell), Cells.ROW))
+              .isEqualTo(ByteBuffer.wrap(value.toByteArray()));
+          assertThatThrownBy(() -> Cells.repeat(cipher, cell, most + 1))
+              .hasMessageContaining(lanes == Lanes.WIDE ? "1048575" : "25000");
+        }
       }
     }
     assertThatThrownBy(() -> Cells.seal(cipher, LARGEST.add(BigInteger.ONE)))
@@ -83,7 +103,7 @@ class LatticeCellTest {
     byte[] cell = Cells.seal(cipher, 6);
     int[] places =
         IntStream.range(0, cell.length)
-            .filter(i -> i < 100 || i >= cell.length - 130 || i % 4099 == 0)
+            .filter(i -> i < 100 || i >= cell.length - 130 || i % (cell.length / 31) == 0)
             .toArray();
 
     for (int place : places) {
@@ -100,7 +120,7 @@ class LatticeCellTest {
     byte[] good = Cells.seal(cipher, 4);
     byte[] cell = Cells.seal(cipher, 6);
     List<byte[]> damaged = new ArrayList<>();
-    for (int change : new int[] {1, 8, 61, 65_536, cell.length - 1, cell.length}) {
+    for (int change : new int[] {1, 8, 61, 8192, cell.length - 1, cell.length}) {
       damaged.add(Arrays.copyOf(cell, cell.length - change));
       damaged.add(Arrays.copyOf(cell, cell.length + change));
       damaged.add(Arrays.copyOfRange(cell, change, cell.length));
@@ -115,15 +135,19 @@ class LatticeCellTest {
   @Test
   void should_refuse_damage_that_keeps_the_residue() {
     byte[] cell = Cells.seal(cipher, 6);
-    for (int row = 0; row < Lanes.ROWS; row++) {
-      for (int coefficient : new int[] {Lanes.DIGITS, Lanes.DEGREE - 1}) {
-        int bytesAfter = Lanes.LENGTH - Lanes.offset(row, coefficient) - Long.BYTES;
-        byte[] damaged = new BigInteger(cell).add(PRIME.shiftLeft(8 * bytesAfter)).toByteArray();
+    // Less than this would be noise in a compact CKKS cell, which then still has its value.
+    BigInteger change = lanes == Lanes.WIDE ? PRIME : PRIME.multiply(BigInteger.valueOf(999));
+    int rows = lanes == Lanes.WIDE ? 4 : 2;
+    for (int row = 0; row < rows; row++) {
+      int highest = (row < rows / 2 ? lanes.kept : lanes.residueCount() / rows) - 1;
+      for (int coefficient : new int[] {lanes.digits, highest}) {
+        int bytesAfter = lanes.length() - lanes.offset(row, coefficient) - Long.BYTES;
+        byte[] damaged = new BigInteger(cell).add(change.shiftLeft(8 * bytesAfter)).toByteArray();
 
         assertThatThrownBy(() -> Cells.sum(cipher, List.of(damaged)))
             .hasMessageContaining("the ciphertext is damaged");
         assertThatThrownBy(() -> cipher.open(ByteBuffer.wrap(damaged), Cells.ROW))
-            .hasMessageContaining("written for another column");
+            .hasMessageContaining("written for another row, column");
       }
     }
     byte[] otherTrailer = new BigInteger(cell).add(PRIME).toByteArray();
@@ -142,6 +166,15 @@ class LatticeCellTest {
     }
 
     assertThatThrownBy(() -> Cells.sum(cipher, cells)).hasMessageContaining("mixes cells");
+  }
+
+  @Test
+  void should_name_the_header_of_an_earlier_versions_cells_however_many() {
+    BigInteger sum = new BigInteger(Cells.seal(cipher, 1)).multiply(BigInteger.valueOf(100_000));
+    try (CellEngine rotated = CellEngine.create(keyring.rotate().activate())) {
+      assertThat(Cells.folding(rotated.column(cipher.spec())).header(sum, 100_000))
+          .isEqualTo(cipher.currentHeader());
+    }
   }
 
   @Test

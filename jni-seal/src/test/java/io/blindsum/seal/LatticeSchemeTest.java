@@ -115,7 +115,7 @@ class LatticeSchemeTest {
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"CKKS", "BGV"})
+  @EnumSource(names = {"CKKS", "BGV", "CKKS_COMPACT", "BGV_COMPACT"})
   void should_refuse_what_its_key_or_parameters_cannot_do(LatticeParameters parameters) {
     byte[] otherSeed = Arrays.copyOf(new byte[] {1}, 32);
     try (LatticeScheme scheme = LatticeScheme.withSecretKey(parameters, SEED);

@@ -25,7 +25,7 @@ class LinearAlgebraLeakTest {
 
   @AutoClose
   private final LatticeScheme scheme =
-      LatticeScheme.withSecretKey(LatticeParameters.CKKS, new byte[32]);
+      LatticeScheme.withSecretKey(LatticeParameters.CKKS_COMPACT, new byte[32]);
 
   @Test
   void should_recover_every_value_from_rache_as_published() {
@@ -43,12 +43,9 @@ class LinearAlgebraLeakTest {
     try (CellEngine engine = CellEngine.create(Keyring.generate())) {
       ColumnCipher cipher = engine.column(Cells.column("ckks", encoder).build());
 
-      assertThat(recovered(value -> residuesOf(Cells.seal(cipher, value)))).isZero();
+      assertThat(recovered(value -> Cells.residues(Lanes.COMPACT, Cells.seal(cipher, value))))
+          .isZero();
     }
-  }
-
-  private static long[] residuesOf(byte[] cell) {
-    return Lanes.unpack(cell, cell.length - Lanes.LENGTH, new long[Lanes.ROWS * Lanes.DEGREE]);
   }
 
   private static long recoveredFrom(InsecureEncryptor<LatticeCiphertext> encryptor) {

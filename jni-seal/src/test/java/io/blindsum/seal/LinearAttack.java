@@ -11,7 +11,7 @@ import java.util.Map;
  * combination of their values.
  */
 final class LinearAttack {
-  private static final long PRIME = LatticeParameters.CKKS.seal().primes().get(0);
+  private static final long PRIME = LatticeParameters.CKKS_COMPACT.seal().primes().get(0);
 
   /** How many residues of the second polynomial are used. A row has its value after them. */
   private static final int WIDTH = 256;
@@ -47,7 +47,7 @@ final class LinearAttack {
     return row;
   }
 
-  /** The quotient is off by one at most, so the wrapped difference is the true one. */
+  /** The quotient is off by a few at most, so the wrapped difference is the true one. */
   private static long multiply(long left, long right) {
     long quotient = (long) ((double) left * (double) right / (double) PRIME);
     return Math.floorMod(left * right - quotient * PRIME, PRIME);

@@ -41,9 +41,9 @@ class MaskRingTest {
       cells.add(cell.get());
     }
 
-    // Two 44-bit lanes of each polynomial, which never repeat by chance.
-    for (int row : new int[] {0, 2}) {
-      assertThat(cells.stream().map(cell -> lanes(cell, row)).distinct().count()).isEqualTo(200);
+    // A 54-bit lane of each polynomial, which never repeats by chance.
+    for (int row : new int[] {0, 1}) {
+      assertThat(cells.stream().map(cell -> lane(cell, row)).distinct().count()).isEqualTo(200);
     }
     assertThat(Cells.sum(cipher, cells).integer()).isZero();
   }
@@ -75,7 +75,8 @@ class MaskRingTest {
         Cells.column(scheme, "direct").options(Map.of("ring-length", masks)).build());
   }
 
-  private static ByteBuffer lanes(byte[] cell, int row) {
-    return ByteBuffer.wrap(cell, cell.length - Lanes.LENGTH + Lanes.offset(row, 100), 16);
+  private static long lane(byte[] cell, int row) {
+    return ByteBuffer.wrap(cell)
+        .getLong(cell.length - Lanes.COMPACT.length() + Lanes.COMPACT.offset(row, 60));
   }
 }

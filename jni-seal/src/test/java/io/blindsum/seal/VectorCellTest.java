@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
-import io.blindsum.core.cell.ColumnSpec;
 import io.blindsum.core.cell.Summand;
 import io.blindsum.core.internal.cell.CellEngine;
 import io.blindsum.core.internal.cell.CellFormat;
@@ -26,7 +25,7 @@ class VectorCellTest {
 
   @Test
   void should_sum_element_by_element_with_no_trace_of_the_noise() {
-    ColumnCipher cipher = engine.column(column("ckks", 4));
+    ColumnCipher cipher = engine.column(Cells.vectorColumn("ckks", 4));
     List<byte[]> cells = List.of(seal(cipher, 1, -2.5, 0, 3), seal(cipher, 4, 0.25, 0, -3));
 
     assertThat(Cells.sum(cipher, cells)).isEqualTo(Summand.of(new double[] {5, -2.25, 0, 0}));
@@ -53,9 +52,9 @@ class VectorCellTest {
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {1, 3, 1025, Lanes.MOST_CELLS})
+  @ValueSource(ints = {1, 3, 1025, (1 << 20) - 1})
   void should_round_a_sum_coarsely_and_within_the_stated_error(int count) {
-    ColumnCipher cipher = engine.column(column("ckks", 2048));
+    ColumnCipher cipher = engine.column(Cells.vectorColumn("ckks", 2048));
     double[] small = new Random(2).doubles(2048, -1, 1).toArray();
     double[] largest = new double[2048];
     Arrays.fill(largest, -0x1p24);
@@ -72,7 +71,7 @@ class VectorCellTest {
 
   @Test
   void should_refuse_damage_that_keeps_the_residue_even_with_every_slot_in_use() {
-    ColumnCipher cipher = engine.column(column("ckks", 2048));
+    ColumnCipher cipher = engine.column(Cells.vectorColumn("ckks", 2048));
     BigInteger change = BigInteger.valueOf(Mersenne61.PRIME).shiftLeft(8 * 8000);
     byte[] damaged = new BigInteger(seal(cipher, new double[2048])).add(change).toByteArray();
 
@@ -82,7 +81,7 @@ class VectorCellTest {
   @ParameterizedTest
   @ValueSource(doubles = {Double.NaN, Double.NEGATIVE_INFINITY, 16_777_218})
   void should_refuse_an_element_that_cannot_be_summed(double element) {
-    ColumnCipher cipher = engine.column(column("ckks", 2));
+    ColumnCipher cipher = engine.column(Cells.vectorColumn("ckks", 2));
 
     assertThatThrownBy(() -> seal(cipher, 1, element))
         .hasMessageContainingAll("shop.items.embedding", "element 1", "2^24");
@@ -90,16 +89,10 @@ class VectorCellTest {
 
   @Test
   void should_refuse_columns_that_have_too_few_slots() {
-    assertThatThrownBy(() -> CellFormat.of(column("ckks", 2049)))
+    assertThatThrownBy(() -> CellFormat.of(Cells.vectorColumn("ckks", 2049)))
         .hasMessageContaining("at most 2048");
-    assertThatThrownBy(() -> CellFormat.of(column("bgv", 2))).hasMessageContaining("ckks can");
-  }
-
-  private static ColumnSpec column(String scheme, int dimension) {
-    return ColumnSpec.builder("shop.items.embedding", "vector<float, " + dimension + ">")
-        .summable(scheme, "direct", 0)
-        .vector(dimension)
-        .build();
+    assertThatThrownBy(() -> CellFormat.of(Cells.vectorColumn("bgv", 2)))
+        .hasMessageContaining("ckks can");
   }
 
   private static byte[] seal(ColumnCipher cipher, double... vector) {

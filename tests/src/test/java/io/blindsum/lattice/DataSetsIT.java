@@ -25,7 +25,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Every encoder over every scheme, on the papers' data. */
 class DataSetsIT {
-  /** A row of lattice cells is up to 262 KB. */
+  /** A row of lattice cells takes 39 KB. */
   private static final int WRITES_IN_FLIGHT = 8;
 
   private static List<String> covid;

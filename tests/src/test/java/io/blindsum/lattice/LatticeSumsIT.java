@@ -82,7 +82,7 @@ class LatticeSumsIT {
     byte[] cell = new byte[stored.remaining()];
     stored.get(cell);
     byte[] flipped = cell.clone();
-    flipped[70_000] ^= 1;
+    flipped[cell.length / 2] ^= 1;
 
     for (byte[] bad : List.of(flipped, Arrays.copyOf(cell, cell.length - 8), new byte[0])) {
       store(column, bad);

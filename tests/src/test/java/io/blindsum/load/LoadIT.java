@@ -126,7 +126,7 @@ class LoadIT {
             .succeeded();
     assertThat(outcome.out())
         .contains("v decimal", "scheme = ckks")
-        .containsPattern("5,600 rows, about 7\\d\\d.\\d MB");
+        .containsPattern("5,600 rows, about 1\\d\\d.\\d MB");
     assertThat(tables.workspace.config()).hasContent(config);
     assertThat(SharedNode.session().refreshSchema().getKeyspace(keyspace)).isEmpty();
   }

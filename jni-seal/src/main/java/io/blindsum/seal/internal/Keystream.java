@@ -9,8 +9,8 @@ import javax.crypto.spec.IvParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
 
 /**
- * The 92 KiB of randomness that one encryption takes: AES-256-CTR under a key that is drawn from
- * {@link SecureRandom} for that encryption alone. Thread-safe.
+ * The randomness, tens of KiB, that one encryption takes: AES-256-CTR under a key that is drawn
+ * from {@link SecureRandom} for that encryption alone. Thread-safe.
  */
 final class Keystream {
   private static final IvParameterSpec FIRST_COUNTER = new IvParameterSpec(new byte[16]);

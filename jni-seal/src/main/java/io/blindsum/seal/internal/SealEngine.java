@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 public final class SealEngine implements AutoCloseable {
   private final NativeHandle handle;
   private final boolean hasSecretKey;
+  private final boolean hasSpecialPrime;
   private final int ciphertextLength;
   private final int randomLength;
 
@@ -30,9 +31,13 @@ public final class SealEngine implements AutoCloseable {
     handle = new NativeHandle(address, SealNative::destroy);
     ciphertextLength = 2 * parameters.polynomialLength();
     hasSecretKey = secretKey != null;
-    // SEAL's samplers take eight bytes a residue and six a noise coefficient. The rest is for the
-    // residues that they reject, of which there are a few dozen at most.
-    randomLength = 8 * parameters.polynomialLength() + 6 * parameters.degree() + 4096;
+    hasSpecialPrime = parameters.hasSpecialPrime();
+    // SEAL's samplers take eight bytes a residue, six a noise coefficient and four a ternary one.
+    // The rest is for the draws that they reject, of which there are a few dozen at most.
+    int degree = parameters.degree();
+    randomLength =
+        (hasSecretKey ? 8 * parameters.polynomialLength() + 6 * degree : (4 + 2 * 6) * degree)
+            + 4096;
   }
 
   /** Returns an engine with the secret key that the seed stands for. */
@@ -54,9 +59,10 @@ public final class SealEngine implements AutoCloseable {
     return hasSecretKey;
   }
 
-  /** Returns a public key, laid out like a ciphertext that also has the special prime. */
+  /** Returns a public key, laid out like a ciphertext that also has any special prime. */
   public long[] publicKey() {
-    return handle.use(SealNative::publicKey);
+    // With no special prime a public key is an encryption of zero, and ours has bounded noise.
+    return hasSecretKey && !hasSpecialPrime ? encryptZero() : handle.use(SealNative::publicKey);
   }
 
   /** Returns a fresh encryption of zero, under the secret key if this engine has it. */
@@ -66,7 +72,7 @@ public final class SealEngine implements AutoCloseable {
 
   /** Does the same into an array that the caller reuses, and returns it. */
   public long[] encryptZero(long[] result) {
-    byte[] randomness = hasSecretKey ? Keystream.draw(randomLength) : null;
+    byte[] randomness = hasSecretKey || !hasSpecialPrime ? Keystream.draw(randomLength) : null;
     try {
       return handle.use(
           address -> {

@@ -8,7 +8,7 @@ import java.util.stream.LongStream;
  *
  * @param degree the number of coefficients in a polynomial
  * @param primes the primes of a ciphertext
- * @param specialPrime the further prime that only keys have
+ * @param specialPrime the further prime that only keys have, or zero if there is none
  * @param plainModulus the modulus of a plaintext's coefficients, which CKKS ignores
  */
 public record SealParameters(
@@ -36,7 +36,15 @@ public record SealParameters(
     primes = List.copyOf(primes);
   }
 
-  /** Returns the set of stored cells, whose 44-bit residues leave 20 spare bits in a lane. */
+  /**
+   * Returns the set of compact cells. Its one prime is SEAL's default at this degree, and takes all
+   * the 54 bits that 128-bit security allows.
+   */
+  public static SealParameters forCompactSums(Type type) {
+    return new SealParameters(type, 2048, List.of(0x3fffffff000001L), 0, (1L << 18) + 1);
+  }
+
+  /** Returns the set of wide cells, whose 44-bit residues leave 20 spare bits in a lane. */
   public static SealParameters forSums(Type type) {
     return new SealParameters(
         type, 4096, List.of(0xfffffffc001L, 0xffffffa2001L), 0x1f6001L, PLAIN_MODULUS);
@@ -53,9 +61,14 @@ public record SealParameters(
     return primes.size() * degree;
   }
 
+  public boolean hasSpecialPrime() {
+    return specialPrime != 0;
+  }
+
   long[] keyPrimes() {
     return LongStream.concat(
-            primes.stream().mapToLong(Long::longValue), LongStream.of(specialPrime))
+            primes.stream().mapToLong(Long::longValue),
+            hasSpecialPrime() ? LongStream.of(specialPrime) : LongStream.empty())
         .toArray();
   }
 }

@@ -13,9 +13,13 @@ import java.util.concurrent.FutureTask;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class SealEngineTest {
   private static final SealParameters CKKS = SealParameters.forSums(SealParameters.Type.CKKS);
+  private static final SealParameters COMPACT =
+      SealParameters.forCompactSums(SealParameters.Type.CKKS);
   private static final List<Long> PRIMES = CKKS.primes();
   private static final byte[] SEED = new byte[32];
 
@@ -35,7 +39,7 @@ class SealEngineTest {
     double[] noise = engine.decrypt(engine.encryptZero(), 1);
 
     // The variance is 10.5, and its estimate from 4096 draws has a deviation of 0.23.
-    assertThat(Arrays.stream(noise).map(e -> e * e).average().orElseThrow()).isBetween(8.0, 13.0);
+    assertThat(meanSquare(noise)).isBetween(8.0, 13.0);
     assertThat(Arrays.stream(noise).map(Math::abs).max().orElseThrow()).isLessThanOrEqualTo(21);
     assertThat(engine.decrypt(engine.encryptZero(), 1)).isNotEqualTo(noise);
   }
@@ -50,9 +54,53 @@ class SealEngineTest {
     try (SealEngine source = SealEngine.fromSeed(bgv, SEED)) {
       double[] noise = SealNative.decrypt(raw, source.encryptZero(), (double) bgv.plainModulus());
 
-      assertThat(Arrays.stream(noise).map(e -> e * e).average().orElseThrow()).isBetween(8.0, 13.0);
+      assertThat(meanSquare(noise)).isBetween(8.0, 13.0);
     } finally {
       SealNative.destroy(raw);
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void should_give_a_public_key_with_no_special_prime_the_standard_noise(SealParameters.Type type) {
+    SealParameters parameters = SealParameters.forCompactSums(type);
+    double scale = type == SealParameters.Type.BGV ? (double) parameters.plainModulus() : 1;
+    byte[] key = SecretKeys.expand(parameters, SEED);
+    long raw = SealNative.create(COMPACT.type().number(), 2048, COMPACT.keyPrimes(), 0, key, null);
+    try (SealEngine owner = SealEngine.fromSeed(parameters, SEED)) {
+      long[] publicKey = owner.publicKey();
+      try (SealEngine writer = SealEngine.fromPublicKey(parameters, publicKey)) {
+        double[] noise = SealNative.decrypt(raw, writer.encryptZero(), scale);
+
+        assertThat(meanSquare(SealNative.decrypt(raw, publicKey, scale))).isBetween(8.0, 13.0);
+        // Each of e·u and e1·s has a variance of 2048 · 10.5 · 2/3, which is 14,336.
+        assertThat(meanSquare(noise)).isBetween(20_000.0, 39_000.0);
+        assertThat(writer.encryptZero()).isNotEqualTo(writer.encryptZero());
+        assertThat(writer.publicKey()).isEqualTo(publicKey);
+      }
+    } finally {
+      SealNative.destroy(raw);
+    }
+  }
+
+  @Test
+  void should_refuse_a_draw_of_noise_past_its_bound_under_either_key() {
+    byte[] randomness = new byte[40_960];
+    for (int i = 0; i < randomness.length; i++) {
+      randomness[i] = (byte) (i % 6 < 3 ? 0xff : 0x01);
+    }
+    int scheme = COMPACT.type().number();
+    byte[] key = SecretKeys.expand(COMPACT, SEED);
+    long owner = SealNative.create(scheme, 2048, COMPACT.keyPrimes(), 0, key, null);
+    long writer = SealNative.create(scheme, 2048, COMPACT.keyPrimes(), 0, null, new long[4096]);
+    try {
+      for (long raw : new long[] {owner, writer}) {
+        assertThatThrownBy(() -> SealNative.encryptZero(raw, randomness, new long[4096]))
+            .hasMessageContaining("past its bound");
+      }
+    } finally {
+      SealNative.destroy(owner);
+      SealNative.destroy(writer);
     }
   }
 
@@ -146,5 +194,9 @@ class SealEngineTest {
       assertThatThrownBy(() -> user.get(120, SECONDS))
           .hasRootCauseMessage("The lattice scheme is closed");
     }
+  }
+
+  private static double meanSquare(double[] noise) {
+    return Arrays.stream(noise).map(e -> e * e).average().orElseThrow();
   }
 }
