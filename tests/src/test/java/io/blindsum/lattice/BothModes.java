@@ -13,13 +13,18 @@ import java.util.List;
 /** A keyspace with two sessions in it: one sums on the server alone, the other on the client. */
 final class BothModes implements AutoCloseable {
   final String keyspace = SharedNode.newKeyspaceName();
-  final Keyring keyring = Keyring.generate();
+  final Keyring keyring;
   final Policy policy;
   final EncryptedSession server;
   final EncryptedSession client;
 
   /** Takes the policy's tables, where {@code KS} stands for the keyspace. */
   BothModes(String tables) {
+    this(tables, Keyring.generate());
+  }
+
+  BothModes(String tables, Keyring keyring) {
+    this.keyring = keyring;
     // The tests write gigabytes that nobody needs after a crash.
     raw(
         "CREATE KEYSPACE KS WITH durable_writes = false"
