@@ -29,7 +29,9 @@ public final class CellSpeed {
   public static Race.Results race(String scheme, int rounds) throws Exception {
     long[] values = Sampler.randomValues(100, VALUE_BOUND);
     try (SealBaseline seal =
-            new SealBaseline(SealParameters.Type.valueOf(scheme.toUpperCase(Locale.ROOT)));
+            new SealBaseline(
+                SealParameters.forCompactSums(
+                    SealParameters.Type.valueOf(scheme.toUpperCase(Locale.ROOT))));
         CellMakers columns = new CellMakers()) {
       CellMaker column = columns.sustained(scheme, "direct");
       ByteBuffer cell = column.encrypt(VALUE);

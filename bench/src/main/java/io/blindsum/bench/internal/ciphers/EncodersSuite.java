@@ -64,6 +64,8 @@ public final class EncodersSuite extends AbstractSuite {
             .formatted(settings.integer("tpch-rows")));
     report.note(
         "One thread, and no rings. Caches are built beforehand, except FSEnc's as published, whose entries are used once.");
+    report.note(
+        "CKKS and BGV have degree 2048 as stored, and 4096 as published and with no cache.");
     sets.forEach(set -> report.figure(set.name() + ".values", set.values().length));
     for (String scheme : schemes) {
       report.progress(scheme);
@@ -73,10 +75,7 @@ public final class EncodersSuite extends AbstractSuite {
         int warmUps = scheme.equals("symmetria") ? 10 : 3;
         for (DataSet set : sets) {
           Map<String, Workload> workloads = workloads(scheme, columns, bare, set);
-          report(
-              scheme + "." + set.name(),
-              SampledRace.run(workloads, set.values(), warmUps, settings),
-              report);
+          report(scheme, set, SampledRace.run(workloads, set.values(), warmUps, settings), report);
           warmUps = 1;
         }
         CellMaker direct = columns.sustained(scheme, "direct");
@@ -113,12 +112,16 @@ public final class EncodersSuite extends AbstractSuite {
     return encrypter;
   }
 
-  private static void report(String prefix, SampledRace race, Report report) {
+  private static void report(String scheme, DataSet set, SampledRace race, Report report) {
+    String prefix = scheme + "." + set.name();
     Race.Results micros = race.micros();
     for (String name : micros.names()) {
       report.figure(prefix + "." + name + ".micros", micros.estimate(name));
     }
-    for (String name : List.of("stored.direct", "published.rache")) {
+    // A lattice cell has half the degree of the base. The suite "lattice" sets it against its own.
+    boolean comparable = !scheme.equals("ckks") && !scheme.equals("bgv");
+    for (String name :
+        comparable ? List.of("stored.direct", "published.rache") : List.of("published.rache")) {
       report.figure(prefix + "." + name + ".speed-over-base", micros.ratioEstimate(BASE, name));
     }
     report.figure(

@@ -65,7 +65,7 @@ record PublishedSpeed(BareScheme<LatticeCiphertext> ckks) {
 
   private void fsencAgainstCkks(int rounds, Report report) throws Exception {
     long[] values = Sampler.randomValues(FSENC_VALUES, LARGEST);
-    try (SealBaseline seal = new SealBaseline(SealParameters.Type.CKKS);
+    try (SealBaseline seal = new SealBaseline(SealParameters.forSums(SealParameters.Type.CKKS));
         InsecureFSEnc<LatticeCiphertext> stocked =
             new InsecureFSEnc<>(ckks.writer(), 10, FSENC_RING)) {
       stocked.fillRings();

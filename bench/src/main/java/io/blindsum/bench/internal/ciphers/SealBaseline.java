@@ -5,16 +5,17 @@ import io.blindsum.seal.internal.SealEngine;
 import io.blindsum.seal.internal.SealParameters;
 
 /**
- * SEAL's public-key encryption at the parameters of a cell. Its plaintext is encoded in advance and
- * the clock is read in native code, so neither encoding nor copying counts against it.
+ * SEAL's public-key encryption at the parameters of what it is set against. Its plaintext is
+ * encoded in advance and the clock is read in native code, so neither encoding nor copying counts
+ * against it.
  */
 final class SealBaseline implements AutoCloseable {
   private static final double SCALE = 0x1p20;
 
   private final SealEngine engine;
 
-  SealBaseline(SealParameters.Type type) {
-    engine = SealEngine.fromSeed(SealParameters.forSums(type), BareScheme.newSeed());
+  SealBaseline(SealParameters parameters) {
+    engine = SealEngine.fromSeed(parameters, BareScheme.newSeed());
   }
 
   double microsToEncrypt(int times) {

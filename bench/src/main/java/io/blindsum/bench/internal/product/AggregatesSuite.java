@@ -30,16 +30,17 @@ import java.util.Map;
 /** Sums TPC-H {@code part} in both modes, with the driver's and the server's default time-outs. */
 public final class AggregatesSuite extends AbstractSuite {
   private static final List<String> PARTS =
-      List.of("client", "server", "nothing", "partition", "paillier");
+      List.of("client", "server", "nothing", "partition", "paillier", "ckks", "bgv");
 
   /** With a {@code directory}, the node's data is kept there and the next run does not load. */
   public AggregatesSuite() {
     super(
         "aggregates",
         "Sums in Cassandra by size, against its own sum and against fetching AES-GCM cells",
-        "rows=2000000 partition-rows=500000 paillier-rows=200000 rounds=5 directory= parts="
+        "rows=2000000 partition-rows=500000 paillier-rows=200000 lattice-rows=50000"
+            + " rounds=5 directory= parts="
             + String.join(",", PARTS),
-        "rows=200000 partition-rows=20000 paillier-rows=10000 rounds=5");
+        "rows=200000 partition-rows=20000 paillier-rows=10000 lattice-rows=5000 rounds=5");
   }
 
   @Override
@@ -112,6 +113,15 @@ public final class AggregatesSuite extends AbstractSuite {
         if (parts.contains("paillier")) {
           races.ofModes(
               "paillier", "prices", settings.positive("paillier-rows"), Partitioning.PRICES);
+        }
+        for (String scheme : List.of("ckks", "bgv")) {
+          if (parts.contains(scheme)) {
+            races.ofModes(
+                scheme,
+                scheme,
+                settings.positive("lattice-rows"),
+                Partitioning.SIZES_IN_LARGE_CELLS);
+          }
         }
       }
     }

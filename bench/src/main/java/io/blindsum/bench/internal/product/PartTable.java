@@ -28,6 +28,8 @@ record PartTable(String name, int rows, Partitioning shape, BigDecimal sum) {
         tables."tpch.medium".p_size.type = int
         tables."tpch.large".p_size.type = int
         tables."tpch.wide".p_size.type = int
+        tables."tpch.ckks".p_size { type = int, scheme = ckks }
+        tables."tpch.bgv".p_size { type = int, scheme = bgv }
         tables."tpch.prices".p_retailprice {
           type = decimal, scale = 2, scheme = paillier, short-exponent = true
         }
@@ -44,6 +46,7 @@ record PartTable(String name, int rows, Partitioning shape, BigDecimal sum) {
     SIZES("p_size", "int", "p_partkey", 200),
     SIZES_UNDER_AES("p_size", "blob", "p_partkey", 200),
     SIZES_IN_ONE_PARTITION("p_size", "int", "shelf, p_partkey", 200),
+    SIZES_IN_LARGE_CELLS("p_size", "int", "p_partkey", 1),
     PRICES("p_retailprice", "decimal", "p_partkey", 20);
 
     final String column;
