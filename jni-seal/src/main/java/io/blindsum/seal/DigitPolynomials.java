@@ -31,6 +31,14 @@ final class DigitPolynomials {
     return digits;
   }
 
+  static BigInteger valueOf(long[] digits) {
+    BigInteger value = BigInteger.ZERO;
+    for (int i = digits.length - 1; i >= 0; i--) {
+      value = value.multiply(BigInteger.TEN).add(BigInteger.valueOf(digits[i]));
+    }
+    return value;
+  }
+
   /**
    * Carries until every digit is from -5 to 4. The result has the same value, and is no shorter.
    */

@@ -6,7 +6,7 @@ import io.blindsum.core.encoder.EncoderProvider;
 import io.blindsum.core.scheme.CellDraft;
 import io.blindsum.core.scheme.SchemeColumn;
 import io.blindsum.core.scheme.SummandWriter;
-import java.math.BigInteger;
+import java.util.Arrays;
 
 /** Writes integers through the column's encoder, each under a mask of its own. Thread-safe. */
 final class IntegerWriter implements SummandWriter {
@@ -31,27 +31,32 @@ final class IntegerWriter implements SummandWriter {
     TrackingScheme.TermSum encoded = terms.newSum();
     encoder.encode(summand.integer(), encoded);
     PackedMask mask = masks.takeFor(draft);
-    long[] clear;
+    long[] stored = format.storedDigits(DigitPolynomials.of(summand.integer()));
+    long[] clear = stored;
     if (!encoded.ciphertexts.hasEncryptedTerms()) {
-      clear = storedDigits(encoded.ciphertexts.plain());
+      requireTerms(encoded.ciphertexts.plain().equals(summand.integer()));
     } else if (format.canStore(encoded.ciphertexts.bounds(), scheme.zeroBounds())) {
       TrackingScheme.Term result = encoded.result();
       mask.add(result.ciphertext.residuesFor(scheme.parameters()), scheme.arithmetic());
       // The difference is the carries, a polynomial whose value is zero.
       clear = DigitPolynomials.minus(format.storedDigits(result.digits), result.digits);
-    } else {
-      // The encoder's result is too noisy to store. The value itself always fits, and under its
-      // mask the cell looks the same either way.
-      clear = storedDigits(summand.integer());
+      requireTerms(
+          clear.length <= format.lanes().digits
+              && DigitPolynomials.valueOf(result.digits).equals(summand.integer()));
     }
-    if (clear.length > format.lanes().digits) {
-      throw new IllegalStateException("The encoder's terms do not add up to the value");
+    // A result that is too noisy to store is left out. The value itself always fits, and under its
+    // mask the cell looks the same either way.
+    if (format.lanes().repeatsDigits) {
+      clear = Arrays.copyOf(clear, format.lanes().kept);
+      System.arraycopy(stored, 0, clear, format.lanes().digits, stored.length);
     }
     mask.write(clear, scheme.parameters(), checks, draft);
   }
 
-  private long[] storedDigits(BigInteger value) {
-    return format.storedDigits(DigitPolynomials.of(value));
+  private static void requireTerms(boolean addUp) {
+    if (!addUp) {
+      throw new IllegalStateException("The encoder's terms do not add up to the value");
+    }
   }
 
   @Override

@@ -33,8 +33,14 @@ enum Lanes {
   /** How many of the lowest coefficients can be decrypted. */
   final int kept;
 
-  /** How many coefficients a stored integer may use. The other kept ones must decrypt to zero. */
+  /** How many coefficients a stored integer may use. The other kept ones are its check. */
   final int digits;
+
+  /**
+   * Whether the check is a second copy of the digits, as opposed to zeros. With two primes, a
+   * damaged digit shows in their residues, which then disagree. With one, only a copy can show it.
+   */
+  final boolean repeatsDigits;
 
   /** How many cells one sum may cover. */
   final int mostCells;
@@ -49,6 +55,7 @@ enum Lanes {
     this.laneLength = laneLength;
     this.kept = kept;
     this.digits = digits;
+    this.repeatsDigits = primes == 1;
     this.mostCells = mostCells;
   }
 
@@ -63,7 +70,7 @@ enum Lanes {
 
   /** Returns where the lanes of the coefficients that hold digits start. */
   int digitsOffset() {
-    return checksOffset() - lengthOfLowest(digits);
+    return checksOffset() - lengthOfLowest(repeatsDigits ? kept : digits);
   }
 
   /** Returns how many residues the whole ciphertext has. */

@@ -51,6 +51,13 @@ final class LatticeFolding implements Folding.NativeSum {
     }
     double scale = Math.scalb(1.0, scheme.parameters().scaleBits());
     double[] kept = Arrays.copyOf(scheme.engine().decrypt(residues, scale), format.lanes().kept);
+    if (format.lanes().repeatsDigits) {
+      // What is left of the copy must be zero.
+      int digits = format.lanes().digits;
+      for (int i = 0; i < digits; i++) {
+        kept[digits + i] = Math.rint(kept[digits + i]) - Math.rint(kept[i]);
+      }
+    }
     double limit = format.largestDigit() * (double) count;
     return Summand.of(DigitPolynomials.evaluate(kept, format.lanes().digits, limit));
   }

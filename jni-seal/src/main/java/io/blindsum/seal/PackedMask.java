@@ -9,7 +9,7 @@ import java.util.List;
 
 /*
  * The ring's thread allocates the cell, packs the mask into it, and hashes and reduces the lanes
- * that a value leaves alone, over 95% of them. A write then touches only the first bytes and the
+ * that a value leaves alone, over 90% of them. A write then touches only the first bytes and the
  * lanes of the digits. If the cell turns out to have another length, the lanes are copied.
  */
 /** A fresh ciphertext in its stored form, ready to become one cell. Not thread-safe. */
@@ -40,7 +40,7 @@ final class PackedMask {
     pack(residues);
   }
 
-  /** Uses this mask up: adds at most {@link Lanes#digits} digits to it and finishes the cell. */
+  /** Uses this mask up: adds digits to its lowest coefficients and finishes the cell. */
   void write(long[] digits, LatticeParameters parameters, CheckLanes checks, CellDraft draft) {
     requireUnused();
     used = true;

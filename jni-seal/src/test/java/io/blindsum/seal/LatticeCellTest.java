@@ -156,6 +156,28 @@ class LatticeCellTest {
   }
 
   @Test
+  void should_give_no_wrong_sum_for_a_damaged_digit_however_many_cells_it_hides_among() {
+    BigInteger cell = new BigInteger(Cells.seal(cipher, 1));
+    int count = 25_000;
+    int lane = 8 * (lanes.length() - lanes.offset(0, 3) - Long.BYTES);
+
+    for (int bit = 0; bit < 54; bit++) {
+      // The second change keeps the residue, and lies before the summand.
+      BigInteger damage = BigInteger.ONE.shiftLeft(lane + bit);
+      BigInteger sum =
+          cell.multiply(BigInteger.valueOf(count))
+              .add(damage)
+              .subtract(damage.shiftLeft(61 * ((8 * lanes.length() - lane) / 61 + 1)));
+
+      try {
+        assertThat(Cells.folding(cipher).decrypt(sum, count).integer()).isEqualTo(count);
+      } catch (BlindsumException refused) {
+        assertThat(refused).hasMessageContaining("the ciphertext is damaged");
+      }
+    }
+  }
+
+  @Test
   void should_refuse_a_mix_of_key_versions() {
     List<byte[]> cells = new ArrayList<>();
     Keyring rotated = keyring;

@@ -12,6 +12,7 @@ import io.blindsum.ServerFunctions;
 import io.blindsum.core.internal.cell.CellEngine;
 import io.blindsum.policy.Aggregation;
 import io.blindsum.testing.SharedNode;
+import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.List;
@@ -69,6 +70,13 @@ class MovedCellsIT {
 
     assertThat(jobs.rows(session, "SELECT s, v FROM $t" + OWN + " AND c = 1"))
         .containsExactly(List.of(900, 9000));
+    assertThat(
+            session.execute(
+                "SELECT v FROM " + jobs.table + " WHERE p = ? AND mail = ?",
+                new BigDecimal("1.0"),
+                "eve"))
+        .map(row -> row.getInt(0))
+        .containsExactly(9000, 9000);
     assertThat(jobs.verify().damagedRows()).isZero();
   }
 
@@ -91,6 +99,13 @@ class MovedCellsIT {
           .isInstanceOf(EncryptedResultException.class)
           .hasMessageContainingAll(".t." + column, "another row");
     }
+    assertThatThrownBy(
+            () ->
+                session.execute(
+                    "SELECT %s FROM %s WHERE mail = ? AND p = ?".formatted(column, jobs.table),
+                    "eve",
+                    new BigDecimal("1.0")))
+        .isInstanceOf(EncryptedResultException.class);
     assertThat(jobs.verify().damagedRows()).isEqualTo(1);
     put(own, column, own.getByteBuffer(column));
   }

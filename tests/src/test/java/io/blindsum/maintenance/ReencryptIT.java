@@ -114,7 +114,7 @@ class ReencryptIT {
     assertThat(jobs.rows(jobs.application(), "SELECT a FROM $t"))
         .containsExactlyInAnyOrder(
             List.of(new BigDecimal("1.5")), List.of(new BigDecimal("77.25")));
-    assertThat(cell("a", "id = 1").remaining()).isGreaterThan(100_000);
+    assertThat(cell("a", "id = 1").remaining()).isGreaterThan(19_000);
   }
 
   @Test

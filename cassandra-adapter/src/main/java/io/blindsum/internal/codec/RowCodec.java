@@ -44,6 +44,8 @@ public final class RowCodec {
 
   private static final int QUICK_KEY_BYTES = 256;
 
+  private static final ByteRow NO_VALUES = new ByteRow();
+
   private final ColumnCiphers ciphers;
   private final CellPlacement[] placements;
   private final int[][] keys;
@@ -52,7 +54,8 @@ public final class RowCodec {
   /**
    * One value of a row.
    *
-   * @param key the positions in the same row of the key that its cell is bound to
+   * @param key the positions of the key that its cell is bound to, in the same row or, past its
+   *     end, in the values of the statement that read it
    */
   public record Field(CellPlacement placement, List<Integer> key) {
     /** A whole cell of a column, or a plain value if there is no column. */
@@ -117,7 +120,7 @@ public final class RowCodec {
   /** Finding the normal form of a long number takes a while. */
   private boolean hasLongKey(ByteRow row, int position) {
     for (int part : keys[position]) {
-      ByteBuffer value = row.get(part);
+      ByteBuffer value = part < row.size() ? row.get(part) : null;
       if (value != null && value.remaining() > QUICK_KEY_BYTES) {
         return true;
       }
@@ -154,7 +157,7 @@ public final class RowCodec {
     } else if (placement instanceof CellPlacement.NoCell || ByteRow.isUnset(value)) {
       return value;
     } else if (placement instanceof CellPlacement.Cell cell) {
-      return seal(cell.column(), value, keyIn(row, position));
+      return seal(cell.column(), value, keyIn(row, NO_VALUES, position));
     }
     try {
       return sealCandidates(placement, value);
@@ -212,15 +215,20 @@ public final class RowCodec {
 
   /** Replaces what the server stores in a row, or in its first columns, with the values. */
   public ByteRow open(ByteRow row) {
+    return open(row, NO_VALUES);
+  }
+
+  /** The same for a row of a statement that was sent with these values. */
+  public ByteRow open(ByteRow row, ByteRow sent) {
     // An encrypted key is opened last, since the other cells are bound to its cell.
     for (int i = 0; i < row.size(); i++) {
       if (keys[i].length != 0) {
-        row.set(i, open(i, row));
+        row.set(i, open(i, row, sent));
       }
     }
     for (int i = 0; i < row.size(); i++) {
       if (keys[i].length == 0) {
-        row.set(i, open(i, row));
+        row.set(i, open(i, row, sent));
       }
     }
     return row;
@@ -228,13 +236,18 @@ public final class RowCodec {
 
   /** One value of a row that is as the server stores it. */
   public @Nullable ByteBuffer open(int position, ByteRow row) {
+    return open(position, row, NO_VALUES);
+  }
+
+  private @Nullable ByteBuffer open(int position, ByteRow row, ByteRow sent) {
     CellPlacement placement = placements[position];
     ByteBuffer stored = row.get(position);
     if (placement instanceof CellPlacement.Cell cell) {
-      return open(cell.column(), stored, keyIn(row, position));
+      return open(cell.column(), stored, keyIn(row, sent, position));
     } else if (placement instanceof CellPlacement.JsonCell cell) {
       return UTF_8.encode(
-          Json.toJson(cell.column().type(), open(cell.column(), stored, keyIn(row, position))));
+          Json.toJson(
+              cell.column().type(), open(cell.column(), stored, keyIn(row, sent, position))));
     }
     return stored;
   }
@@ -256,9 +269,12 @@ public final class RowCodec {
     }
   }
 
-  private StoredKey keyIn(ByteRow row, int position) {
+  private StoredKey keyIn(ByteRow row, ByteRow sent, int position) {
     int[] key = keys[position];
-    return index -> index < key.length ? row.get(key[index]) : null;
+    return index ->
+        index >= key.length
+            ? null
+            : key[index] < row.size() ? row.get(key[index]) : sent.get(key[index] - row.size());
   }
 
   private static RowKey rowKey(ProtectedColumn column, StoredKey key) {

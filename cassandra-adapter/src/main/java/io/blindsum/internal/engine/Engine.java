@@ -202,7 +202,9 @@ public final class Engine implements Cursor {
     Plan leading = statements.get(0).plan();
     for (PlannedStatement statement : statements) {
       Plan plan = statement.plan();
-      if (plan instanceof Plan.Aggregate || plan instanceof Plan.Definition) {
+      if (plan instanceof Plan.Read
+          || plan instanceof Plan.Aggregate
+          || plan instanceof Plan.Definition) {
         throw new Refusal("A batch takes only INSERT, UPDATE and DELETE");
       } else if (plan instanceof Plan.Conditional
           || (plan instanceof Plan.Mirrored && !(leading instanceof Plan.Conditional))) {

@@ -5,6 +5,7 @@ import io.blindsum.internal.backend.Page;
 import io.blindsum.internal.backend.Query;
 import io.blindsum.internal.backend.StepFuture;
 import io.blindsum.internal.plan.Refusal;
+import io.blindsum.internal.value.ByteRow;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -112,6 +113,11 @@ final class Execution<T> extends StepFuture<T> {
 
   /** Ends the execution with the decrypted rows of an answer. */
   void deliver(Page answer) {
+    deliver(answer, new ByteRow());
+  }
+
+  /** The same for a read that was sent with these values. */
+  void deliver(Page answer, ByteRow sent) {
     if (answer.columns().isEmpty()) {
       finish(answer, engine);
       return;
@@ -119,9 +125,9 @@ final class Execution<T> extends StepFuture<T> {
     // A batch has rows only if it is conditional, and then all its statements are on one table.
     ResultCodec result = statements.get(0).compiled().results.get(answer.columns());
     if (result.opensQuickly(answer)) {
-      finish(result.open(answer), engine);
+      finish(result.open(answer, sent), engine);
     } else {
-      onWorker(() -> finish(result.open(answer), engine));
+      onWorker(() -> finish(result.open(answer, sent), engine));
     }
   }
 

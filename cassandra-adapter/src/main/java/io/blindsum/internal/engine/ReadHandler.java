@@ -2,6 +2,7 @@ package io.blindsum.internal.engine;
 
 import io.blindsum.internal.backend.Query;
 import io.blindsum.internal.plan.Plan;
+import io.blindsum.internal.value.ByteRow;
 import java.util.List;
 
 /** Runs a {@link Plan.Read}, in pages that are not too large for their cells. */
@@ -14,6 +15,11 @@ final class ReadHandler {
     if (most != Integer.MAX_VALUE) {
       query.attributes().pageSize = Math.min(query.attributes().pageSizeInForce(), most);
     }
-    execution.send(query, execution::deliver);
+
+    ByteRow sent =
+        query instanceof Query.BoundQuery bound
+            ? bound.values()
+            : ((Query.TextQuery) query).values();
+    execution.send(query, page -> execution.deliver(page, sent));
   }
 }

@@ -5,6 +5,7 @@ import io.blindsum.internal.backend.Page;
 import io.blindsum.internal.codec.ColumnCiphers;
 import io.blindsum.internal.codec.RowCodec;
 import io.blindsum.internal.cql.ResultColumn;
+import io.blindsum.internal.cql.Term;
 import io.blindsum.internal.plan.CellPlacement;
 import io.blindsum.internal.plan.KeyColumn;
 import io.blindsum.internal.plan.ResultCells;
@@ -32,7 +33,7 @@ final class ResultCodec {
     List<RowCodec.Field> fields = new ArrayList<>();
     for (ResultColumn column : stored) {
       CellPlacement placement = rewrite.resultCells().placementIn(column);
-      fields.add(new RowCodec.Field(placement, positionsOf(placement.key(), names)));
+      fields.add(new RowCodec.Field(placement, positionsOf(placement.key(), names, rewrite)));
       if (rewrite.resultCells().cells().isEmpty() || !ResultCells.isHidden(column.name())) {
         selected.add(rewrite.shown(column, placement.type()));
       }
@@ -43,15 +44,22 @@ final class ResultCodec {
   }
 
   /** Where a result lacks a part of the key, the cells that need it do not open. */
-  private static List<Integer> positionsOf(List<KeyColumn> key, List<CqlIdentifier> names) {
-    return key.stream()
-        .map(
-            column -> {
-              int hidden = names.indexOf(ResultCells.hiddenName(column.name()));
-              return hidden >= 0 ? hidden : names.indexOf(column.name());
-            })
-        .takeWhile(position -> position >= 0)
-        .toList();
+  private static List<Integer> positionsOf(
+      List<KeyColumn> key, List<CqlIdentifier> names, Rewrite rewrite) {
+    List<Integer> positions = new ArrayList<>();
+    for (KeyColumn column : key) {
+      Term given = rewrite.resultCells().givenKey().get(column.name());
+      int hidden = names.indexOf(ResultCells.hiddenName(column.name()));
+      int position =
+          given != null
+              ? names.size() + rewrite.template().indexOf(given)
+              : hidden >= 0 ? hidden : names.indexOf(column.name());
+      if (position < 0) {
+        break;
+      }
+      positions.add(position);
+    }
+    return positions;
   }
 
   /** Whether a page may be opened on an I/O thread. */
@@ -59,16 +67,17 @@ final class ResultCodec {
     return json ? page.rows().isEmpty() : rows.opensQuickly(page.rows());
   }
 
-  Page open(Page page) {
-    List<ByteRow> opened = new ArrayList<>(page.rows().size());
-    for (ByteRow stored : page.rows()) {
-      ByteRow row = rows.open(stored);
-      if (json) {
-        row = new ByteRow(Json.row(selected, row.asList()));
-      } else if (row.size() > selected.size()) {
-        row = new ByteRow(Arrays.copyOf(row.array(), selected.size()));
-      }
-      opened.add(row);
+  /** Takes the values that were sent too, which may give a part of the key. */
+  Page open(Page page, ByteRow sent) {
+    List<ByteRow> opened = page.rows();
+    for (int i = 0; i < opened.size(); i++) {
+      rows.open(opened.get(i), sent);
+    }
+    if (json) {
+      opened = opened.stream().map(row -> new ByteRow(Json.row(selected, row.asList()))).toList();
+    } else if (selected.size() < page.columns().size()) {
+      opened = new ArrayList<>(opened);
+      opened.replaceAll(row -> new ByteRow(Arrays.copyOf(row.array(), selected.size())));
     }
     return new Page(shown, opened, page.pagingState(), page.warnings(), page.details());
   }

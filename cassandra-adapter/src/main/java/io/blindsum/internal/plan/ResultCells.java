@@ -3,6 +3,7 @@ package io.blindsum.internal.plan;
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import io.blindsum.core.internal.cell.CellFormat;
 import io.blindsum.internal.cql.ResultColumn;
+import io.blindsum.internal.cql.Term;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.ToIntFunction;
@@ -13,9 +14,15 @@ import java.util.function.ToIntFunction;
  * @param cells by the name that the server gives each in the result
  * @param json whether the client makes each row one JSON document
  * @param maxPageSize the most rows to ask for at once
+ * @param givenKey the terms that give the partition key, where the statement has it and the result
+ *     need not
  */
-public record ResultCells(Map<CqlIdentifier, CellPlacement> cells, boolean json, int maxPageSize) {
-  static final ResultCells CLEAR = new ResultCells(Map.of(), false, Integer.MAX_VALUE);
+public record ResultCells(
+    Map<CqlIdentifier, CellPlacement> cells,
+    boolean json,
+    int maxPageSize,
+    Map<CqlIdentifier, Term> givenKey) {
+  static final ResultCells CLEAR = new ResultCells(Map.of(), false, Integer.MAX_VALUE, Map.of());
   private static final String HIDDEN = "blindsum key ";
   private static final int PAGE_BYTES = 4 << 20;
 
@@ -23,7 +30,8 @@ public record ResultCells(Map<CqlIdentifier, CellPlacement> cells, boolean json,
   static ResultCells wholeRows(ProtectedTable table) {
     Map<CqlIdentifier, CellPlacement> cells = new HashMap<>();
     table.encrypted().forEach((name, column) -> cells.put(name, new CellPlacement.Cell(column)));
-    return new ResultCells(Map.copyOf(cells), false, pageSize(table.encrypted().values()));
+    return new ResultCells(
+        Map.copyOf(cells), false, pageSize(table.encrypted().values()), Map.of());
   }
 
   /** How many rows with these columns make a page of about 4 MB, given short values. */

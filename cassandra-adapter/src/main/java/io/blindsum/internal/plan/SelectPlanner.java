@@ -51,7 +51,8 @@ record SelectPlanner(Rewriter rewriter, ProtectedTable table, Schema schema) {
         new ResultCells(
             output.cells(),
             json != null,
-            cannotBePaged(select) ? Integer.MAX_VALUE : output.maxPageSize()));
+            cannotBePaged(select) ? Integer.MAX_VALUE : output.maxPageSize(),
+            output.givenKey()));
   }
 
   /** The server would refuse this too, but for the key that is added to it. */
@@ -65,18 +66,38 @@ record SelectPlanner(Rewriter rewriter, ProtectedTable table, Schema schema) {
     }
   }
 
+  /**
+   * The markers that name the one partition of a statement, if markers do. Fetching those columns
+   * would slow every point read.
+   */
+  private Map<CqlIdentifier, Term> givenPartitionKey(Command.Select select) {
+    List<CqlIdentifier> key = table.schema().partitionKey();
+    Map<CqlIdentifier, Term> given = new HashMap<>();
+    for (Relation relation : select.where()) {
+      if (relation.operator() == Relation.Operator.EQUAL
+          && relation.left() instanceof Term.Column column
+          && key.contains(column.name())
+          && relation.right() instanceof Term.Marker) {
+        given.put(column.name(), relation.right());
+      }
+    }
+    return given.size() == key.size() ? Map.copyOf(given) : Map.of();
+  }
+
   /** Adds those columns of the cells' key that the result lacks under their own names. */
-  private void selectKey(Command.Select select, List<KeyColumn> key) {
+  private void selectKey(Command.Select select, Set<CqlIdentifier> given, List<KeyColumn> key) {
     StringBuilder hidden = new StringBuilder();
     for (KeyColumn column : key) {
       CqlIdentifier name = column.name();
-      if (select.selectors().stream().anyMatch(each -> name.equals(each.alias()))
-          || select.selectors().stream()
-              .noneMatch(
-                  each ->
-                      each.alias() == null
-                          && each.term() instanceof Term.Column plain
-                          && plain.name().equals(name))) {
+      boolean selected =
+          select.selectors().stream().noneMatch(each -> name.equals(each.alias()))
+              && select.selectors().stream()
+                  .anyMatch(
+                      each ->
+                          each.alias() == null
+                              && each.term() instanceof Term.Column plain
+                              && plain.name().equals(name));
+      if (!selected && !given.contains(name)) {
         hidden.append(
             ", " + CqlNames.cql(name) + " AS " + CqlNames.cql(ResultCells.hiddenName(name)));
       }
@@ -132,13 +153,15 @@ record SelectPlanner(Rewriter rewriter, ProtectedTable table, Schema schema) {
     }
     Map<CqlIdentifier, CellPlacement> cells = new HashMap<>();
     named.forEach((name, field) -> field.ifPresent(cell -> cells.put(name, cell)));
+    Map<CqlIdentifier, Term> given = givenPartitionKey(select);
     selectKey(
         select,
+        given.keySet(),
         cells.values().stream()
             .map(CellPlacement::key)
             .max(Comparator.comparingInt(List::size))
             .orElse(List.of()));
-    return new ResultCells(Map.copyOf(cells), false, ResultCells.pageSize(read));
+    return new ResultCells(Map.copyOf(cells), false, ResultCells.pageSize(read), given);
   }
 
   private Optional<ProtectedColumn> cellOf(Term term) {
