@@ -15,7 +15,7 @@ final class IntegerWriter implements SummandWriter {
   private final TrackingScheme terms;
   private final MaskRing masks;
   private final CheckLanes checks;
-  private final Encoder<TrackingScheme.Term> encoder;
+  private final Encoder<TrackingScheme.TrackedCiphertext> encoder;
 
   IntegerWriter(LatticeFormat format, LatticeScheme scheme, MaskRing masks, SchemeColumn column) {
     this.format = format;
@@ -36,7 +36,7 @@ final class IntegerWriter implements SummandWriter {
     if (!encoded.ciphertexts.hasEncryptedTerms()) {
       requireTerms(encoded.ciphertexts.plain().equals(summand.integer()));
     } else if (format.canStore(encoded.ciphertexts.bounds(), scheme.zeroBounds())) {
-      TrackingScheme.Term result = encoded.result();
+      TrackingScheme.TrackedCiphertext result = encoded.result();
       mask.add(result.ciphertext.residuesFor(scheme.parameters()), scheme.arithmetic());
       // The difference is the carries, a polynomial whose value is zero.
       clear = DigitPolynomials.minus(format.storedDigits(result.digits), result.digits);

@@ -7,24 +7,24 @@ import java.math.BigInteger;
  * The scheme as a column's encoder sees it. Each ciphertext comes with the polynomial that it
  * encrypts, so the writer knows which carries the encoder's result needs. Thread-safe.
  */
-final class TrackingScheme implements AdditiveScheme<TrackingScheme.Term> {
+final class TrackingScheme implements AdditiveScheme<TrackingScheme.TrackedCiphertext> {
   private static final long[] ONE = {1};
 
   private final LatticeScheme scheme;
 
   /** A ciphertext and its plaintext. It stays with the writer, and is never printed. */
-  static final class Term {
+  static final class TrackedCiphertext {
     final LatticeCiphertext ciphertext;
     final long[] digits;
 
-    private Term(LatticeCiphertext ciphertext, long[] digits) {
+    private TrackedCiphertext(LatticeCiphertext ciphertext, long[] digits) {
       this.ciphertext = ciphertext;
       this.digits = digits;
     }
   }
 
   /** A sum of terms. Its digits can overflow only where its bounds refuse it. Not thread-safe. */
-  static final class TermSum implements Sum<Term> {
+  static final class TermSum implements Sum<TrackedCiphertext> {
     final LatticeSum ciphertexts;
     private long[] digits = DigitPolynomials.ZERO;
 
@@ -33,13 +33,13 @@ final class TrackingScheme implements AdditiveScheme<TrackingScheme.Term> {
     }
 
     @Override
-    public void add(Term term) {
+    public void add(TrackedCiphertext term) {
       ciphertexts.add(term.ciphertext);
       digits = DigitPolynomials.plusProduct(digits, term.digits, ONE);
     }
 
     @Override
-    public void addMultiple(Term term, BigInteger factor) {
+    public void addMultiple(TrackedCiphertext term, BigInteger factor) {
       ciphertexts.addMultiple(term.ciphertext, factor);
       digits = DigitPolynomials.plusProduct(digits, term.digits, DigitPolynomials.of(factor));
     }
@@ -50,9 +50,10 @@ final class TrackingScheme implements AdditiveScheme<TrackingScheme.Term> {
     }
 
     @Override
-    public Term result() {
+    public TrackedCiphertext result() {
       long[] plain = DigitPolynomials.of(ciphertexts.plain());
-      return new Term(ciphertexts.result(), DigitPolynomials.plusProduct(digits, plain, ONE));
+      return new TrackedCiphertext(
+          ciphertexts.result(), DigitPolynomials.plusProduct(digits, plain, ONE));
     }
   }
 
@@ -61,18 +62,18 @@ final class TrackingScheme implements AdditiveScheme<TrackingScheme.Term> {
   }
 
   @Override
-  public Term encrypt(BigInteger value) {
-    return new Term(scheme.encrypt(value), DigitPolynomials.of(value));
+  public TrackedCiphertext encrypt(BigInteger value) {
+    return new TrackedCiphertext(scheme.encrypt(value), DigitPolynomials.of(value));
   }
 
   @Override
-  public BigInteger decrypt(Term term) {
+  public BigInteger decrypt(TrackedCiphertext term) {
     return scheme.decrypt(term.ciphertext);
   }
 
   @Override
-  public Term refresh(Term term) {
-    return new Term(scheme.refresh(term.ciphertext), term.digits);
+  public TrackedCiphertext refresh(TrackedCiphertext term) {
+    return new TrackedCiphertext(scheme.refresh(term.ciphertext), term.digits);
   }
 
   @Override
