@@ -9,9 +9,8 @@ import io.blindsum.core.internal.cell.CellEngine;
 import io.blindsum.core.internal.cell.ColumnCipher;
 import io.blindsum.core.internal.cell.RowKey;
 import io.blindsum.core.keys.Keyring;
-import io.blindsum.core.keys.KeyringFile;
-import io.blindsum.core.keys.Passphrase;
 import io.blindsum.testing.Commands;
+import io.blindsum.testing.FrozenKeyrings;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -47,8 +46,7 @@ class FrozenVectorsIT {
   }
 
   private static Keyring open(String name) throws IOException {
-    char[] passphrase = Files.readString(VECTORS.resolve("passphrase")).strip().toCharArray();
-    return KeyringFile.open(VECTORS.resolve(name), Passphrase.wrapper(passphrase));
+    return FrozenKeyrings.open(VECTORS.resolve(name));
   }
 
   @BeforeAll

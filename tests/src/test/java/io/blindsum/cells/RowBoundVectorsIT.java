@@ -10,13 +10,10 @@ import io.blindsum.core.internal.cell.CellEngine;
 import io.blindsum.core.internal.cell.ColumnCipher;
 import io.blindsum.core.internal.cell.RowKey;
 import io.blindsum.core.keys.Keyring;
-import io.blindsum.core.keys.KeyringFile;
-import io.blindsum.core.keys.Passphrase;
 import io.blindsum.internal.plan.KeyColumn;
-import io.blindsum.internal.plan.Schema;
-import io.blindsum.internal.plan.TableComment;
 import io.blindsum.internal.value.CqlTypes;
 import io.blindsum.testing.Commands;
+import io.blindsum.testing.FrozenKeyrings;
 import io.blindsum.testing.Outcome;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -25,8 +22,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -51,24 +46,10 @@ class RowBoundVectorsIT {
       List<ByteBuffer> parts = new ArrayList<>();
       for (String column : key) {
         String[] words = column.split(" ", -1);
-        CqlIdentifier name = CqlIdentifier.fromCql("k");
-        boolean partition = words[0].equals("partition");
-        Schema.Table table =
-            new Schema.Table(
-                name,
-                Map.of(name, CqlTypes.parse(words[1])),
-                partition ? List.of(name) : List.of(),
-                partition ? List.of() : List.of(name),
-                Set.of(),
-                Set.of(),
-                null,
-                TableComment.EMPTY,
-                Map.of(),
-                Map.of());
-        parts.add(
-            KeyColumn.binding(name, table)
-                .get(0)
-                .boundForm(ByteBuffer.wrap(HexFormat.of().parseHex(words[2]))));
+        KeyColumn part =
+            KeyColumn.of(
+                CqlIdentifier.fromCql("k"), CqlTypes.parse(words[1]), words[0].equals("partition"));
+        parts.add(part.boundForm(ByteBuffer.wrap(HexFormat.of().parseHex(words[2]))));
       }
       return RowKey.of(parts.toArray(ByteBuffer[]::new));
     }
@@ -96,9 +77,7 @@ class RowBoundVectorsIT {
   }
 
   private static Keyring open(String name) throws IOException {
-    return KeyringFile.open(
-        VECTORS.resolve(name),
-        Passphrase.wrapper(Files.readString(PASSPHRASE).strip().toCharArray()));
+    return FrozenKeyrings.open(VECTORS.resolve(name));
   }
 
   @BeforeAll

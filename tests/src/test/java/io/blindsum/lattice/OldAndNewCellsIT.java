@@ -6,11 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.datastax.oss.driver.api.core.cql.Row;
 import io.blindsum.EncryptedSession;
 import io.blindsum.core.keys.Keyring;
-import io.blindsum.core.keys.KeyringFile;
-import io.blindsum.core.keys.Passphrase;
 import io.blindsum.policy.Aggregation;
+import io.blindsum.testing.FrozenKeyrings;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
@@ -28,9 +26,7 @@ class OldAndNewCellsIT {
 
   @BeforeAll
   static void load() throws IOException {
-    char[] passphrase = Files.readString(VECTORS.resolve("passphrase")).strip().toCharArray();
-    Keyring first =
-        KeyringFile.open(VECTORS.resolve("full.keyring"), Passphrase.wrapper(passphrase));
+    Keyring first = FrozenKeyrings.open(VECTORS.resolve("full.keyring"));
     sessions =
         new BothModes(
             """

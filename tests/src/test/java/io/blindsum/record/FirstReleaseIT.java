@@ -6,9 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.blindsum.EncryptedSession;
 import io.blindsum.core.keys.Keyring;
-import io.blindsum.core.keys.KeyringFile;
-import io.blindsum.core.keys.Passphrase;
 import io.blindsum.policy.Policy;
+import io.blindsum.testing.FrozenKeyrings;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -79,7 +78,6 @@ class FirstReleaseIT {
   }
 
   private static Keyring keyring(String name) throws IOException {
-    char[] passphrase = Files.readString(VECTORS.resolve("passphrase")).strip().toCharArray();
-    return KeyringFile.open(VECTORS.resolve(name + ".keyring"), Passphrase.wrapper(passphrase));
+    return FrozenKeyrings.open(VECTORS.resolve(name + ".keyring"));
   }
 }

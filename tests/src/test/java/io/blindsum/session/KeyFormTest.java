@@ -6,14 +6,10 @@ import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.data.ByteUtils;
 import com.datastax.oss.driver.api.core.type.DataType;
 import io.blindsum.internal.plan.KeyColumn;
-import io.blindsum.internal.plan.Schema;
-import io.blindsum.internal.plan.TableComment;
 import io.blindsum.internal.value.CqlTypes;
 import java.nio.ByteBuffer;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -35,20 +31,7 @@ class KeyFormTest {
   void should_be_equal_just_when_cassandra_takes_two_values_for_one_clustering_key(String cql) {
     DataType type = CqlTypes.parse(cql);
     CassandraJudge.Type judge = CassandraJudge.type(cql);
-    CqlIdentifier name = CqlIdentifier.fromCql("c");
-    Schema.Table table =
-        new Schema.Table(
-            name,
-            Map.of(name, type),
-            List.of(),
-            List.of(name),
-            Set.of(),
-            Set.of(),
-            null,
-            TableComment.EMPTY,
-            Map.of(),
-            Map.of());
-    KeyColumn column = KeyColumn.binding(name, table).get(0);
+    KeyColumn column = KeyColumn.of(CqlIdentifier.fromCql("c"), type, false);
     List<ByteBuffer> keys = EqualKeys.of(type, 60, new Random(3));
 
     for (int i = 0; i < keys.size(); i++) {

@@ -18,13 +18,14 @@ import org.jspecify.annotations.Nullable;
  */
 public record KeyColumn(CqlIdentifier name, DataType type, boolean partition, boolean respelt) {
   /** What binds a column's cells: the primary key, or the partition key for a static column. */
-  public static List<KeyColumn> binding(CqlIdentifier column, Schema.Table table) {
-    return table.keyOf(column).stream().map(name -> of(name, table)).toList();
+  static List<KeyColumn> binding(CqlIdentifier column, Schema.Table table) {
+    return table.keyOf(column).stream()
+        .map(name -> of(name, table.typeOf(name), table.partitionKey().contains(name)))
+        .toList();
   }
 
-  private static KeyColumn of(CqlIdentifier name, Schema.Table table) {
-    DataType type = table.typeOf(name);
-    boolean partition = table.partitionKey().contains(name);
+  /** A column of the partition key, or of the clustering key. */
+  public static KeyColumn of(CqlIdentifier name, DataType type, boolean partition) {
     return new KeyColumn(
         name, type, partition, partition ? KeyForms.isRebuilt(type) : KeyForms.hasSpellings(type));
   }

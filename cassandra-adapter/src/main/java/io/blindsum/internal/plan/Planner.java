@@ -117,7 +117,7 @@ public final class Planner {
         mirror.skip(spans.get(i));
       }
     }
-    if (rewriter.whole().hasCandidates()) {
+    if (writes.size() > 1 && rewriter.whole().hasCandidates()) {
       // Such a batch gets a new text each time that it runs, perhaps after a USE.
       for (TableName name : plainTables) {
         rewriter.replace(name.span(), CqlNames.cql(keyspaceOf(name), name.name()));

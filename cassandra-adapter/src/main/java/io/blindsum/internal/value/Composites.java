@@ -12,6 +12,7 @@ import com.datastax.oss.driver.internal.core.type.util.VIntCoding;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** How collections, tuples, user types and vectors lay out their parts. */
@@ -66,6 +67,16 @@ final class Composites {
     }
     if (input.hasRemaining()) {
       throw malformed(type);
+    }
+    return elements;
+  }
+
+  /** The {@link #elements}, each changed by a function of its type and its bytes. */
+  static List<ByteBuffer> mapElements(
+      DataType type, ByteBuffer value, BiFunction<DataType, ByteBuffer, ByteBuffer> change) {
+    List<ByteBuffer> elements = elements(type, value);
+    for (int i = 0; i < elements.size(); i++) {
+      elements.set(i, change.apply(elementType(type, i), elements.get(i)));
     }
     return elements;
   }

@@ -6,7 +6,6 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,7 +47,7 @@ public final class KeyForms {
   /** The server decodes a collection down to its tuples, sorts it and encodes it again. */
   private static ByteBuffer rebuild(DataType type, ByteBuffer value) {
     if (value.hasRemaining() && ValueText.isComposite(type) && !Composites.hasFields(type)) {
-      return Values.collect(type, elements(type, value, KeyForms::rebuild));
+      return Values.collect(type, Composites.mapElements(type, value, KeyForms::rebuild));
     }
     int start = value.position();
     boolean standsForIpv4 =
@@ -63,7 +62,7 @@ public final class KeyForms {
     if (!value.hasRemaining() || CqlTypes.isNative(type)) {
       return Values.unique(type, value);
     } else if (!Composites.hasFields(type)) {
-      return Composites.packElements(type, elements(type, value, KeyForms::respell));
+      return Composites.packElements(type, Composites.mapElements(type, value, KeyForms::respell));
     }
     List<@Nullable ByteBuffer> fields = new ArrayList<>();
     int end = 1; // Nulls at the end are dropped, since a user type may gain fields.
@@ -73,14 +72,5 @@ public final class KeyForms {
       end = field == null ? end : fields.size();
     }
     return Composites.packFields(fields.subList(0, end));
-  }
-
-  private static List<ByteBuffer> elements(
-      DataType type, ByteBuffer value, BiFunction<DataType, ByteBuffer, ByteBuffer> change) {
-    List<ByteBuffer> elements = new ArrayList<>();
-    for (ByteBuffer each : Composites.elements(type, value)) {
-      elements.add(change.apply(Composites.elementType(type, elements.size()), each));
-    }
-    return elements;
   }
 }

@@ -118,11 +118,7 @@ public final class Values {
 
   private static ByteBuffer rebuild(
       DataType type, ByteBuffer value, BiFunction<DataType, ByteBuffer, ByteBuffer> change) {
-    List<ByteBuffer> elements = Composites.elements(type, value);
-    for (int i = 0; i < elements.size(); i++) {
-      elements.set(i, change.apply(Composites.elementType(type, i), elements.get(i)));
-    }
-    return collect(type, elements);
+    return collect(type, Composites.mapElements(type, value, change));
   }
 
   /** Cassandra decodes a collection's elements and encodes them again, but not a tuple's fields. */
