@@ -46,6 +46,15 @@ public final class Settings {
     return list(key);
   }
 
+  /** A comma-separated setting whose items must be whole numbers. */
+  public List<Integer> integers(String key) {
+    try {
+      return list(key).stream().map(Integer::valueOf).toList();
+    } catch (NumberFormatException e) {
+      throw new BlindsumException(key + " must be whole numbers, not '" + text(key) + "'.", e);
+    }
+  }
+
   /** A setting that must be a whole number from 1 up. */
   public int positive(String key) {
     if (integer(key) < 1) {

@@ -27,17 +27,15 @@ import java.util.stream.IntStream;
 final class TableScan {
   private static final int RANGE_BITS = 8;
   private static final int RANGES = 1 << RANGE_BITS;
-  private static final int PAGE_BYTES = 1 << 20;
+
   private static final int MOST_ROWS = 1000;
-  private static final int FIRST_ROWS = 8;
 
   private final List<ColumnGroup> groups;
   private final ScanLimits limits;
   private final RowVisitor visitor;
 
   private final AtomicInteger doneParts = new AtomicInteger();
-  private final AtomicInteger largestRow = new AtomicInteger(1);
-  private final AtomicLong rowsSeen = new AtomicLong();
+
   private final AtomicLong nextTurn = new AtomicLong(System.nanoTime());
   private volatile boolean stopped;
 
@@ -97,9 +95,8 @@ final class TableScan {
     boolean clean = true;
     ByteBuffer next = null;
     do {
-      ColumnGroup.RowPage page = group.page(tokens, pageSize(), next);
-      largestRow.accumulateAndGet(page.largestRow(), Math::max);
-      rowsSeen.addAndGet(page.entries().size());
+      ColumnGroup.RowPage page = group.page(tokens, mostRows(), next);
+
       for (StoredRow entry : page.entries()) {
         if (stopped) {
           return false;
@@ -112,15 +109,8 @@ final class TableScan {
     return clean;
   }
 
-  /**
-   * The policy does not say how large old cells are, and a lattice cell has 131 KB. So pages start
-   * small, and grow only as far as the rows seen so far allow.
-   */
-  private int pageSize() {
-    long rows = Math.min(FIRST_ROWS + rowsSeen.get() / 4, PAGE_BYTES / largestRow.get());
-    int most =
-        limits.rowsPerSecond() == 0 ? MOST_ROWS : Math.min(MOST_ROWS, limits.rowsPerSecond());
-    return (int) Math.max(1, Math.min(rows, most));
+  private int mostRows() {
+    return limits.rowsPerSecond() == 0 ? MOST_ROWS : Math.min(MOST_ROWS, limits.rowsPerSecond());
   }
 
   private void awaitTurn() {

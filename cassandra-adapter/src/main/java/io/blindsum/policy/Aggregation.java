@@ -4,13 +4,16 @@ import com.datastax.oss.driver.api.core.config.DriverOption;
 import io.blindsum.core.BlindsumException;
 
 /**
- * Where aggregates of encrypted columns are computed. Every mode gives the same result, but a sum
- * on the server cannot tell a cell that was copied from another row.
+ * Where aggregates of encrypted columns are computed. A sum on the server cannot tell a cell that
+ * was copied from another row.
  */
 public enum Aggregation {
-  /** On the server where it can answer, otherwise on the client. */
+  /** Wherever is quicker. Only exact Symmetria sums may run on the server. */
   AUTO,
-  /** On the server. A statement that the server cannot answer fails and says why. */
+  /**
+   * On the server, which adds floats and doubles as rounded to their scale. A statement that the
+   * server cannot answer fails and says why.
+   */
   SERVER,
   /** On the client, which pages the cells and checks each against its row. The default. */
   CLIENT;

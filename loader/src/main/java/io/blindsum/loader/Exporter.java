@@ -1,11 +1,11 @@
 package io.blindsum.loader;
 
 import com.datastax.oss.driver.api.core.CqlSession;
-import com.datastax.oss.driver.api.core.cql.ResultSet;
 import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import io.blindsum.core.internal.DraftFile;
 import io.blindsum.internal.cql.QualifiedName;
+import io.blindsum.internal.driver.SizedRows;
 import io.blindsum.loader.internal.write.PrivateFiles;
 import io.blindsum.loader.internal.write.RowWriter;
 import java.io.IOException;
@@ -28,9 +28,6 @@ public final class Exporter {
     JSON_LINES
   }
 
-  /** Rows can be megabytes each, so pages are smaller than the driver's 5,000. */
-  private static final int PAGE_SIZE = 1000;
-
   private final QualifiedName table;
   private final Format format;
 
@@ -42,15 +39,13 @@ public final class Exporter {
 
   /** Writes the rows in the server's order and returns their number. It leaves {@code out} open. */
   public long export(CqlSession session, Writer out) throws IOException {
-    ResultSet rows =
-        session.execute(
-            SimpleStatement.newInstance("SELECT * FROM " + table)
-                .setPageSize(PAGE_SIZE)
-                .setIdempotent(true));
+    SizedRows rows =
+        SizedRows.of(
+            session, SimpleStatement.newInstance("SELECT * FROM " + table).setIdempotent(true));
     RowWriter writer =
         format == Format.JSON_LINES
-            ? RowWriter.jsonLines(rows.getColumnDefinitions(), out)
-            : RowWriter.csv(rows.getColumnDefinitions(), out, format == Format.CSV);
+            ? RowWriter.jsonLines(rows.columns(), out)
+            : RowWriter.csv(rows.columns(), out, format == Format.CSV);
     long count = 0;
     for (Row row : rows) {
       writer.write(row);

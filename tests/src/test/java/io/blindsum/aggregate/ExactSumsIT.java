@@ -10,10 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import com.datastax.oss.driver.api.core.CqlSession;
-import com.datastax.oss.driver.api.core.cql.BatchStatement;
-import com.datastax.oss.driver.api.core.cql.BatchStatementBuilder;
-import com.datastax.oss.driver.api.core.cql.BatchType;
-import com.datastax.oss.driver.api.core.cql.PreparedStatement;
+import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.datastax.oss.driver.api.core.data.CqlVector;
 import io.blindsum.EncryptedResultException;
@@ -31,6 +28,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Checks both modes against exact arithmetic on the plain values. */
 class ExactSumsIT {
@@ -126,20 +125,20 @@ class ExactSumsIT {
         fine { type = decimal, scale = 17 }, whole { type = int }, gaps { type = int }
         two { type = decimal, scale = 2, encoder = rache, radix = 2 }
         ten { type = double, scale = 2, encoder = rache, radix = 10 }
-        rough { type = double, scale = 1 }, huge { type = varint }
+        huge { type = varint }
         """;
     try (CqlSession session = Ledger.open("awkward", columns)) {
       session.execute(
           "CREATE TABLE awkward (p int, c int, fine decimal, whole int, gaps int, two decimal,"
-              + " ten double, rough double, huge varint, PRIMARY KEY (p, c))");
+              + " ten double, huge varint, PRIMARY KEY (p, c))");
       BigInteger huge = BigInteger.TWO.pow(86).subtract(BigInteger.ONE).negate();
       for (String values :
           List.of(
-              "1, 445, 2000000000, null, 0.5, 0.5, 0.25, " + huge,
-              "2, 0.16413409062205825, 2000000000, 4, 0.25, 0.25, 0.14, " + huge,
-              "3, null, null, 6, 100, 100, 0.14, null")) {
+              "1, 445, 2000000000, null, 0.5, 0.5, " + huge,
+              "2, 0.16413409062205825, 2000000000, 4, 0.25, 0.25, " + huge,
+              "3, null, null, 6, 100, 100, null")) {
         session.execute(
-            "INSERT INTO awkward (p, c, fine, whole, gaps, two, ten, rough, huge) VALUES (0, "
+            "INSERT INTO awkward (p, c, fine, whole, gaps, two, ten, huge) VALUES (0, "
                 + values
                 + ")");
       }
@@ -148,7 +147,7 @@ class ExactSumsIT {
         assertBothModes(
             session,
             "SELECT sum(fine), sum(two), sum(ten), sum(gaps), avg(gaps), count(gaps), avg(whole),"
-                + " sum(cast(whole AS varint)), sum(rough), sum(huge) FROM awkward"
+                + " sum(cast(whole AS varint)),  sum(huge) FROM awkward"
                 + tail,
             new BigDecimal("445.16413409062205825"),
             new BigDecimal("100.75"),
@@ -158,7 +157,6 @@ class ExactSumsIT {
             2L,
             2_000_000_000,
             BigInteger.valueOf(4_000_000_000L),
-            0.4,
             huge.shiftLeft(1));
       }
       for (Aggregation mode : BOTH_MODES) {
@@ -166,6 +164,53 @@ class ExactSumsIT {
             .isInstanceOf(EncryptedResultException.class)
             .hasMessageContainingAll("awkward.whole", "as varint")
             .hasMessageNotContaining("4000000000");
+      }
+    }
+  }
+
+  @Test
+  void should_round_floats_and_doubles_only_in_server_mode() {
+    try (CqlSession session =
+        Ledger.open("small", "d { type = double, scale = 2 }, f { type = float, scale = 1 }")) {
+      session.execute("CREATE TABLE small (k int PRIMARY KEY, d double, f float)");
+      Ledger.insert(
+          session, "INSERT INTO small (k, d, f) VALUES (?, 0.004, 0.25)", 1000, 100, List::of);
+      String query = "SELECT sum(d), avg(d), sum(f) FROM small";
+
+      assertThat(one(Aggregation.CLIENT, session, query)).containsExactly(4.0, 0.004, 250f);
+      assertThat(one(AUTO, session, query)).containsExactly(4.0, 0.004, 250f);
+      assertThat(one(SERVER, session, query)).containsExactly(0.0, 0.0, 200f);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"ckks, 400, 1", "symmetria, 60000, 200"})
+  void should_page_groups_of_a_table_with_no_clustering_key(
+      String scheme, int rows, int batchRows) {
+    String table = "single_" + scheme;
+    try (CqlSession session = Ledger.open(table, "v { type = int, scheme = " + scheme + " }")) {
+      session.execute("CREATE TABLE " + table + " (id int PRIMARY KEY, v int)");
+      Ledger.insert(
+          session,
+          "INSERT INTO " + table + " (id, v) VALUES (?, ?)",
+          rows,
+          batchRows,
+          row -> List.of(row, -row));
+
+      for (String selector : List.of("sum(v)", "v")) {
+        for (Aggregation mode : Aggregation.values()) {
+          List<Row> groups =
+              session
+                  .execute(
+                      Ledger.in(
+                          mode,
+                          session,
+                          "SELECT id, " + selector + " FROM " + table + " GROUP BY id"))
+                  .all();
+
+          assertThat(groups.stream().map(row -> row.getInt(0)).distinct().count()).isEqualTo(rows);
+          assertThat(groups).hasSize(rows).allMatch(row -> row.getInt(1) == -row.getInt(0));
+        }
       }
     }
   }
@@ -214,14 +259,12 @@ class ExactSumsIT {
   void should_add_two_hundred_thousand_ones() {
     try (CqlSession session = Ledger.open("ones", "v { type = int }")) {
       session.execute("CREATE TABLE ones (p int, c int, v int, PRIMARY KEY (p, c))");
-      PreparedStatement insert = session.prepare("INSERT INTO ones (p, c, v) VALUES (?, ?, 1)");
-      for (int p = 0; p < 1000; p++) {
-        BatchStatementBuilder batch = BatchStatement.builder(BatchType.UNLOGGED);
-        for (int c = 0; c < 200; c++) {
-          batch.addStatement(insert.bind(p, c));
-        }
-        session.execute(batch.build());
-      }
+      Ledger.insert(
+          session,
+          "INSERT INTO ones (p, c, v) VALUES (?, ?, 1)",
+          200_000,
+          200,
+          row -> List.of(row / 200, row % 200));
 
       assertBothModes(session, "SELECT sum(v) FROM ones", 200_000);
     }

@@ -2,7 +2,11 @@ package io.blindsum.aggregate;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.CqlSession;
+import com.datastax.oss.driver.api.core.cql.BatchStatement;
+import com.datastax.oss.driver.api.core.cql.BatchStatementBuilder;
+import com.datastax.oss.driver.api.core.cql.BatchType;
 import com.datastax.oss.driver.api.core.cql.ColumnDefinition;
+import com.datastax.oss.driver.api.core.cql.PreparedStatement;
 import com.datastax.oss.driver.api.core.cql.ResultSet;
 import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
@@ -15,6 +19,7 @@ import io.blindsum.policy.Policy;
 import io.blindsum.testing.SharedNode;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntFunction;
 
 /** The keyspace and keyring that the tests of aggregates share. Each test has its own tables. */
 final class Ledger {
@@ -45,6 +50,19 @@ final class Ledger {
 
   static EncryptedSession open(String table, String columns) {
     return EncryptedSession.wrap(connect(), policy(table, columns), KEYRING);
+  }
+
+  /** Inserts so many rows, in batches. */
+  static void insert(
+      CqlSession session, String cql, int rows, int batchRows, IntFunction<List<Object>> values) {
+    PreparedStatement insert = session.prepare(cql);
+    for (int first = 0; first < rows; first += batchRows) {
+      BatchStatementBuilder batch = BatchStatement.builder(BatchType.UNLOGGED);
+      for (int row = first; row < Math.min(rows, first + batchRows); row++) {
+        batch.addStatement(insert.bind(values.apply(row).toArray()));
+      }
+      session.execute(batch.build());
+    }
   }
 
   /** A statement whose execution profile picks the mode. */

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
@@ -28,6 +29,9 @@ final class StrainedSession extends SessionWrapper implements CqlSession {
   final AtomicInteger timeouts = new AtomicInteger();
   volatile int mostRows = Integer.MAX_VALUE;
 
+  /** While set, each row that comes takes a millisecond, as on a thin link. */
+  volatile boolean thinLink;
+
   /** While set, requests are never answered. */
   volatile boolean hangs;
 
@@ -38,9 +42,15 @@ final class StrainedSession extends SessionWrapper implements CqlSession {
     this.real = real;
   }
 
+  /** The requests so far whose text has a piece. */
+  long count(String piece) {
+    return sent.stream().filter(each -> each.getQuery().contains(piece)).count();
+  }
+
   void reset() {
     mostRows = Integer.MAX_VALUE;
     hangs = false;
+    thinLink = false;
     sent.clear();
     held.clear();
     timeouts.set(0);
@@ -60,7 +70,14 @@ final class StrainedSession extends SessionWrapper implements CqlSession {
       return never;
     }
     boolean readsKeysOnly = simple.getQuery().matches("SELECT (DISTINCT p, q|c|d) FROM .*");
-    if (mostRows == Integer.MAX_VALUE || readsKeysOnly) {
+    if (thinLink) {
+      return real.executeAsync(statement)
+          .thenCompose(
+              page ->
+                  CompletableFuture.supplyAsync(
+                      () -> page,
+                      CompletableFuture.delayedExecutor(page.remaining(), TimeUnit.MILLISECONDS)));
+    } else if (mostRows == Integer.MAX_VALUE || readsKeysOnly) {
       return real.executeAsync(statement);
     }
     return real.executeAsync(statement)

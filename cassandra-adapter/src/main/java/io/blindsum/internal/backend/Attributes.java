@@ -65,6 +65,11 @@ public final class Attributes {
     return size > 0 ? size : Integer.MAX_VALUE;
   }
 
+  /** The time-out, which is zero if there is none. */
+  public Duration timeoutInForce() {
+    return timeout != null ? timeout : profile.getDuration(DefaultDriverOption.REQUEST_TIMEOUT);
+  }
+
   /** Sends the statement to a replica of this routing key, or to any node if there is none. */
   public void routeTo(@Nullable ByteBuffer key) {
     routingKey = key;

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param <R> a result
  */
 public final class RangeScan<T, R> {
-  private static final int MOST_WAITING_RESULTS = 10_000;
+  private static final long MOST_WAITING_BYTES = 8 << 20;
 
   /** What reading gave: results, and the tasks whose results come right after them. */
   public record Progress<T, R>(List<R> results, List<T> rest) {}
@@ -40,6 +40,11 @@ public final class RangeScan<T, R> {
       return Integer.MAX_VALUE;
     }
 
+    /** About how much memory a result takes. */
+    default long bytesOf(R result) {
+      return 0;
+    }
+
     /** Puts later results behind earlier ones. */
     default void append(List<R> earlier, List<R> later) {
       earlier.addAll(later);
@@ -49,6 +54,7 @@ public final class RangeScan<T, R> {
   private final class Segment {
     final Object owner;
     final List<R> results = new ArrayList<>();
+    long bytes;
     @Nullable T task;
     boolean running;
 
@@ -117,12 +123,12 @@ public final class RangeScan<T, R> {
   }
 
   private void start(List<Runnable> actions) {
-    int waitingResults = 0;
+    long waitingBytes = 0;
     for (int i = 0; i < segments.size() && running < mostRunning; i++) {
       Segment segment = segments.get(i);
-      waitingResults += segment.results.size();
+      waitingBytes += segment.bytes;
       T task = segment.task;
-      if (waitingResults >= MOST_WAITING_RESULTS) {
+      if (waitingBytes >= MOST_WAITING_BYTES) {
         return;
       } else if (task == null
           || segment.running
@@ -157,6 +163,7 @@ public final class RangeScan<T, R> {
             index + 1, progress.rest().stream().map(t -> new Segment(segment.owner, t)).toList());
         segment.task = null;
         segment.results.addAll(progress.results());
+        segment.bytes = progress.results().stream().mapToLong(reader::bytesOf).sum();
         joinWithNext(index);
         if (segment.results.isEmpty()) {
           segments.remove(index);
@@ -173,7 +180,13 @@ public final class RangeScan<T, R> {
         && index + 1 < segments.size()
         && segments.get(index).task == null
         && segments.get(index + 1).task == null) {
-      reader.append(segments.get(index).results, segments.remove(index + 1).results);
+      Segment earlier = segments.get(index);
+      Segment later = segments.remove(index + 1);
+      int count = earlier.results.size() + later.results.size();
+      reader.append(earlier.results, later.results);
+      // Where two results became one, the later segment's first is gone.
+      earlier.bytes +=
+          later.bytes - (earlier.results.size() < count ? reader.bytesOf(later.results.get(0)) : 0);
     }
   }
 }

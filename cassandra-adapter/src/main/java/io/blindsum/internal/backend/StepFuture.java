@@ -33,7 +33,7 @@ public class StepFuture<T> extends CompletableFuture<T> {
   public void during(Future<?> current) {
     if (!current.isDone()) {
       step = current;
-      if (isCancelled()) {
+      if (isCompletedExceptionally()) {
         current.cancel(false);
       }
     }
@@ -70,6 +70,14 @@ public class StepFuture<T> extends CompletableFuture<T> {
       current.cancel(interrupt);
     }
     return cancelled;
+  }
+
+  /** Fails the job, and cancels the step under way. */
+  public void abort(Throwable cause) {
+    Future<?> current = completeExceptionally(cause) ? step : null;
+    if (current != null) {
+      current.cancel(false);
+    }
   }
 
   /** The failure itself, which a chain of stages hides. */

@@ -9,6 +9,7 @@ import io.blindsum.core.cell.CellHeader;
 import io.blindsum.internal.backend.Attributes;
 import io.blindsum.internal.backend.Backend;
 import io.blindsum.internal.backend.Page;
+import io.blindsum.internal.backend.PageSizer;
 import io.blindsum.internal.backend.Query;
 import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.internal.cql.QualifiedName;
@@ -76,9 +77,10 @@ record CellSample(Map<CqlIdentifier, Set<Sampled>> values, boolean wholeTable) {
     List<CqlIdentifier> wanted = columns;
     ByteBuffer position = null;
     long rows = 0;
+    PageSizer sizer = new PageSizer();
     for (int size = ENOUGH_VALUES; !wanted.isEmpty(); size = Math.min(4 * size, LARGEST_PAGE)) {
       Attributes attributes = backend.newAttributes();
-      attributes.pageSize = size;
+      attributes.pageSize = sizer.rows(size, PageSizer.PAGE_BYTES);
       attributes.pagingState = position;
       attributes.timeout = TIMEOUT;
       attributes.idempotent = true;
@@ -90,6 +92,7 @@ record CellSample(Map<CqlIdentifier, Set<Sampled>> values, boolean wholeTable) {
               + table;
       Page page =
           execute(backend, new Query.TextQuery(text, new ByteRow(), attributes), consistency);
+      sizer.saw(page);
       position = page.pagingState();
       rows += page.rows().size();
       for (ByteRow row : page.rows()) {

@@ -49,7 +49,7 @@ public final class RowCodec {
   private final ColumnCiphers ciphers;
   private final CellPlacement[] placements;
   private final int[][] keys;
-  private final boolean slow;
+  private final List<ColumnCipher> slowCiphers;
 
   /**
    * One value of a row.
@@ -82,15 +82,23 @@ public final class RowCodec {
         fields.stream()
             .map(field -> field.key().stream().mapToInt(Integer::intValue).toArray())
             .toArray(int[][]::new);
-    this.slow =
+    this.slowCiphers =
         Arrays.stream(placements)
             .flatMap(each -> each.columns().stream())
-            .anyMatch(column -> ciphers.of(column).isSlow());
+            .map(ciphers::of)
+            .filter(ColumnCipher::isSlow)
+            .distinct()
+            .toList();
   }
 
   /** Whether sealing a row may take milliseconds. */
   public boolean sealsSlowly() {
-    return slow;
+    return !slowCiphers.isEmpty();
+  }
+
+  /** The ciphers that make it so. */
+  public List<ColumnCipher> slowCiphers() {
+    return slowCiphers;
   }
 
   /** Whether these rows may be opened on an I/O thread. */

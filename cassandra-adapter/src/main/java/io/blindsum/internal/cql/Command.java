@@ -2,6 +2,8 @@ package io.blindsum.internal.cql;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A parsed statement, with the parts that decide what must be encrypted. Immutable. */
@@ -21,6 +23,7 @@ public sealed interface Command {
    * SELECT. It has no selectors where the text has {@code *}.
    *
    * @param jsonWord where the word JSON stands, if it does
+   * @param groupClause where the whole of GROUP BY stands, if it does
    */
   record Select(
       TableName table,
@@ -29,21 +32,37 @@ public sealed interface Command {
       List<Selector> selectors,
       List<Relation> where,
       List<Term> groupBy,
+      @Nullable Span groupClause,
       List<Ordering> orderBy,
       @Nullable Term perPartitionLimit,
       @Nullable Term limit,
       boolean allowFiltering)
       implements OnTable {
+    private static final Set<String> NATIVE_AGGREGATES =
+        Set.of("sum", "avg", "count", "countrows", "min", "max");
+
     public boolean json() {
       return jsonWord != null;
+    }
+
+    /** Whether a selector has one of Cassandra's aggregates, or a call that the test accepts. */
+    public boolean aggregates(Predicate<Term.Call> isUserAggregate) {
+      Predicate<Term.Call> isAggregate =
+          isUserAggregate.or(call -> NATIVE_AGGREGATES.contains(call.nativeName()));
+      return selectors.stream()
+          .map(Selector::term)
+          .anyMatch(
+              term ->
+                  !term.find(Term.CountAll.class).isEmpty()
+                      || term.find(Term.Call.class).stream().anyMatch(isAggregate));
     }
   }
 
   /** One result column of a SELECT. */
   record Selector(Span span, Term term, @Nullable CqlIdentifier alias) {}
 
-  /** One item of ORDER BY. */
-  record Ordering(CqlIdentifier column, boolean descending) {}
+  /** One item of ORDER BY, which has ANN OF if it is {@code nearest}. */
+  record Ordering(CqlIdentifier column, boolean descending, boolean nearest) {}
 
   /** INSERT with a list of columns. The two lists may differ in length. */
   record Insert(

@@ -92,6 +92,10 @@ final class CommandReader {
         select.selectors().selector().stream().map(this::selector).toList(),
         relations.where(select.where()),
         select.groups.stream().map(terms::selector).toList(),
+        select.GROUP() == null
+            ? null
+            : tokens.span(
+                select.GROUP().getSymbol(), select.groups.get(select.groups.size() - 1).getStop()),
         select.ordering().stream().map(this::ordering).toList(),
         wholeNumber(select.perPartition),
         wholeNumber(select.limit),
@@ -99,7 +103,7 @@ final class CommandReader {
   }
 
   private Command.Ordering ordering(CqlGrammar.OrderingContext item) {
-    return new Command.Ordering(name(item.column()), item.DESC() != null);
+    return new Command.Ordering(name(item.column()), item.DESC() != null, item.ANN() != null);
   }
 
   private Command.Selector selector(CqlGrammar.SelectorContext item) {

@@ -88,17 +88,21 @@ public final class DriverBackend implements Backend {
     }
     List<ByteRow> rows = new ArrayList<>(result.remaining());
     for (Row row : result.currentPage()) {
-      ByteRow values = new ByteRow(new ByteBuffer[definitions.size()]);
-      for (int i = 0; i < values.size(); i++) {
-        values.set(i, row.getBytesUnsafe(i));
-      }
-      rows.add(values);
+      rows.add(valuesOf(row));
     }
     List<ResultColumn> columns =
         query instanceof Query.BoundQuery bound
             ? ((DriverPrepared) bound.prepared()).columns.get(definitions)
             : DriverPrepared.columnsOf(definitions);
     return new Page(columns, rows, info.getPagingState(), info.getWarnings(), info);
+  }
+
+  static ByteRow valuesOf(Row row) {
+    ByteRow values = new ByteRow(new ByteBuffer[row.size()]);
+    for (int i = 0; i < values.size(); i++) {
+      values.set(i, row.getBytesUnsafe(i));
+    }
+    return values;
   }
 
   @Override

@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 
 /**
  * Which aggregates the server must apply to one column. Thread-safe.
@@ -27,14 +28,17 @@ final class AdaptiveSumSelectors {
   final ProtectedColumn column;
   final Folding current;
   private final ColumnCipher cipher;
+  private final Predicate<CellHeader> usable;
   private final Map<CellHeader, Optional<Folding>> foldings = new ConcurrentHashMap<>();
   private final Map<CellHeader, ByteBuffer> products = new HashMap<>();
   private boolean adds;
 
-  AdaptiveSumSelectors(ProtectedColumn column, ColumnCipher cipher) {
+  /** Unless {@code anyScheme}, sums of another scheme than the column's own are never decrypted. */
+  AdaptiveSumSelectors(ProtectedColumn column, ColumnCipher cipher, boolean anyScheme) {
     this.column = column;
     this.cipher = cipher;
     CellHeader header = cipher.currentHeader();
+    this.usable = other -> anyScheme || other.kind() == header.kind();
     this.current = folding(header).orElseThrow();
     this.adds = current instanceof Folding.AddWithIds;
     if (current instanceof Folding.MultiplyModulo folding) {
@@ -42,8 +46,11 @@ final class AdaptiveSumSelectors {
     }
   }
 
+  /** How cells with a header are summed, unless they cannot or may not be. */
   Optional<Folding> folding(CellHeader header) {
-    return foldings.computeIfAbsent(header, cipher::folding);
+    return usable.test(header)
+        ? foldings.computeIfAbsent(header, cipher::folding)
+        : Optional.empty();
   }
 
   synchronized SumSelectors steps() {

@@ -25,7 +25,6 @@ import org.jspecify.annotations.Nullable;
  * @param attributes gives copies of the application's, routed to where the cells are
  * @param values what may be sent for each parameter of the plan, already encrypted where needed
  * @param markers the application's own values, for what the client evaluates
- * @param executor for folding and decrypting, which must stay off I/O threads
  */
 record AggregateCall(
     TypedPlan typed,
@@ -33,9 +32,23 @@ record AggregateCall(
     Aggregation mode,
     Map<Parameter, @Nullable ByteBuffer> values,
     Literals.Markers markers,
-    Backend backend,
-    ColumnCiphers ciphers,
-    Executor executor) {
+    Engine engine) {
+  Backend backend() {
+    return engine.backend;
+  }
+
+  ColumnCiphers ciphers() {
+    return engine.ciphers;
+  }
+
+  /** For folding and decrypting, which must stay off I/O threads. */
+  Executor executor() {
+    return engine.executor::execute;
+  }
+
+  EngineClock clock() {
+    return engine.executor.clock;
+  }
 
   AggregateSelect plan() {
     return typed.plan;
@@ -58,6 +71,6 @@ record AggregateCall(
           RowCodec.Field.of(
               input.column(), input.key().stream().map(part -> first + part).toList()));
     }
-    return new RowCodec(ciphers, fields);
+    return new RowCodec(engine.ciphers, fields);
   }
 }

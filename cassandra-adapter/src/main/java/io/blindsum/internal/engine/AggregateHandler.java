@@ -62,9 +62,7 @@ final class AggregateHandler implements Cursor {
             engine.modeOf(execution.request.attributes()),
             values,
             statement.arguments()::evaluate,
-            engine.backend,
-            engine.ciphers,
-            engine.executor::execute);
+            engine);
     new AggregateHandler(engine, new AggregatePager(call)).deliver(execution);
   }
 
@@ -75,11 +73,13 @@ final class AggregateHandler implements Cursor {
       return engine.execute(next);
     }
     Execution<T> execution = new Execution<>(engine, next);
+    execution.deadline.lift();
     execution.onWorker(() -> deliver(execution));
     return execution;
   }
 
   private void deliver(Execution<?> execution) {
+    execution.deadline.lift(); // The pager may run for as long as it makes progress.
     execution.after(
         pager.next(),
         page -> execution.finish(page, new AggregateHandler(engine, pager)),

@@ -4,12 +4,13 @@ import com.datastax.oss.driver.api.core.type.DataTypes;
 import com.datastax.oss.protocol.internal.ProtocolConstants;
 import io.blindsum.internal.backend.Attributes;
 import io.blindsum.internal.backend.Page;
+import io.blindsum.internal.backend.PageSizer;
 import io.blindsum.internal.backend.RangeScan;
 import io.blindsum.internal.backend.StepFuture;
 import io.blindsum.internal.cql.Term;
 import io.blindsum.internal.plan.AggregateSelect;
 import io.blindsum.internal.plan.Refusal;
-import io.blindsum.internal.plan.ResultCells;
+import io.blindsum.internal.plan.Side;
 import io.blindsum.internal.value.ByteRow;
 import io.blindsum.internal.value.Literals;
 import io.blindsum.internal.value.NumberType;
@@ -24,10 +25,6 @@ import org.jspecify.annotations.Nullable;
  * time, from any thread. No method blocks.
  */
 final class AggregatePager {
-  /** The server reads this many rows at a time for an aggregate, so a tiny page would crawl. */
-  private static final int LEAST_SPLIT_PAGE = 100;
-
-  private static final int USUAL_SPLIT_PAGE = 5000;
 
   private final AggregateCall call;
   private final SplitQueries requests;
@@ -39,6 +36,7 @@ final class AggregatePager {
   /** Groups not yet returned. The last is whole only once another follows, or the scan ends. */
   private final List<Group> pending = new ArrayList<>();
 
+  private long pageBytes;
   private boolean scanned;
   private @Nullable GroupPagingState position;
 
@@ -60,22 +58,17 @@ final class AggregatePager {
     this.position =
         state == null ? null : GroupPagingState.read(state, call.clauses().keys().size());
     List<@Nullable ByteBuffer> after = position == null ? null : position.key();
-    int splitPage =
-        Math.min(
-            pageSize < Integer.MAX_VALUE ? Math.max(pageSize, LEAST_SPLIT_PAGE) : USUAL_SPLIT_PAGE,
-            ResultCells.pageSize(
-                plan.encryptedInputs(), column -> call.ciphers().of(column).largestCellSize(0)));
-
+    int splitPage = SplitPages.mostRows(pageSize);
     int groupLimit = call.clauses().limitsSplits() ? limit : Integer.MAX_VALUE;
     this.scan =
-        new RangeScan<>(
-            new SplitReader(call, requests, new SplitSizer(), groupLimit),
-            SplitPacing.MOST_RUNNING);
-    boolean onServer = plan.startsOnServer(call.mode());
+        new RangeScan<>(new SplitReader(call, requests, groupLimit), SplitPacing.MOST_RUNNING);
+    Side planned = plan.sideIn(call.mode());
+    Side side =
+        planned == Side.EITHER && !call.engine().aggregates.hasFunctions(plan.table().keyspace())
+            ? Side.CLIENT
+            : planned;
     InitialSplits.splits(call, after == null ? null : after.get(0))
-        .forEach(
-            (split, owner) ->
-                scan.add(new SplitTask(split, onServer, splitPage, after, null), owner));
+        .forEach((split, owner) -> scan.add(new SplitTask(split, side, splitPage, after), owner));
   }
 
   /** The next page. Cancelling the future stops the statement's work for good. */
@@ -91,6 +84,8 @@ final class AggregatePager {
             requests.cancel();
           }
         });
+    pageBytes = 0;
+    requests.stalls.watch(page);
     fill(new ArrayList<>(), page);
     return page;
   }
@@ -127,17 +122,23 @@ final class AggregatePager {
     }
     int whole = scanned ? pending.size() : pending.size() - 1;
     int taken = 0;
-    while (taken < whole && rows.size() < pageSize && returned() < limit) {
+    while (taken < whole && !isFull(rows)) {
       Group group = pending.get(taken++);
       int inPartition =
           position != null && samePartition(position, group) ? position.inPartition() : 0;
       if (inPartition < partitionLimit) {
-        rows.add(call.typed().row(group, call.markers()));
+        ByteRow row = call.typed().row(group, call.markers());
+        rows.add(row);
+        pageBytes += PageSizer.bytesIn(row);
         position = new GroupPagingState(group.key, returned() + 1, inPartition + 1);
       }
     }
     pending.subList(0, taken).clear();
-    return scanned || rows.size() == pageSize || returned() >= limit;
+    return scanned || isFull(rows);
+  }
+
+  private boolean isFull(List<ByteRow> rows) {
+    return rows.size() == pageSize || pageBytes >= PageSizer.PAGE_BYTES || returned() >= limit;
   }
 
   private Page finish(List<ByteRow> rows) {

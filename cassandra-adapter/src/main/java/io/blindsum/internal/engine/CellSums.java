@@ -114,7 +114,7 @@ final class CellSums {
       if (folding instanceof Folding.AddWithIds symmetria) {
         parts.add(new Subtotal(cells.decrypt(symmetria), header.scale(), cells.count()));
       } else if (!(folding instanceof Folding.MultiplyModulo paillier)) {
-        throw unusable("some cells are from when it was sealed only or had a lattice scheme");
+        throw unusable("some cells are from when it was sealed only or had another scheme");
       } else if (!at.products().containsKey(header)) {
         if (!selectors.multiply(header, paillier)) {
           throw unusable("its cells have too many different keys and scales");

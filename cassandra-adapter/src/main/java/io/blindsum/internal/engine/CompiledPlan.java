@@ -1,6 +1,7 @@
 package io.blindsum.internal.engine;
 
 import io.blindsum.internal.backend.LastValue;
+import io.blindsum.internal.backend.PageSizer;
 import io.blindsum.internal.codec.ColumnCiphers;
 import io.blindsum.internal.codec.RowCodec;
 import io.blindsum.internal.cql.ResultColumn;
@@ -35,6 +36,9 @@ final class CompiledPlan {
 
   /** An aggregate's types, once the server has told them. */
   volatile @Nullable TypedPlan typed;
+
+  /** What sizes a read's pages, once it has run. */
+  volatile @Nullable PageSizer pageSizer;
 
   CompiledPlan(Plan plan, Object generation, ColumnCiphers ciphers) {
     this.plan = plan;

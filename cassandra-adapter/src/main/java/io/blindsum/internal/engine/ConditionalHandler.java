@@ -69,7 +69,7 @@ final class ConditionalHandler {
   }
 
   void start() {
-    execution.engine.executor.track(execution);
+    execution.watch();
     read(new ArrayList<>(), this::attempt);
   }
 

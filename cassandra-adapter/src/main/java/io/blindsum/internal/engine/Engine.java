@@ -21,6 +21,7 @@ import io.blindsum.policy.Aggregation;
 import io.blindsum.policy.Policy;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
@@ -37,13 +38,16 @@ public final class Engine implements Cursor {
   final RecordWriter records;
   final MirrorTargets mirrorTargets;
   final PreparedTexts preparedTexts;
+  final SampleCache samples;
+  final PageSizers pageSizers = new PageSizers();
+  final AggregateHistory aggregates;
+  private final KeySetUp keySetUp;
   private final Aggregation usualMode;
-  private final Replanner replanner;
 
   /** The caller closes the executor and the ciphers' engine. */
   public Engine(Backend backend, Policy policy, ColumnCiphers ciphers, EngineExecutor executor) {
     TableInspector inspector = new TableInspector(backend, policy, ciphers.engine);
-    SampleCache samples = new SampleCache(inspector, ciphers.engine, executor);
+    this.samples = new SampleCache(inspector, ciphers.engine, executor);
     this.backend = backend;
     this.ciphers = ciphers;
     this.executor = executor;
@@ -52,7 +56,8 @@ public final class Engine implements Cursor {
     this.mirrorTargets = new MirrorTargets(backend, ciphers);
     this.preparedTexts = new PreparedTexts(backend);
     this.usualMode = policy.aggregation();
-    this.replanner = new Replanner(backend, ciphers.engine, samples, executor);
+    this.aggregates = new AggregateHistory(backend, executor.clock);
+    this.keySetUp = new KeySetUp(executor);
   }
 
   /** Runs a request. Cancelling the stage stops its work. */
@@ -63,17 +68,17 @@ public final class Engine implements Cursor {
       statements = plan(request);
     } catch (RuntimeException e) {
       Execution<T> execution = new Execution<>(this, request);
-      replanner.retry(e, execution, () -> start(execution, plan(request)));
+      replan(execution, e);
       return execution;
     }
     if (statements.isEmpty()) {
       return request.forward(Attributes.NO_TIMESTAMP);
     }
     Execution<T> execution = new Execution<>(this, request);
-    if (request.mayBlock() || !PlannedStatement.areSlow(statements)) {
-      tryToStart(execution, statements);
-    } else {
-      execution.onWorker(() -> tryToStart(execution, statements));
+    try {
+      schedule(execution, statements, request.mayBlock());
+    } catch (RuntimeException e) {
+      execution.completeExceptionally(e);
     }
     return execution;
   }
@@ -82,24 +87,24 @@ public final class Engine implements Cursor {
   public CompletionStage<PreparedPlan> prepare(
       String text, @Nullable CqlIdentifier keyspace, Attributes attributes) {
     StepFuture<PreparedPlan> result = new StepFuture<>();
-    replanner.run(
-        result,
-        () -> {
-          CompiledPlan compiled = plans.plan(text, keyspace);
-          if (compiled.plan instanceof Plan.Rewritten plan) {
-            result.after(
-                backend.prepare(plan.rewrite().template().text(), attributes),
-                sent ->
-                    result.after(
-                        lookupVariables(plan.rewrite(), attributes),
-                        asked ->
-                            result.complete(
-                                new PreparedPlan.Substituted(
-                                    plans, text, keyspace, compiled, sent, asked))));
-          } else {
-            result.complete(new PreparedPlan.Forwarded(text, keyspace, List.of()));
-          }
-        });
+    new Replanner(this, result)
+        .run(
+            () -> {
+              CompiledPlan compiled = plans.plan(text, keyspace);
+              if (compiled.plan instanceof Plan.Rewritten plan) {
+                result.after(
+                    backend.prepare(plan.rewrite().template().text(), attributes),
+                    sent ->
+                        result.after(
+                            lookupVariables(plan.rewrite(), attributes),
+                            asked ->
+                                result.complete(
+                                    new PreparedPlan.Substituted(
+                                        plans, text, keyspace, compiled, sent, asked))));
+              } else {
+                result.complete(new PreparedPlan.Forwarded(text, keyspace, List.of()));
+              }
+            });
     return result;
   }
 
@@ -116,8 +121,8 @@ public final class Engine implements Cursor {
   public CompletionStage<String> explain(String text, @Nullable CqlIdentifier keyspace) {
     StepFuture<String> result = new StepFuture<>();
     Aggregation mode = modeOf(backend.newAttributes());
-    replanner.run(
-        result, () -> result.complete(Explanation.of(plans.plan(text, keyspace).plan, mode)));
+    new Replanner(this, result)
+        .run(() -> result.complete(Explanation.of(plans.plan(text, keyspace).plan, mode)));
     return result;
   }
 
@@ -152,16 +157,53 @@ public final class Engine implements Cursor {
     return planned;
   }
 
+  private void replan(Execution<?> execution, RuntimeException error) {
+    execution.replanner().retry(error, () -> schedule(execution, plan(execution.request), false));
+  }
+
+  /** Starts on this thread unless encrypting is slow and the thread must not block. */
+  private void schedule(
+      Execution<?> execution, List<PlannedStatement> statements, boolean mayBlock) {
+    if (!PlannedStatement.areSlow(statements)) {
+      tryToStart(execution, statements);
+      return;
+    }
+    execution.sealsSlowly();
+    if (!execution.request.mayBlock()) {
+      execution.admit();
+    }
+    CompletableFuture<?> keys = keySetUp.start(statements);
+    if (keys != null) {
+      // Deriving a key can take longer than a usual time-out, and must not fail the first writes.
+      execution.deadline.lift();
+      execution.watch();
+      execution.after(
+          keys,
+          ready -> {
+            execution.deadline.restart();
+            execution.onWorker(() -> tryToStart(execution, statements));
+          });
+    } else if (mayBlock) {
+      tryToStart(execution, statements);
+    } else {
+      execution.onWorker(() -> tryToStart(execution, statements));
+    }
+  }
+
   private void tryToStart(Execution<?> execution, List<PlannedStatement> statements) {
     try {
       start(execution, statements);
     } catch (RuntimeException e) {
-      replanner.retry(e, execution, () -> start(execution, plan(execution.request)));
+      replan(execution, e);
     }
   }
 
   private void start(Execution<?> execution, List<PlannedStatement> statements) {
     execution.statements = statements;
+    if (!PlannedStatement.useProtectedRows(statements)) {
+      // The driver's time-out leaves out the wait for the nodes to agree on a new schema.
+      execution.deadline.lift();
+    }
     if (statements.isEmpty()) {
       execution.forward();
       return;
@@ -220,11 +262,12 @@ public final class Engine implements Cursor {
     execution.onWorkerAfter(
         prepare(statement.invocation().text(), request.keyspace(), request.attributes()),
         prepared ->
-            replanner.run(
-                execution,
-                () ->
-                    start(
-                        execution,
-                        List.of(statement.named((PreparedPlan.Substituted) prepared, plans)))));
+            execution
+                .replanner()
+                .run(
+                    () ->
+                        start(
+                            execution,
+                            List.of(statement.named((PreparedPlan.Substituted) prepared, plans)))));
   }
 }

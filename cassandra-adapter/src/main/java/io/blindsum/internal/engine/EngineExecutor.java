@@ -4,8 +4,10 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -17,29 +19,49 @@ public final class EngineExecutor {
   /** A dual-write's copy of a row waits for several reads in turn. */
   private static final int BLOCKING_THREADS = 64;
 
+  final EngineClock clock;
+  final WriteQueue writes;
+
+  /** The requests that cannot be planned until something has been fetched. */
+  final Backlog unplanned = new Backlog("for a table's sample, the schema or the keyring");
+
   private final ThreadPoolExecutor pool;
   private final ThreadPoolExecutor blockingPool;
   private final Set<CompletableFuture<?>> jobs = ConcurrentHashMap.newKeySet();
 
   /** Takes the factory of the threads that must never wait. */
   public EngineExecutor(String sessionName, ThreadFactory workers) {
-    String prefix = "blindsum-" + sessionName;
-    int cores = Runtime.getRuntime().availableProcessors();
-    pool = newPool(cores, workers, prefix + "-worker-");
-    blockingPool = newPool(BLOCKING_THREADS, Thread::new, prefix + "-blocking-");
+    this(sessionName, workers, EngineClock.system(named(workers, sessionName, "timer")));
   }
 
-  private static ThreadPoolExecutor newPool(int size, ThreadFactory base, String prefix) {
+  EngineExecutor(String sessionName, ThreadFactory workers, EngineClock clock) {
+    int cores = Runtime.getRuntime().availableProcessors();
+    this.clock = clock;
+    this.writes =
+        new WriteQueue(
+            clock, queue -> newPool(cores, queue, named(workers, sessionName, "writer")));
+    this.pool = newPool(cores, new LinkedBlockingQueue<>(), named(workers, sessionName, "worker"));
+    this.blockingPool =
+        newPool(
+            BLOCKING_THREADS,
+            new LinkedBlockingQueue<>(),
+            named(Thread::new, sessionName, "blocking"));
+  }
+
+  private static ThreadFactory named(ThreadFactory base, String sessionName, String role) {
     AtomicInteger count = new AtomicInteger();
-    ThreadFactory named =
-        task -> {
-          Thread thread = base.newThread(task);
-          thread.setName(prefix + count.getAndIncrement());
-          thread.setDaemon(true);
-          return thread;
-        };
+    return task -> {
+      Thread thread = base.newThread(task);
+      thread.setName("blindsum-" + sessionName + "-" + role + "-" + count.getAndIncrement());
+      thread.setDaemon(true);
+      return thread;
+    };
+  }
+
+  private static ThreadPoolExecutor newPool(
+      int size, BlockingQueue<Runnable> queue, ThreadFactory factory) {
     ThreadPoolExecutor threads =
-        new ThreadPoolExecutor(size, size, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>(), named);
+        new ThreadPoolExecutor(size, size, 1, TimeUnit.MINUTES, queue, factory);
     threads.setRejectedExecutionHandler(
         (task, closed) -> {
           throw new IllegalStateException("Session is closed");
@@ -58,9 +80,18 @@ public final class EngineExecutor {
    * closed, the job fails.
    */
   void run(CompletableFuture<?> job, Runnable step) {
+    run(job, step, pool);
+  }
+
+  /** The same for a step of a write that is slow to encrypt. */
+  void runWrite(Execution<?> write, Runnable step) {
+    run(write, step, task -> writes.execute(write, task));
+  }
+
+  private void run(CompletableFuture<?> job, Runnable step, Executor threads) {
     track(job);
     try {
-      pool.execute(
+      threads.execute(
           () -> {
             try {
               if (!job.isDone()) {
@@ -98,7 +129,7 @@ public final class EngineExecutor {
 
   /** Takes no more steps, and waits for those that it has. */
   public void close() throws InterruptedException {
-    for (ThreadPoolExecutor threads : List.of(blockingPool, pool)) {
+    for (ThreadPoolExecutor threads : List.of(blockingPool, pool, writes.threads)) {
       threads.shutdown();
       threads.awaitTermination(Long.MAX_VALUE, TimeUnit.NANOSECONDS);
     }

@@ -27,13 +27,56 @@ final class Execution<T> extends StepFuture<T> {
   /** Taken at the call, so that writes keep their order however long each takes to encrypt. */
   final long timestamp;
 
+  final Deadline deadline;
+
   /** Those of the request's statements that are rewritten. */
   List<PlannedStatement> statements = List.of();
+
+  private boolean sealsSlowly;
+  private boolean admitted;
+  private @Nullable Replanner replanner;
 
   Execution(Engine engine, Request<T> request) {
     this.engine = engine;
     this.request = request;
     this.timestamp = request.takeTimestamp();
+    this.deadline = new Deadline(engine.executor.clock, this);
+  }
+
+  Replanner replanner() {
+    if (replanner == null) {
+      replanner =
+          new Replanner(
+              engine,
+              this,
+              () -> {
+                engine.executor.unplanned.admit(this);
+                watch();
+              });
+    }
+    return replanner;
+  }
+
+  /**
+   * Notes that there is more to wait for than one query: the deadline now covers it all, and a
+   * closing session waits for it.
+   */
+  void watch() {
+    engine.executor.track(this);
+    deadline.enforce();
+  }
+
+  /** Has all further steps run in the {@link WriteQueue}. */
+  void sealsSlowly() {
+    sealsSlowly = true;
+  }
+
+  /** Takes a place in that queue, or throws if it is full. */
+  void admit() {
+    if (!admitted) {
+      engine.executor.writes.admit(this);
+      admitted = true;
+    }
   }
 
   boolean isBatch() {
@@ -49,12 +92,17 @@ final class Execution<T> extends StepFuture<T> {
 
   /** Runs a step off the caller's and the backend's threads. */
   void onWorker(Runnable step) {
-    engine.executor.run(this, step);
+    deadline.enforce();
+    if (sealsSlowly) {
+      engine.executor.runWrite(this, step);
+    } else {
+      engine.executor.run(this, step);
+    }
   }
 
-  /** Waits for a stage, and runs the next step on a worker. A closing session waits for both. */
+  /** Waits for a stage, and runs the next step on a worker. */
   <S> void onWorkerAfter(CompletionStage<S> stage, Consumer<S> step) {
-    engine.executor.track(this);
+    watch();
     after(stage, result -> onWorker(() -> step.accept(result)));
   }
 

@@ -26,6 +26,11 @@ sealed interface Fold {
 
   TypedValue result();
 
+  /** The length of what it keeps, if that can be large. */
+  default long valueBytes() {
+    return 0;
+  }
+
   static Fold of(AggregateTerm aggregate, DataType type) {
     return switch (aggregate.kind()) {
       case COUNT -> new Count();
@@ -104,6 +109,11 @@ sealed interface Fold {
     @Override
     public TypedValue result() {
       return new TypedValue(type, kept);
+    }
+
+    @Override
+    public long valueBytes() {
+      return kept == null ? 0 : kept.remaining();
     }
   }
 
@@ -241,6 +251,11 @@ sealed interface Fold {
         elements.putFloat((float) (kind == AggregateKind.AVG && count > 0 ? sum / count : sum));
       }
       return new TypedValue(type, elements.flip());
+    }
+
+    @Override
+    public long valueBytes() {
+      return (long) Double.BYTES * sums.length;
     }
   }
 }

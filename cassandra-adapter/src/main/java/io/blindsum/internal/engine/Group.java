@@ -1,5 +1,6 @@
 package io.blindsum.internal.engine;
 
+import io.blindsum.internal.value.ByteRow;
 import io.blindsum.internal.value.TypedValue;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -9,6 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The aggregates of some adjacent rows with one key. Without GROUP BY every key is empty. */
 final class Group {
+  private static final int OBJECT_BYTES = 80;
+
   final List<@Nullable ByteBuffer> key;
   final Fold[] folds;
   private final Comparator<List<@Nullable ByteBuffer>> order;
@@ -37,6 +40,15 @@ final class Group {
         earlier.add(group);
       }
     }
+  }
+
+  /** About how much memory it takes. */
+  long bytes() {
+    long bytes = (long) OBJECT_BYTES * (1 + key.size() + folds.length) + ByteRow.bytesIn(key);
+    for (Fold fold : folds) {
+      bytes += fold.valueBytes();
+    }
+    return bytes;
   }
 
   List<TypedValue> results() {

@@ -80,7 +80,7 @@ final class MirroredHandler {
   }
 
   void start() {
-    engine.executor.track(execution);
+    execution.watch();
     Query query = execution.seal(List.of());
     query.attributes().timestamp = timestamp;
     query.attributes().consistency = level;

@@ -52,6 +52,17 @@ record PlannedStatement(
     return statements.size() > SLOW_BATCH;
   }
 
+  /** Whether any of these statements reads or writes rows that have cells. */
+  static boolean useProtectedRows(List<PlannedStatement> statements) {
+    for (int i = 0; i < statements.size(); i++) {
+      Plan plan = statements.get(i).plan();
+      if (plan.touchesProtectedTable() && !(plan instanceof Plan.Definition)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** This statement, with its named values put in the order of the prepared text's variables. */
   PlannedStatement named(PreparedPlan.Substituted prepared, PlanCache plans) {
     List<CqlIdentifier> names = prepared.variables().stream().map(ResultColumn::name).toList();

@@ -20,21 +20,22 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Sends one aggregate's requests with the attributes of the application's statement. Thread-safe.
  */
 final class SplitQueries {
-  /**
-   * Just past the ten seconds that Cassandra allows. A client that gave up sooner would send the
-   * halves while the server still works on the whole.
-   */
-  private static final Duration LEAST_TIMEOUT = Duration.ofSeconds(12);
+
+  final StallWatch stalls;
+
+  /** The time-out of each request, or zero. */
+  final long timeoutNanos;
 
   private final AggregateCall call;
   private final DriverExecutionProfile profile;
-  private final Duration timeout;
+
   private final Set<CompletableFuture<?>> running = ConcurrentHashMap.newKeySet();
   private final Set<String> warnings = ConcurrentHashMap.newKeySet();
   private volatile @Nullable Object latestDetails;
@@ -45,11 +46,10 @@ final class SplitQueries {
     this.call = call;
     // The server warns of every split that it is an aggregate with no partition key.
     this.profile = original.profile.withBoolean(DefaultDriverOption.REQUEST_LOG_WARNINGS, false);
-    Duration usual = profile.getDuration(DefaultDriverOption.REQUEST_TIMEOUT);
-    this.timeout =
-        Objects.requireNonNullElse(
-            original.timeout,
-            usual.isZero() || usual.compareTo(LEAST_TIMEOUT) > 0 ? usual : LEAST_TIMEOUT);
+    Duration timeout =
+        original.timeoutInForce().isNegative() ? Duration.ZERO : original.timeoutInForce();
+    this.stalls = new StallWatch(call.clock(), timeout);
+    this.timeoutNanos = TimeUnit.NANOSECONDS.convert(timeout);
   }
 
   /** Sends a statement to a replica of the split. The stage completes off the I/O threads. */
@@ -59,7 +59,7 @@ final class SplitQueries {
     Attributes attributes = call.attributes().get();
     attributes.profile = profile;
     attributes.profileName = null;
-    attributes.timeout = timeout;
+
     attributes.pageSize = pageSize;
     attributes.pagingState = pagingState;
     attributes.keyspace = null;

@@ -1,21 +1,15 @@
 package io.blindsum.internal.engine;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
-import static java.util.concurrent.CompletableFuture.failedFuture;
 
-import com.datastax.oss.driver.api.core.servererrors.FunctionFailureException;
-import com.datastax.oss.driver.api.core.servererrors.InvalidQueryException;
-import com.datastax.oss.driver.api.core.servererrors.UnauthorizedException;
-import io.blindsum.core.BlindsumException;
 import io.blindsum.core.cell.Folding;
 import io.blindsum.internal.backend.Page;
 import io.blindsum.internal.backend.RangeScan.Progress;
 import io.blindsum.internal.backend.StepFuture;
-import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.internal.plan.ProtectedColumn;
+import io.blindsum.internal.plan.Side;
 import io.blindsum.internal.plan.Split;
 import io.blindsum.internal.plan.SplitStatement;
-import io.blindsum.internal.plan.SumFunctions;
 import io.blindsum.internal.value.ByteRow;
 import io.blindsum.policy.Aggregation;
 import java.nio.ByteBuffer;
@@ -25,92 +19,113 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Reads one page of a task, and decides what to do when that fails. Thread-safe. */
+/** Reads one page of a task, and learns from the time that it takes. Thread-safe. */
 final class SplitReader extends SplitPacing {
-  /** A cluster that answers nothing must not be asked for ever smaller pieces without end. */
-  private static final int MOST_TIMEOUTS_IN_A_ROW = 64;
-
-  private static final long MOST_NANOS_OF_TIMEOUTS = TimeUnit.MINUTES.toNanos(2);
-
   private final AggregateCall call;
   private final SplitQueries requests;
-
+  private final SplitPages pages;
+  private final SplitRecovery recovery;
   private final int groupLimit;
   private final Comparator<List<@Nullable ByteBuffer>> keyOrder;
   private final Map<ProtectedColumn, AdaptiveSumSelectors> selectors = new ConcurrentHashMap<>();
-  private final AtomicInteger timeoutsInARow = new AtomicInteger();
-  private long firstTimeout;
-  private volatile boolean functionsUnavailable;
 
   /** No split needs to give more than {@code groupLimit} groups. */
-  SplitReader(AggregateCall call, SplitQueries requests, SplitSizer sizer, int groupLimit) {
-    super(sizer);
+  SplitReader(AggregateCall call, SplitQueries requests, int groupLimit) {
+    super(requests.timeoutNanos);
     this.call = call;
     this.requests = requests;
+    this.pages = new SplitPages(call, requests.timeoutNanos);
+    this.recovery = new SplitRecovery(call, requests, this);
     this.groupLimit = groupLimit;
     this.keyOrder = call.typed().keyOrder();
   }
 
   @Override
-  public CompletionStage<Progress<SplitTask, Group>> read(SplitTask given) {
-    SplitTask task = given.onServer() && functionsUnavailable ? given.onClient() : given;
+  public CompletionStage<Progress<SplitTask, Group>> read(SplitTask task) {
+    long start = call.clock().nanoTime();
+    int pageSize = pages.rowsFor(task);
     // Even building the statement may derive a key, so it runs on the executor too.
     return completedFuture(task)
-        .thenComposeAsync(task.onServer() ? this::onServer : this::onClient, call.executor())
-        .exceptionallyCompose(error -> recover(task, StepFuture.unwrap(error)));
+        .thenComposeAsync(
+            same -> task.onServer() ? onServer(task, pageSize) : onClient(task, pageSize),
+            call.executor())
+        .exceptionallyCompose(error -> recovery.after(task, pageSize, StepFuture.unwrap(error)))
+        .whenComplete(
+            (progress, error) -> chooser.ended(task.side(), call.clock().nanoTime() - start));
   }
 
-  private CompletionStage<Progress<SplitTask, Group>> onServer(SplitTask task) {
+  private CompletionStage<Progress<SplitTask, Group>> onServer(SplitTask task, int pageSize) {
     ServerFolder folder = new ServerFolder(call, this::selectorsOf);
     // Skipped groups would use up a limit. A later page takes its limit from the paging state.
     int limit = task.after() == null ? groupLimit : Integer.MAX_VALUE;
-    return page(task, folder.query(task.split(), limit), folder::rows, folder::fold);
+    return page(task, pageSize, folder.query(task.split(), limit), folder::rows, folder::fold);
   }
 
-  private CompletionStage<Progress<SplitTask, Group>> onClient(SplitTask task) {
+  private CompletionStage<Progress<SplitTask, Group>> onClient(SplitTask task, int pageSize) {
     SplitStatement query = call.plan().rowsOf(call.query(), task.split());
-    return page(task, query, row -> 1, new ClientFolder(call)::fold);
+    return page(task, pageSize, query, row -> 1, new ClientFolder(call)::fold);
   }
 
   private AdaptiveSumSelectors selectorsOf(ProtectedColumn column) {
-    return selectors.computeIfAbsent(column, this::newSelectors);
+    return selectors.computeIfAbsent(
+        column, key -> requests.stalls.whileDoing(() -> newSelectors(column)));
   }
 
   private AdaptiveSumSelectors newSelectors(ProtectedColumn column) {
-    AdaptiveSumSelectors created = new AdaptiveSumSelectors(column, call.ciphers().of(column));
+    AdaptiveSumSelectors created =
+        new AdaptiveSumSelectors(
+            column, call.ciphers().of(column), call.mode() == Aggregation.SERVER);
     if (created.current instanceof Folding.NativeSum lattice) {
-      sizer.keepBelow(lattice.maxCells());
+      sizer(Side.SERVER).keepBelow(lattice.maxCells());
     }
     return created;
   }
 
   private CompletionStage<Progress<SplitTask, Group>> page(
       SplitTask task,
+      int pageSize,
       SplitStatement query,
       ToLongFunction<ByteRow> weight,
       BiConsumer<ByteRow, Group> folder) {
-    long start = System.nanoTime();
-    SplitTask.PagePosition page = task.page();
+    long start = call.clock().nanoTime();
+    SplitTask.PagePosition position = task.page();
     return requests
-        .send(query, task.split(), task.pageSize(), page == null ? null : page.state())
-        .thenApply(rows -> fold(task, rows, weight, folder, start));
+        .send(query, task.split(), pageSize, position == null ? null : position.state())
+        .thenApply(
+            page -> {
+              FoldedPage folded =
+                  requests.stalls.whileDoing(() -> fold(task, page, weight, folder));
+              long nanos =
+                  call.engine().aggregates.withoutRoundTrip(call.clock().nanoTime() - start);
+              recovery.answered();
+              chooser.measured(task.side(), folded.rows(), nanos);
+              pages.saw(task, page, nanos);
+              return pages.wasTooSmall(task, page, pageSize)
+                  ? new Progress<>(List.of(), List.of(task))
+                  : proceed(task, folded, page.pagingState(), nanos);
+            });
   }
 
-  private Progress<SplitTask, Group> fold(
+  /**
+   * What a page gave.
+   *
+   * @param open the group that the next page may add to
+   * @param rows how many of the table's rows it covered
+   */
+  private record FoldedPage(List<Group> whole, @Nullable Group open, long rows) {}
+
+  private FoldedPage fold(
       SplitTask task,
       Page result,
       ToLongFunction<ByteRow> weight,
-      BiConsumer<ByteRow, Group> folder,
-      long start) {
+      BiConsumer<ByteRow, Group> folder) {
     SplitTask.PagePosition earlier = task.page();
     Group open = earlier == null ? null : earlier.open();
-    long rows = earlier == null ? 0 : earlier.rows();
+    long rows = 0;
     List<@Nullable ByteBuffer> after = task.after();
     List<Group> groups = new ArrayList<>();
     for (ByteRow row : result.rows()) {
@@ -129,24 +144,31 @@ final class SplitReader extends SplitPacing {
       }
       folder.accept(row, open);
     }
-    timeoutsInARow.set(0);
-    ByteBuffer state = result.pagingState();
-    if (open != null && (state == null || task.onServer())) {
+    if (open != null && (result.pagingState() == null || task.onServer())) {
       groups.add(open);
       open = null;
     }
-    long nanos = System.nanoTime() - start + (earlier == null ? 0 : earlier.nanos());
+    return new FoldedPage(groups, open, rows);
+  }
+
+  private Progress<SplitTask, Group> proceed(
+      SplitTask task, FoldedPage page, @Nullable ByteBuffer state, long pageNanos) {
+    SplitTask.PagePosition earlier = task.page();
+    long rows = page.rows() + (earlier == null ? 0 : earlier.rows());
+    long nanos = pageNanos + (earlier == null ? 0 : earlier.nanos());
+    List<Group> groups = page.whole();
     if (state == null) {
       if (task.split() instanceof Split.TokenRange range) {
-        sizer.finished(range, rows, nanos);
+        sizer(task.side()).finished(range, rows, nanos);
       }
       return new Progress<>(groups, List.of());
     }
-    after = groups.isEmpty() ? after : groups.get(groups.size() - 1).key;
-    SplitTask.PagePosition position = new SplitTask.PagePosition(state, open, rows, nanos);
-    return new Progress<>(
-        groups,
-        List.of(new SplitTask(task.split(), task.onServer(), task.pageSize(), after, position)));
+    SplitTask rest =
+        task.from(
+            new SplitTask.PagePosition(state, page.open(), rows, nanos),
+            groups.isEmpty() ? task.after() : groups.get(groups.size() - 1).key);
+    boolean restarts = task.chosen() && !task.onServer() && chooser.shouldRestartOnServer(rows);
+    return new Progress<>(groups, List.of(restarts ? rest.chosenFor(Side.SERVER) : rest));
   }
 
   private List<@Nullable ByteBuffer> keyOf(ByteRow row) {
@@ -159,111 +181,5 @@ final class SplitReader extends SplitPacing {
       key.add(row.get(i));
     }
     return key;
-  }
-
-  private CompletionStage<Progress<SplitTask, Group>> recover(SplitTask task, Throwable error) {
-    if (error instanceof UnusableSumException unusable) {
-      return switch (unusable.remedy) {
-        case REPEAT -> goOnWith(task.over(List.of(task.split())));
-        case CUT -> cut(task, uncut(unusable), canMoveToClient());
-        case CUT_OR_CLIENT -> cut(task, uncut(unusable), call.plan().opaque().isEmpty());
-        case CLIENT -> moveToClient(task, new BlindsumException(asError(unusable)));
-      };
-    } else if (SplitQueries.isTimeout(error)) {
-      if (isHopeless()) {
-        return failedFuture(error);
-      }
-      // Once pages flow, a smaller page keeps what has been read, where a cut would lose it.
-      return !task.onServer() && task.page() != null && task.pageSize() > 1
-          ? goOnWith(withSmallerPages(task))
-          : cut(task, error, canMoveToClient());
-    } else if (task.onServer() && lacksFunctions(error)) {
-      functionsUnavailable = canMoveToClient();
-      return moveToClient(task, new BlindsumException(withoutFunctions(), error));
-    }
-    return failedFuture(error);
-  }
-
-  /** Counts a time-out, and says whether there have been too many since the last answer. */
-  private synchronized boolean isHopeless() {
-    int count = timeoutsInARow.incrementAndGet();
-    firstTimeout = count == 1 ? System.nanoTime() : firstTimeout;
-    return count > MOST_TIMEOUTS_IN_A_ROW
-        || System.nanoTime() - firstTimeout > MOST_NANOS_OF_TIMEOUTS;
-  }
-
-  private CompletionStage<Progress<SplitTask, Group>> cut(
-      SplitTask task, Throwable cause, boolean orClient) {
-    if (task.split() instanceof Split.TokenRange range) {
-      sizer.tooLarge(range);
-    }
-    return new Splitter(call, requests)
-        .cut(task.split(), task.pageSize())
-        .exceptionallyCompose(
-            e -> SplitQueries.isTimeout(e) ? completedFuture(List.of()) : failedFuture(e))
-        .thenCompose(
-            pieces -> {
-              if (!pieces.isEmpty()) {
-                return goOnWith(task.over(pieces));
-              } else if (task.onServer()) {
-                return orClient ? goOnWith(List.of(task.onClient())) : failedFuture(cause);
-              }
-              return task.pageSize() > 1 ? goOnWith(withSmallerPages(task)) : failedFuture(cause);
-            });
-  }
-
-  private static List<SplitTask> withSmallerPages(SplitTask task) {
-    int pageSize = Math.max(1, task.pageSize() / 8);
-    return List.of(new SplitTask(task.split(), false, pageSize, task.after(), task.page()));
-  }
-
-  private boolean canMoveToClient() {
-    return call.mode() != Aggregation.SERVER && call.plan().opaque().isEmpty();
-  }
-
-  private CompletionStage<Progress<SplitTask, Group>> moveToClient(
-      SplitTask task, Throwable otherwise) {
-    return canMoveToClient() ? goOnWith(List.of(task.onClient())) : failedFuture(otherwise);
-  }
-
-  private static boolean lacksFunctions(Throwable error) {
-    String message = String.valueOf(error.getMessage());
-    return (error instanceof InvalidQueryException
-            || error instanceof UnauthorizedException
-            || error instanceof FunctionFailureException)
-        && (SumFunctions.isNamedIn(message) || message.contains("functions are disabled"));
-  }
-
-  private String withoutFunctions() {
-    String keyspace = CqlNames.cql(call.plan().table().keyspace());
-    return "The server cannot sum "
-        + String.join(
-            ", ", selectors.keySet().stream().map(ProtectedColumn::label).sorted().toList())
-        + ": Blindsum's functions are not installed, are switched off, or may not be executed by"
-        + " this role. Run `blindsum install --keyspace "
-        + keyspace
-        + "`, or "
-        + wayOut();
-  }
-
-  private String asError(UnusableSumException unusable) {
-    return "No result, because " + unusable.getMessage() + ". To open each cell, " + wayOut();
-  }
-
-  private BlindsumException uncut(UnusableSumException unusable) {
-    return new BlindsumException(
-        "A part of %s cannot be split further, and %s. To page through it, %s"
-            .formatted(call.plan().table().cql(), unusable.getMessage(), wayOut()));
-  }
-
-  private String wayOut() {
-    return call.plan()
-        .opaque()
-        .map(opaque -> "select " + opaque.label() + " in a statement of its own")
-        .orElse("use aggregation = auto");
-  }
-
-  private static CompletionStage<Progress<SplitTask, Group>> goOnWith(List<SplitTask> tasks) {
-    return completedFuture(new Progress<>(List.of(), tasks));
   }
 }

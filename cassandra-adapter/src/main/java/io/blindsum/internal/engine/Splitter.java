@@ -101,6 +101,9 @@ record Splitter(AggregateCall call, SplitQueries requests) {
                     .thenApply(
                         page -> {
                           page.rows().forEach(reader);
+                          if (split instanceof Split.Slice || page.pagingState() != null) {
+                            requests.stalls.progressed();
+                          }
                           return new RangeScan.Progress<>(
                               List.of(),
                               Stream.ofNullable(page.pagingState()).map(Optional::of).toList());

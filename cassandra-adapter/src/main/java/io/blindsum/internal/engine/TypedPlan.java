@@ -9,6 +9,7 @@ import io.blindsum.internal.plan.Expression;
 import io.blindsum.internal.plan.Expression.Scope;
 import io.blindsum.internal.plan.ProtectedColumn;
 import io.blindsum.internal.value.ByteRow;
+import io.blindsum.internal.value.CqlTypes;
 import io.blindsum.internal.value.Json;
 import io.blindsum.internal.value.Literals;
 import io.blindsum.internal.value.TypedValue;
@@ -19,6 +20,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A plan together with the types that the server reported for its shape. Immutable. */
@@ -95,6 +97,22 @@ final class TypedPlan {
     return plan.clauses().select().json()
         ? new ByteRow(Json.row(columns, values))
         : ByteRow.copyOf(values);
+  }
+
+  /** Whether there are groups, and each keeps a value that may have any length. */
+  boolean groupsMayBeLarge() {
+    return !keyTypes.isEmpty()
+        && IntStream.range(0, argumentTypes.size())
+            .anyMatch(
+                i ->
+                    Fold.of(plan.aggregates().get(i), argumentTypes.get(i)) instanceof Fold.Pick
+                        && !isKey(plan.aggregates().get(i))
+                        && !CqlTypes.isNumeric(argumentTypes.get(i)));
+  }
+
+  private boolean isKey(AggregateTerm aggregate) {
+    return aggregate.source() instanceof AggregateTerm.PlainInput plain
+        && plan.clauses().keys().contains(plan.inputs().get(plain.input()).text());
   }
 
   /** How many of a key's values stand for its partition. */

@@ -23,7 +23,7 @@ final class WriteHandler {
           attributes.timestamp = timestamp;
           return attributes;
         };
-    execution.engine.executor.track(execution);
+    execution.watch();
     execution.after(
         PartitionWrites.send(execution.engine.backend, partitions, ofBatch), execution::deliver);
   }

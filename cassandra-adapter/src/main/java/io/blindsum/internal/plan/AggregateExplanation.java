@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import com.datastax.oss.driver.api.core.type.DataType;
 import io.blindsum.core.cell.CellHeader;
 import io.blindsum.core.internal.cell.CellFormat;
-import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.internal.value.NumberType;
 import io.blindsum.policy.Aggregation;
 import java.nio.ByteBuffer;
@@ -20,10 +19,15 @@ record AggregateExplanation(AggregateSelect plan, Aggregation mode) {
     List<String> lines = new ArrayList<>();
     plan.requireRunsIn(mode);
     lines.add("Aggregates (aggregation = " + mode.name().toLowerCase(Locale.ROOT) + "):");
-    boolean onServer = plan.startsOnServer(mode);
+    Side side = plan.sideIn(mode);
     for (AggregateTerm aggregate : plan.aggregates()) {
-      lines.add(
-          "  " + aggregate.label() + ": " + (onServer ? onServer(aggregate) : onClient(aggregate)));
+      String where =
+          switch (side) {
+            case SERVER -> onServer(aggregate);
+            case CLIENT -> onClient(aggregate);
+            case EITHER -> "on the client, or " + onServer(aggregate);
+          };
+      lines.add("  " + aggregate.label() + ": " + where);
     }
     Split split =
         plan.clauses().listsPartitions() || plan.opaque().isPresent()
@@ -36,14 +40,17 @@ record AggregateExplanation(AggregateSelect plan, Aggregation mode) {
     } else {
       lines.add("One request. If it times out, it is split by partition and clustering range.");
     }
-    if (onServer) {
-      lines.add("Sent for each split:");
+    if (side == Side.EITHER) {
+      lines.add(
+          "It starts on the client, and times each split. Later ones go to the side that has been quicker for a row.");
+      lines.add("All stay on the client unless the functions are installed, and may be run.");
+    }
+    if (side != Side.CLIENT) {
+      lines.add(side == Side.EITHER ? "Sent for a split on the server:" : "Sent for each split:");
       lines.add("  " + serverQuery(split).text());
     }
-    boolean rowsMayBeRead = mode != Aggregation.SERVER && plan.opaque().isEmpty();
-    if (rowsMayBeRead && !plan.encryptedInputs().isEmpty()) {
-      lines.add(
-          onServer ? "Sent for a split that the server cannot fold:" : "Sent for each split:");
+    if (side != Side.SERVER) {
+      lines.add(side == Side.EITHER ? "Sent for a split on the client:" : "Sent for each split:");
       lines.add("  " + plan.rowsOf(new SplitStatement(Map.of()), split).text());
     }
     return lines;
@@ -57,10 +64,8 @@ record AggregateExplanation(AggregateSelect plan, Aggregation mode) {
 
   /** Only the server knows the type of an expression, and explaining does not ask it. */
   private String sumType(int index) {
-    AggregateTerm.PlainInput source =
-        (AggregateTerm.PlainInput) plan.aggregates().get(index).source();
-    String text = plan.inputs().get(source.input()).text().text();
-    DataType type = plan.table().schema().columns().get(CqlNames.parse(text));
+    DataType type =
+        plan.columnType((AggregateTerm.PlainInput) plan.aggregates().get(index).source());
     return type == null ? "<its widest type>" : NumberType.of(type).widest().cql();
   }
 
@@ -85,9 +90,13 @@ record AggregateExplanation(AggregateSelect plan, Aggregation mode) {
 
   private String onClient(AggregateTerm aggregate) {
     String shared =
-        mode == Aggregation.CLIENT
-            ? "that mode checks each cell against its row"
-            : "another aggregate needs the rows there";
+        plan.clientReason(mode)
+            .map(
+                reason ->
+                    reason.aggregate().equals(aggregate)
+                        ? reason.why()
+                        : reason.aggregate().label() + " needs the rows there")
+            .orElse("each group is one row");
     return "on the client, because " + aggregate.clientReason().orElse(shared);
   }
 }

@@ -1,10 +1,18 @@
 package io.blindsum.internal.plan;
 
+import static java.util.stream.Collectors.joining;
+
 import com.datastax.oss.driver.api.core.CqlIdentifier;
+import com.datastax.oss.driver.api.core.type.DataType;
+import com.datastax.oss.driver.api.core.type.DataTypes;
+import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.policy.Aggregation;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,12 +26,22 @@ public record AggregateSelect(
     List<Input> inputs,
     List<AggregateTerm> aggregates,
     List<Selection> results) {
+  /** The one scheme whose sums a server cannot change unnoticed. */
+  private static final String AUTHENTICATED_SCHEME = "symmetria";
+
   /**
    * Something that the server selects from a row: a cell, or a plain value if no column.
    *
    * @param key the inputs that give the key which the cell is bound to
    */
   public record Input(Template text, @Nullable ProtectedColumn column, List<Integer> key) {}
+
+  /** Why an aggregate keeps its whole statement on the client. */
+  record ClientReason(AggregateTerm aggregate, String why) {
+    String text() {
+      return aggregate.label() + ": " + why;
+    }
+  }
 
   /** A column of the result. */
   public record Selection(@Nullable CqlIdentifier alias, Expression expression) {}
@@ -42,39 +60,107 @@ public record AggregateSelect(
         .findFirst();
   }
 
-  /** What stops the server from answering, if anything does. */
-  Optional<String> clientReason() {
+  /** Why no split may run on the server in a mode, if none may. */
+  Optional<ClientReason> clientReason(Aggregation mode) {
+    return firstReason(AggregateTerm::clientReason)
+        .or(
+            () ->
+                firstReason(
+                    each ->
+                        switch (mode) {
+                          case SERVER -> Optional.empty();
+                          case CLIENT -> clientModeReason(each);
+                          case AUTO ->
+                              addsCells() && each.isTotal() ? autoReason(each) : Optional.empty();
+                        }));
+  }
+
+  private Optional<ClientReason> firstReason(Function<AggregateTerm, Optional<String>> reason) {
     return aggregates.stream()
-        .flatMap(each -> each.clientReason().map(why -> each.label() + ": " + why).stream())
+        .flatMap(each -> reason.apply(each).map(why -> new ClientReason(each, why)).stream())
         .findFirst();
   }
 
+  /** An aggregate that only the server has takes the rest along, unless that adds cells. */
+  private Optional<String> clientModeReason(AggregateTerm aggregate) {
+    return aggregate.source() instanceof AggregateTerm.EncryptedInput
+            && (opaque().isEmpty() || aggregate.isTotal())
+        ? Optional.of("that mode checks each cell against its row")
+        : Optional.empty();
+  }
+
+  /** {@code auto} may use either side for a split, so both must be safe and give the same bits. */
+  private Optional<String> autoReason(AggregateTerm total) {
+    DataType type;
+    if (total.source() instanceof AggregateTerm.EncryptedInput cells) {
+      if (!cells.column().policy().scheme().equals(AUTHENTICATED_SCHEME)) {
+        return Optional.of(
+            "a server's " + cells.column().policy().scheme() + " sum is not authenticated");
+      }
+      type = cells.column().type();
+    } else if (total.source() instanceof AggregateTerm.PlainInput plain && opaque().isEmpty()) {
+      type = columnType(plain);
+    } else {
+      return Optional.empty();
+    }
+    return type == null || type.equals(DataTypes.FLOAT) || type.equals(DataTypes.DOUBLE)
+        ? Optional.of(type == null ? "the server might round it" : "the server would round it")
+        : Optional.empty();
+  }
+
   /**
-   * Whether splits start on the server. With no cell to open, the client has nothing to add. An
-   * aggregate that only the server has takes the rest along, unless that would add unchecked cells.
+   * The type of a plain input, or null if it is an expression, whose type only the server knows.
    */
-  public boolean startsOnServer(Aggregation mode) {
-    boolean allowed =
-        mode != Aggregation.CLIENT
-            || (opaque().isPresent()
-                && aggregates.stream()
-                    .noneMatch(
-                        each ->
-                            each.isTotal()
-                                && each.source() instanceof AggregateTerm.EncryptedInput));
-    return encryptedInputs().isEmpty() || (allowed && clientReason().isEmpty());
+  @Nullable DataType columnType(AggregateTerm.PlainInput plain) {
+    String text = inputs.get(plain.input()).text().text();
+    return table().schema().columns().entrySet().stream()
+        .filter(column -> CqlNames.cql(column.getKey()).equals(text))
+        .map(Map.Entry::getValue)
+        .findFirst()
+        .orElse(null);
+  }
+
+  private boolean addsCells() {
+    return aggregates.stream()
+        .anyMatch(each -> each.isTotal() && each.source() instanceof AggregateTerm.EncryptedInput);
+  }
+
+  /**
+   * Whether a scan puts each row in a group of its own. The server has nothing to add then, and
+   * Cassandra 5.0 fails on the second page of such groups.
+   */
+  boolean groupsSingleRows() {
+    return !clauses.keys().isEmpty()
+        && clauses.clusteringKey().isEmpty()
+        && !clauses.listsPartitions();
+  }
+
+  /** Where the splits run in a mode that {@link #requireRunsIn} accepts. */
+  public Side sideIn(Aggregation mode) {
+    if (opaque().isPresent()) {
+      return Side.SERVER;
+    } else if (clientReason(mode).isPresent() || groupsSingleRows()) {
+      return Side.CLIENT;
+    }
+    return mode == Aggregation.AUTO && addsCells() ? Side.EITHER : Side.SERVER;
+  }
+
+  /** Names the table and all that is selected from a row. */
+  public String rowShape() {
+    return Stream.concat(clauses.keys().stream(), inputs.stream().map(Input::text))
+        .map(Template::text)
+        .collect(joining(", ", table().cql() + ": ", ""));
   }
 
   /** Refuses a mode in which the statement cannot run. */
   public void requireRunsIn(Aggregation mode) {
-    if (mode == Aggregation.SERVER && clientReason().isPresent()) {
+    String reason = clientReason(mode).map(ClientReason::text).orElse(null);
+    if (reason != null && mode == Aggregation.SERVER) {
+      throw new Refusal("aggregation = server cannot compute " + reason + ". Use auto or client");
+    } else if (reason != null && opaque().isPresent()) {
       throw new Refusal(
-          "aggregation = server cannot compute " + clientReason().get() + ". Use auto or client");
-    } else if (opaque().isPresent() && !startsOnServer(mode)) {
-      throw new Refusal(
-          "Only the server can compute "
-              + opaque().get().label()
-              + ", and the rest of this statement runs on the client. Select it in a statement of its own");
+          "Only the server can compute %s, and the rest of this statement runs on the client (%s). Select it in a statement of its own"
+              .formatted(opaque().get().label(), reason));
     }
   }
 

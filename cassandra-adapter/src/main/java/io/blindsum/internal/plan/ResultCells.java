@@ -1,52 +1,32 @@
 package io.blindsum.internal.plan;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
-import io.blindsum.core.internal.cell.CellFormat;
 import io.blindsum.internal.cql.ResultColumn;
 import io.blindsum.internal.cql.Term;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.function.ToIntFunction;
 
 /**
  * Which columns of a result hold cells.
  *
  * @param cells by the name that the server gives each in the result
  * @param json whether the client makes each row one JSON document
- * @param maxPageSize the most rows to ask for at once
  * @param givenKey the terms that give the partition key, where the statement has it and the result
  *     need not
  */
 public record ResultCells(
     Map<CqlIdentifier, CellPlacement> cells,
     boolean json,
-    int maxPageSize,
+    PageLimit pageLimit,
     Map<CqlIdentifier, Term> givenKey) {
-  static final ResultCells CLEAR = new ResultCells(Map.of(), false, Integer.MAX_VALUE, Map.of());
+  static final ResultCells CLEAR = new ResultCells(Map.of(), false, PageLimit.NONE, Map.of());
   private static final String HIDDEN = "blindsum key ";
-  private static final int PAGE_BYTES = 4 << 20;
 
   /** A result that may hold any column of the table, under its own name. */
   static ResultCells wholeRows(ProtectedTable table) {
     Map<CqlIdentifier, CellPlacement> cells = new HashMap<>();
     table.encrypted().forEach((name, column) -> cells.put(name, new CellPlacement.Cell(column)));
-    return new ResultCells(
-        Map.copyOf(cells), false, pageSize(table.encrypted().values()), Map.of());
-  }
-
-  /** How many rows with these columns make a page of about 4 MB, given short values. */
-  public static int pageSize(Iterable<ProtectedColumn> columns) {
-    return pageSize(columns, column -> CellFormat.of(column.spec()).largestCellSize(0));
-  }
-
-  /** The same, for a caller who knows how large the cells can be under its keyring. */
-  public static int pageSize(
-      Iterable<ProtectedColumn> columns, ToIntFunction<ProtectedColumn> cellSize) {
-    long rowBytes = 0;
-    for (ProtectedColumn column : columns) {
-      rowBytes += cellSize.applyAsInt(column);
-    }
-    return rowBytes == 0 ? Integer.MAX_VALUE : (int) Math.max(1, PAGE_BYTES / rowBytes);
+    return new ResultCells(Map.copyOf(cells), false, PageLimit.NONE, Map.of());
   }
 
   /** Where the cells are in one of the server's columns. */

@@ -1,6 +1,10 @@
 package io.blindsum.internal.plan;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
 import com.datastax.oss.driver.api.core.CqlIdentifier;
+import io.blindsum.core.internal.cell.CellFormat;
 import io.blindsum.internal.cql.Command;
 import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.internal.cql.Relation;
@@ -8,7 +12,6 @@ import io.blindsum.internal.cql.Span;
 import io.blindsum.internal.cql.Term;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -49,10 +52,40 @@ record SelectPlanner(Rewriter rewriter, ProtectedTable table, Schema schema) {
     }
     return rewriter.planRead(
         new ResultCells(
-            output.cells(),
-            json != null,
-            cannotBePaged(select) ? Integer.MAX_VALUE : output.maxPageSize(),
-            output.givenKey()));
+            output.cells(), json != null, pageLimit(select, output), output.givenKey()));
+  }
+
+  private PageLimit pageLimit(Command.Select select, ResultCells output) {
+    if (cannotBePaged(select)) {
+      return PageLimit.NONE;
+    } else if (select.aggregates(this::isUserAggregate)
+        || !(select.groupBy().isEmpty() || dropIdleGrouping(select))) {
+      return PageLimit.FixedRows.forCells(
+          output.cells().values().stream().flatMap(cell -> cell.columns().stream()).toList(),
+          column -> CellFormat.of(column.spec()).largestCellSize(0));
+    }
+    return new PageLimit.SizesSeen(
+        select.selectors().stream()
+            .map(selector -> rewriter.source().textOf(selector.span()))
+            .collect(joining(", ", table.cql() + ": ", "")));
+  }
+
+  /**
+   * Leaves out a GROUP BY that puts each row in a group of its own, and says whether it did.
+   * Cassandra 5.0 fails on the second page of one.
+   */
+  private boolean dropIdleGrouping(Command.Select select) {
+    List<Term> groups = select.groupBy();
+    boolean idle =
+        table.schema().clusteringKey().isEmpty()
+            && groups.stream()
+                .map(term -> term instanceof Term.Column column ? column.name() : term)
+                .toList()
+                .equals(table.schema().partitionKey());
+    if (idle) {
+      rewriter.replace(requireNonNull(select.groupClause()), "");
+    }
+    return idle;
   }
 
   /** The server would refuse this too, but for the key that is added to it. */
@@ -106,15 +139,16 @@ record SelectPlanner(Rewriter rewriter, ProtectedTable table, Schema schema) {
     rewriter.replace(new Span(end, end), hidden.toString());
   }
 
-  /** Cassandra sorts the rows of several partitions only if the application turns paging off. */
+  /** Cassandra sorts the rows of several partitions, or finds nearest ones, only in one page. */
   private boolean cannotBePaged(Command.Select select) {
-    return !select.orderBy().isEmpty()
-        && select.where().stream()
+    boolean severalPartitions =
+        select.where().stream()
             .anyMatch(
                 relation ->
                     relation.operator() == Relation.Operator.IN
                         && relation.left() instanceof Term.Column column
                         && table.schema().partitionKey().contains(column.name()));
+    return select.orderBy().stream().anyMatch(ordering -> severalPartitions || ordering.nearest());
   }
 
   private boolean isUserAggregate(Term.Call call) {
@@ -124,9 +158,9 @@ record SelectPlanner(Rewriter rewriter, ProtectedTable table, Schema schema) {
 
   private ResultCells output(Command.Select select) {
     Map<CqlIdentifier, Optional<CellPlacement>> named = new HashMap<>();
-    Set<ProtectedColumn> read = new LinkedHashSet<>();
+
     for (Command.Selector selector : select.selectors()) {
-      read.addAll(table.encryptedIn(selector.term()));
+
       CqlIdentifier name = selector.alias();
       Optional<CellPlacement> field = Optional.empty();
       if (selector.term() instanceof Term.Column column) {
@@ -161,7 +195,7 @@ record SelectPlanner(Rewriter rewriter, ProtectedTable table, Schema schema) {
             .map(CellPlacement::key)
             .max(Comparator.comparingInt(List::size))
             .orElse(List.of()));
-    return new ResultCells(Map.copyOf(cells), false, ResultCells.pageSize(read), given);
+    return new ResultCells(Map.copyOf(cells), false, PageLimit.NONE, given);
   }
 
   private Optional<ProtectedColumn> cellOf(Term term) {

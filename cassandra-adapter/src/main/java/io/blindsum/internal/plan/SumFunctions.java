@@ -32,6 +32,11 @@ public final class SumFunctions {
         aggregate(prefix + MULTIPLY + "(blob, blob)", "multiply_cell", ""));
   }
 
+  /** Whether a keyspace has the aggregate that adds Symmetria's cells. */
+  public static boolean areIn(Schema schema, CqlIdentifier keyspace) {
+    return schema.hasAggregate(keyspace, CqlIdentifier.fromInternal(ADD));
+  }
+
   /** Whether a message of the server's is about one of them. */
   public static boolean isNamedIn(String message) {
     return Stream.of("add", "multiply", "add_cell", "add_finish", "multiply_cell")

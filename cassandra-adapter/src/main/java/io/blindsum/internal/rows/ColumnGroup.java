@@ -7,6 +7,7 @@ import com.datastax.oss.driver.api.core.type.ListType;
 import com.datastax.oss.driver.api.core.type.codec.TypeCodec;
 import com.datastax.oss.driver.api.core.type.codec.TypeCodecs;
 import io.blindsum.internal.backend.Page;
+import io.blindsum.internal.backend.PageSizer;
 import io.blindsum.internal.backend.Query;
 import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.internal.plan.Split;
@@ -32,6 +33,9 @@ public final class ColumnGroup {
   private static final TypeCodec<List<Long>> WRITE_TIMES = TypeCodecs.listOf(TypeCodecs.BIGINT);
   private static final TypeCodec<List<Integer>> TTLS = TypeCodecs.listOf(TypeCodecs.INT);
 
+  /** A job holds a page for each of its threads. */
+  private static final int PAGE_BYTES = 1 << 20;
+
   final RowQueries queries;
   final CellTable table;
   final List<CqlIdentifier> key;
@@ -42,9 +46,10 @@ public final class ColumnGroup {
   private final boolean statics;
   private final List<CqlIdentifier> columns;
   private final String select;
+  private final PageSizer sizer = new PageSizer();
 
   /** Rows of a token range, and where its next page starts if it has one. */
-  public record RowPage(List<StoredRow> entries, int largestRow, @Nullable ByteBuffer next) {}
+  public record RowPage(List<StoredRow> entries, @Nullable ByteBuffer next) {}
 
   private ColumnGroup(
       RowQueries queries, CellTable table, boolean statics, List<CqlIdentifier> columns) {
@@ -107,18 +112,18 @@ public final class ColumnGroup {
     return columns;
   }
 
-  /** Reads a page of a token range. */
-  public RowPage page(Split.TokenRange range, int size, @Nullable ByteBuffer start) {
+  /** Reads a page of a token range, of about a megabyte at most. */
+  public RowPage page(Split.TokenRange range, int mostRows, @Nullable ByteBuffer start) {
     SplitStatement text =
         range.restrict(new SplitStatement(Map.of()).add(select), table.schema.partitionKey());
     long now = queries.now();
     Query query = queries.withCurrentReadRepair(text.text(), ByteRow.copyOf(text.values()), now);
-    query.attributes().pageSize = size;
+    query.attributes().pageSize = sizer.rows(mostRows, PAGE_BYTES);
     query.attributes().pagingState = start;
     Page page = queries.run(query);
+    sizer.saw(page.rows().size(), PageSizer.bytesIn(page.rows()));
     return new RowPage(
         page.rows().stream().flatMap(row -> storedRow(page, row, now).stream()).toList(),
-        page.rows().stream().mapToInt(ColumnGroup::sizeOf).max().orElse(0),
         page.pagingState());
   }
 
@@ -189,9 +194,5 @@ public final class ColumnGroup {
 
   private static CellTimes stamp(long writeTime, @Nullable Integer secondsLeft, long now) {
     return new CellTimes(writeTime, secondsLeft == null ? CellTimes.NEVER : now + secondsLeft);
-  }
-
-  private static int sizeOf(ByteRow row) {
-    return row.asList().stream().mapToInt(value -> value == null ? 0 : value.remaining()).sum();
   }
 }

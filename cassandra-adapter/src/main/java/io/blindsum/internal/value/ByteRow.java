@@ -37,6 +37,15 @@ public final class ByteRow {
     return Numbers.of(value, Integer.BYTES);
   }
 
+  /** The length of some values together. */
+  public static long bytesIn(Iterable<? extends @Nullable ByteBuffer> values) {
+    long bytes = 0;
+    for (ByteBuffer value : values) {
+      bytes += value == null ? 0 : value.remaining();
+    }
+    return bytes;
+  }
+
   public int size() {
     return values.length;
   }

@@ -55,13 +55,6 @@ public final class Summands {
     return large.bitLength() < Long.SIZE ? Summand.of(large.longValue()) : Summand.of(large);
   }
 
-  /** The number that {@link #of} stands for, at exactly this scale, with the same refusals. */
-  public static BigDecimal exact(DataType type, ByteBuffer value, int scale) {
-    check(type, value);
-    long small = small(type, value, scale);
-    return small != NOT_SMALL ? BigDecimal.valueOf(small, scale) : large(type, value, scale);
-  }
-
   private static void check(DataType type, ByteBuffer value) {
     if (!CqlTypes.isNumeric(type)) {
       throw new InvalidValueException("a " + CqlTypes.canonicalName(type) + " cannot be summed");

@@ -96,6 +96,9 @@ public final class FakeBackend implements Backend {
   /** Answers a query at once, or leaves it to the test by returning null. */
   public volatile Function<Sent, Page> responder = sent -> null;
 
+  /** Runs before the sample of a table's cells is answered. */
+  public volatile Runnable beforeSample = () -> {};
+
   private final BlockingQueue<Sent> waiting = new LinkedBlockingQueue<>();
 
   public FakeBackend(Schema schema) {
@@ -141,11 +144,12 @@ public final class FakeBackend implements Backend {
     Sent sent = new Sent(query, new CompletableFuture<>());
     try {
       // The sample of a table's cells finds none.
-      Page page =
-          query.attributes().pageSize == 8
-                  && Duration.ofSeconds(15).equals(query.attributes().timeout)
-              ? page(List.of(), null)
-              : responder.apply(sent);
+      if (query.attributes().pageSize == 8
+          && Duration.ofSeconds(15).equals(query.attributes().timeout)) {
+        beforeSample.run();
+        return completedFuture(page(List.of(), null));
+      }
+      Page page = responder.apply(sent);
       if (page != null) {
         return completedFuture(page);
       }

@@ -98,20 +98,6 @@ class EngineTest extends EngineTestBase {
   }
 
   @Test
-  void should_ask_for_no_more_cells_than_make_four_megabytes() throws Exception {
-    var result =
-        start(
-            request("SELECT salary FROM staff")
-                .with(attributes -> attributes.pageSize = 1_000_000));
-
-    Sent sent = backend.next();
-    sent.reply(SALARY);
-
-    assertThat(sent.attributes().pageSize).isEqualTo((4 << 20) / cell(1).remaining());
-    assertThat(failureOf(result)).isNull();
-  }
-
-  @Test
   void should_not_call_a_damaged_cell_a_refusal() throws Exception {
     var result = start("SELECT salary FROM staff");
 

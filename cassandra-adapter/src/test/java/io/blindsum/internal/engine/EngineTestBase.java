@@ -29,6 +29,8 @@ abstract class EngineTestBase {
         aggregation = client
         plain-tables = ["shop.log"]
         tables."shop.staff" { salary { type = int } }
+        tables."shop.bonus" { salary { type = int, encoder = rache } }
+        tables."shop.notes" { body { type = blob } }
         tables."shop.shifts" { salary { type = int } }
             tables."shop.pay" { stored-as = pay2, migration = dual-write, salary { type = int } }
       }
@@ -40,10 +42,13 @@ abstract class EngineTestBase {
               .table("log", "id int partition")
               .table("staff", "id int partition", "salary blob")
               .table("shifts", "id int partition", "start timestamp clustering", "salary blob")
+              .table("bonus", "id int partition", "salary blob", "photo blob")
+              .table("notes", "id int partition", "body blob", "photo blob")
               .table("pay", "id int partition", "salary int")
               .table("pay2", "id int partition", "salary blob"));
   private final CellEngine cells = CellEngine.create(Keyring.generate());
-  final EngineExecutor executor = new EngineExecutor("test", Thread::new);
+  final FakeClock clock = new FakeClock();
+  final EngineExecutor executor = new EngineExecutor("test", Thread::new, clock);
   final Engine engine = new Engine(backend, POLICY, new ColumnCiphers(cells, false), executor);
 
   @AfterEach

@@ -3,6 +3,7 @@ package io.blindsum.internal.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.blindsum.internal.backend.RangeScan;
+import io.blindsum.internal.plan.Side;
 import io.blindsum.internal.plan.Split;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -28,17 +29,17 @@ class SplitPacingTest {
   }
 
   private final List<Request> open = new ArrayList<>();
-  private final SplitSizer pace = new SplitSizer();
+  private final SplitPacing pacing =
+      new SplitPacing(0) {
+        @Override
+        public CompletionStage<RangeScan.Progress<SplitTask, Group>> read(SplitTask task) {
+          open.add(new Request(task, new CompletableFuture<>()));
+          return open.get(open.size() - 1).answer();
+        }
+      };
+  private final SplitSizer pace = pacing.sizer(Side.SERVER);
   private final RangeScan<SplitTask, Group> scan =
-      new RangeScan<>(
-          new SplitPacing(pace) {
-            @Override
-            public CompletionStage<RangeScan.Progress<SplitTask, Group>> read(SplitTask task) {
-              open.add(new Request(task, new CompletableFuture<>()));
-              return open.get(open.size() - 1).answer();
-            }
-          },
-          SplitPacing.MOST_RUNNING);
+      new RangeScan<>(pacing, SplitPacing.MOST_RUNNING);
 
   @Test
   void should_cover_the_ring_once_and_in_order_whatever_finishes_first_or_times_out() {
@@ -48,7 +49,7 @@ class SplitPacingTest {
       owners.put(random.nextLong(), node % 6);
     }
     Map<Split, Object> splits = InitialSplits.cut(WHOLE_RING, owners);
-    splits.forEach((split, owner) -> scan.add(new SplitTask(split, true, 1, null, null), owner));
+    splits.forEach((split, owner) -> scan.add(new SplitTask(split, Side.SERVER, 1, null), owner));
 
     long covered = Long.MIN_VALUE;
     int mostOpen = 0;
@@ -87,7 +88,7 @@ class SplitPacingTest {
   @Test
   void should_limit_the_requests_to_one_node_and_start_none_after_a_failure() {
     pace.tooLarge(WHOLE_RING);
-    scan.add(new SplitTask(WHOLE_RING, true, 1, null, null), "node");
+    scan.add(new SplitTask(WHOLE_RING, Side.SERVER, 1, null), "node");
     CompletableFuture<List<Group>> next = next();
     assertThat(open).hasSize(SplitPacing.MOST_PER_NODE);
 
@@ -100,7 +101,7 @@ class SplitPacingTest {
 
   @Test
   void should_read_an_empty_table_in_three_requests() {
-    scan.add(new SplitTask(WHOLE_RING, true, 1, null, null), "node");
+    scan.add(new SplitTask(WHOLE_RING, Side.SERVER, 1, null), "node");
     CompletableFuture<List<Group>> next = next();
     int requests = 0;
     for (; !next.isDone(); requests++) {

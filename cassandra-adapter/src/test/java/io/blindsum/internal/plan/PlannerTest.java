@@ -189,9 +189,16 @@ class PlannerTest {
   void should_leave_the_page_size_alone_where_the_server_cannot_page() {
     String select = "SELECT salary FROM staff WHERE email IN ?";
 
-    assertThat(rewrite(select).rewrite().resultCells().maxPageSize()).isLessThan(100_000);
-    assertThat(rewrite(select + " ORDER BY year").rewrite().resultCells().maxPageSize())
-        .isEqualTo(Integer.MAX_VALUE);
+    assertThat(rewrite(select).rewrite().resultCells().pageLimit())
+        .isInstanceOf(PageLimit.SizesSeen.class);
+    assertThat(rewrite(select + " ORDER BY year").rewrite().resultCells().pageLimit())
+        .isEqualTo(PageLimit.NONE);
+    assertThat(
+            rewrite("SELECT salary FROM staff ORDER BY team ANN OF [1] LIMIT 20")
+                .rewrite()
+                .resultCells()
+                .pageLimit())
+        .isEqualTo(PageLimit.NONE);
   }
 
   @Test

@@ -39,7 +39,6 @@ class SummandsTest {
     ByteBuffer value = value(type, literal);
 
     assertThat(Summands.of(type(type), value, scale)).isEqualTo(Summand.of(expected));
-    assertThat(Summands.exact(type(type), value, scale)).isEqualTo(new BigDecimal(expected, scale));
   }
 
   @Test
@@ -50,8 +49,10 @@ class SummandsTest {
       double tie = ((random.nextLong() >> random.nextInt(8, 64)) + 0.5) / Math.pow(10, scale);
       double number = tie + Math.ulp(tie) * random.nextInt(-2, 3);
 
-      assertThat(Summands.exact(DataTypes.DOUBLE, Numbers.ofDouble(number), scale))
-          .isEqualTo(new BigDecimal(number).setScale(scale, RoundingMode.HALF_EVEN));
+      assertThat(Summands.of(DataTypes.DOUBLE, Numbers.ofDouble(number), scale))
+          .isEqualTo(
+              Summand.of(
+                  new BigDecimal(number).setScale(scale, RoundingMode.HALF_EVEN).unscaledValue()));
     }
   }
 

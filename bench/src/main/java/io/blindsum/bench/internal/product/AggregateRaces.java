@@ -25,10 +25,14 @@ record AggregateRaces(CqlSession loader, TimedQueries queries, int rounds, Repor
     PartTable twin = PartTable.ensure(loader, "plain_" + name, rows, Partitioning.SIZES, report);
     PartTable aes =
         PartTable.ensure(loader, "aes_" + name, rows, Partitioning.SIZES_UNDER_AES, report);
+    PartTable boundAes =
+        PartTable.ensure(
+            loader, "aes_bound_" + name, rows, Partitioning.SIZES_UNDER_BOUND_AES, report);
     Map<String, Race.Turn> turns = new LinkedHashMap<>();
     turns.put("native", () -> queries.nativeSum(twin, 1));
     turns.put("native-parallel", () -> queries.nativeSum(twin, 4));
     turns.put("aes-gcm", () -> queries.aesSum(aes));
+    turns.put("aes-gcm-bound", () -> queries.aesSum(boundAes));
     if (modes.contains("client")) {
       turns.put("client", () -> queries.sumCountAndMean(ours, CLIENT));
       turns.put("count", () -> queries.count(ours));
@@ -38,7 +42,7 @@ record AggregateRaces(CqlSession loader, TimedQueries queries, int rounds, Repor
     }
     Race.Results seconds = run("sum." + rows, rows, turns);
     for (String mode : List.of("client", "server")) {
-      for (String rival : List.of("native", "native-parallel", "aes-gcm")) {
+      for (String rival : List.of("native", "native-parallel", "aes-gcm", "aes-gcm-bound")) {
         if (modes.contains(mode)) {
           report.figure(
               "sum." + rows + "." + mode + ".time-over-" + rival,

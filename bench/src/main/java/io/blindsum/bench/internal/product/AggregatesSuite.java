@@ -1,11 +1,7 @@
 package io.blindsum.bench.internal.product;
 
-import static com.datastax.oss.driver.api.core.metrics.DefaultSessionMetric.BYTES_RECEIVED;
-
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.CqlSession;
-import com.datastax.oss.driver.api.core.config.DefaultDriverOption;
-import com.datastax.oss.driver.api.core.config.DriverConfigLoader;
 import io.blindsum.EncryptedSession;
 import io.blindsum.ServerFunctions;
 import io.blindsum.bench.BenchNode;
@@ -14,16 +10,9 @@ import io.blindsum.bench.Report;
 import io.blindsum.bench.Settings;
 import io.blindsum.bench.internal.ciphers.AbstractSuite;
 import io.blindsum.bench.internal.product.PartTable.Partitioning;
-import io.blindsum.cluster.LocalCluster;
 import io.blindsum.core.BlindsumException;
-import io.blindsum.core.keys.KeyWrapper;
 import io.blindsum.core.keys.Keyring;
-import io.blindsum.core.keys.KeyringFile;
-import io.blindsum.core.keys.Passphrase;
 import io.blindsum.policy.Policy;
-import java.net.InetSocketAddress;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 
@@ -47,11 +36,18 @@ public final class AggregatesSuite extends AbstractSuite {
   public List<Plot> plots() {
     Map<String, String> labels =
         Map.of(
-            "native", "Plain, Cassandra's sum",
-            "native-parallel", "The same, four at a time",
-            "aes-gcm", "AES-GCM, summed by hand",
-            "client", "Blindsum, client mode",
-            "server", "Blindsum, server mode");
+            "native",
+            "Plain, Cassandra's sum",
+            "native-parallel",
+            "The same, four at a time",
+            "aes-gcm",
+            "AES-GCM, summed by hand",
+            "aes-gcm-bound",
+            "The same, bound to the row's key",
+            "client",
+            "Blindsum, client mode",
+            "server",
+            "Blindsum, server mode");
     return List.of(
         Plot.lines(
                 "time",
@@ -80,15 +76,11 @@ public final class AggregatesSuite extends AbstractSuite {
     report.note(
         "The tables hold the first %,d, %,d and %,d rows of TPC-H part, where the papers sum 2,000,000."
             .formatted(rows / 100, rows / 10, rows));
-    String directory = settings.text("directory");
-    Path kept = Path.of(directory);
-    try (BenchNode node =
-        directory.isEmpty()
-            ? settings.equipment().node()
-            : settings.equipment().nodeIn(kept.resolve("node"))) {
-      Keyring keyring = directory.isEmpty() ? Keyring.generate() : keyringIn(kept);
+    KeptTables kept = new KeptTables(settings);
+    try (BenchNode node = kept.node()) {
+      Keyring keyring = kept.keyring();
       Policy policy = Policy.parse(PartTable.POLICY);
-      CqlSession plain = withDefaultTimeouts(node.address());
+      CqlSession plain = TimedQueries.connect(node.address());
       try (CqlSession session = EncryptedSession.wrap(plain, policy, keyring);
           CqlSession loader = EncryptedSession.wrap(node.newSession(), policy, keyring)) {
         prepare(loader);
@@ -135,28 +127,5 @@ public final class AggregatesSuite extends AbstractSuite {
             + " RETURNS blob LANGUAGE java AS 'return state;'");
     session.execute(
         "CREATE AGGREGATE IF NOT EXISTS tpch.nothing(blob) SFUNC ignore STYPE blob INITCOND 0x00");
-  }
-
-  /** The data is public, so the passphrase can be too. */
-  private static Keyring keyringIn(Path directory) {
-    Path file = directory.resolve("benchmark.keys");
-    KeyWrapper wrapper = Passphrase.wrapper("benchmark".toCharArray());
-    if (!Files.exists(file)) {
-      KeyringFile.create(file, Keyring.generate(), wrapper);
-    }
-    return KeyringFile.open(file, wrapper);
-  }
-
-  private static CqlSession withDefaultTimeouts(InetSocketAddress node) {
-    return CqlSession.builder()
-        .addContactPoint(node)
-        .withLocalDatacenter(LocalCluster.DATACENTER)
-        .withConfigLoader(
-            DriverConfigLoader.programmaticBuilder()
-                .withStringList(
-                    DefaultDriverOption.METRICS_SESSION_ENABLED, List.of(BYTES_RECEIVED.getPath()))
-                .withBoolean(DefaultDriverOption.REQUEST_LOG_WARNINGS, false)
-                .build())
-        .build();
   }
 }

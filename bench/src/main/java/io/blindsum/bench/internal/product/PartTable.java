@@ -12,6 +12,7 @@ import io.trino.tpch.Part;
 import io.trino.tpch.PartGenerator;
 import io.trino.tpch.TextPool;
 import java.math.BigDecimal;
+import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Objects;
@@ -27,6 +28,8 @@ record PartTable(String name, int rows, Partitioning shape, BigDecimal sum) {
         tables."tpch.small".p_size.type = int
         tables."tpch.medium".p_size.type = int
         tables."tpch.large".p_size.type = int
+        tables."tpch.singles".p_size.type = int
+        tables."tpch.pairs".p_size.type = int
         tables."tpch.wide".p_size.type = int
         tables."tpch.ckks".p_size { type = int, scheme = ckks }
         tables."tpch.bgv".p_size { type = int, scheme = bgv }
@@ -45,6 +48,8 @@ record PartTable(String name, int rows, Partitioning shape, BigDecimal sum) {
   enum Partitioning {
     SIZES("p_size", "int", "p_partkey", 200),
     SIZES_UNDER_AES("p_size", "blob", "p_partkey", 200),
+    SIZES_UNDER_BOUND_AES("p_size", "blob", "p_partkey", 200),
+    SIZES_IN_PAIRS("p_size", "int", "shelf, p_partkey", 200),
     SIZES_IN_ONE_PARTITION("p_size", "int", "shelf, p_partkey", 200),
     SIZES_IN_LARGE_CELLS("p_size", "int", "p_partkey", 1),
     PRICES("p_retailprice", "decimal", "p_partkey", 20);
@@ -59,6 +64,25 @@ record PartTable(String name, int rows, Partitioning shape, BigDecimal sum) {
       this.type = type;
       this.key = key;
       this.batchRows = batchRows;
+    }
+
+    boolean hasShelves() {
+      return key.startsWith("shelf");
+    }
+
+    private Object[] rowOf(Part part) {
+      long id = part.getPartKey();
+      Number value = valueOf(part);
+      return switch (this) {
+        case SIZES_UNDER_AES -> new Object[] {id, AES_GCM.encrypt(value.longValue())};
+        case SIZES_UNDER_BOUND_AES ->
+            new Object[] {
+              id, AES_GCM.encrypt(value.longValue(), ByteBuffer.allocate(Long.BYTES).putLong(0, id))
+            };
+        case SIZES_IN_PAIRS -> new Object[] {(int) (id + 1) / 2, id, value};
+        case SIZES_IN_ONE_PARTITION -> new Object[] {0, id, value};
+        default -> new Object[] {id, value};
+      };
     }
 
     private Number valueOf(Part part) {
@@ -77,7 +101,7 @@ record PartTable(String name, int rows, Partitioning shape, BigDecimal sum) {
   /** Loads the table, unless an earlier run has finished doing so. */
   static PartTable ensure(
       CqlSession session, String name, int rows, Partitioning shape, Report report) {
-    boolean wide = shape == Partitioning.SIZES_IN_ONE_PARTITION;
+
     session.execute(
         "CREATE TABLE IF NOT EXISTS tpch.loaded (name text PRIMARY KEY, size int, total decimal)");
     var loaded = session.execute("SELECT size, total FROM tpch.loaded WHERE name = ?", name).one();
@@ -89,11 +113,16 @@ record PartTable(String name, int rows, Partitioning shape, BigDecimal sum) {
     session.execute("DROP TABLE IF EXISTS tpch." + name);
     session.execute(
         "CREATE TABLE tpch.%s (%sp_partkey bigint, %s %s, PRIMARY KEY (%s))"
-            .formatted(name, wide ? "shelf int, " : "", shape.column, shape.type, shape.key));
+            .formatted(
+                name,
+                shape.hasShelves() ? "shelf int, " : "",
+                shape.column,
+                shape.type,
+                shape.key));
     PreparedStatement insert =
         session.prepare(
             "INSERT INTO tpch.%s (%s, %s) VALUES (%s?, ?)"
-                .formatted(name, shape.key, shape.column, wide ? "0, " : ""));
+                .formatted(name, shape.key, shape.column, shape.hasShelves() ? "?, " : ""));
     BigDecimal sum = load(session, insert, rows, shape);
     session.execute(
         "INSERT INTO tpch.loaded (name, size, total) VALUES (?, ?, ?)", name, rows, sum);
@@ -114,9 +143,7 @@ record PartTable(String name, int rows, Partitioning shape, BigDecimal sum) {
       sum =
           sum.add(
               value instanceof BigDecimal price ? price : BigDecimal.valueOf(value.longValue()));
-      Object cell =
-          shape == Partitioning.SIZES_UNDER_AES ? AES_GCM.encrypt(value.longValue()) : value;
-      batch.addStatement(insert.bind(part.getPartKey(), cell));
+      batch.addStatement(insert.bind(shape.rowOf(part)));
       if (batch.getStatementsCount() == shape.batchRows || part.getPartKey() == rows) {
         inFlight.add(session.executeAsync(batch.build()).toCompletableFuture());
         batch = BatchStatement.builder(BatchType.UNLOGGED);
@@ -127,6 +154,11 @@ record PartTable(String name, int rows, Partitioning shape, BigDecimal sum) {
     }
     inFlight.forEach(CompletableFuture::join);
     return sum;
+  }
+
+  /** The partition key. */
+  String partition() {
+    return shape.hasShelves() ? "shelf" : "p_partkey";
   }
 
   /** What follows the selectors in a query for all the rows. */

@@ -32,7 +32,7 @@ public final class SessionSuite extends AbstractSuite {
   @Override
   public void run(Settings settings, Report report) throws Exception {
     int rows = settings.positive("rows");
-    List<Integer> levels = settings.list("in-flight").stream().map(Integer::valueOf).toList();
+    List<Integer> levels = settings.integers("in-flight");
     if (levels.stream().anyMatch(level -> level < 1)) {
       throw new BlindsumException("in-flight takes numbers from 1 up, such as 128,8.");
     }

@@ -2,15 +2,20 @@ package io.blindsum.bench.internal.product;
 
 import com.codahale.metrics.Counting;
 import com.datastax.oss.driver.api.core.CqlSession;
+import com.datastax.oss.driver.api.core.config.DefaultDriverOption;
+import com.datastax.oss.driver.api.core.config.DriverConfigLoader;
 import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
+import com.datastax.oss.driver.api.core.cql.ResultSet;
 import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.datastax.oss.driver.api.core.metrics.DefaultSessionMetric;
 import io.blindsum.bench.internal.product.PartTable.Partitioning;
+import io.blindsum.cluster.LocalCluster;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.policy.Aggregation;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,6 +31,23 @@ record TimedQueries(CqlSession plain, CqlSession encrypted) {
 
   private static final int RANGES = 16;
 
+  /** A plain session with the driver's own time-outs, which counts the bytes that it receives. */
+  static CqlSession connect(InetSocketAddress node) {
+    return CqlSession.builder()
+        .addContactPoint(node)
+        .withLocalDatacenter(LocalCluster.DATACENTER)
+        .withConfigLoader(
+            DriverConfigLoader.programmaticBuilder()
+                .withStringList(
+                    DefaultDriverOption.METRICS_SESSION_ENABLED,
+                    List.of(DefaultSessionMetric.BYTES_RECEIVED.getPath()))
+                .withBoolean(DefaultDriverOption.REQUEST_LOG_WARNINGS, false)
+                .withInt(DefaultDriverOption.NETTY_IO_SHUTDOWN_QUIET_PERIOD, 0)
+                .withInt(DefaultDriverOption.NETTY_ADMIN_SHUTDOWN_QUIET_PERIOD, 0)
+                .build())
+        .build();
+  }
+
   void sumCountAndMean(PartTable table, Aggregation mode) {
     String column = table.shape().column;
     Row row =
@@ -36,6 +58,20 @@ record TimedQueries(CqlSession plain, CqlSession encrypted) {
     expect(table, number(row, 0), table.sum());
     expect(table, number(row, 1), rows);
     expect(table, number(row, 2), table.sum().divide(rows, rounding));
+  }
+
+  /** Sums each partition, of which there must be so many. */
+  void sumOfEachPartition(PartTable table, int partitions, Aggregation mode) {
+    String cql =
+        "SELECT %1$s, sum(p_size)%2$s GROUP BY %1$s".formatted(table.partition(), table.from());
+    long groups = 0;
+    long sum = 0;
+    for (Row row : execute(cql, mode)) {
+      groups++;
+      sum += row.getInt(1);
+    }
+    expect(table, BigDecimal.valueOf(groups), BigDecimal.valueOf(partitions));
+    expect(table, BigDecimal.valueOf(sum), table.sum());
   }
 
   void count(PartTable table) {
@@ -50,7 +86,9 @@ record TimedQueries(CqlSession plain, CqlSession encrypted) {
 
   /** Fetches every AES-GCM cell, four ranges at a time, and decrypts while the next page comes. */
   void aesSum(PartTable table) {
-    expect(table, overRanges("p_size", table, 4, TimedQueries::decryptAndAdd), table.sum());
+    String selectors =
+        table.shape() == Partitioning.SIZES_UNDER_BOUND_AES ? "p_size, p_partkey" : "p_size";
+    expect(table, overRanges(selectors, table, 4, TimedQueries::decryptAndAdd), table.sum());
   }
 
   private static CompletionStage<BigDecimal> decryptAndAdd(AsyncResultSet page) {
@@ -58,9 +96,12 @@ record TimedQueries(CqlSession plain, CqlSession encrypted) {
         page.hasMorePages()
             ? page.fetchNextPage().thenComposeAsync(TimedQueries::decryptAndAdd)
             : CompletableFuture.completedFuture(BigDecimal.ZERO);
+    boolean bound = page.getColumnDefinitions().size() > 1;
     long sum = 0;
     for (Row row : page.currentPage()) {
-      sum += PartTable.AES_GCM.decrypt(Objects.requireNonNull(row.getBytesUnsafe(0)));
+      sum +=
+          PartTable.AES_GCM.decrypt(
+              Objects.requireNonNull(row.getBytesUnsafe(0)), bound ? row.getBytesUnsafe(1) : null);
     }
     return rest.thenApply(BigDecimal.valueOf(sum)::add);
   }
@@ -112,11 +153,15 @@ record TimedQueries(CqlSession plain, CqlSession encrypted) {
   }
 
   private Row run(String cql, Aggregation mode) {
+    return Objects.requireNonNull(execute(cql, mode).one());
+  }
+
+  private ResultSet execute(String cql, Aggregation mode) {
     var profile = plain.getContext().getConfig().getDefaultProfile();
     SimpleStatement query =
         SimpleStatement.newInstance(cql)
             .setExecutionProfile(profile.withString(Aggregation.PROFILE_OPTION, mode.name()));
-    return Objects.requireNonNull(encrypted.execute(query).one());
+    return encrypted.execute(query);
   }
 
   private static BigDecimal number(Row row, int index) {

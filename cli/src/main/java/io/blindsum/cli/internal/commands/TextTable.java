@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TextTable {
   private static final int MEASURED_ROWS = 200;
+  private static final int MEASURED_CHARACTERS = 1 << 20;
   private static final int MOST_PADDING = 200;
 
   private final PrintWriter out;
@@ -20,6 +21,7 @@ public final class TextTable {
   private final int[] widths;
   private final List<List<String>> held = new ArrayList<>();
   private long rows;
+  private long characters;
 
   /** Starts a table with a name and an alignment for each column. */
   public TextTable(PrintWriter out, List<String> names, List<Boolean> alignedRight) {
@@ -32,7 +34,8 @@ public final class TextTable {
   /** Adds a row, which may be printed later. */
   public void add(List<@Nullable String> values) {
     List<String> row = values.stream().map(TextTable::printable).toList();
-    if (++rows <= MEASURED_ROWS) {
+    characters += row.stream().mapToLong(String::length).sum();
+    if (++rows <= MEASURED_ROWS && characters <= MEASURED_CHARACTERS) {
       hold(row);
     } else {
       release();

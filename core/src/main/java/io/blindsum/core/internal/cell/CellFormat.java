@@ -38,6 +38,11 @@ public record CellFormat(ColumnSpec spec, @Nullable SummandFormat summand) {
     }
   }
 
+  /** Whether making a cell may take milliseconds. */
+  public boolean isSlow() {
+    return summand != null && (summand.isSlow() || !spec.encoder().equals(ColumnSpec.DIRECT));
+  }
+
   /** The size of the cell for a value of this many bytes. A writer keyring adds 48. */
   public int cellSize(int valueLength) {
     int padded = paddedLength(valueLength);

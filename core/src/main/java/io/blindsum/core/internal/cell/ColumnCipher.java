@@ -55,7 +55,7 @@ public final class ColumnCipher {
     this.engineKeys = engineKeys;
     this.cellFormat = CellFormat.of(spec);
     this.format = cellFormat.summand();
-    this.slow = format != null && (format.isSlow() || !spec.encoder().equals(ColumnSpec.DIRECT));
+    this.slow = cellFormat.isSlow();
   }
 
   public ColumnSpec spec() {
@@ -111,6 +111,17 @@ public final class ColumnCipher {
     } catch (BlindsumException e) {
       throw CellFormat.failure(spec, e);
     }
+  }
+
+  /** Whether {@link #seal} has no key left to derive. */
+  public boolean isSetUp() {
+    CurrentWriter current = writing;
+    return current != null && current.keyVersion() == writtenVersion();
+  }
+
+  /** Derives what the first {@link #seal} would, which can take seconds. */
+  public void setUp() {
+    startWriting();
   }
 
   /** Authenticates a whole cell of any scheme, scale and key version, and returns its value. */

@@ -19,6 +19,11 @@ public record LoadColumn(
     return spelling.type();
   }
 
+  /** Whether encrypting a value may take milliseconds. */
+  public boolean sealsSlowly() {
+    return cells != null && cells.isSlow();
+  }
+
   /** The bytes that the server stores for a value of this many. */
   public int storedSize(int valueLength) {
     return cells == null ? valueLength : cells.cellSize(valueLength);

@@ -14,8 +14,10 @@ import com.datastax.oss.driver.api.core.cql.BoundStatementBuilder;
 import com.datastax.oss.driver.api.core.cql.PreparedStatement;
 import com.datastax.oss.driver.api.core.cql.Statement;
 import com.datastax.oss.driver.api.core.metadata.TokenMap;
+import io.blindsum.loader.internal.table.LoadColumn;
 import io.blindsum.loader.internal.table.TablePlan;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 /** The statements of a load, and the replicas that they go to. */
 public final class InsertStatements {
   private static final Object ANYWHERE = new Object();
+
+  /** A batch's time-out also covers its wait to be encrypted, behind all the others in flight. */
+  private static final Duration SLOW_TIMEOUT = Duration.ofSeconds(60);
 
   private final CqlSession session;
   private final TablePlan plan;
@@ -36,17 +41,24 @@ public final class InsertStatements {
     this.plan = plan;
     keyspace = plan.options().keyspace();
     insert = session.prepare(plan.insertCql());
-    // The server warns of every batch that spans partitions, though these stay on one replica set.
-    profile =
-        session
-            .getContext()
-            .getConfig()
-            .getDefaultProfile()
-            .withBoolean(DefaultDriverOption.REQUEST_LOG_WARNINGS, false);
+    profile = profileFor(plan, session.getContext().getConfig().getDefaultProfile());
     boolean plainPartition =
         plan.columns().stream().limit(plan.key().partitionSize()).allMatch(c -> c.policy() == null);
     boolean routable = plainPartition && session.getMetadata().getNodes().size() > 1;
     tokens = routable ? session.getMetadata().getTokenMap().orElse(null) : null;
+  }
+
+  private static DriverExecutionProfile profileFor(TablePlan plan, DriverExecutionProfile usual) {
+    Duration timeout = usual.getDuration(DefaultDriverOption.REQUEST_TIMEOUT);
+    boolean extend =
+        plan.columns().stream().anyMatch(LoadColumn::sealsSlowly)
+            && !timeout.isZero()
+            && timeout.compareTo(SLOW_TIMEOUT) < 0;
+    return usual
+        .withDuration(DefaultDriverOption.REQUEST_TIMEOUT, extend ? SLOW_TIMEOUT : timeout)
+        // The server warns of every batch that spans partitions, though these stay on one replica
+        // set.
+        .withBoolean(DefaultDriverOption.REQUEST_LOG_WARNINGS, false);
   }
 
   /** An object that is equal for rows with the same replicas. */

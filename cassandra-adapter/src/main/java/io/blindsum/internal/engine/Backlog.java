@@ -1,0 +1,59 @@
+package io.blindsum.internal.engine;
+
+import com.datastax.oss.driver.api.core.RequestThrottlingException;
+import io.blindsum.internal.value.ByteRow;
+
+/** Bounds the requests that the engine holds for one reason, and their bytes. Thread-safe. */
+final class Backlog {
+  static final int MOST_REQUESTS = 10_000;
+  static final long MOST_BYTES = 32 << 20;
+
+  private final String reason;
+  private int requests;
+  private long bytes;
+
+  /** Takes what the requests wait for, as in "to be encrypted". */
+  Backlog(String reason) {
+    this.reason = reason;
+  }
+
+  /**
+   * Counts a request until it ends.
+   *
+   * @throws RequestThrottlingException if there is no room for it
+   */
+  @SuppressWarnings("FutureReturnValueIgnored") // Leaving cannot fail.
+  void admit(Execution<?> execution) {
+    long size = sizeOf(execution.request);
+    synchronized (this) {
+      if (requests == MOST_REQUESTS || (requests > 0 && bytes + size > MOST_BYTES)) {
+        throw throttled(
+            "%d statements of %d MB in all are waiting %s. The limits are %d and %d MB"
+                .formatted(requests, bytes >> 20, reason, MOST_REQUESTS, MOST_BYTES >> 20));
+      }
+      requests++;
+      bytes += size;
+    }
+    execution.whenComplete((result, error) -> leave(size));
+  }
+
+  private synchronized void leave(long size) {
+    requests--;
+    bytes -= size;
+  }
+
+  static RequestThrottlingException throttled(String cause) {
+    return new RequestThrottlingException(
+        cause + ". Nothing was sent. Keep fewer statements in flight, and try again");
+  }
+
+  private static long sizeOf(Request<?> request) {
+    long size = 0;
+    for (Invocation statement : request.statements()) {
+      size += statement.prepared() == null ? statement.text().length() : 0;
+      size += ByteRow.bytesIn(statement.values());
+      size += ByteRow.bytesIn(statement.namedValues().values());
+    }
+    return size;
+  }
+}

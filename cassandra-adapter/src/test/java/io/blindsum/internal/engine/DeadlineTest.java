@@ -1,0 +1,253 @@
+package io.blindsum.internal.engine;
+
+import static io.blindsum.internal.backend.FakeBackend.columns;
+import static io.blindsum.internal.backend.FakeBackend.page;
+import static io.blindsum.internal.value.ByteRow.bytesOf;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.datastax.oss.driver.api.core.DriverTimeoutException;
+import com.datastax.oss.driver.api.core.RequestThrottlingException;
+import com.datastax.oss.driver.shaded.guava.common.util.concurrent.Uninterruptibles;
+import io.blindsum.internal.backend.FakeBackend.Sent;
+import io.blindsum.internal.value.ByteRow;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Time-outs and the queue of slow writes. The driver's default time-out is two seconds. */
+class DeadlineTest extends EngineTestBase {
+  private static final Duration TIMEOUT = Duration.ofSeconds(2);
+  private static final Duration MOMENT = Duration.ofMillis(1);
+  private static final String SLOW_WRITE = "INSERT INTO bonus (id, salary) VALUES (1, 5)";
+  private static final int THREADS = Runtime.getRuntime().availableProcessors();
+
+  private final CountDownLatch release = new CountDownLatch(1);
+  private final AtomicInteger slowWritesSent = new AtomicInteger();
+
+  @AfterEach
+  void releaseThreads() {
+    release.countDown();
+  }
+
+  @Test
+  void should_time_a_write_out_while_it_waits_and_never_send_it() throws Exception {
+    occupyWriters();
+    var waiting = start(SLOW_WRITE);
+    var patient = start(request(SLOW_WRITE).with(each -> each.timeout = Duration.ofSeconds(3)));
+    var endless = start(request(SLOW_WRITE).with(each -> each.timeout = Duration.ZERO));
+
+    clock.advance(TIMEOUT.minus(MOMENT));
+    assertThat(waiting).isNotDone();
+    clock.advance(MOMENT);
+
+    assertThat(waiting).isDone();
+    assertThat(failureOf(waiting)).isInstanceOf(DriverTimeoutException.class);
+    assertThat(executor.writes.threads.getQueue()).hasSize(2);
+    release.countDown();
+    assertThat(failureOf(patient)).isNull();
+    assertThat(failureOf(endless)).isNull();
+    assertThat(slowWritesSent).hasValue(THREADS + 2);
+  }
+
+  @Test
+  void should_drop_a_write_that_is_cancelled_while_it_waits() throws Exception {
+    occupyWriters();
+
+    start(SLOW_WRITE).cancel(false);
+
+    assertThat(executor.writes.threads.getQueue()).isEmpty();
+    assertThat(clock.timersSet()).isZero();
+  }
+
+  @Test
+  void should_refuse_writes_past_the_limit_at_once_and_go_on_reading() throws Exception {
+    occupyWriters();
+    List<CompletableFuture<?>> flood = new ArrayList<>();
+    for (int i = THREADS; i < Backlog.MOST_REQUESTS; i++) {
+      flood.add(start(SLOW_WRITE));
+    }
+
+    var excess = start(SLOW_WRITE);
+    backend.preparedColumns = columns("staff", "count bigint", "id int", "salary blob");
+    var sum = start("SELECT sum(salary) FROM staff WHERE id = 1");
+    backend.next().reply(List.of(), new ByteRow(bytesOf(1), cell(7)));
+
+    assertThat(excess).isDone();
+    assertThat(failureOf(excess))
+        .isInstanceOf(RequestThrottlingException.class)
+        .hasMessageContaining("10000");
+    assertThat(sum.get(1, TimeUnit.MINUTES).page().rows().get(0).get(0)).isEqualTo(bytesOf(7));
+    assertThat(flood).noneMatch(CompletableFuture::isDone);
+    clock.advance(TIMEOUT);
+    assertThat(flood).allMatch(CompletableFuture::isCompletedExceptionally);
+    assertThat(start(SLOW_WRITE)).isNotDone();
+  }
+
+  @Test
+  void should_limit_the_bytes_of_the_writes_that_wait() throws Exception {
+    occupyWriters();
+    ByteBuffer photo = ByteBuffer.allocate(10 << 20);
+
+    var writes =
+        Stream.generate(
+                () ->
+                    start(request("INSERT INTO bonus (id, salary, photo) VALUES (1, 5, ?)", photo)))
+            .limit(4)
+            .toList();
+
+    assertThat(writes).map(CompletableFuture::isDone).containsExactly(false, false, false, true);
+    assertThat(failureOf(writes.get(3))).isInstanceOf(RequestThrottlingException.class);
+  }
+
+  @Test
+  void should_refuse_a_write_that_would_wait_for_most_of_its_time_out() throws Exception {
+    Duration step = Duration.ofMillis(10L * THREADS);
+    backend.responder =
+        sent -> {
+          clock.advance(step);
+          return page(List.of(), null);
+        };
+    start(SLOW_WRITE).join();
+    while (executor.writes.threads.getActiveCount() > 0) {
+      Thread.sleep(1);
+    }
+    occupyWriters();
+
+    var writes = Stream.generate(() -> start(SLOW_WRITE)).limit(200).toList();
+
+    // Each has 10 ms more to wait than the last, and may have three quarters of two seconds.
+    assertThat(writes.subList(0, 151)).noneMatch(CompletableFuture::isDone);
+    assertThat(writes.subList(151, 200))
+        .allSatisfy(
+            write -> assertThat(failureOf(write)).isInstanceOf(RequestThrottlingException.class));
+    assertThat(start(request(SLOW_WRITE).with(each -> each.timeout = Duration.ofSeconds(3))))
+        .isNotDone();
+    clock.advance(Duration.ofSeconds(3));
+  }
+
+  @Test
+  void should_give_a_write_only_the_rest_of_its_time_out_at_the_server() throws Exception {
+    occupyWriters();
+    var write = start(SLOW_WRITE);
+    clock.advance(TIMEOUT.minus(MOMENT));
+    backend.responder = sent -> null;
+    release.countDown();
+    Sent sent = backend.next();
+
+    clock.advance(MOMENT);
+
+    assertThat(failureOf(write)).isInstanceOf(DriverTimeoutException.class);
+    assertThat(failureOf(sent.answer())).isInstanceOf(CancellationException.class);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "UPDATE staff SET salary = 1 WHERE id = 1 IF salary = 2",
+        "UPDATE pay SET salary = 1 WHERE id = 1",
+        "UPDATE staff SET salary = 1 WHERE id IN (1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17)"
+      })
+  void should_give_all_the_requests_of_a_statement_one_time_out(String cql) throws Exception {
+    var result = start(cql);
+    Sent first = backend.next();
+    for (int i = 1; cql.contains(" IN ") && i < 16; i++) {
+      backend.next();
+    }
+    clock.advance(TIMEOUT.minus(MOMENT));
+    first.acknowledge();
+    Sent last = backend.next();
+
+    assertThat(result).isNotDone();
+    clock.advance(MOMENT);
+
+    assertThat(failureOf(result)).isInstanceOf(DriverTimeoutException.class);
+    assertThat(failureOf(last.answer())).isInstanceOf(CancellationException.class);
+  }
+
+  @Test
+  void should_time_out_while_a_tables_sample_does_not_come() {
+    backend.beforeSample = () -> Uninterruptibles.awaitUninterruptibly(release);
+    var read = start("SELECT salary FROM staff WHERE id = 1");
+
+    clock.advance(TIMEOUT);
+
+    assertThat(read).isDone();
+    assertThat(failureOf(read)).isInstanceOf(DriverTimeoutException.class);
+  }
+
+  @Test
+  void should_fail_a_sum_on_a_silent_node_after_three_time_outs() throws Exception {
+    backend.preparedColumns = columns("staff", "count bigint", "id int", "salary blob");
+    var sum = start("SELECT sum(salary) FROM staff");
+    for (int i = 1; i < StallWatch.TIMEOUTS; i++) {
+      Sent sent = backend.next();
+      assertThat(sent.attributes().timeoutInForce()).isEqualTo(TIMEOUT);
+      clock.advance(TIMEOUT);
+      sent.answer().completeExceptionally(new DriverTimeoutException("timed out"));
+    }
+    List<Sent> last = new ArrayList<>();
+    while (last.size() < SplitPacing.MOST_PER_NODE) {
+      last.add(backend.next());
+    }
+
+    clock.advance(TIMEOUT.minus(MOMENT));
+    assertThat(sum).isNotDone();
+    clock.advance(MOMENT);
+
+    assertThat(sum).isDone();
+    assertThat(failureOf(sum))
+        .isInstanceOf(DriverTimeoutException.class)
+        .hasMessageContaining("no progress");
+    assertThat(last)
+        .allSatisfy(
+            sent -> assertThat(failureOf(sent.answer())).isInstanceOf(CancellationException.class));
+  }
+
+  @Test
+  void should_let_a_sum_that_makes_progress_run_long() throws Exception {
+    backend.preparedColumns = columns("staff", "count bigint", "id int", "salary blob");
+    var sum = start("SELECT sum(salary) FROM staff");
+    Sent sent = backend.next();
+    int pages = 0;
+    for (; clock.nanoTime() < 20 * TIMEOUT.toNanos(); pages++) {
+      clock.advance(TIMEOUT.minus(MOMENT));
+      sent.answer().complete(page(List.of(), bytesOf(pages), new ByteRow(bytesOf(1), cell(1))));
+      sent = backend.next();
+    }
+    backend.responder = rest -> page(List.of(), null);
+    sent.reply(List.of());
+
+    assertThat(sum.join().page().rows().get(0).get(0)).isEqualTo(bytesOf(pages));
+  }
+
+  /** Leaves each thread of the write queue stuck in sending a write that has no time-out. */
+  private void occupyWriters() throws InterruptedException {
+    Semaphore stuck = new Semaphore(0);
+    backend.responder =
+        sent -> {
+          if (!sent.text().startsWith("INSERT")) {
+            return null;
+          }
+          slowWritesSent.incrementAndGet();
+          stuck.release();
+          Uninterruptibles.awaitUninterruptibly(release);
+          return page(List.of(), null);
+        };
+    for (int i = 0; i < THREADS; i++) {
+      var unused = start(request(SLOW_WRITE).with(each -> each.timeout = Duration.ZERO));
+      stuck.acquire();
+    }
+  }
+}

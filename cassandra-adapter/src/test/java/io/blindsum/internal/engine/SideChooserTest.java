@@ -1,0 +1,92 @@
+package io.blindsum.internal.engine;
+
+import static io.blindsum.internal.plan.Side.CLIENT;
+import static io.blindsum.internal.plan.Side.SERVER;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.blindsum.internal.plan.Side;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Runs splits of 30 ms one after another, on sides whose cost for a row the test sets. */
+class SideChooserTest {
+  private static final long SPLIT_NANOS = 30_000_000;
+
+  private final SideChooser chooser = new SideChooser();
+
+  @ParameterizedTest
+  @CsvSource({
+    "9, 50, CLIENT",
+    "630, 50, SERVER",
+    "64, 45, SERVER",
+    "30, 200, CLIENT",
+    "9, 2, SERVER"
+  })
+  void should_give_nearly_all_the_time_to_the_quicker_side(
+      int clientMicros, int serverMicros, Side quicker) {
+    List<Side> sides = run(400, clientMicros, serverMicros);
+
+    assertThat(Collections.frequency(sides, quicker)).isBetween(355, 399);
+  }
+
+  @Test
+  void should_start_on_the_client_and_leave_a_thin_link_after_four_requests() {
+    assertThat(run(6, 630, 50)).containsExactly(CLIENT, CLIENT, CLIENT, CLIENT, SERVER, SERVER);
+  }
+
+  @Test
+  void should_not_try_the_server_for_a_short_sum_on_a_fast_link_even_after_a_pause() {
+    List<Side> sides = new ArrayList<>(run(5, 9, 50));
+    sides.addAll(run(1, 900, 50));
+    sides.addAll(run(5, 9, 50));
+
+    assertThat(sides).containsOnly(CLIENT);
+  }
+
+  @Test
+  void should_come_back_to_a_client_that_has_become_quick() {
+    run(20, 630, 50);
+
+    assertThat(Collections.frequency(run(200, 9, 50), CLIENT)).isGreaterThan(130);
+  }
+
+  @Test
+  void should_send_one_request_to_a_server_that_has_not_answered_and_none_to_one_that_failed() {
+    run(4, 630, 50);
+
+    chooser.started(chooser.choose());
+    assertThat(chooser.choose()).isEqualTo(CLIENT);
+    chooser.ruleOutServer();
+    chooser.ended(SERVER, 1);
+
+    assertThat(run(100, 630, 50)).containsOnly(CLIENT);
+    assertThat(chooser.shouldRestartOnServer(100)).isFalse();
+  }
+
+  @Test
+  void should_restart_only_a_young_split_after_two_slow_pages() {
+    run(1, 157, 50);
+    assertThat(chooser.shouldRestartOnServer(100)).isFalse();
+    run(1, 157, 50);
+
+    assertThat(chooser.shouldRestartOnServer(100)).isTrue();
+    assertThat(chooser.shouldRestartOnServer(50_000)).isFalse();
+  }
+
+  private List<Side> run(int splits, int clientMicros, int serverMicros) {
+    List<Side> sides = new ArrayList<>();
+    while (sides.size() < splits) {
+      Side side = chooser.choose();
+      chooser.started(side);
+      chooser.measured(
+          side, SPLIT_NANOS / 1000 / (side == SERVER ? serverMicros : clientMicros), SPLIT_NANOS);
+      chooser.ended(side, SPLIT_NANOS);
+      sides.add(side);
+    }
+    return sides;
+  }
+}
