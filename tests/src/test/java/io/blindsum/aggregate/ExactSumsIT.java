@@ -286,7 +286,9 @@ class ExactSumsIT {
       session.execute("INSERT INTO lattice (p, c, a, b, v) VALUES (1, 2, 0.01, 9, [0.25, 100])");
       session.execute("INSERT INTO lattice (p, c) VALUES (2, 1)");
 
-      assertThat(session.explain("SELECT sum(a) FROM lattice")).contains("sum(blobAsVarint(a))");
+      try (EncryptedSession server = EncryptedSession.wrap(Ledger.connect(), Ledger.policy("lattice", columns).withAggregation(SERVER), Ledger.KEYRING)) {
+        assertThat(server.explain("SELECT sum(a) FROM lattice")).contains("sum(blobAsVarint(a))");
+      }
       assertBothModes(
           session,
           "SELECT sum(a), sum(b), avg(b) FROM lattice",

@@ -43,7 +43,7 @@ class AggregatePlannerTest {
           sum(n * plain)             | on the client, because the server cannot apply
           max(n)                     | on the client, because the server cannot compare
           sum(pin)                   | on the client, because the column is sealed only
-          sum(n), min(n)             | on the client, because another aggregate
+          sum(n), min(n)             | on the client, because min(shop.orders.n) needs
           """)
   void should_say_where_each_aggregate_runs(String selectors, String place) {
     Plan plan = plan("SELECT " + selectors + " FROM orders");
