@@ -14,14 +14,17 @@ abstract class SplitPacing implements RangeScan.RangeReader<SplitTask, Group> {
   static final int MOST_PER_NODE = 4;
   static final int MOST_RUNNING = 16;
 
+  /** With fewer, what the server spends on a request would hide what it spends on a row. */
+  private static final int LEAST_SERVER_ROWS = 2000;
+
   final SideChooser chooser = new SideChooser();
   private final SplitSizer onServer;
   private final SplitSizer onClient;
 
   /** Takes a request's time-out, or zero. */
   SplitPacing(long timeoutNanos) {
-    this.onServer = new SplitSizer(timeoutNanos);
-    this.onClient = new SplitSizer(timeoutNanos);
+    this.onServer = new SplitSizer(timeoutNanos, LEAST_SERVER_ROWS);
+    this.onClient = new SplitSizer(timeoutNanos, 0);
   }
 
   SplitSizer sizer(Side side) {

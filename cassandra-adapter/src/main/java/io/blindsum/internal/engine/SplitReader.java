@@ -55,7 +55,7 @@ final class SplitReader extends SplitPacing {
             call.executor())
         .exceptionallyCompose(error -> recovery.after(task, pageSize, StepFuture.unwrap(error)))
         .whenComplete(
-            (progress, error) -> chooser.ended(task.side(), call.clock().nanoTime() - start));
+            (progress, error) -> chooser.ended(task.side(), start, call.clock().nanoTime()));
   }
 
   private CompletionStage<Progress<SplitTask, Group>> onServer(SplitTask task, int pageSize) {
@@ -102,7 +102,8 @@ final class SplitReader extends SplitPacing {
               long nanos =
                   call.engine().aggregates.withoutRoundTrip(call.clock().nanoTime() - start);
               recovery.answered();
-              chooser.measured(task.side(), folded.rows(), nanos);
+
+              chooser.measured(task.side(), start, folded.rows(), nanos);
               pages.saw(task, page, nanos);
               return pages.wasTooSmall(task, page, pageSize)
                   ? new Progress<>(List.of(), List.of(task))

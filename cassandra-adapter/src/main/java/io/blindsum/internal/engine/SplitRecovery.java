@@ -57,7 +57,9 @@ final class SplitRecovery {
       return !task.onServer() && task.page() != null && pageSize > 1
           ? goOnWith(withSmallerPages(task, pageSize))
           : cut(task, pageSize, error, canMoveToClient());
-    } else if (task.onServer() && (lacksFunctions(error) || (error instanceof FunctionFailureException && canMoveToClient()))) {
+    } else if (task.onServer()
+        && (lacksFunctions(error)
+            || (error instanceof FunctionFailureException && canMoveToClient()))) {
       call.engine().aggregates.functionsFailed(call.plan().table().keyspace());
       return moveToClient(task, new BlindsumException(withoutFunctions(), error));
     } else if (task.onServer() && task.page() != null && error instanceof ProtocolError) {

@@ -12,8 +12,7 @@ import java.util.List;
  * read in three requests.
  */
 final class SplitSizer {
-  static final long LEAST_TARGET_NANOS = 25_000_000;
-
+  private static final long LEAST_TARGET_NANOS = 25_000_000;
   private static final double FIRST_WIDTH = 0x1p52;
   private static final double MOST_GROWTH = 64;
   private static final double MOST_TARGET_NANOS = 1e9;
@@ -30,13 +29,20 @@ final class SplitSizer {
   private static final long NEARLY_EMPTY = 8;
 
   private final double mostNanos;
+  private final double leastRows;
   private double width = FIRST_WIDTH;
   private double mostRows = MOST_ROWS;
   private double spent;
   private boolean large;
 
-  /** Takes a request's time-out, or zero. */
-  SplitSizer(long timeoutNanos) {
+  /**
+   * Starts with a sliver.
+   *
+   * @param timeoutNanos a request's time-out, or zero
+   * @param leastRows what a split should have, if the time-out allows it
+   */
+  SplitSizer(long timeoutNanos, int leastRows) {
+    this.leastRows = leastRows;
     mostNanos =
         timeoutNanos == 0
             ? MOST_TARGET_NANOS
@@ -72,8 +78,10 @@ final class SplitSizer {
   synchronized void finished(Split.TokenRange range, long rows, long nanos) {
     spent += nanos;
     double share = Math.max(LEAST_TARGET_NANOS, spent / TARGETS_IN_TIME_SPENT);
-    double target = rows < NEARLY_EMPTY ? mostNanos : Math.min(mostNanos, share);
-    double growth = Math.min(target / Math.max(1, nanos), mostRows / Math.max(1, rows));
+    double target = rows < NEARLY_EMPTY ? mostNanos : share;
+    double toTarget = Math.max(target / Math.max(1, nanos), leastRows / Math.max(1, rows));
+    double growth =
+        Math.min(toTarget, Math.min(mostNanos / Math.max(1, nanos), mostRows / Math.max(1, rows)));
     double wanted = range.width() * Math.min(MOST_GROWTH, growth);
     if (rows < FEW_ROWS) {
       width =
