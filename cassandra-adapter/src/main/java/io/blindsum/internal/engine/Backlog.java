@@ -28,8 +28,16 @@ final class Backlog {
     synchronized (this) {
       if (requests == MOST_REQUESTS || (requests > 0 && bytes + size > MOST_BYTES)) {
         throw throttled(
-            "%d statements of %d MB in all are waiting %s. The limits are %d and %d MB"
-                .formatted(requests, bytes >> 20, reason, MOST_REQUESTS, MOST_BYTES >> 20));
+            requests
+                + " statements of "
+                + (bytes >> 20)
+                + " MB in all are waiting "
+                + reason
+                + ". The limits are "
+                + MOST_REQUESTS
+                + " and "
+                + (MOST_BYTES >> 20)
+                + " MB");
       }
       requests++;
       bytes += size;

@@ -4,7 +4,6 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
@@ -26,6 +25,7 @@ public final class EngineExecutor {
   final Backlog unplanned = new Backlog("for a table's sample, the schema or the keyring");
 
   private final ThreadPoolExecutor pool;
+  private final ThreadPoolExecutor writePool;
   private final ThreadPoolExecutor blockingPool;
   private final Set<CompletableFuture<?>> jobs = ConcurrentHashMap.newKeySet();
 
@@ -37,15 +37,10 @@ public final class EngineExecutor {
   EngineExecutor(String sessionName, ThreadFactory workers, EngineClock clock) {
     int cores = Runtime.getRuntime().availableProcessors();
     this.clock = clock;
-    this.writes =
-        new WriteQueue(
-            clock, queue -> newPool(cores, queue, named(workers, sessionName, "writer")));
-    this.pool = newPool(cores, new LinkedBlockingQueue<>(), named(workers, sessionName, "worker"));
-    this.blockingPool =
-        newPool(
-            BLOCKING_THREADS,
-            new LinkedBlockingQueue<>(),
-            named(Thread::new, sessionName, "blocking"));
+    this.writePool = newPool(cores, named(workers, sessionName, "writer"));
+    this.writes = new WriteQueue(clock, writePool);
+    this.pool = newPool(cores, named(workers, sessionName, "worker"));
+    this.blockingPool = newPool(BLOCKING_THREADS, named(Thread::new, sessionName, "blocking"));
   }
 
   private static ThreadFactory named(ThreadFactory base, String sessionName, String role) {
@@ -58,10 +53,10 @@ public final class EngineExecutor {
     };
   }
 
-  private static ThreadPoolExecutor newPool(
-      int size, BlockingQueue<Runnable> queue, ThreadFactory factory) {
+  private static ThreadPoolExecutor newPool(int size, ThreadFactory factory) {
     ThreadPoolExecutor threads =
-        new ThreadPoolExecutor(size, size, 1, TimeUnit.MINUTES, queue, factory);
+        new ThreadPoolExecutor(
+            size, size, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>(), factory);
     threads.setRejectedExecutionHandler(
         (task, closed) -> {
           throw new IllegalStateException("Session is closed");
@@ -129,7 +124,7 @@ public final class EngineExecutor {
 
   /** Takes no more steps, and waits for those that it has. */
   public void close() throws InterruptedException {
-    for (ThreadPoolExecutor threads : List.of(blockingPool, pool, writes.threads)) {
+    for (ThreadPoolExecutor threads : List.of(blockingPool, pool, writePool)) {
       threads.shutdown();
       threads.awaitTermination(Long.MAX_VALUE, TimeUnit.NANOSECONDS);
     }

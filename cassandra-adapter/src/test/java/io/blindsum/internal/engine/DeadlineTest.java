@@ -12,14 +12,18 @@ import io.blindsum.internal.backend.FakeBackend.Sent;
 import io.blindsum.internal.value.ByteRow;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Queue;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -54,7 +58,7 @@ class DeadlineTest extends EngineTestBase {
 
     assertThat(waiting).isDone();
     assertThat(failureOf(waiting)).isInstanceOf(DriverTimeoutException.class);
-    assertThat(executor.writes.threads.getQueue()).hasSize(2);
+    assertThat(executor.writes.waiting()).isEqualTo(2);
     release.countDown();
     assertThat(failureOf(patient)).isNull();
     assertThat(failureOf(endless)).isNull();
@@ -67,7 +71,7 @@ class DeadlineTest extends EngineTestBase {
 
     start(SLOW_WRITE).cancel(false);
 
-    assertThat(executor.writes.threads.getQueue()).isEmpty();
+    assertThat(executor.writes.waiting()).isZero();
     assertThat(clock.timersSet()).isZero();
   }
 
@@ -112,29 +116,37 @@ class DeadlineTest extends EngineTestBase {
   }
 
   @Test
-  void should_refuse_a_write_that_would_wait_for_most_of_its_time_out() throws Exception {
-    Duration step = Duration.ofMillis(10L * THREADS);
-    backend.responder =
-        sent -> {
-          clock.advance(step);
-          return page(List.of(), null);
-        };
-    start(SLOW_WRITE).join();
-    while (executor.writes.threads.getActiveCount() > 0) {
-      Thread.sleep(1);
+  void should_leave_room_on_the_connection_and_refuse_a_write_that_would_wait_too_long()
+      throws Exception {
+    Supplier<CompletableFuture<?>> endless =
+        () -> start(request(SLOW_WRITE).with(each -> each.timeout = Duration.ZERO));
+    Queue<Sent> sent = new ArrayDeque<>();
+    List<CompletableFuture<?>> flood = new ArrayList<>();
+    while (sent.size() < WriteQueue.MOST_UNDER_WAY) {
+      flood.add(endless.get());
+      sent.add(backend.next());
     }
-    occupyWriters();
+    flood.addAll(Stream.generate(endless).limit(80).toList());
+    assertThat(executor.writes.waiting()).isEqualTo(80);
+    for (int i = 0; i < 10; i++) {
+      clock.advance(Duration.ofMillis(10));
+      sent.remove().acknowledge();
+      sent.add(backend.next());
+    }
 
-    var writes = Stream.generate(() -> start(SLOW_WRITE)).limit(200).toList();
+    var writes = Stream.generate(() -> start(SLOW_WRITE)).limit(100).toList();
 
-    // Each has 10 ms more to wait than the last, and may have three quarters of two seconds.
-    assertThat(writes.subList(0, 151)).noneMatch(CompletableFuture::isDone);
-    assertThat(writes.subList(151, 200))
+    // Seventy wait already. Each takes 10 ms, and a write may wait for three quarters of two
+    // seconds.
+    assertThat(writes.subList(0, 81)).noneMatch(CompletableFuture::isDone);
+    assertThat(writes.subList(81, 100))
         .allSatisfy(
             write -> assertThat(failureOf(write)).isInstanceOf(RequestThrottlingException.class));
     assertThat(start(request(SLOW_WRITE).with(each -> each.timeout = Duration.ofSeconds(3))))
         .isNotDone();
     clock.advance(Duration.ofSeconds(3));
+    Collections.reverse(flood);
+    flood.forEach(write -> write.cancel(false));
   }
 
   @Test

@@ -28,6 +28,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAccumulator;
 import java.util.concurrent.atomic.LongAdder;
@@ -125,6 +126,8 @@ public final class OverloadClient {
             "CREATE TABLE load.small (id int PRIMARY KEY, amount bigint)")) {
       session.execute(patient(cql));
     }
+    // The first write derives the key, which no time-out covers.
+    session.execute(patient("INSERT INTO load.pay (id, amount) VALUES (0, 0)"));
     for (int id = 0; id < SMALL_ROWS; id++) {
       session.execute(
           patient("INSERT INTO load.small (id, amount) VALUES (?, ?)", id, amountOf(id)));
@@ -144,27 +147,27 @@ public final class OverloadClient {
     int writes = 0;
     int reads = 0;
     int sums = 0;
+    long tick = 0;
     for (int step = 1; step <= STEPS; step++) {
-      double end = (double) seconds * step / STEPS;
-      for (double now = 0;
-          now < end;
-          now = Math.min(end, (double) (System.nanoTime() - start) / SECOND)) {
-        for (; writes < now * writesASecond; writes++) {
+      long end = seconds * SECOND * step / STEPS;
+      for (; System.nanoTime() - start < end; tick++) {
+        double due = tick / 1000.0;
+        for (; writes < due * writesASecond; writes++) {
           write(writes);
         }
-        for (; reads < now * READS_A_SECOND; reads++) {
+        for (; reads < due * READS_A_SECOND; reads++) {
           read("reads", select.bind(reads % SMALL_ROWS), amountOf(reads % SMALL_ROWS));
         }
-        for (; sums < now; sums++) {
+        for (; sums < due; sums++) {
           read("sums", SimpleStatement.newInstance("SELECT sum(amount) FROM load.small"), total);
         }
-        Thread.sleep(1);
+        TimeUnit.NANOSECONDS.sleep(start + tick * SECOND / 1000 - System.nanoTime());
       }
       System.gc();
       print(
-          "memory." + Math.round(end) + ".heap-mebibytes",
+          "memory." + end / SECOND + ".heap-mebibytes",
           0x1p-20 * ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed());
-      print("memory." + Math.round(end) + ".native-mebibytes", 0x1p-20 * Malloc.bytes());
+      print("memory." + end / SECOND + ".native-mebibytes", 0x1p-20 * Malloc.bytes());
     }
     while (unanswered.get() > 0) {
       Thread.sleep(10);
