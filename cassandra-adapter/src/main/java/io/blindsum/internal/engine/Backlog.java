@@ -2,6 +2,7 @@ package io.blindsum.internal.engine;
 
 import com.datastax.oss.driver.api.core.RequestThrottlingException;
 import io.blindsum.internal.value.ByteRow;
+import java.util.concurrent.CompletableFuture;
 
 /** Bounds the requests that the engine holds for one reason, and their bytes. Thread-safe. */
 final class Backlog {
@@ -18,13 +19,13 @@ final class Backlog {
   }
 
   /**
-   * Counts a request until it ends.
+   * Counts a request until something ends.
    *
    * @throws RequestThrottlingException if there is no room for it
    */
   @SuppressWarnings("FutureReturnValueIgnored") // Leaving cannot fail.
-  void admit(Execution<?> execution) {
-    long size = sizeOf(execution.request);
+  void admit(Request<?> request, CompletableFuture<?> until) {
+    long size = sizeOf(request);
     synchronized (this) {
       if (requests == MOST_REQUESTS || (requests > 0 && bytes + size > MOST_BYTES)) {
         throw throttled(
@@ -42,7 +43,7 @@ final class Backlog {
       requests++;
       bytes += size;
     }
-    execution.whenComplete((result, error) -> leave(size));
+    until.whenComplete((result, error) -> leave(size));
   }
 
   private synchronized void leave(long size) {

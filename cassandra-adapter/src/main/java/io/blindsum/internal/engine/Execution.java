@@ -49,8 +49,8 @@ final class Execution<T> extends StepFuture<T> {
           new Replanner(
               engine,
               this,
-              () -> {
-                engine.executor.unplanned.admit(this);
+              fetch -> {
+                engine.executor.unplanned.admit(request, fetch);
                 watch();
               });
     }
@@ -156,7 +156,9 @@ final class Execution<T> extends StepFuture<T> {
 
   /** Sends a query and goes on with its answer. A failure ends the execution. */
   void send(Query query, Consumer<Page> answered) {
-    during(engine.backend.execute(query, continuation(answered, null)));
+    if (!isDone()) { // It may have expired while it was being encrypted.
+      during(engine.backend.execute(query, continuation(answered, null)));
+    }
   }
 
   /** Ends the execution with the decrypted rows of an answer. */

@@ -2,6 +2,7 @@ package io.blindsum.internal.engine;
 
 import io.blindsum.core.internal.cell.ColumnCipher;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class KeySetUp {
   private final EngineExecutor executor;
-  private final Map<ColumnCipher, CompletableFuture<?>> running = new IdentityHashMap<>();
+  private final Map<ColumnCipher, CompletableFuture<?>> running = new HashMap<>();
 
   KeySetUp(EngineExecutor executor) {
     this.executor = executor;

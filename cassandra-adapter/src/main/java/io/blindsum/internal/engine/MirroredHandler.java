@@ -7,6 +7,7 @@ import io.blindsum.core.BlindsumException;
 import io.blindsum.internal.backend.Attributes;
 import io.blindsum.internal.backend.Page;
 import io.blindsum.internal.backend.Query;
+import io.blindsum.internal.backend.StepFuture;
 import io.blindsum.internal.codec.InvalidResultException;
 import io.blindsum.internal.codec.JsonCells;
 import io.blindsum.internal.plan.Mirror;
@@ -41,6 +42,7 @@ final class MirroredHandler {
   private final long timestamp;
   private final ConsistencyLevel level;
   private final Queue<Supplier<CompletionStage<?>>> steps = new ArrayDeque<>();
+  private final StepFuture<Page> bothTables = new StepFuture<>();
 
   /** Encrypts all that will be repeated, so that a refusal comes before anything is sent. */
   MirroredHandler(Execution<?> execution) {
@@ -79,23 +81,39 @@ final class MirroredHandler {
     return level.isDcLocal() ? ConsistencyLevel.LOCAL_QUORUM : ConsistencyLevel.QUORUM;
   }
 
+  /**
+   * Once the old table has been sent the write, only cancelling stops the rest, and expiry does
+   * not.
+   */
+  @SuppressWarnings("FutureReturnValueIgnored") // every outcome reaches the execution
   void start() {
     execution.watch();
     Query query = execution.seal(List.of());
     query.attributes().timestamp = timestamp;
     query.attributes().consistency = level;
-    execution.send(query, this::proceed);
+    if (execution.isDone()) {
+      return;
+    }
+    bothTables.after(engine.backend.execute(query), this::proceed);
+    engine.executor.track(bothTables);
+    bothTables.whenComplete(execution.continuation(execution::deliver, null));
+    execution.whenComplete(
+        (result, error) -> {
+          if (execution.isCancelled()) {
+            bothTables.cancel(false);
+          }
+        });
   }
 
   private void proceed(Page answer) {
     Supplier<CompletionStage<?>> step = steps.poll();
     if (step == null) {
-      execution.deliver(answer);
+      bothTables.complete(answer);
     } else {
-      execution.after(
+      bothTables.after(
           step.get(),
           done -> proceed(answer),
-          error -> execution.completeExceptionally(afterWriting(error)));
+          error -> bothTables.completeExceptionally(afterWriting(error)));
     }
   }
 

@@ -34,6 +34,9 @@ final class ReadHandler {
   private static void read(Execution<?> execution, Query query, int wanted, PageSizer sizer) {
     int asked = sizer.rows(wanted, PageSizer.PAGE_BYTES);
     query.attributes().pageSize = asked;
+    if (asked < wanted) {
+      execution.engine.executor.track(execution); // It may have to ask again.
+    }
     execution.send(
         query,
         page -> {

@@ -11,6 +11,7 @@ import io.blindsum.internal.plan.SchemaMismatch;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 
 /**
  * Runs one job's steps that plan, and runs a step again after fetching whatever its refusal rested
@@ -22,18 +23,18 @@ final class Replanner {
 
   private final Engine engine;
   private final StepFuture<?> job;
-  private final Runnable beforeFirstWait;
+  private final Consumer<CompletableFuture<?>> beforeWait;
   private final Set<Object> fetched = new HashSet<>();
 
-  /** If {@code beforeFirstWait} throws, the job fails. */
-  Replanner(Engine engine, StepFuture<?> job, Runnable beforeFirstWait) {
+  /** {@code beforeWait} is given each fetch. If it throws, the job fails. */
+  Replanner(Engine engine, StepFuture<?> job, Consumer<CompletableFuture<?>> beforeWait) {
     this.engine = engine;
     this.job = job;
-    this.beforeFirstWait = beforeFirstWait;
+    this.beforeWait = beforeWait;
   }
 
   Replanner(Engine engine, StepFuture<?> job) {
-    this(engine, job, () -> engine.executor.track(job));
+    this(engine, job, fetch -> engine.executor.track(job));
   }
 
   /** Runs a step, which must send nothing if it throws. */
@@ -50,9 +51,7 @@ final class Replanner {
     try {
       // The copies keep one call from cancelling or changing what others share.
       CompletableFuture<?> fetch = fetchFor(error).copy();
-      if (fetched.size() == 1) {
-        beforeFirstWait.run();
-      }
+      beforeWait.accept(fetch);
       job.after(
           fetch,
           done -> engine.executor.run(job, () -> run(step)),

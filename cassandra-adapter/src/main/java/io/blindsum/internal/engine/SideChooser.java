@@ -108,7 +108,7 @@ final class SideChooser {
   }
 
   /** Until the functions are known to work, only one request may find that they do not. */
-  private boolean mayUseServer() {
+  synchronized boolean mayUseServer() {
     return !serverIsRuledOut && (serverHasAnswered || server.running == 0);
   }
 

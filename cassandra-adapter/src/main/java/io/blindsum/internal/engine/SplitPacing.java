@@ -32,7 +32,10 @@ abstract class SplitPacing implements RangeScan.RangeReader<SplitTask, Group> {
   }
 
   @Override
-  public List<SplitTask> cut(SplitTask task) {
+  public List<SplitTask> cut(SplitTask given) {
+    boolean restartsTooLate =
+        given.chosen() && given.onServer() && given.page() == null && !chooser.mayUseServer();
+    SplitTask task = restartsTooLate ? given.chosenFor(Side.CLIENT) : given;
     Side side = task.side() == Side.EITHER ? chooser.choose() : task.side();
     List<SplitTask> pieces =
         new ArrayList<>(

@@ -57,11 +57,11 @@ final class SplitRecovery {
       return !task.onServer() && task.page() != null && pageSize > 1
           ? goOnWith(withSmallerPages(task, pageSize))
           : cut(task, pageSize, error, canMoveToClient());
-    } else if (task.onServer()
-        && (lacksFunctions(error)
-            || (error instanceof FunctionFailureException && canMoveToClient()))) {
+    } else if (task.onServer() && (lacksFunctions(error) || failedInOurFunction(error))) {
       call.engine().aggregates.functionsFailed(call.plan().table().keyspace());
       return moveToClient(task, new BlindsumException(withoutFunctions(), error));
+    } else if (task.onServer() && error instanceof FunctionFailureException) {
+      return moveToClient(task, error);
     } else if (task.onServer() && task.page() != null && error instanceof ProtocolError) {
       return moveToClient(task, error); // Cassandra has refused its own paging state for groups.
     }
@@ -102,6 +102,12 @@ final class SplitRecovery {
       SplitTask task, Throwable otherwise) {
     pacing.chooser.ruleOutServer();
     return canMoveToClient() ? goOnWith(List.of(task.onClient())) : failedFuture(otherwise);
+  }
+
+  /** The server's message may not name the function, but the statement may call no other. */
+  private boolean failedInOurFunction(Throwable error) {
+    return error instanceof FunctionFailureException
+        && call.plan().inputs().stream().noneMatch(input -> input.text().text().contains("("));
   }
 
   private static boolean lacksFunctions(Throwable error) {

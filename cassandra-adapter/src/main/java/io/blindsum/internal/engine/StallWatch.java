@@ -1,13 +1,15 @@
 package io.blindsum.internal.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import com.datastax.oss.driver.api.core.DriverTimeoutException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** Fails an aggregate that makes no progress for three of its time-outs. Thread-safe. */
 final class StallWatch {
@@ -17,7 +19,6 @@ final class StallWatch {
   private final Duration timeout;
   private final AtomicInteger working = new AtomicInteger();
   private volatile long lastProgress;
-  private volatile @Nullable Future<?> timer;
 
   /** With a time-out of zero it waits for ever. */
   StallWatch(EngineClock clock, Duration timeout) {
@@ -26,12 +27,12 @@ final class StallWatch {
   }
 
   /** Watches for as long as the application waits for a page. */
-  @SuppressWarnings("FutureReturnValueIgnored") // Cancelling cannot fail.
   void watch(CompletableFuture<?> page) {
     if (!timeout.isZero()) {
       progressed();
-      check(page);
-      page.whenComplete((done, error) -> stopTimer());
+      AtomicReference<Future<?>> timer = new AtomicReference<>(page);
+      check(page, timer);
+      var unused = page.whenComplete((done, error) -> requireNonNull(timer.get()).cancel(false));
     }
   }
 
@@ -50,7 +51,7 @@ final class StallWatch {
     }
   }
 
-  private void check(CompletableFuture<?> page) {
+  private void check(CompletableFuture<?> page, AtomicReference<Future<?>> timer) {
     long idle = working.get() > 0 ? 0 : clock.nanoTime() - lastProgress;
     long left = TimeUnit.NANOSECONDS.convert(timeout.multipliedBy(TIMEOUTS)) - idle;
     if (left <= 0) {
@@ -59,14 +60,7 @@ final class StallWatch {
               "Query timed out: the aggregate made no progress for %d times its time-out of %s"
                   .formatted(TIMEOUTS, timeout)));
     } else if (!page.isDone()) {
-      timer = clock.schedule(() -> check(page), left);
-    }
-  }
-
-  private void stopTimer() {
-    Future<?> set = timer;
-    if (set != null) {
-      set.cancel(false);
+      timer.set(clock.schedule(() -> check(page, timer), left));
     }
   }
 }

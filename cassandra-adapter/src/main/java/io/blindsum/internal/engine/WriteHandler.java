@@ -24,7 +24,9 @@ final class WriteHandler {
           return attributes;
         };
     execution.watch();
-    execution.after(
-        PartitionWrites.send(execution.engine.backend, partitions, ofBatch), execution::deliver);
+    if (!execution.isDone()) {
+      execution.after(
+          PartitionWrites.send(execution.engine.backend, partitions, ofBatch), execution::deliver);
+    }
   }
 }

@@ -74,7 +74,7 @@ final class WriteQueue {
               + timeout / 1_000_000
               + " ms");
     }
-    backlog.admit(write);
+    backlog.admit(write.request, write);
   }
 
   private synchronized long expectedWait() {

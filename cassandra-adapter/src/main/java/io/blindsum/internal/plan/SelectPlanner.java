@@ -56,7 +56,7 @@ record SelectPlanner(Rewriter rewriter, ProtectedTable table, Schema schema) {
   }
 
   private PageLimit pageLimit(Command.Select select, ResultCells output) {
-    if (cannotBePaged(select)) {
+    if (cannotBePaged(select) || namesOneRow(select)) {
       return PageLimit.NONE;
     } else if (select.aggregates(this::isUserAggregate)
         || !(select.groupBy().isEmpty() || dropIdleGrouping(select))) {
@@ -68,6 +68,18 @@ record SelectPlanner(Rewriter rewriter, ProtectedTable table, Schema schema) {
         select.selectors().stream()
             .map(selector -> rewriter.source().textOf(selector.span()))
             .collect(joining(", ", table.cql() + ": ", "")));
+  }
+
+  private boolean namesOneRow(Command.Select select) {
+    return table.schema().primaryKey().stream()
+        .allMatch(
+            name ->
+                select.where().stream()
+                    .anyMatch(
+                        relation ->
+                            relation.operator() == Relation.Operator.EQUAL
+                                && relation.left() instanceof Term.Column column
+                                && column.name().equals(name)));
   }
 
   /**

@@ -22,8 +22,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -168,7 +170,6 @@ class DeadlineTest extends EngineTestBase {
   @ValueSource(
       strings = {
         "UPDATE staff SET salary = 1 WHERE id = 1 IF salary = 2",
-        "UPDATE pay SET salary = 1 WHERE id = 1",
         "UPDATE staff SET salary = 1 WHERE id IN (1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17)"
       })
   void should_give_all_the_requests_of_a_statement_one_time_out(String cql) throws Exception {
@@ -186,6 +187,96 @@ class DeadlineTest extends EngineTestBase {
 
     assertThat(failureOf(result)).isInstanceOf(DriverTimeoutException.class);
     assertThat(failureOf(last.answer())).isInstanceOf(CancellationException.class);
+  }
+
+  @Test
+  void should_finish_a_dual_write_that_expires_after_it_was_sent() throws Exception {
+    var write = start("UPDATE pay SET salary = 1 WHERE id = 1");
+    Sent toOldTable = backend.next();
+
+    clock.advance(TIMEOUT);
+    assertThat(failureOf(write)).isInstanceOf(DriverTimeoutException.class);
+    toOldTable.acknowledge();
+
+    Sent toNewTable = backend.next();
+    assertThat(toNewTable.text()).startsWith("UPDATE shop.pay2");
+    toNewTable.acknowledge();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        SLOW_WRITE,
+        "UPDATE pay SET salary = 1 WHERE id = 1",
+        "UPDATE staff SET salary = 1 WHERE id IN (1, 2)"
+      })
+  void should_not_send_a_write_that_expires_while_it_is_encrypted(String cql) throws Exception {
+    AtomicBoolean once = new AtomicBoolean();
+    var write =
+        start(
+            request(cql)
+                .with(
+                    each -> {
+                      if (Thread.currentThread().getName().contains("writer")
+                          && !once.getAndSet(true)) {
+                        clock.advance(TIMEOUT);
+                      }
+                    }));
+
+    assertThat(failureOf(write)).isInstanceOf(DriverTimeoutException.class);
+    executor.close();
+    assertThat(backend.unseen()).isEmpty();
+  }
+
+  @Test
+  void should_not_count_writes_as_waiting_for_a_sample_that_has_come() throws Exception {
+    CountDownLatch sampled = new CountDownLatch(1);
+    backend.beforeSample = () -> Uninterruptibles.awaitUninterruptibly(sampled);
+    var flood = Stream.generate(() -> start(SLOW_WRITE)).limit(Backlog.MOST_REQUESTS).toList();
+    assertThat(failureOf(start(SLOW_WRITE))).isInstanceOf(RequestThrottlingException.class);
+    backend.responder = sent -> sent.text().startsWith("SELECT") ? page(List.of(), null) : null;
+    sampled.countDown();
+    backend.next();
+
+    assertThat(failureOf(start("SELECT salary FROM staff WHERE id = 1"))).isNull();
+
+    flood.forEach(write -> write.cancel(false));
+    executor.close();
+    backend.unseen().clear();
+  }
+
+  @Test
+  void should_watch_a_page_that_is_asked_for_in_the_last_ones_callback() throws Exception {
+    backend.preparedColumns =
+        columns("staff", "count bigint", "token bigint", "id int", "id int", "salary blob");
+    FakeRequest groups =
+        request("SELECT sum(salary) FROM staff GROUP BY id").with(each -> each.pageSize = 1);
+    CountDownLatch called = new CountDownLatch(1);
+    var first = start(groups);
+    Sent sent = backend.next();
+    var second =
+        first.thenCompose(
+            answer -> {
+              var next = answer.cursor().execute(groups);
+              try {
+                backend.next();
+              } catch (InterruptedException e) {
+                throw new AssertionError(e);
+              }
+              called.countDown();
+              return next;
+            });
+    sent.reply(
+        List.of(),
+        IntStream.of(1, 2)
+            .mapToObj(id -> new ByteRow(bytesOf((long) id), bytesOf(id), bytesOf(id), cell(id, 5)))
+            .toArray(ByteRow[]::new));
+    called.await();
+    executor.close();
+
+    clock.advance(TIMEOUT.multipliedBy(StallWatch.TIMEOUTS));
+
+    assertThat(second).isCompletedExceptionally();
   }
 
   @Test

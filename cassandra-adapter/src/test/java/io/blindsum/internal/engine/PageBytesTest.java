@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -62,6 +63,21 @@ class PageBytesTest extends EngineTestBase {
 
     assertThat(lengths.subList(0, 4)).containsExactly(100, 100, 8, 8);
     assertThat(lengths.get(lengths.size() - 2)).isEqualTo(100);
+  }
+
+  @Test
+  void should_keep_a_closing_session_open_for_a_read_that_may_ask_again() throws Exception {
+    serve(row -> 4);
+    pageLengths("SELECT id FROM notes", 5000);
+    backend.responder = sent -> null;
+    var read = start("SELECT photo FROM notes");
+    AtomicBoolean idle = new AtomicBoolean();
+
+    executor.whenIdle(() -> idle.set(true));
+
+    assertThat(idle).isFalse();
+    backend.next().reply(List.of());
+    assertThat(read).isCompleted();
   }
 
   @Test
