@@ -37,6 +37,10 @@ seal::MemoryPoolHandle wiped_pool() {
   return seal::MemoryManager::GetPool(seal::mm_force_new, true);
 }
 
+// Memory that is freed with its last user. SEAL's global pool never shrinks, so it would keep a
+// mask's worth for each thread that ever made one at the same time.
+seal::MemoryPoolHandle private_pool() { return seal::MemoryManager::GetPool(seal::mm_force_new); }
+
 // Serves SEAL's samplers from random bytes that the caller has drawn, each at most once.
 class SuppliedRandomness final : public seal::UniformRandomGenerator {
  public:
@@ -177,7 +181,7 @@ seal::Ciphertext Engine::encrypt_zero(const Bytes& randomness) const {
 seal::Ciphertext Engine::encrypt_zero_secretly(const Generator& generator) const {
   const Level& level = data_level();
   const std::size_t degree = degree_of(level);
-  seal::Ciphertext zero;
+  seal::Ciphertext zero(private_pool());
   zero.resize(context_, level.parms_id(), 2);
 
   // A uniform polynomial is uniform in NTT form too, so it is drawn in that form.
@@ -197,7 +201,7 @@ seal::Ciphertext Engine::encrypt_zero_secretly(const Generator& generator) const
 seal::Ciphertext Engine::encrypt_zero_publicly(const Generator& generator) const {
   const Level& level = data_level();
   if (&level != &key_level()) throw std::logic_error("the key has a special prime");
-  seal::Ciphertext zero;
+  seal::Ciphertext zero(private_pool());
   zero.resize(context_, level.parms_id(), 2);
   seal::DynArray<std::uint64_t> u(degree_of(level) * primes_of(level), wiped_pool());
 
@@ -212,8 +216,8 @@ seal::Ciphertext Engine::encrypt_zero_publicly(const Generator& generator) const
 }
 
 seal::Ciphertext Engine::encrypt_zero_with_seal() const {
-  seal::Ciphertext zero;
-  public_encryptor().encrypt_zero(zero);
+  seal::Ciphertext zero(private_pool());
+  public_encryptor().encrypt_zero(zero, zero.pool());
   to_coefficient_form(zero, data_level());
   return zero;
 }

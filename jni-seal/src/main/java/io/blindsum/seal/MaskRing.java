@@ -1,6 +1,7 @@
 package io.blindsum.seal;
 
 import io.blindsum.core.internal.Ring;
+import io.blindsum.core.internal.ScratchPool;
 import io.blindsum.core.scheme.CellDraft;
 import io.blindsum.seal.internal.SealEngine;
 
@@ -10,12 +11,13 @@ final class MaskRing implements AutoCloseable {
   private volatile int summandOffset;
 
   MaskRing(SealEngine engine, Lanes lanes, int length) {
+    ScratchPool<long[]> scratch = new ScratchPool<>(() -> new long[lanes.residueCount()]);
     masks =
         new Ring<>(
             "lattice-masks",
             length,
             Ring.spareCores(),
-            () -> new PackedMask(engine, lanes, summandOffset));
+            () -> new PackedMask(engine, lanes, scratch, summandOffset));
   }
 
   /** Returns a mask that nobody else gets, and makes one if none is ready. */

@@ -1,6 +1,8 @@
 package io.blindsum.seal;
 
 import io.blindsum.core.internal.Primitives;
+import io.blindsum.core.internal.ScratchPool;
+import io.blindsum.core.internal.ScratchPool.Loan;
 import io.blindsum.core.scheme.CellDraft;
 import io.blindsum.seal.internal.SealEngine;
 import java.nio.ByteBuffer;
@@ -14,9 +16,8 @@ import java.util.List;
  */
 /** A fresh ciphertext in its stored form, ready to become one cell. Not thread-safe. */
 final class PackedMask {
-  private static final ThreadLocal<long[]> SCRATCH = ThreadLocal.withInitial(() -> new long[0]);
-
   private final Lanes lanes;
+  private final ScratchPool<long[]> scratch;
   private final byte[] bytes;
   private final int lanesOffset;
   private final MessageDigest digest = Primitives.sha256();
@@ -24,20 +25,25 @@ final class PackedMask {
   private boolean used;
 
   /** Makes a new mask, where the summand of the cell that it will become is expected to start. */
-  PackedMask(SealEngine engine, Lanes lanes, int summandOffset) {
+  PackedMask(SealEngine engine, Lanes lanes, ScratchPool<long[]> scratch, int summandOffset) {
+    this.scratch = scratch;
     this.lanes = lanes;
     bytes = new byte[summandOffset + lanes.length()];
     lanesOffset = summandOffset;
-    pack(engine.encryptZero(scratch()));
+    try (Loan<long[]> loan = scratch.borrow()) {
+      pack(engine.encryptZero(loan.item()));
+    }
   }
 
   /** Adds a ciphertext or a plaintext. That changes every lane, so the mask is packed again. */
   void add(long[] term, Residues arithmetic) {
     requireUnused();
-    long[] residues = lanes.unpack(bytes, lanesOffset, scratch());
-    arithmetic.addShifted(residues, term, 1, 0);
-    arithmetic.reduce(residues);
-    pack(residues);
+    try (Loan<long[]> loan = scratch.borrow()) {
+      long[] residues = lanes.unpack(bytes, lanesOffset, loan.item());
+      arithmetic.addShifted(residues, term, 1, 0);
+      arithmetic.reduce(residues);
+      pack(residues);
+    }
   }
 
   /** Uses this mask up: adds digits to its lowest coefficients and finishes the cell. */
@@ -79,13 +85,6 @@ final class PackedMask {
     digest.update(bytes, lanesOffset, lanes.digitsOffset());
     residue =
         Mersenne61.of(ByteBuffer.wrap(bytes), lanesOffset, lanesOffset + lanes.digitsOffset());
-  }
-
-  private long[] scratch() {
-    if (SCRATCH.get().length != lanes.residueCount()) {
-      SCRATCH.set(new long[lanes.residueCount()]);
-    }
-    return SCRATCH.get();
   }
 
   private void requireUnused() {

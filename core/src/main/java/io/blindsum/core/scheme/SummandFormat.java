@@ -49,7 +49,8 @@ public interface SummandFormat {
    * Checks a stored cell's trailer, and returns what stands for its summand in the associated data:
    * the same bytes that the writer gave {@link CellDraft#seal}. By default, the summand itself.
    *
-   * @param cell exactly one whole cell, long enough for its summand and trailer
+   * @param cell exactly one whole cell, long enough for its summand and trailer, which must not be
+   *     changed
    * @throws io.blindsum.core.BlindsumException if the trailer is wrong
    */
   default byte[] digest(byte[] cell, int summandOffset) {

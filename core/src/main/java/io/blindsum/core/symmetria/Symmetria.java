@@ -3,6 +3,8 @@ package io.blindsum.core.symmetria;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.core.cell.IdRuns;
 import io.blindsum.core.internal.Primitives;
+import io.blindsum.core.internal.ScratchPool;
+import io.blindsum.core.internal.ScratchPool.Loan;
 import io.blindsum.core.scheme.AdditiveScheme;
 import java.math.BigInteger;
 
@@ -17,17 +19,16 @@ public final class Symmetria implements AdditiveScheme<SymmetriaCiphertext> {
 
   private final BigInteger alpha;
   private final Residue alphaResidue;
-  private final ThreadLocal<Pads> pads;
+  private final ScratchPool<Pads> pads;
   private final IdSource ids = new IdSource();
 
-  @SuppressWarnings("ThreadLocalUsage") // Each key has its own ciphers.
   Symmetria(byte[] seed, byte[] context) {
     byte[] valueKey = Primitives.derive(seed, "symmetria-f", context, Primitives.KEY_LENGTH);
     byte[] tagKey = Primitives.derive(seed, "symmetria-g", context, Primitives.KEY_LENGTH);
     byte[] alphaBytes = Primitives.derive(seed, "symmetria-alpha", context, Primitives.KEY_LENGTH);
     alpha = new BigInteger(1, alphaBytes).mod(MODULUS.subtract(BigInteger.ONE)).add(BigInteger.ONE);
     alphaResidue = Residue.of(alpha);
-    pads = ThreadLocal.withInitial(() -> new Pads(valueKey, tagKey));
+    pads = new ScratchPool<>(() -> new Pads(valueKey, tagKey));
   }
 
   /** The scheme under the key that 32 secret random bytes stand for. */
@@ -48,18 +49,19 @@ public final class Symmetria implements AdditiveScheme<SymmetriaCiphertext> {
   public BigInteger decrypt(SymmetriaCiphertext ciphertext) {
     Residue valuePad = new Residue();
     Residue tagPad = new Residue();
-    Pads functions = pads.get();
-    ciphertext
-        .weights()
-        .forEachRun(
-            (first, length, weight) -> {
-              Residue value = new Residue();
-              Residue tag = new Residue();
-              functions.addRun(first.high(), first.low(), length, value, tag);
-              Residue times = Residue.of(weight);
-              valuePad.addProduct(value, times);
-              tagPad.addProduct(tag, times);
-            });
+    try (Loan<Pads> loan = pads.borrow()) {
+      ciphertext
+          .weights()
+          .forEachRun(
+              (first, length, weight) -> {
+                Residue value = new Residue();
+                Residue tag = new Residue();
+                loan.item().addRun(first.high(), first.low(), length, value, tag);
+                Residue times = Residue.of(weight);
+                valuePad.addProduct(value, times);
+                tagPad.addProduct(tag, times);
+              });
+    }
     return unmask(ciphertext.value(), ciphertext.tag(), valuePad, tagPad);
   }
 
@@ -78,15 +80,19 @@ public final class Symmetria implements AdditiveScheme<SymmetriaCiphertext> {
   Residue mask(Residue value, long idHigh, long idLow) {
     Residue tag = new Residue();
     tag.addProduct(alphaResidue, value);
-    pads.get().add(idHigh, idLow, value, tag);
+    try (Loan<Pads> loan = pads.borrow()) {
+      loan.item().add(idHigh, idLow, value, tag);
+    }
     return tag;
   }
 
   BigInteger decrypt(BigInteger value, BigInteger tag, IdRuns runs) {
     Residue valuePad = new Residue();
     Residue tagPad = new Residue();
-    Pads functions = pads.get();
-    runs.forEachRun((high, low, length) -> functions.addRun(high, low, length, valuePad, tagPad));
+    try (Loan<Pads> loan = pads.borrow()) {
+      Pads functions = loan.item();
+      runs.forEachRun((high, low, length) -> functions.addRun(high, low, length, valuePad, tagPad));
+    }
     return unmask(value, tag, valuePad, tagPad);
   }
 

@@ -18,16 +18,11 @@ final class Keystream {
   /** The JVM switches to AES instructions after a number of calls, so the steps are small. */
   private static final byte[] ZEROS = new byte[512];
 
-  private static final ThreadLocal<byte[]> BUFFERS = ThreadLocal.withInitial(() -> new byte[0]);
-
   private Keystream() {}
 
-  /** Returns random bytes in an array that this thread's next call overwrites. */
-  static byte[] draw(int length) {
-    if (BUFFERS.get().length != length) {
-      BUFFERS.set(new byte[length]);
-    }
-    byte[] bytes = BUFFERS.get();
+  /** Overwrites the array with random bytes. */
+  static void fill(byte[] bytes) {
+    int length = bytes.length;
     byte[] key = Primitives.randomBytes(Primitives.KEY_LENGTH);
     try {
       Cipher cipher = Cipher.getInstance("AES/CTR/NoPadding");
@@ -38,7 +33,6 @@ final class Keystream {
         filled += cipher.update(ZEROS, 0, ZEROS.length, bytes, filled);
       }
       cipher.doFinal(ZEROS, 0, length - fed, bytes, filled);
-      return bytes;
     } catch (GeneralSecurityException e) {
       throw new IllegalStateException("This JVM has no AES-256-CTR", e);
     } finally {

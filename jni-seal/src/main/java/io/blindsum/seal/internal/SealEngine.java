@@ -1,5 +1,7 @@
 package io.blindsum.seal.internal;
 
+import io.blindsum.core.internal.ScratchPool;
+import io.blindsum.core.internal.ScratchPool.Loan;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +17,7 @@ public final class SealEngine implements AutoCloseable {
   private final boolean hasSecretKey;
   private final boolean hasSpecialPrime;
   private final int ciphertextLength;
-  private final int randomLength;
+  private final ScratchPool<byte[]> randomBuffers;
 
   private SealEngine(
       SealParameters parameters, byte @Nullable [] secretKey, long @Nullable [] publicKey) {
@@ -35,9 +37,10 @@ public final class SealEngine implements AutoCloseable {
     // SEAL's samplers take eight bytes a residue, six a noise coefficient and four a ternary one.
     // The rest is for the draws that they reject, of which there are a few dozen at most.
     int degree = parameters.degree();
-    randomLength =
+    int randomLength =
         (hasSecretKey ? 8 * parameters.polynomialLength() + 6 * degree : (4 + 2 * 6) * degree)
             + 4096;
+    randomBuffers = new ScratchPool<>(() -> new byte[randomLength]);
   }
 
   /** Returns an engine with the secret key that the seed stands for. */
@@ -72,18 +75,27 @@ public final class SealEngine implements AutoCloseable {
 
   /** Does the same into an array that the caller reuses, and returns it. */
   public long[] encryptZero(long[] result) {
-    byte[] randomness = hasSecretKey || !hasSpecialPrime ? Keystream.draw(randomLength) : null;
-    try {
-      return handle.use(
-          address -> {
-            SealNative.encryptZero(address, randomness, result);
-            return result;
-          });
-    } finally {
-      if (randomness != null) {
+    if (!hasSecretKey && hasSpecialPrime) {
+      return encryptZero(null, result);
+    }
+    try (Loan<byte[]> loan = randomBuffers.borrow()) {
+      byte[] randomness = loan.item();
+      try {
+        Keystream.fill(randomness);
+        return encryptZero(randomness, result);
+      } finally {
         Arrays.fill(randomness, (byte) 0);
       }
     }
+  }
+
+  /** With no randomness, SEAL draws its own. */
+  private long[] encryptZero(byte @Nullable [] randomness, long[] result) {
+    return handle.use(
+        address -> {
+          SealNative.encryptZero(address, randomness, result);
+          return result;
+        });
   }
 
   /**

@@ -127,12 +127,22 @@ public final class ColumnCipher {
   /** Authenticates a whole cell of any scheme, scale and key version, and returns its value. */
   public ByteBuffer open(ByteBuffer cell, RowKey row) {
     try {
-      byte[] bytes = new byte[cell.remaining()];
-      cell.get(cell.position(), bytes);
+      byte[] bytes = bytesOf(cell);
       return Padding.unpad(readerOf(ByteBuffer.wrap(bytes)).read(bytes, row));
     } catch (BlindsumException e) {
       throw CellFormat.failure(spec, e);
     }
+  }
+
+  /** The driver gives each cell an array of its own, which then needs no copy. */
+  @SuppressWarnings("ByteBufferBackingArray") // A buffer as long as its array has no offset.
+  private static byte[] bytesOf(ByteBuffer cell) {
+    if (cell.hasArray() && cell.array().length == cell.remaining()) {
+      return cell.array();
+    }
+    byte[] bytes = new byte[cell.remaining()];
+    cell.get(cell.position(), bytes);
+    return bytes;
   }
 
   /** Whether {@link #open} is sure not to load a keyring, which takes a good part of a second. */

@@ -6,6 +6,8 @@ import io.blindsum.core.BlindsumException;
 import io.blindsum.core.cell.CellHeader;
 import io.blindsum.core.internal.Lazy;
 import io.blindsum.core.internal.Primitives;
+import io.blindsum.core.internal.ScratchPool;
+import io.blindsum.core.internal.ScratchPool.Loan;
 import io.blindsum.core.keys.KeyVersion;
 import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
@@ -29,13 +31,12 @@ final class ColumnKeys {
   private final String context;
   private final Lazy<byte[]> sealingKey;
   private final Lazy<X25519PrivateKeyParameters> privateKey;
-  private final ThreadLocal<Mac> macs;
+  private final ScratchPool<Mac> macs;
 
   /** A stream's sealing key, and the cell bytes from the stream to the sealed copy that name it. */
   @SuppressWarnings("ArrayRecordComponent") // Never compared or printed.
   record StreamKey(byte[] prefix, SecretKey key) {}
 
-  @SuppressWarnings("ThreadLocalUsage") // Each column's MAC has its own key.
   ColumnKeys(KeyVersion version, String context) {
     this.version = version;
     this.context = context;
@@ -43,7 +44,7 @@ final class ColumnKeys {
     sealingKey = new Lazy<>(() -> version.deriveSecret("seal", name));
     privateKey =
         new Lazy<>(() -> new X25519PrivateKeyParameters(version.deriveSecret("hpke", name)));
-    macs = ThreadLocal.withInitial(this::newMac);
+    macs = new ScratchPool<>(this::newMac);
   }
 
   /** Adds what a writer keyring needs to write this column. */
@@ -96,12 +97,15 @@ final class ColumnKeys {
 
   /** The MAC by which a writer shows that the server did not make the cell. */
   byte[] mac(byte[] cell, int sealedEnd, byte[] digest, byte[] binding, byte[] row) {
-    Mac mac = macs.get();
-    mac.update(ByteBuffer.allocate(Integer.BYTES).putInt(sealedEnd).array());
-    mac.update(cell, 0, sealedEnd);
-    mac.update(digest);
-    mac.update(binding);
-    return Arrays.copyOf(mac.doFinal(row), CellLayout.MAC_LENGTH);
+    try (Loan<Mac> loan = macs.borrow()) {
+      Mac mac = loan.item();
+      mac.reset();
+      mac.update(ByteBuffer.allocate(Integer.BYTES).putInt(sealedEnd).array());
+      mac.update(cell, 0, sealedEnd);
+      mac.update(digest);
+      mac.update(binding);
+      return Arrays.copyOf(mac.doFinal(row), CellLayout.MAC_LENGTH);
+    }
   }
 
   private Mac newMac() {

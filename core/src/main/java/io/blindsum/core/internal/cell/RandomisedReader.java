@@ -2,6 +2,8 @@ package io.blindsum.core.internal.cell;
 
 import io.blindsum.core.cell.CellHeader;
 import io.blindsum.core.cell.ColumnSpec;
+import io.blindsum.core.internal.ScratchPool;
+import io.blindsum.core.internal.ScratchPool.Loan;
 import io.blindsum.core.keys.KeyVersion;
 import io.blindsum.core.scheme.SummandFormat;
 import java.security.MessageDigest;
@@ -13,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** Opens sealed-only and summable cells. Thread-safe and lock-free. */
 final class RandomisedReader implements CellReader {
   private static final int CACHED_STREAMS = 1024;
+  private static final int SCHEDULED_STREAMS = 32;
   private static final byte[] NO_DIGEST = {};
 
   private final ColumnKeys keys;
@@ -24,14 +27,13 @@ final class RandomisedReader implements CellReader {
   private final AtomicReferenceArray<ColumnKeys.@Nullable StreamKey> streams =
       new AtomicReferenceArray<>(CACHED_STREAMS);
 
-  private final ThreadLocal<SealedCopies> copies;
+  private final ScratchPool<SealedCopies> copies;
 
-  @SuppressWarnings("ThreadLocalUsage") // A cipher that columns shared would redo its key schedule.
   RandomisedReader(ColumnSpec spec, CellHeader header, KeyVersion version) {
     this.keys = new ColumnKeys(version, spec.context());
     this.header = header;
     this.binding = CellFormat.binding(spec);
-    this.copies = ThreadLocal.withInitial(() -> new SealedCopies(binding));
+    this.copies = new ScratchPool<>(() -> new SealedCopies(binding, SCHEDULED_STREAMS));
     this.format = header.hasSummand() ? Schemes.format(header.kind()) : null;
   }
 
@@ -53,7 +55,10 @@ final class RandomisedReader implements CellReader {
             Arrays.copyOfRange(cell, end, summandOffset))) {
       throw CellLayout.damaged();
     }
-    return copies.get().open(streamKey(cell, byWriter), cell, start, end, digest, bound);
+    SecretKey key = streamKey(cell, byWriter);
+    try (Loan<SealedCopies> loan = copies.borrow()) {
+      return loan.item().open(key, cell, start, end, digest, bound);
+    }
   }
 
   private SecretKey streamKey(byte[] cell, boolean byWriter) {

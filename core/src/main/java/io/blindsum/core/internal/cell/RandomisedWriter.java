@@ -6,6 +6,8 @@ import io.blindsum.core.cell.CellHeader;
 import io.blindsum.core.cell.ColumnSpec;
 import io.blindsum.core.cell.Summand;
 import io.blindsum.core.internal.Epoch;
+import io.blindsum.core.internal.ScratchPool;
+import io.blindsum.core.internal.ScratchPool.Loan;
 import io.blindsum.core.scheme.CellDraft;
 import io.blindsum.core.scheme.SchemeColumn;
 import io.blindsum.core.scheme.SummandFormat;
@@ -19,8 +21,7 @@ import org.jspecify.annotations.Nullable;
  * Writes sealed-only and summable cells. Thread-safe and lock-free.
  *
  * <p>All threads share one stream and take counters from it atomically, so a client's ids form long
- * runs and a reader derives few keys. Each thread keeps its own cipher. A stream ends with its
- * {@link Epoch}.
+ * runs and a reader derives few keys. A stream ends with its {@link Epoch}.
  *
  * <p>A cell gets its id as late as it can, when the scheme first asks for its bytes and so has its
  * mask. If a snapshot comes after that, every copy finishes the very same cell. With the id taken
@@ -40,20 +41,19 @@ final class RandomisedWriter implements CellWriter {
   private final int tailLength;
   private final int overhead;
   private final long streamCells;
-  private final ThreadLocal<SealedCopies> copies;
+  private final ScratchPool<SealedCopies> copies;
   private volatile OpenStream current;
 
   private record OpenStream(Epoch epoch, ColumnKeys.StreamKey key, AtomicLong next) {}
 
   private record CellId(ColumnKeys.StreamKey stream, int counter) {}
 
-  @SuppressWarnings("ThreadLocalUsage") // A cipher that columns shared would redo its key schedule.
   RandomisedWriter(ColumnSpec spec, CellHeader header, EngineKeys engineKeys, long streamCells) {
     this.keys = new ColumnKeys(engineKeys.version(header), spec.context());
     this.header = header;
     this.byWriter = engineKeys.keyring().isWriter();
     this.binding = CellFormat.binding(spec);
-    this.copies = ThreadLocal.withInitial(() -> new SealedCopies(binding));
+    this.copies = new ScratchPool<>(() -> new SealedCopies(binding, 1));
     this.streamCells = streamCells;
     SummandFormat format = header.hasSummand() ? Schemes.format(header.kind()) : null;
     this.tailLength = CellLayout.tailLength(format);
@@ -144,7 +144,9 @@ final class RandomisedWriter implements CellWriter {
       sealed = true;
       byte[] cell = bytes();
       SecretKey key = requireNonNull(id).stream().key();
-      copies.get().seal(key, padded, cell, CellLayout.sealedOffset(byWriter), digest, row);
+      try (Loan<SealedCopies> loan = copies.borrow()) {
+        loan.item().seal(key, padded, cell, CellLayout.sealedOffset(byWriter), digest, row);
+      }
       if (byWriter) {
         int end = CellLayout.sealedEnd(true, summandOffset());
         System.arraycopy(

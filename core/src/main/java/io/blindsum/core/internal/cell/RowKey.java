@@ -2,7 +2,10 @@ package io.blindsum.core.internal.cell;
 
 import io.blindsum.core.BlindsumException;
 import io.blindsum.core.cell.CellHeader;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 public final class RowKey {
   /** For where no row is known. A cell that must be bound neither seals nor opens under it. */
   public static final RowKey NONE = new RowKey(new byte[0]);
+
+  private static final VarHandle INTS =
+      MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.BIG_ENDIAN);
 
   private final byte[] bytes;
 
@@ -28,17 +34,17 @@ public final class RowKey {
     for (ByteBuffer column : columns) {
       length += Integer.BYTES + (column == null ? 0 : column.remaining());
     }
-    ByteBuffer joined = ByteBuffer.allocate(length);
+    byte[] joined = new byte[length];
+    int end = 0;
     for (ByteBuffer column : columns) {
-      if (column == null) {
-        joined.putInt(-1);
-      } else {
-        int size = column.remaining();
-        joined.putInt(size).put(joined.position(), column, column.position(), size);
-        joined.position(joined.position() + size);
+      INTS.set(joined, end, column == null ? -1 : column.remaining());
+      end += Integer.BYTES;
+      if (column != null) {
+        column.get(column.position(), joined, end, column.remaining());
+        end += column.remaining();
       }
     }
-    return new RowKey(joined.array());
+    return new RowKey(joined);
   }
 
   /** What a randomised cell with this header has of the key in its associated data. */
