@@ -3,10 +3,13 @@ package io.blindsum.seal;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.blindsum.core.cell.ColumnSpec;
+import io.blindsum.core.cell.Folding;
 import io.blindsum.core.cell.Summand;
 import io.blindsum.core.internal.cell.CellEngine;
 import io.blindsum.core.internal.cell.ColumnCipher;
 import io.blindsum.core.keys.Keyring;
+import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -57,6 +60,58 @@ class MaskRingTest {
 
     assertThat(engine.ringDepth()).isZero();
     assertThatThrownBy(() -> Cells.seal(cipher, 1)).hasMessageContaining("closed");
+  }
+
+  @Test
+  void should_use_each_mask_once_while_engines_that_share_the_ring_come_and_go() throws Exception {
+    ColumnCipher cipher = column("ckks", "16");
+    List<byte[]> cells = new ArrayList<>(List.of(Cells.seal(cipher, 1)));
+    Callable<byte[]> visit =
+        () -> {
+          try (CellEngine visitor = CellEngine.create(engine.keyring())) {
+            return Cells.seal(visitor.column(cipher.spec()), 1);
+          }
+        };
+    for (Future<byte[]> cell : threads.invokeAll(Collections.nCopies(198, visit))) {
+      cells.add(cell.get());
+    }
+    cells.add(Cells.seal(cipher, 1));
+
+    assertThat(cells.stream().map(cell -> lane(cell, 1))).doesNotHaveDuplicates();
+    assertThat(Cells.sum(cipher, cells).integer()).isEqualTo(200);
+  }
+
+  @Test
+  void should_share_one_ring_between_two_openings_of_a_keyring_file() {
+    ColumnSpec spec = column("ckks", "5").spec();
+    try (CellEngine second = CellEngine.create(Cells.frozenKeyring("format-2/full.keyring"))) {
+      CellEngine first = CellEngine.create(Cells.frozenKeyring("format-2/full.keyring"));
+      byte[] cell = Cells.seal(first.column(spec), 40);
+      Awaitility.await().atMost(Duration.ofMinutes(2)).until(() -> first.ringDepth() == 5);
+      ColumnCipher cipher = second.column(spec);
+      Cells.folding(cipher);
+
+      first.close();
+      first.close();
+
+      assertThat(second.ringDepth()).as("before its own first write").isEqualTo(5);
+      assertThat(Cells.sum(cipher, List.of(cell, Cells.seal(cipher, 2))).integer()).isEqualTo(42);
+      assertThatThrownBy(() -> Cells.seal(first.column(spec), 1)).hasMessageContaining("closed");
+    }
+  }
+
+  @Test
+  void should_free_the_native_key_with_the_last_engine() {
+    ColumnCipher cipher = column("bgv", "0");
+    CellEngine last = CellEngine.create(engine.keyring());
+    BigInteger sum = new BigInteger(Cells.seal(last.column(cipher.spec()), 42));
+    Folding.NativeSum folding = Cells.folding(cipher);
+
+    engine.close();
+    assertThat(folding.decrypt(sum, 1).integer()).isEqualTo(42);
+
+    last.close();
+    assertThatThrownBy(() -> folding.decrypt(sum, 1)).hasMessageContaining("closed");
   }
 
   @Test

@@ -15,38 +15,55 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-/** Runs in a JVM of its own, where every native block belongs to the one session. */
+/** Runs in a JVM of its own, where every native block belongs to the test's sessions. */
 public class NativeMemoryIT {
   /** JNA keeps a few small blocks for itself. */
   private static final int JNA_OWN_BLOCK = 512;
 
   @Test
-  void should_free_the_mask_tables_when_the_session_closes() throws Exception {
+  void should_share_the_mask_tables_and_free_them_when_the_last_session_closes() throws Exception {
     List<String> options = List.of("-Dblindsum.test.port=" + SharedNode.address().getPort());
 
     List<String> lines =
         Commands.finish(Commands.java(NativeMemoryIT.class, options)).succeeded().lines();
 
-    assertThat(Long.parseLong(lines.get(0))).as("bytes in use").isGreaterThan(100_000);
-    assertThat(lines.get(1)).as("bytes left").isEqualTo("0");
+    List<Long> bytes = lines.stream().map(Long::valueOf).toList();
+    long ofOne = bytes.get(0);
+    assertThat(ofOne).as("one session").isGreaterThan(100_000);
+    assertThat(bytes.get(1)).as("two sessions").isLessThan(ofOne * 3 / 2);
+    assertThat(bytes.get(2)).as("after the first has closed").isGreaterThan(ofOne / 2);
+    assertThat(bytes.get(3)).as("after both have closed").isZero();
   }
 
-  /** Prints the bytes in native blocks while a session is open, and after it has closed. */
+  /** Prints the bytes in native blocks as each of two sessions writes, and as each closes. */
   public static void main(String[] arguments) throws Exception {
     String table = SharedNode.newKeyspace() + ".t";
     Policy policy =
-        Policy.parse("blindsum.tables.\"" + table + "\".a { type = int, scheme = paillier }");
-    List<Memory> blocks;
-    try (CqlSession session =
-        EncryptedSession.wrap(SharedNode.newSession(), policy, Keyring.generate())) {
-      session.execute("CREATE TABLE " + table + " (k int PRIMARY KEY, a int)");
-      session.execute("INSERT INTO " + table + " (k, a) VALUES (1, 2)");
-      // Holding the blocks keeps the garbage collector from freeing them in the session's place.
-      blocks = liveBlocks();
-      System.out.println(blocks.stream().mapToLong(Memory::size).sum());
-    }
-    System.out.println(blocks.stream().filter(Memory::valid).mapToLong(Memory::size).sum());
+        Policy.parse(
+            "blindsum.tables.\""
+                + table
+                + "\".a { type = int, scheme = paillier, ring-length = 0 }");
+    Keyring keyring = Keyring.generate();
+    CqlSession first = EncryptedSession.wrap(SharedNode.newSession(), policy, keyring);
+    CqlSession second = EncryptedSession.wrap(SharedNode.newSession(), policy, keyring);
+    first.execute("CREATE TABLE " + table + " (k int PRIMARY KEY, a int)");
+    second.refreshSchema();
+    first.execute("INSERT INTO " + table + " (k, a) VALUES (1, 2)");
+    printBytesInUse(liveBlocks());
+    second.execute("INSERT INTO " + table + " (k, a) VALUES (2, 2)");
+    // Holding the blocks keeps the garbage collector from freeing them in the sessions' place.
+    List<Memory> blocks = liveBlocks();
+    printBytesInUse(blocks);
+    first.close();
+    second.execute("INSERT INTO " + table + " (k, a) VALUES (3, 2)");
+    printBytesInUse(blocks);
+    second.close();
+    printBytesInUse(blocks);
     SharedNode.session().close();
+  }
+
+  private static void printBytesInUse(List<Memory> blocks) {
+    System.out.println(blocks.stream().filter(Memory::valid).mapToLong(Memory::size).sum());
   }
 
   private static List<Memory> liveBlocks() throws ReflectiveOperationException {

@@ -97,6 +97,36 @@ class ResourcesIT {
         .hasMessageContaining("closed");
   }
 
+  @Test
+  void should_share_ring_threads_until_the_last_session_on_the_keyring_closes() {
+    String insert = "INSERT INTO heavy (k, a, b) VALUES (?, 2, 3)";
+    Set<Thread> others = ringThreads();
+    Set<Thread> started;
+    try (CqlSession second = shop.open(Shop.driver(), shop.settings())) {
+      try (CqlSession first = shop.open(Shop.driver(), shop.settings())) {
+        first.execute(insert, 200);
+        started = ringThreads();
+        started.removeAll(others);
+        second.execute(insert, 201);
+      }
+      second.execute(insert, 202);
+
+      assertThat(started).isNotEmpty().allMatch(Thread::isAlive);
+      assertThat(ringThreads()).filteredOn(each -> !others.contains(each)).isSubsetOf(started);
+      assertThat(
+              second.execute("SELECT sum(b) FROM heavy WHERE k IN (200, 201, 202)").one().getInt(0))
+          .isEqualTo(9);
+    }
+
+    assertThat(started).noneMatch(Thread::isAlive);
+  }
+
+  private static Set<Thread> ringThreads() {
+    Set<Thread> threads = ourThreads();
+    threads.removeIf(thread -> !thread.getName().matches("blindsum-(paillier|lattice)-.*"));
+    return threads;
+  }
+
   private static EncryptedSession withMetrics() {
     return shop.open(
         Shop.driver(),

@@ -5,6 +5,7 @@ import io.blindsum.core.internal.Primitives;
 import io.blindsum.core.internal.Ring;
 import io.blindsum.core.scheme.RowCache;
 import java.math.BigInteger;
+import java.security.MessageDigest;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
@@ -161,6 +162,11 @@ final class MaskSource implements RowCache, AutoCloseable {
 
   @Override
   public synchronized void load(IntFunction<byte[]> rows) {
+    // Another session may have put the table to use. Rows of another key must fail even so, since
+    // the caller goes on to load the encoders' entries that came with them.
+    if (tableBytes() >= full.bytes() && MessageDigest.isEqual(rows.apply(0), buildRow(0))) {
+      return;
+    }
     MaskTable candidate = new MaskTable(full, index -> full.loadRow(rows.apply(index)));
     if (!candidate.givesPowers(List.of(new BigInteger(full.exponentBits(), Primitives.RANDOM)))) {
       candidate.free();

@@ -19,7 +19,7 @@ public interface RowCache {
 
   /**
    * Puts the table to use. The caller must authenticate the rows, which are asked for in any order
-   * and on any thread.
+   * and on any thread. If the table is in use already, not all need be asked for.
    *
    * @throws io.blindsum.core.BlindsumException if they are of another table
    */

@@ -5,14 +5,15 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * A scheme's key for one key version, with the caches and threads that its columns share. An engine
- * makes it on first use and closes it. Implementations are thread-safe.
+ * A scheme's key for one key version, with the caches and threads that its columns share. It is
+ * made on first use, serves every session of the process that has the same key, and is closed after
+ * the last. Implementations are thread-safe.
  */
 public interface SchemeKey extends AutoCloseable {
   /** What a writer keyring stores, or empty if writing takes the secret. */
   Optional<byte[]> publicKey();
 
-  /** Called at a column's first write, so it may build caches. */
+  /** Called at a column's first write, so it may build caches. Sessions share the result. */
   SummandWriter writer(SchemeColumn column);
 
   /** How this column's summands add up on the server. Only called on a secret key. */

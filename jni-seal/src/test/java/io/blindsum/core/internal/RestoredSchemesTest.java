@@ -21,6 +21,7 @@ import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Every scheme's cells across a jump of the wall clock. It is in this module, which has all the
@@ -81,6 +82,23 @@ class RestoredSchemesTest {
     assertThat(engine.ringDepth()).isLessThanOrEqualTo(scheme.equals("paillier") ? 15 : 0);
     assertThat(stream(after)).isNotEqualTo(stream(before));
     assertThat(full.column(spec).open(after, ROW)).isEqualTo(value(spec));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"paillier", "ckks"})
+  void should_drop_a_shared_ring_for_an_engine_that_opens_after_the_jump(String scheme) {
+    ColumnSpec spec = column(scheme, "direct", 0, RING_LENGTH);
+    Set<Thread> others = Thread.getAllStackTraces().keySet();
+    seal(full.column(spec));
+    await(() -> full.ringDepth() >= RING_LENGTH);
+    holdRefills = true;
+    await(() -> areRefillsWaiting(others));
+
+    wall.addAndGet(1000);
+    engine = CellEngine.create(full.keyring());
+    seal(engine.column(spec));
+
+    assertThat(full.ringDepth()).isLessThanOrEqualTo(scheme.equals("paillier") ? 15 : 0);
   }
 
   /** A new mask under an old nonce would seal two different cells with that nonce. */

@@ -13,8 +13,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 
 /**
- * Makes the ciphers of a keyring's columns, and owns the caches and threads that they share.
- * Nothing costly happens until a column is first written or summed. Thread-safe.
+ * Makes the ciphers of a keyring's columns. Nothing costly happens until a column is first written
+ * or summed. Engines that hold the same key share its tables, rings and threads. Thread-safe.
  */
 public final class CellEngine implements AutoCloseable {
   private final EngineKeys engineKeys;
@@ -57,7 +57,9 @@ public final class CellEngine implements AutoCloseable {
     engineKeys.moveOffVersion(version);
   }
 
-  /** How many one-time masks are ready, over all schemes. */
+  /**
+   * How many one-time masks are ready, over all schemes, for this engine and any that share them.
+   */
   public int ringDepth() {
     return engineKeys.ringDepth();
   }
@@ -102,7 +104,10 @@ public final class CellEngine implements AutoCloseable {
     return engineKeys.schemeKey(column(spec).currentHeader()).publicKey();
   }
 
-  /** Ends background threads and frees native memory. Cells can still be opened, but not sealed. */
+  /**
+   * Ends the threads and frees the native memory that no other engine shares. Cells can still be
+   * opened, but not sealed.
+   */
   @Override
   public void close() {
     engineKeys.close();

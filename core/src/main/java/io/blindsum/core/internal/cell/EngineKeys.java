@@ -2,10 +2,13 @@ package io.blindsum.core.internal.cell;
 
 import io.blindsum.core.BlindsumException;
 import io.blindsum.core.cell.CellHeader;
+import io.blindsum.core.internal.cell.SharedResources.Lease;
 import io.blindsum.core.keys.KeyVersion;
 import io.blindsum.core.keys.Keyring;
+import io.blindsum.core.scheme.SchemeColumn;
 import io.blindsum.core.scheme.SchemeKey;
 import io.blindsum.core.scheme.SummandFormat;
+import io.blindsum.core.scheme.SummandWriter;
 import java.util.HexFormat;
 import java.util.Map;
 import java.util.Optional;
@@ -14,14 +17,17 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
-/** An engine's keyring, which it can reload, and the scheme keys made from it. Thread-safe. */
+/**
+ * An engine's keyring, which it can reload, and its leases on the scheme keys of that keyring.
+ * Thread-safe.
+ */
 final class EngineKeys implements AutoCloseable {
   /** Opening a keyring is slow, so cells of a version that it lacks must not cause it each time. */
   private static final long RELOAD_PAUSE_NANOS = TimeUnit.SECONDS.toNanos(10);
 
   private final Supplier<Keyring> reload;
   private final int keyringId;
-  private final Map<SchemeKeyId, SchemeKey> schemeKeys = new ConcurrentHashMap<>();
+  private final Map<SchemeKeyId, Lease<SharedSchemeKey>> schemeKeys = new ConcurrentHashMap<>();
   private volatile Keyring keyring;
   private volatile boolean closed;
   private long nextReload = System.nanoTime();
@@ -87,16 +93,26 @@ final class EngineKeys implements AutoCloseable {
   }
 
   SchemeKey schemeKey(CellHeader header) {
+    return sharedKey(header).key();
+  }
+
+  /** The caller closes the lease. */
+  Lease<SummandWriter> summandWriter(SchemeColumn column) {
+    return sharedKey(column.header()).writer(column);
+  }
+
+  private SharedSchemeKey sharedKey(CellHeader header) {
+    requireOpen();
     KeyVersion version = version(header);
     SummandFormat format = Schemes.format(header.kind());
-    SchemeKey key =
+    Lease<SharedSchemeKey> lease =
         schemeKeys.computeIfAbsent(
-            new SchemeKeyId(version.number(), format.kind()), slot -> newKey(version, format));
+            new SchemeKeyId(version.number(), format.kind()), slot -> leaseKey(version, format));
     if (closed) {
-      key.close();
+      lease.close();
     }
     requireOpen();
-    return key;
+    return lease.resource();
   }
 
   void requireOpen() {
@@ -106,14 +122,18 @@ final class EngineKeys implements AutoCloseable {
   }
 
   int ringDepth() {
-    return schemeKeys.values().stream().mapToInt(SchemeKey::ringDepth).sum();
+    return closed
+        ? 0
+        : schemeKeys.values().stream().mapToInt(lease -> lease.resource().key().ringDepth()).sum();
   }
 
-  private SchemeKey newKey(KeyVersion version, SummandFormat format) {
+  private Lease<SharedSchemeKey> leaseKey(KeyVersion version, SummandFormat format) {
     if (!keyring.isWriter()) {
-      return format.secretKey(version.deriveSecret("scheme", new byte[] {(byte) format.kind()}));
+      return SharedSchemeKey.ofSeed(
+          format, version.deriveSecret("scheme", new byte[] {(byte) format.kind()}));
     }
-    return format.publicKey(
+    return SharedSchemeKey.ofPublicKey(
+        format,
         version
             .grant(publicKeyGrant(format.kind()))
             .orElseThrow(
@@ -154,6 +174,6 @@ final class EngineKeys implements AutoCloseable {
   @Override
   public void close() {
     closed = true;
-    schemeKeys.values().forEach(SchemeKey::close);
+    schemeKeys.values().forEach(Lease::close);
   }
 }

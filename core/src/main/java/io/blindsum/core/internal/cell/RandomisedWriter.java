@@ -8,6 +8,7 @@ import io.blindsum.core.cell.Summand;
 import io.blindsum.core.internal.Epoch;
 import io.blindsum.core.internal.ScratchPool;
 import io.blindsum.core.internal.ScratchPool.Loan;
+import io.blindsum.core.internal.cell.SharedResources.Lease;
 import io.blindsum.core.scheme.CellDraft;
 import io.blindsum.core.scheme.SchemeColumn;
 import io.blindsum.core.scheme.SummandFormat;
@@ -37,7 +38,7 @@ final class RandomisedWriter implements CellWriter {
   private final CellHeader header;
   private final boolean byWriter;
   private final byte[] binding;
-  private final @Nullable SummandWriter summands;
+  private final @Nullable Lease<SummandWriter> summands;
   private final int tailLength;
   private final int overhead;
   private final long streamCells;
@@ -60,7 +61,7 @@ final class RandomisedWriter implements CellWriter {
     this.overhead = CellLayout.overhead(byWriter, format);
     this.current = openStream();
     this.summands =
-        format == null ? null : engineKeys.schemeKey(header).writer(new SchemeColumn(spec, header));
+        format == null ? null : engineKeys.summandWriter(new SchemeColumn(spec, header));
   }
 
   @Override
@@ -69,7 +70,7 @@ final class RandomisedWriter implements CellWriter {
     if (summands == null) {
       draft.seal(NO_DIGEST);
     } else {
-      summands.write(requireNonNull(summand), draft);
+      summands.resource().write(requireNonNull(summand), draft);
     }
     if (!draft.sealed) {
       throw new IllegalStateException("The scheme did not seal its cell");
