@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Makes {@code bigint} columns under one new keyring. Paillier columns get their full mask table at
+ * Makes {@code bigint} columns under new keyrings. Paillier columns get their full mask table at
  * once, since a long job reaches it within seconds. Not thread-safe.
  */
 final class CellMakers implements AutoCloseable {
@@ -20,8 +20,7 @@ final class CellMakers implements AutoCloseable {
   public static final List<String> ENCODERS =
       List.of("direct", "rache", "incremental-rache", "asenc", "fsenc");
 
-  private final Keyring keyring = Keyring.generate();
-  private final CellEngine engine = CellEngine.create(keyring);
+  private final CellEngine engine = CellEngine.create(Keyring.generate());
   private final List<CellEngine> writers = new ArrayList<>();
   private final Set<RowCache> loaded = new HashSet<>();
 
@@ -34,7 +33,7 @@ final class CellMakers implements AutoCloseable {
   }
 
   public CellMaker sustained(String scheme, String encoder, Map<String, String> options) {
-    return open(engine, spec(scheme, encoder, options, 0));
+    return open(engine, engine, spec(scheme, encoder, options, 0));
   }
 
   /** The same with a writer keyring, which holds only public keys. */
@@ -42,7 +41,7 @@ final class CellMakers implements AutoCloseable {
     ColumnSpec spec = spec(scheme, "direct", Map.of(), 0);
     CellEngine writer = CellEngine.create(engine.writerKeyring(List.of(spec)));
     writers.add(writer);
-    return open(writer, spec);
+    return open(writer, engine, spec);
   }
 
   /**
@@ -50,20 +49,19 @@ final class CellMakers implements AutoCloseable {
    * when the ring is full again, so that refilling slows no rival.
    */
   public Burst burst(String scheme, int ringLength) {
-    // An engine's depth also counts the masks that its other columns have left over.
-    CellEngine writer = CellEngine.create(keyring);
-    writers.add(writer);
-    return new Burst(
-        open(writer, spec(scheme, "direct", Map.of(), ringLength)), writer, ringLength);
+    // An engine's depth also counts the masks of every other column under the same key.
+    CellEngine own = CellEngine.create(Keyring.generate());
+    writers.add(own);
+    return new Burst(open(own, own, spec(scheme, "direct", Map.of(), ringLength)), own, ringLength);
   }
 
-  private CellMaker open(CellEngine writer, ColumnSpec spec) {
+  private CellMaker open(CellEngine writer, CellEngine reader, ColumnSpec spec) {
     for (RowCache cache : writer.column(spec).caches().stream().limit(1).toList()) {
       if (loaded.add(cache)) {
         cache.load(cache::buildRow);
       }
     }
-    return new CellMaker(writer.column(spec), engine.column(spec));
+    return new CellMaker(writer.column(spec), reader.column(spec));
   }
 
   private ColumnSpec spec(
