@@ -3,8 +3,10 @@ package io.blindsum.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.blindsum.cli.DroppingRelay.Breakdown;
 import io.blindsum.cluster.LocalCluster;
 import io.blindsum.testing.Commands;
+import io.blindsum.testing.FreePort;
 import io.blindsum.testing.Outcome;
 import io.blindsum.testing.SharedNode;
 import io.blindsum.testing.Workspace;
@@ -16,6 +18,8 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class LoginAndTlsIT {
   private static final String PROBE = "SELECT key FROM system.local";
@@ -147,7 +151,40 @@ class LoginAndTlsIT {
 
   @Test
   void should_point_to_tls_if_it_is_not_set_up() {
-    assertThat(client("clear", LOGIN).runWithoutContact("query", PROBE).failure()).contains("TLS");
+    assertThat(client("clear", LOGIN).runWithoutContact("query", PROBE).failure())
+        .contains("If it needs TLS");
+  }
+
+  @Test
+  void should_say_that_a_node_has_no_tls() {
+    assertThat(client("eager", TLS).run("query", PROBE).failure()).contains("does not use TLS");
+  }
+
+  /** The first allowance ends in the handshake, and the second among the statements. */
+  @ParameterizedTest
+  @CsvSource({"HANG_UP, 0", "RESET, 0", "HANG_UP, 1000000", "RESET, 1000000"})
+  void should_not_blame_tls_when_a_connection_with_tls_is_lost(Breakdown breakdown, long bytes)
+      throws Exception {
+    Workspace client = client("cut-" + breakdown + bytes, LOGIN, TLS);
+    String statements = "SELECT * FROM system_schema.columns;".repeat(200);
+
+    try (DroppingRelay relay = new DroppingRelay(node.contactPoint(), bytes, breakdown)) {
+      assertThat(
+              client
+                  .runWithoutContact("query", "--raw", statements, "--contact=" + relay.contact())
+                  .err())
+          .contains(bytes == 0 ? "while connecting" : " of 200 failed", "Lost the connection")
+          .doesNotContain("TLS", "SSL", "ssl");
+    }
+  }
+
+  @Test
+  void should_not_blame_tls_for_a_closed_port() throws Exception {
+    String contact = "--contact=127.0.0.1:" + FreePort.find();
+
+    assertThat(client("astray", TLS).runWithoutContact("query", PROBE, contact).failure())
+        .contains("Cannot reach", "refused")
+        .doesNotContain("TLS");
   }
 
   @Test
@@ -155,7 +192,7 @@ class LoginAndTlsIT {
     String otherStore = "ssl-engine-factory.truststore-path = \"" + selfSigned("other.p12") + "\"";
 
     assertThat(client("wary", LOGIN, TLS, otherStore).runWithoutContact("query", PROBE).failure())
-        .contains("TLS");
+        .contains("TLS with", "failed");
   }
 
   @Test

@@ -1,7 +1,12 @@
 package io.blindsum.cli.internal;
 
+import static java.util.stream.Collectors.joining;
+
+import com.datastax.oss.driver.api.core.AllNodesFailedException;
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.DriverExecutionException;
+import com.datastax.oss.driver.api.core.loadbalancing.NodeDistance;
+import com.datastax.oss.driver.api.core.metadata.Node;
 import com.datastax.oss.driver.internal.core.config.typesafe.DefaultDriverConfigLoader;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigException;
@@ -11,12 +16,15 @@ import com.typesafe.config.ConfigSyntax;
 import com.typesafe.config.ConfigValueFactory;
 import io.blindsum.core.BlindsumException;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Opens the driver's own, unencrypted sessions with the settings of the command line. */
 public final class DriverSessions {
   private static final String CONTACT_POINTS = "basic.contact-points";
+  private static final String DATACENTER = "basic.load-balancing-policy.local-datacenter";
+  private static final String TLS = "advanced.ssl-engine-factory.class";
   private static final List<String> FILE_SETTINGS =
       List.of(
           "advanced.ssl-engine-factory.truststore-path",
@@ -29,14 +37,13 @@ public final class DriverSessions {
    *
    * @param file a config whose {@code datastax-java-driver} block overrides the defaults, if any
    * @param contacts {@code HOST:PORT} each; if there are any, they replace those of the config
+   * @throws CannotConnectException if no node lets it in
    */
   public static CqlSession open(@Nullable Path file, List<String> contacts) {
     try {
       Config settings = settings(file, contacts);
       settings.getStringList(CONTACT_POINTS).forEach(ContactPoint::requireUsable);
-      return CqlSession.builder()
-          .withConfigLoader(new DefaultDriverConfigLoader(() -> settings, false))
-          .build();
+      return connect(settings);
     } catch (ConfigException.Parse e) {
       // The parser's message quotes the text, which may be a password.
       throw new BlindsumException("The config is not valid HOCON: " + e.origin().description());
@@ -45,6 +52,33 @@ public final class DriverSessions {
     } catch (DriverExecutionException e) {
       throw new BlindsumException("The driver cannot start: " + Failures.rootMessage(e), e);
     }
+  }
+
+  private static CqlSession connect(Config settings) {
+    CqlSession session;
+    try {
+      session =
+          CqlSession.builder()
+              .withConfigLoader(new DefaultDriverConfigLoader(() -> settings, false))
+              .build();
+    } catch (AllNodesFailedException e) {
+      throw new CannotConnectException(
+          ConnectionFailures.atFirstContact(e, settings.hasPath(TLS)), e);
+    }
+    // Every request would find no node, just as it does when all connections are lost.
+    Collection<Node> nodes = session.getMetadata().getNodes().values();
+    if (settings.hasPath(DATACENTER)
+        && nodes.stream().allMatch(node -> node.getDistance() == NodeDistance.IGNORED)) {
+      session.close();
+      throw new CannotConnectException(
+          "No node can be used: datastax-java-driver.%s is %s, and the nodes are in %s."
+              .formatted(
+                  DATACENTER,
+                  settings.getString(DATACENTER),
+                  nodes.stream().map(Node::getDatacenter).distinct().collect(joining(", "))),
+          null);
+    }
+    return session;
   }
 
   public static Config settings(@Nullable Path file, List<String> contacts) {

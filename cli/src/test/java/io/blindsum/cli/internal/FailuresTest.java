@@ -2,6 +2,8 @@ package io.blindsum.cli.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.datastax.oss.driver.api.core.connection.ClosedConnectionException;
+import io.blindsum.core.BlindsumException;
 import java.io.UncheckedIOException;
 import java.nio.file.NoSuchFileException;
 import java.util.concurrent.CompletionException;
@@ -14,6 +16,17 @@ class FailuresTest {
 
     assertThat(Failures.describe(new CompletionException(missing)))
         .isEqualTo("pay.csv does not exist.");
+  }
+
+  @Test
+  void should_describe_a_lost_connection_that_a_message_quotes() {
+    Exception lost = new ClosedConnectionException("Unexpected error on channel");
+    Exception gaveUp =
+        new BlindsumException("A write failed: " + lost.getMessage() + ". Run it again", lost);
+
+    assertThat(Failures.describe(gaveUp))
+        .isEqualTo(
+            "A write failed: Lost the connection to Cassandra. Check the node and the network. Run it again");
   }
 
   @Test

@@ -1,10 +1,10 @@
 package io.blindsum.cli.internal.commands;
 
-import com.datastax.oss.driver.api.core.AllNodesFailedException;
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.metadata.Metadata;
 import io.blindsum.cli.ConnectionOptions;
 import io.blindsum.cli.ExitStatus;
+import io.blindsum.cli.internal.CannotConnectException;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.core.keys.Keyring;
 import io.blindsum.loader.LoadListener;
@@ -190,8 +190,9 @@ public class LoadCommand extends AbstractCommand {
   private @Nullable Metadata schemaIfReachable(LoadListener listener) {
     try (CqlSession session = connection.openPlain()) {
       return session.getMetadata();
-    } catch (AllNodesFailedException e) {
-      listener.note("Cassandra cannot be reached, so the table is taken to be new.");
+    } catch (CannotConnectException e) {
+      listener.note(
+          "The table is taken to be new, since its schema cannot be read. " + e.getMessage());
       return null;
     }
   }
