@@ -5,12 +5,13 @@ import java.lang.invoke.VarHandle;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /*
- * A thread starts at the slot that its id picks, so it mostly meets the item that its core has
- * cached. Borrowing is one compare-and-set on a flag. No reference is written, which spares the
- * garbage collector's barriers.
+ * A thread starts at the slot that served it last. Two that meet therefore part for good, and each
+ * finds the item that its core has cached. Borrowing is one compare-and-set on a flag. No reference
+ * is written, which spares the garbage collector's barriers.
  *
  * There are more slots than cores, so if all are lent, some borrower is not running. The new item
  * then takes over a slot, or every call would make one until that borrower ran again. The slot is
@@ -26,6 +27,9 @@ public final class ScratchPool<T> {
   public static final int CAPACITY =
       2 * Integer.highestOneBit(Runtime.getRuntime().availableProcessors());
 
+  /** By the low bits of a thread's id. They are only hints, so races on them do no harm. */
+  private static final int[] LAST_SLOTS = IntStream.range(0, 1024).toArray();
+
   private final AtomicReferenceArray<@Nullable Loan<T>> slots =
       new AtomicReferenceArray<>(CAPACITY);
   private final Supplier<T> source;
@@ -36,17 +40,21 @@ public final class ScratchPool<T> {
 
   /** An item that is the caller's alone until it closes the loan, which it must do just once. */
   public Loan<T> borrow() {
-    int first = (int) Thread.currentThread().getId();
+    int thread = (int) Thread.currentThread().getId() & (LAST_SLOTS.length - 1);
+    int first = LAST_SLOTS[thread];
     for (int step = 0; step < CAPACITY; step++) {
       int slot = (first + step) & (CAPACITY - 1);
       Loan<T> loan = slots.get(slot);
-      if (loan == null) {
-        return lendNew(slot);
-      } else if (loan.tryTake()) {
-        return loan;
+      if (loan == null || loan.tryTake()) {
+        if (step > 0) {
+          LAST_SLOTS[thread] = slot;
+        }
+        return loan == null ? lendNew(slot) : loan;
       }
     }
-    return lendNew(ThreadLocalRandom.current().nextInt(CAPACITY));
+    int slot = ThreadLocalRandom.current().nextInt(CAPACITY);
+    LAST_SLOTS[thread] = slot;
+    return lendNew(slot);
   }
 
   private Loan<T> lendNew(int slot) {
