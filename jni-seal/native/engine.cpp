@@ -32,14 +32,11 @@ seal::SEALContext make_context(seal::scheme_type scheme, std::size_t degree, con
   return context;
 }
 
-// Memory for secrets, which SEAL wipes when its last user goes.
+// Memory for secrets, which SEAL wipes and frees when its last user goes. Its global pool does
+// neither.
 seal::MemoryPoolHandle wiped_pool() {
   return seal::MemoryManager::GetPool(seal::mm_force_new, true);
 }
-
-// Memory that is freed with its last user. SEAL's global pool never shrinks, so it would keep a
-// mask's worth for each thread that ever made one at the same time.
-seal::MemoryPoolHandle private_pool() { return seal::MemoryManager::GetPool(seal::mm_force_new); }
 
 // Serves SEAL's samplers from random bytes that the caller has drawn, each at most once.
 class SuppliedRandomness final : public seal::UniformRandomGenerator {
@@ -181,7 +178,7 @@ seal::Ciphertext Engine::encrypt_zero(const Bytes& randomness) const {
 seal::Ciphertext Engine::encrypt_zero_secretly(const Generator& generator) const {
   const Level& level = data_level();
   const std::size_t degree = degree_of(level);
-  seal::Ciphertext zero(private_pool());
+  seal::Ciphertext zero(wiped_pool());
   zero.resize(context_, level.parms_id(), 2);
 
   // A uniform polynomial is uniform in NTT form too, so it is drawn in that form.
@@ -201,7 +198,7 @@ seal::Ciphertext Engine::encrypt_zero_secretly(const Generator& generator) const
 seal::Ciphertext Engine::encrypt_zero_publicly(const Generator& generator) const {
   const Level& level = data_level();
   if (&level != &key_level()) throw std::logic_error("the key has a special prime");
-  seal::Ciphertext zero(private_pool());
+  seal::Ciphertext zero(wiped_pool());
   zero.resize(context_, level.parms_id(), 2);
   seal::DynArray<std::uint64_t> u(degree_of(level) * primes_of(level), wiped_pool());
 
@@ -216,7 +213,7 @@ seal::Ciphertext Engine::encrypt_zero_publicly(const Generator& generator) const
 }
 
 seal::Ciphertext Engine::encrypt_zero_with_seal() const {
-  seal::Ciphertext zero(private_pool());
+  seal::Ciphertext zero(wiped_pool());
   public_encryptor().encrypt_zero(zero, zero.pool());
   to_coefficient_form(zero, data_level());
   return zero;

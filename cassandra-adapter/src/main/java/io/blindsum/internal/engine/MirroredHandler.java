@@ -91,10 +91,6 @@ final class MirroredHandler {
     Query query = execution.seal(List.of());
     query.attributes().timestamp = timestamp;
     query.attributes().consistency = level;
-    if (execution.isDone()) {
-      return;
-    }
-    bothTables.after(engine.backend.execute(query), this::proceed);
     engine.executor.track(bothTables);
     bothTables.whenComplete(execution.continuation(execution::deliver, null));
     execution.whenComplete(
@@ -103,6 +99,15 @@ final class MirroredHandler {
             bothTables.cancel(false);
           }
         });
+    try {
+      if (execution.isDone()) {
+        bothTables.cancel(false);
+      } else {
+        bothTables.after(engine.backend.execute(query), this::proceed);
+      }
+    } catch (RuntimeException e) {
+      bothTables.completeExceptionally(e);
+    }
   }
 
   private void proceed(Page answer) {

@@ -190,8 +190,12 @@ class DeadlineTest extends EngineTestBase {
   }
 
   @Test
-  void should_finish_a_dual_write_that_expires_after_it_was_sent() throws Exception {
+  void should_finish_a_dual_write_that_expires_after_it_was_sent_even_while_closing() throws Exception {
+    backend.beforeSample = () -> Uninterruptibles.awaitUninterruptibly(release);
     var write = start("UPDATE pay SET salary = 1 WHERE id = 1");
+    CountDownLatch idle = new CountDownLatch(1);
+    executor.whenIdle(idle::countDown);
+    release.countDown();
     Sent toOldTable = backend.next();
 
     clock.advance(TIMEOUT);
@@ -200,7 +204,9 @@ class DeadlineTest extends EngineTestBase {
 
     Sent toNewTable = backend.next();
     assertThat(toNewTable.text()).startsWith("UPDATE shop.pay2");
-    toNewTable.acknowledge();
+    assertThat(idle.getCount()).isOne();
+ toNewTable.acknowledge();
+ idle.await();
   }
 
   @ParameterizedTest

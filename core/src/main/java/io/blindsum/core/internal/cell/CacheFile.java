@@ -57,7 +57,7 @@ public record CacheFile(Path path) {
     return forEachTable(plan, (table, contents) -> table.load(row -> contents.row(table, row)));
   }
 
-  /** Fails or returns as {@link #load} would, and keeps nothing in memory. */
+  /** Checks every row of the tables that {@link #load} would take, and keeps nothing in memory. */
   public boolean verify(CachePlan plan) {
     return forEachTable(
         plan,

@@ -246,5 +246,6 @@ public final class ColumnCipher {
   synchronized void closeWriters() {
     writers.forEach(CellWriter::close);
     writers.clear();
+    writing = null;
   }
 }

@@ -175,5 +175,6 @@ final class EngineKeys implements AutoCloseable {
   public void close() {
     closed = true;
     schemeKeys.values().forEach(Lease::close);
+    schemeKeys.clear();
   }
 }

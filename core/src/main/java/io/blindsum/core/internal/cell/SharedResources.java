@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  * One resource for each name, made for its first holder and closed after its last. Thread-safe.
  * Making or closing one resource delays no other.
  *
- * <p>Only its leases keep a resource reachable, so one that is never closed can still be collected.
+ * <p>Only its leases keep a resource reachable from here. A lease that is never closed keeps it
+ * from being closed.
  */
 final class SharedResources<N, R> {
   private final Map<N, WeakReference<CountedResource>> byName = new WeakHashMap<>();
