@@ -6,6 +6,7 @@ import io.blindsum.privatequery.route.Route;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.function.Consumer;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
@@ -14,14 +15,16 @@ import org.jspecify.annotations.Nullable;
  * provider does see the query's shape: its columns, its operators and its formulas.
  *
  * <p>The first query fetches the table's metadata and uploads evaluation keys. After that a query
- * is one request and one response, until the table changes or the provider drops the keys. Every
- * failure is a {@link io.blindsum.core.BlindsumException} that quotes no constant.
+ * is one request and one response, until the table changes or the provider drops the keys. Only the
+ * published route asks for an estimate beforehand. Every failure is a {@link
+ * io.blindsum.core.BlindsumException} that quotes no constant.
  *
- * <p>Thread-safe: queries take turns.
+ * <p>Thread-safe: queries take turns. Interrupting a thread abandons its query, at the provider
+ * too.
  */
 public final class Analyst implements AutoCloseable {
-  /** How long to wait for a response to begin. */
-  private static final Duration TIMEOUT = Duration.ofHours(3);
+  /** How long a provider may be silent. It allows five minutes for a request to arrive. */
+  private static final Duration PATIENCE = Duration.ofMinutes(6);
 
   private final QueryClient client;
 
@@ -41,7 +44,25 @@ public final class Analyst implements AutoCloseable {
 
   /** Answers a query, or refuses it beforehand if the route cannot answer it exactly. */
   public Answer ask(String sql, Route route) {
-    return client.ask(sql, route);
+    return ask(sql, route, progress -> {});
+  }
+
+  /**
+   * Answers a query, and reports on it: first the provider's estimate, and then a few times a
+   * second how far it is.
+   *
+   * @param listener is called on this thread. If it throws, the query is abandoned
+   */
+  public Answer ask(String sql, Route route, Consumer<QueryProgress> listener) {
+    return client.ask(sql, route, listener);
+  }
+
+  /**
+   * Returns what the provider expects a query to cost, or fails as {@link #ask} would if that is
+   * past its limits. It shows the provider the query's shape, and starts no work.
+   */
+  public QueryEstimate estimate(String sql, Route route) {
+    return client.estimate(sql, route);
   }
 
   /** Describes for people how a query would be answered, and what the provider would see. */
@@ -49,7 +70,7 @@ public final class Analyst implements AutoCloseable {
     return client.explain(sql, route);
   }
 
-  /** Frees the secret keys. */
+  /** Abandons a query that another thread waits for, and frees the secret keys. */
   @Override
   public void close() {
     client.close();
@@ -89,7 +110,7 @@ public final class Analyst implements AutoCloseable {
 
     /** Returns the analyst, which connects when it is first asked. */
     public Analyst build() {
-      return new Analyst(new QueryClient(new HttpChannel(provider, token, tls, TIMEOUT), store));
+      return new Analyst(new QueryClient(new HttpChannel(provider, token, tls, PATIENCE), store));
     }
   }
 }

@@ -8,8 +8,10 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
@@ -51,7 +53,7 @@ public final class Provider implements AutoCloseable {
                 endpoint.address().getPort()));
   }
 
-  /** Stops listening, abandons a running query, and frees the keys. */
+  /** Stops listening, abandons the running queries, and frees the keys. */
   @Override
   public void close() {
     endpoint.close();
@@ -66,8 +68,11 @@ public final class Provider implements AutoCloseable {
     private InetSocketAddress address = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
     private @Nullable SSLContext tls;
     private @Nullable String token;
-    private int queueLength = 16;
-    private int keyStoreMegabytes = 512;
+    private int queueLength = ProviderLimits.DEFAULTS.queueLength();
+    private long keyStoreBytes = ProviderLimits.DEFAULTS.keyStoreBytes();
+    private Duration timeLimit = ProviderLimits.DEFAULTS.time();
+    private long memoryLimit = ProviderLimits.DEFAULTS.memoryBytes();
+    private Consumer<String> observer = operation -> {};
 
     private Builder() {}
 
@@ -95,7 +100,43 @@ public final class Provider implements AutoCloseable {
       return this;
     }
 
-    /** Sets how many requests may wait or run before more are turned away. The default is 16. */
+    /**
+     * Refuses queries whose estimated time is longer, and stops one that runs twice as long. The
+     * default is ten minutes.
+     */
+    public Builder withTimeLimit(Duration limit) {
+      if (limit.isNegative() || limit.isZero()) {
+        throw new BlindsumException("The time limit must be positive.");
+      }
+      this.timeLimit = limit;
+      return this;
+    }
+
+    /**
+     * Refuses queries whose estimated memory is more. The default is 2,048, or half of Java's heap
+     * if that is less.
+     */
+    public Builder withMemoryLimitMegabytes(int megabytes) {
+      long heap = Runtime.getRuntime().maxMemory() >> 20;
+      if (megabytes < 1 || megabytes > heap) {
+        throw new BlindsumException(
+            "The memory limit must be 1 to %d MB, which is Java's heap. -Xmx raises that."
+                .formatted(heap));
+      }
+      this.memoryLimit = (long) megabytes << 20;
+      return this;
+    }
+
+    /** Names each operation on ciphertexts to an observer, on the thread that performs it. */
+    Builder withObserver(Consumer<String> observer) {
+      this.observer = observer;
+      return this;
+    }
+
+    /**
+     * Sets how many long queries may wait or run before more are turned away. Short ones have a
+     * queue of their own, of the same length. The default is 16.
+     */
     public Builder withQueueLength(int queueLength) {
       if (queueLength < 1 || queueLength > MOST_QUEUE_LENGTH) {
         throw new BlindsumException("The queue's length must be 1 to " + MOST_QUEUE_LENGTH + ".");
@@ -112,7 +153,7 @@ public final class Provider implements AutoCloseable {
       if (megabytes < 6) {
         throw new BlindsumException("The key store needs at least 6 MB.");
       }
-      this.keyStoreMegabytes = megabytes;
+      this.keyStoreBytes = (long) megabytes << 20;
       return this;
     }
 
@@ -131,10 +172,18 @@ public final class Provider implements AutoCloseable {
                 .formatted(address.getHostString()));
       }
       NativeLibrary.require();
-      QueryService service = new QueryService((long) keyStoreMegabytes << 20, operation -> {});
+      QueryService service =
+          new QueryService(
+              new ProviderLimits(
+                  timeLimit,
+                  memoryLimit,
+                  queueLength,
+                  keyStoreBytes,
+                  ProviderLimits.DEFAULTS.threads()),
+              observer);
       tables.forEach(table -> service.publish(table.data()));
       try {
-        HttpEndpoint endpoint = new HttpEndpoint(service, address, tls, token, queueLength);
+        HttpEndpoint endpoint = new HttpEndpoint(service, address, tls, token, 2 * queueLength);
         return new Provider(service, endpoint, tls == null ? "http" : "https");
       } catch (IOException e) {
         throw new BlindsumException(

@@ -26,6 +26,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** The analyst's side of the protocol. Thread-safe: queries take turns. */
 final class QueryClient implements AutoCloseable {
@@ -46,39 +50,83 @@ final class QueryClient implements AutoCloseable {
   private final AnalystStore store;
   private final Map<String, Metadata> tables = new HashMap<>();
   private final Map<Route, Identity> identities = new EnumMap<>(Route.class);
-  private boolean closed;
+  private final ReentrantLock turn = new ReentrantLock(true);
+  private volatile boolean closed;
 
   QueryClient(Channel provider, AnalystStore store) {
     this.provider = provider;
     this.store = store;
   }
 
-  synchronized Answer ask(String sql, Route route) {
+  Answer ask(String sql, Route route) {
+    return ask(sql, route, progress -> {});
+  }
+
+  Answer ask(String sql, Route route, Consumer<QueryProgress> listener) {
+    return withPlan(
+        sql,
+        route,
+        planned -> {
+          // This route's keys and requests are large, so any refusal should come before them.
+          if (planned.plan().route() == Route.PUBLISHED) {
+            listener.accept(fetchEstimate(planned));
+            checkOpen();
+          }
+          return exchange(planned, identity(planned.plan().route()), listener);
+        });
+  }
+
+  QueryEstimate estimate(String sql, Route route) {
+    return withPlan(sql, route, this::fetchEstimate).estimate();
+  }
+
+  /** Makes a call, and again if the provider's table has changed or it has dropped the keys. */
+  private <T> T withPlan(String sql, Route route, Function<PlannedQuery, T> call) {
+    return inTurn(
+        () -> {
+          SqlText text = SqlText.parse(sql);
+          for (int attempt = 1; ; attempt++) {
+            PlannedQuery planned = plan(text, route);
+            try {
+              return call.apply(planned);
+            } catch (Rejection rejection) {
+              if (rejection.status() == Rejection.STALE_METADATA && attempt < MOST_ATTEMPTS) {
+                fetch(text.table());
+              } else if (rejection.status() == Rejection.UNKNOWN_KEYS && attempt < MOST_ATTEMPTS) {
+                enrol(planned.plan().route());
+              } else {
+                throw rejection;
+              }
+            }
+          }
+        });
+  }
+
+  private <T> T inTurn(Supplier<T> work) {
+    try {
+      turn.lockInterruptibly();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new BlindsumException("Interrupted before the query was sent.", e);
+    }
+    try {
+      checkOpen();
+      return work.get();
+    } finally {
+      turn.unlock();
+    }
+  }
+
+  private void checkOpen() {
     if (closed) {
       throw new BlindsumException("The analyst is closed.");
-    }
-    SqlText text = SqlText.parse(sql);
-    for (int attempt = 1; ; attempt++) {
-      PlannedQuery planned = plan(text, route);
-      Identity identity = identity(planned.plan().route());
-      try {
-        return exchange(planned, identity);
-      } catch (Rejection rejection) {
-        if (rejection.status() == Rejection.STALE_METADATA && attempt < MOST_ATTEMPTS) {
-          fetch(text.table());
-        } else if (rejection.status() == Rejection.UNKNOWN_KEYS && attempt < MOST_ATTEMPTS) {
-          enrol(planned.plan().route());
-        } else {
-          throw rejection;
-        }
-      }
     }
   }
 
   /** Describes what {@link #ask} would do and reveal. It fetches only the table's metadata. */
-  synchronized String explain(String sql, Route route) {
+  String explain(String sql, Route route) {
     SqlText text = SqlText.parse(sql);
-    PlannedQuery planned = plan(text, route, fetch(text.table()));
+    PlannedQuery planned = inTurn(() -> plan(text, route, fetch(text.table())));
     QueryPlan plan = planned.plan();
     long bytes = (long) plan.questionCount() * plan.parameters().ciphertextBytes(plan.level());
     return "Route: %s%nThe provider sees the filter as: %s%nEncrypted request: %d bytes"
@@ -160,13 +208,24 @@ final class QueryClient implements AutoCloseable {
     }
   }
 
-  private Answer exchange(PlannedQuery planned, Identity identity) {
+  /** Starts a message with what the provider needs to make the same plan. */
+  private static MessageEncoder shapeOf(PlannedQuery planned) {
+    MessageEncoder out = new MessageEncoder();
+    out.text(planned.metadata().table().name()).text(planned.metadata().hash());
+    ShapeCodec.write(planned.query().shape(), out.choice(planned.plan().route()));
+    return out;
+  }
+
+  private QueryProgress fetchEstimate(PlannedQuery planned) {
+    return QueryProgress.read(provider.exchange(ProviderCall.ESTIMATE, shapeOf(planned).finish()));
+  }
+
+  private Answer exchange(
+      PlannedQuery planned, Identity identity, Consumer<QueryProgress> listener) {
     AnalystQuery query = planned.query();
     QueryPlan plan = planned.plan();
     BfvKey key = identity.key();
-    MessageEncoder out = new MessageEncoder();
-    out.text(planned.metadata().table().name()).text(planned.metadata().hash());
-    ShapeCodec.write(query.shape(), out.text(identity.id()).choice(plan.route()));
+    MessageEncoder out = shapeOf(planned).text(identity.id());
     List<long[]> questions = plan.questions(query.cuts());
     List<byte[]> encrypted =
         ParallelTasks.map(
@@ -174,7 +233,10 @@ final class QueryClient implements AutoCloseable {
             index -> key.encrypt(questions.get(index), plan.level()).toBytes(plan.parameters()));
     byte[] request = out.list(encrypted, out::bytes).finish();
 
-    byte[] response = provider.exchange(ProviderCall.QUERY, request);
+    byte[] response =
+        provider.exchange(
+            ProviderCall.QUERY, request, report -> listener.accept(QueryProgress.read(report)));
+    checkOpen();
 
     Reply reply = Reply.read(response, plan.parameters());
     List<long[]> answers =
@@ -189,9 +251,15 @@ final class QueryClient implements AutoCloseable {
   }
 
   @Override
-  public synchronized void close() {
+  public void close() {
     closed = true;
-    identities.values().forEach(identity -> identity.key().close());
-    identities.clear();
+    provider.abort();
+    turn.lock();
+    try {
+      identities.values().forEach(identity -> identity.key().close());
+      identities.clear();
+    } finally {
+      turn.unlock();
+    }
   }
 }

@@ -1,9 +1,10 @@
 package io.blindsum.privatequery;
 
-import io.blindsum.core.BlindsumException;
 import io.blindsum.privatequery.internal.plan.BoundedStore;
 import io.blindsum.privatequery.internal.plan.QueryPlan;
+import io.blindsum.privatequery.internal.plan.QueryWorkload;
 import io.blindsum.privatequery.internal.plan.RoutePlanner;
+import io.blindsum.privatequery.internal.plan.WorkMeter;
 import io.blindsum.privatequery.internal.query.ShapeCodec;
 import io.blindsum.privatequery.internal.table.TableData;
 import io.blindsum.privatequery.internal.table.TableInfo;
@@ -16,41 +17,33 @@ import io.blindsum.privatequery.internal.wire.Sha256;
 import io.blindsum.privatequery.route.Route;
 import io.blindsum.seal.internal.bfv.BfvCiphertext;
 import io.blindsum.seal.internal.bfv.BfvEvaluator;
-import io.blindsum.seal.internal.bfv.BfvParameters;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 
 /**
  * The provider's side of the protocol. It holds public tables and evaluation keys, and no secret.
- * Thread-safe: uploads and queries take turns, each using every core.
+ * Thread-safe: short and long queries have a queue each, and no other call waits for either.
  */
 final class QueryService implements Channel, AutoCloseable {
-  /** What keys grow by when unpacked stays below this. All key sets share SEAL's tables. */
-  private static final long KEY_OVERHEAD_BYTES = 32 << 20;
-
-  private static final long SMALL_KEY_OVERHEAD_BYTES = 4 << 20;
-
-  private record AnalystKeys(Route route, BfvEvaluator evaluator) {}
-
   private final Map<String, TableData> tables = new ConcurrentHashMap<>();
-  private final ReentrantLock turn = new ReentrantLock(true);
-  private final long keyCapacity;
-  private final BoundedStore<String, AnalystKeys> keys;
+  private final ProviderLimits limits;
+  private final EvaluationKeyStore keys;
+  private final QueryQueue shortQueries;
+  private final QueryQueue longQueries;
   private final BoundedStore<Object, Object> prepared =
       new BoundedStore<>(Math.min(1 << 30, Runtime.getRuntime().maxMemory() / 3), matrix -> {});
   private final Consumer<String> observer;
-  private volatile boolean closed;
 
   /** The observer is told of each operation on ciphertexts, by the thread that performs it. */
-  public QueryService(long keyCapacity, Consumer<String> observer) {
-    this.keyCapacity = keyCapacity;
-    this.keys = new BoundedStore<>(keyCapacity, stored -> stored.evaluator().close());
+  QueryService(ProviderLimits limits, Consumer<String> observer) {
+    this.limits = limits;
+    this.keys = new EvaluationKeyStore(limits.keyStoreBytes());
+    this.shortQueries = new QueryQueue("short", limits);
+    this.longQueries = new QueryQueue("long", limits);
     this.observer = observer;
   }
 
@@ -60,12 +53,13 @@ final class QueryService implements Channel, AutoCloseable {
   }
 
   @Override
-  public byte[] exchange(ProviderCall call, byte[] request) {
+  public byte[] exchange(ProviderCall call, byte[] request, Consumer<byte[]> progress) {
     MessageDecoder in = new MessageDecoder(request);
     return switch (call) {
       case METADATA -> metadata(in);
-      case KEYS -> inTurn(() -> storeKeys(in, Sha256.hex(request)));
-      case QUERY -> inTurn(() -> answer(in));
+      case ESTIMATE -> estimate(in);
+      case KEYS -> storeKeys(in, Sha256.hex(request));
+      case QUERY -> answer(in, progress);
     };
   }
 
@@ -80,58 +74,74 @@ final class QueryService implements Channel, AutoCloseable {
     Route route = route(in);
     ByteBuffer material = in.view();
     in.finish();
-    BfvParameters parameters = RoutePlanner.parameters(route);
-    MessageDecoder.require(
-        material.remaining() == parameters.keyBytes(), "its keys have the wrong length");
-    long bytes =
-        parameters.keyBytes()
-            + (route == Route.PUBLISHED ? KEY_OVERHEAD_BYTES : SMALL_KEY_OVERHEAD_BYTES);
-    if (bytes > keyCapacity) {
-      throw new Rejection(
-          Rejection.TOO_LARGE,
-          "The keys of route %s do not fit in this provider's key store."
-              .formatted(RoutePlanner.name(route)));
-    }
-    if (keys.get(id) == null) {
-      // Faulty keys are found out before any good ones make room for them.
-      AnalystKeys read = new AnalystKeys(route, evaluator(parameters, material));
-      keys.getOrMake(id, bytes, () -> read);
-    }
+    keys.add(id, route, material);
     return new MessageEncoder().text(id).finish();
   }
 
-  private BfvEvaluator evaluator(BfvParameters parameters, ByteBuffer material) {
-    try {
-      return BfvEvaluator.read(parameters, material).observed(this::observe);
-    } catch (BlindsumException e) {
-      throw new Rejection(Rejection.MALFORMED, "The keys cannot be used. " + e.getMessage());
-    }
+  private byte[] estimate(MessageDecoder in) {
+    QueryPlan plan = plan(in, currentTable(in));
+    in.finish();
+    return new QueryProgress(admit(plan), 0, 0).toBytes();
   }
 
-  private byte[] answer(MessageDecoder in) {
+  private byte[] answer(MessageDecoder in, Consumer<byte[]> progress) {
+    TableData table = currentTable(in);
+    QueryPlan plan = plan(in, table);
+    String keyId = in.text(Sha256.HEX_LENGTH);
+    List<BfvCiphertext> questions =
+        in.packedCiphertexts(QueryPlan.MOST_QUESTIONS, plan.parameters(), plan.level());
+    in.finish();
+    QueryEstimate estimate = admit(plan);
+    keys.require(keyId, plan.route());
+    MessageDecoder.require(
+        questions.size() == plan.questionCount(), "its ciphertexts do not match its shape");
+    MessageDecoder.require(
+        questions.stream().noneMatch(BfvCiphertext::isTransparent), "its filter is not encrypted");
+
+    QueryWorkload left = plan.workload(limits.threads(), plan.isPrepared(table, prepared));
+    QueryQueue queue = limits.isShort(estimateOf(left)) ? shortQueries : longQueries;
+    return queue.run(
+        estimate,
+        left,
+        meter ->
+            keys.use(
+                keyId,
+                plan.route(),
+                evaluator ->
+                    plan.answer(table, questions, metered(evaluator, meter), prepared, meter)
+                        .toBytes(plan.parameters())),
+        report -> progress.accept(report.toBytes()));
+  }
+
+  /** Whether a query is served does not depend on what earlier ones have left prepared. */
+  private QueryEstimate admit(QueryPlan plan) {
+    QueryEstimate estimate = estimateOf(plan.workload(limits.threads(), false));
+    limits.checkEstimate(estimate);
+    return estimate;
+  }
+
+  private static QueryEstimate estimateOf(QueryWorkload workload) {
+    return new QueryEstimate(workload.time(), workload.heapBytes(), workload.nativeBytes());
+  }
+
+  private BfvEvaluator metered(BfvEvaluator evaluator, WorkMeter meter) {
+    Consumer<String> counter = meter::countOperation;
+    return evaluator.observed(counter.andThen(observer));
+  }
+
+  private TableData currentTable(MessageDecoder in) {
     TableData table = table(in.text(TableInfo.MOST_NAME_BYTES));
     if (!in.text(Sha256.HEX_LENGTH).equals(table.hash())) {
       throw new Rejection(
           Rejection.STALE_METADATA,
           "Table " + table.info().name() + " has changed. Fetch its metadata again.");
     }
-    AnalystKeys stored = keys.get(in.text(Sha256.HEX_LENGTH));
+    return table;
+  }
+
+  private static QueryPlan plan(MessageDecoder in, TableData table) {
     Route route = route(in);
-    if (stored == null || stored.route() != route) {
-      throw new Rejection(
-          Rejection.UNKNOWN_KEYS,
-          "There are no evaluation keys with this id for route %s. Upload them."
-              .formatted(RoutePlanner.name(route)));
-    }
-    QueryPlan plan = RoutePlanner.plan(table.info(), ShapeCodec.read(in, table.info()), route);
-    List<BfvCiphertext> questions =
-        in.list(QueryPlan.MOST_QUESTIONS, () -> in.ciphertext(plan.parameters(), plan.level()));
-    in.finish();
-    MessageDecoder.require(
-        questions.size() == plan.questionCount(), "its ciphertexts do not match its shape");
-    MessageDecoder.require(
-        questions.stream().noneMatch(BfvCiphertext::isTransparent), "its filter is not encrypted");
-    return plan.answer(table, questions, stored.evaluator(), prepared).toBytes(plan.parameters());
+    return RoutePlanner.plan(table.info(), ShapeCodec.read(in, table.info()), route);
   }
 
   private static Route route(MessageDecoder in) {
@@ -158,37 +168,12 @@ final class QueryService implements Channel, AutoCloseable {
     return found.get(0);
   }
 
-  private byte[] inTurn(Supplier<byte[]> work) {
-    turn.lock();
-    try {
-      checkOpen();
-      return work.get();
-    } finally {
-      turn.unlock();
-    }
-  }
-
-  private void observe(String operation) {
-    checkOpen();
-    observer.accept(operation);
-  }
-
-  private void checkOpen() {
-    if (closed) {
-      throw new BlindsumException("The provider is closed.");
-    }
-  }
-
-  /** Stops a running query at its next operation, and frees the keys. */
+  /** Stops the running queries at their next operation, and frees the keys. */
   @Override
   public void close() {
-    closed = true;
-    turn.lock();
-    try {
-      keys.clear();
-      prepared.clear();
-    } finally {
-      turn.unlock();
-    }
+    shortQueries.close();
+    longQueries.close();
+    keys.close();
+    prepared.clear();
   }
 }

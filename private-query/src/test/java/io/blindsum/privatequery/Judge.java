@@ -23,7 +23,7 @@ import java.util.List;
 /** Serves a table, and keeps a copy in the H2 database to judge the answers by. */
 final class Judge {
   private final Connection database;
-  private final TableInfo info;
+  private final TableData table;
 
   /** Takes columns such as {@code "price decimal(9,2)"}. */
   Judge(String name, List<String> columns, List<Object[]> rows) throws SQLException {
@@ -45,13 +45,16 @@ final class Judge {
         insert.execute();
       }
     }
-    TableData table = builder.build();
-    info = table.info();
+    table = builder.build();
     Parties.SERVICE.publish(table);
   }
 
   TableInfo info() {
-    return info;
+    return table.info();
+  }
+
+  TableData table() {
+    return table;
   }
 
   /** Runs a statement on the copy alone. */
@@ -71,7 +74,7 @@ final class Judge {
     List<List<String>> rows =
         answer.rows().stream().map(row -> row.stream().map(Judge::text).toList()).toList();
     assertThat(rows).as("%s by %s", sql, route).isEqualTo(plainRows(plainSql));
-    QueryPlan plan = RoutePlanner.plan(info, SqlText.parse(sql).bind(info).shape(), route);
+    QueryPlan plan = RoutePlanner.plan(info(), SqlText.parse(sql).bind(info()).shape(), route);
     // An unlucky key may use some of the margin that a plan keeps beyond its estimate.
     assertThat((double) Parties.budgetLeft(answer.route()))
         .as("the noise budget after %s", plan.describe())

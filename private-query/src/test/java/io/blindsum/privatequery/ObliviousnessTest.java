@@ -8,12 +8,15 @@ import io.blindsum.privatequery.internal.query.SqlText;
 import io.blindsum.privatequery.internal.wire.ProviderCall;
 import io.blindsum.privatequery.route.Route;
 import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.EnumMap;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ForkJoinPool;
-import java.util.concurrent.TimeUnit;
+import java.util.Map;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -25,8 +28,29 @@ class ObliviousnessTest {
       "SELECT b, sum(i) FROM hidden WHERE w <= %s AND (i = %s OR NOT s IN (%s, %s))"
           + " GROUP BY b ORDER BY b";
 
-  /** What the provider receives in the clear, what it does, and how much it receives and sends. */
-  private record View(String clearText, long request, List<String> operations, long response) {}
+  /** What the provider receives in the clear, expects and does, and the lengths of the messages. */
+  private record View(
+      String clearText,
+      long request,
+      QueryEstimate estimate,
+      List<String> operations,
+      long response) {}
+
+  private static final List<String> OPERATIONS = Collections.synchronizedList(new ArrayList<>());
+  private static final Map<ProviderCall, byte[]> REQUESTS = new EnumMap<>(ProviderCall.class);
+
+  /** On one thread the operations have one order. */
+  private static final QueryService SERIAL =
+      new QueryService(
+          new ProviderLimits(Duration.ofHours(1), 1 << 30, 1, 512 << 20, 1), OPERATIONS::add);
+
+  private static final QueryClient CLIENT =
+      new QueryClient(
+          (call, request, progress) -> {
+            REQUESTS.put(call, request);
+            return SERIAL.exchange(call, request, progress);
+          },
+          AnalystStore.NONE);
 
   private static Judge judge;
 
@@ -41,6 +65,13 @@ class ObliviousnessTest {
                 new Object[] {100, 3, "y", false},
                 new Object[] {400, null, "z", true},
                 new Object[] {null, 3, null, false}));
+    SERIAL.publish(judge.table());
+  }
+
+  @AfterAll
+  static void stop() {
+    CLIENT.close();
+    SERIAL.close();
   }
 
   @ParameterizedTest
@@ -68,31 +99,12 @@ class ObliviousnessTest {
     assertThat(Arrays.equals(Parties.REQUESTS.get(ProviderCall.QUERY), first)).isFalse();
   }
 
-  /** Replays the request on a pool of one thread, where the operations have one order. */
   private static View view(String sql, Route route) throws Exception {
-    Answer answer = judge.check(sql, route);
-    byte[] request = Parties.REQUESTS.get(ProviderCall.QUERY);
-    Parties.OPERATIONS.clear();
-    ForkJoinPool pool =
-        new ForkJoinPool(
-            1,
-            ForkJoinPool.defaultForkJoinWorkerThreadFactory,
-            null,
-            false,
-            1,
-            1,
-            1,
-            saturated -> true,
-            1,
-            TimeUnit.MINUTES);
-    try {
-      CompletableFuture<byte[]> done =
-          CompletableFuture.supplyAsync(
-              () -> Parties.SERVICE.exchange(ProviderCall.QUERY, request), pool);
-      done.get();
-    } finally {
-      pool.shutdown();
-    }
+    OPERATIONS.clear();
+    List<QueryProgress> reports = new ArrayList<>();
+    Answer answer = CLIENT.ask(sql, route, reports::add);
+    assertThat(answer.rows()).isEqualTo(judge.check(sql, route).rows());
+    byte[] request = REQUESTS.get(ProviderCall.QUERY);
     QueryPlan plan =
         RoutePlanner.plan(judge.info(), SqlText.parse(sql).bind(judge.info()).shape(), route);
     int encrypted =
@@ -100,7 +112,8 @@ class ObliviousnessTest {
     return new View(
         HexFormat.of().formatHex(request, 0, request.length - encrypted - Integer.BYTES),
         request.length,
-        List.copyOf(Parties.OPERATIONS),
+        reports.get(0).estimate(),
+        List.copyOf(OPERATIONS),
         answer.responseBytes());
   }
 }

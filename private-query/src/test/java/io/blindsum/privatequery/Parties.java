@@ -18,6 +18,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 
 /** One provider and one analyst in this process, whose keys all tests share. */
 final class Parties {
@@ -26,8 +27,7 @@ final class Parties {
 
   static final Map<ProviderCall, byte[]> RESPONSES = new ConcurrentHashMap<>();
   static final List<ProviderCall> CALLS = Collections.synchronizedList(new ArrayList<>());
-  static final List<String> OPERATIONS = Collections.synchronizedList(new ArrayList<>());
-  static final QueryService SERVICE = new QueryService(512 << 20, OPERATIONS::add);
+  static final QueryService SERVICE = new QueryService(ProviderLimits.DEFAULTS, operation -> {});
   static final AnalystStore NOTEBOOK = AnalystStore.in(newDirectory(), URI.create("test:parties"));
   static final QueryClient CLIENT = new QueryClient(Parties::exchange, NOTEBOOK);
 
@@ -35,10 +35,10 @@ final class Parties {
 
   private Parties() {}
 
-  static byte[] exchange(ProviderCall call, byte[] request) {
+  static byte[] exchange(ProviderCall call, byte[] request, Consumer<byte[]> progress) {
     CALLS.add(call);
     REQUESTS.put(call, request);
-    byte[] response = SERVICE.exchange(call, request);
+    byte[] response = SERVICE.exchange(call, request, progress);
     RESPONSES.put(call, response);
     return response;
   }

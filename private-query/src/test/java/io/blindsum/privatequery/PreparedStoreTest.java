@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.blindsum.privatequery.internal.plan.BoundedStore;
 import io.blindsum.privatequery.internal.plan.QueryPlan;
 import io.blindsum.privatequery.internal.plan.RoutePlanner;
+import io.blindsum.privatequery.internal.plan.WorkMeter;
 import io.blindsum.privatequery.internal.query.SqlText;
 import io.blindsum.privatequery.internal.table.ColumnKind;
 import io.blindsum.privatequery.internal.table.TableBuilder;
@@ -40,7 +41,7 @@ class PreparedStoreTest {
         QueryPlan plan =
             RoutePlanner.plan(table.info(), sql.bind(table.info()).shape(), Route.CONTRACTION);
         BfvCiphertext question = key.encrypt(plan.questions(List.of()).get(0), plan.level());
-        plan.answer(table, List.of(question), evaluator, store);
+        plan.answer(table, List.of(question), evaluator, store, new WorkMeter(() -> {}));
       }
     }
     assertThat(dropped).hasSize(1);

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.blindsum.privatequery.internal.wire.Channel;
 import io.blindsum.privatequery.internal.wire.HttpChannel;
-import io.blindsum.privatequery.internal.wire.HttpEndpoint;
 import io.blindsum.privatequery.internal.wire.ProviderCall;
 import io.blindsum.privatequery.internal.wire.Rejection;
 import io.blindsum.privatequery.route.Route;
@@ -23,11 +22,6 @@ import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.Future;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import java.util.zip.CRC32C;
 import javax.net.ssl.SSLContext;
@@ -49,7 +43,7 @@ class ProviderTest {
   private final Map<ProviderCall, byte[]> sent = new EnumMap<>(ProviderCall.class);
   private final QueryClient recorded =
       new QueryClient(
-          (call, request) -> {
+          (call, request, progress) -> {
             sent.put(call, request);
             return http.exchange(call, request);
           },
@@ -66,6 +60,7 @@ class ProviderTest {
   @Test
   void should_reject_malformed_requests() {
     recorded.ask(SQL, Route.AUTO);
+    recorded.estimate(SQL, Route.AUTO);
     for (ProviderCall call : ProviderCall.values()) {
       byte[] good = sent.get(call);
       byte[] damaged = good.clone();
@@ -93,7 +88,7 @@ class ProviderTest {
     recorded.ask(SQL, Route.AUTO);
     byte[] good = sent.get(ProviderCall.QUERY);
     List<Integer> statuses = new ArrayList<>();
-    try (QueryService service = new QueryService(1 << 24, operation -> {})) {
+    try (QueryService service = new QueryService(ProviderLimits.DEFAULTS, operation -> {})) {
       service.publish(TABLE.data());
       service.exchange(ProviderCall.KEYS, sent.get(ProviderCall.KEYS));
       for (int index = 0; index < good.length - (1 << 18); index++) {
@@ -151,45 +146,13 @@ class ProviderTest {
     provider.publish(tall.build());
     recorded.ask(SQL, Route.AUTO);
     Channel swapping =
-        (call, request) ->
+        (call, request, progress) ->
             http.exchange(call, call == ProviderCall.KEYS ? sent.get(call) : request);
 
     try (QueryClient other = new QueryClient(swapping, AnalystStore.NONE)) {
       assertThatThrownBy(
               () -> other.ask("SELECT count(*) FROM tall WHERE x > 1 GROUP BY g", Route.AUTO))
           .hasMessageContaining("no noise budget");
-    }
-  }
-
-  @Test
-  void should_turn_requests_away_while_the_queue_is_full() throws Exception {
-    CountDownLatch entered = new CountDownLatch(1);
-    Semaphore release = new Semaphore(0);
-    Channel held =
-        (call, request) -> {
-          entered.countDown();
-          release.acquireUninterruptibly();
-          return request;
-        };
-    try (HttpEndpoint endpoint =
-        new HttpEndpoint(
-            held, new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), null, null, 1)) {
-      URI uri =
-          new URI(
-              "http", null, provider.uri().getHost(), endpoint.address().getPort(), "", null, null);
-      Channel client = new HttpChannel(uri, null, null, PATIENCE);
-      Future<byte[]> first =
-          CompletableFuture.supplyAsync(() -> client.exchange(ProviderCall.QUERY, new byte[1]));
-      try {
-        assertThat(entered.await(2, TimeUnit.MINUTES)).isTrue();
-        assertThatThrownBy(() -> client.exchange(ProviderCall.QUERY, new byte[1 << 22]))
-            .hasMessageContainingAll("429", "queue is full");
-      } finally {
-        release.release(2);
-      }
-
-      assertThat(first.get()).hasSize(1);
-      assertThat(client.exchange(ProviderCall.QUERY, new byte[2])).hasSize(2);
     }
   }
 

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.blindsum.cli.internal.commands.AbstractCommand;
 import io.blindsum.cli.internal.commands.FormulaOption;
 import io.blindsum.privatequery.Analyst;
+import io.blindsum.privatequery.Answer;
 import io.blindsum.privatequery.route.Route;
 import java.io.IOException;
 import java.net.URI;
@@ -55,6 +56,11 @@ public final class AskCommand extends AbstractCommand {
   private boolean explain;
 
   @Option(
+      names = "--estimate",
+      description = "Show the provider's estimate of time and memory, and start no work.")
+  private boolean estimate;
+
+  @Option(
       names = "--token-file",
       paramLabel = "FILE",
       description = "The provider's token. Default: BLINDSUM_TOKEN, or none.")
@@ -92,9 +98,20 @@ public final class AskCommand extends AbstractCommand {
     try (Analyst analyst = builder.build()) {
       if (explain) {
         streams.out().println(analyst.explain(query, route));
-      } else {
-        format.print(analyst.ask(query, route), formulas.escapes(), streams.out());
       }
+      if (estimate) {
+        streams.out().println(analyst.estimate(query, route));
+      }
+      if (!explain && !estimate) {
+        format.print(askAloud(analyst, query), formulas.escapes(), streams.out());
+      }
+    }
+  }
+
+  private Answer askAloud(Analyst analyst, String query) {
+    try (AskProgress progress =
+        new AskProgress(streams.err(), streams.isErrorTerminal(), System::nanoTime)) {
+      return analyst.ask(query, route, progress);
     }
   }
 

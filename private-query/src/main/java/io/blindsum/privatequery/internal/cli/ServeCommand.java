@@ -9,6 +9,7 @@ import io.blindsum.privatequery.PublicTable;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -69,8 +70,21 @@ public final class ServeCommand extends AbstractCommand {
   @Option(
       names = "--queue",
       paramLabel = "N",
-      description = "Requests that may wait or run. Default: 16.")
+      description = "Long queries that may wait or run, and as many short ones. Default: 16.")
   private @Nullable Integer queueLength;
+
+  @Option(
+      names = "--time-limit",
+      paramLabel = "SECONDS",
+      description = "Refuse a query whose estimated time is longer. Default: 600.")
+  private @Nullable Integer timeLimitSeconds;
+
+  @Option(
+      names = "--memory-limit",
+      paramLabel = "MB",
+      description =
+          "Refuse a query whose estimated memory is more. Default: half the heap, up to 2048.")
+  private @Nullable Integer memoryLimitMegabytes;
 
   @Option(
       names = "--key-store",
@@ -104,6 +118,12 @@ public final class ServeCommand extends AbstractCommand {
     }
     if (queueLength != null) {
       builder.withQueueLength(queueLength);
+    }
+    if (timeLimitSeconds != null) {
+      builder.withTimeLimit(Duration.ofSeconds(timeLimitSeconds));
+    }
+    if (memoryLimitMegabytes != null) {
+      builder.withMemoryLimitMegabytes(memoryLimitMegabytes);
     }
     if (keyStoreMegabytes != null) {
       builder.withKeyStoreMegabytes(keyStoreMegabytes);

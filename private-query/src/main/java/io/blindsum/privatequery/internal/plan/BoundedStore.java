@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A map that drops its least recently used entries to stay within a size. Unlike a cache with an
- * admission policy it always keeps the newest entry, which is about to be used. Not thread-safe.
+ * admission policy it always keeps the newest entry, which is about to be used. Thread-safe.
  */
 public final class BoundedStore<K, V> {
   private record Entry<V>(V value, long bytes) {}
@@ -24,28 +24,41 @@ public final class BoundedStore<K, V> {
     this.disposal = disposal;
   }
 
-  public @Nullable V get(K key) {
+  public synchronized @Nullable V get(K key) {
     Entry<V> entry = entries.get(key);
     return entry == null ? null : entry.value();
   }
 
-  /** Returns the key's value. If there is none, it makes room for so many bytes and then one. */
+  /**
+   * Returns the key's value. If there is none, it makes room for so many bytes and then one. Other
+   * threads do not wait for the maker.
+   */
   public V getOrMake(K key, long bytes, Supplier<V> maker) {
     V value = get(key);
-    if (value == null) {
-      shrinkTo(capacity - bytes);
-      value = maker.get();
-      entries.put(key, new Entry<>(value, bytes));
-      used += bytes;
+    if (value != null) {
+      return value;
     }
-    return value;
+    shrinkTo(capacity - bytes);
+    return keep(key, new Entry<>(maker.get(), bytes));
   }
 
-  public void clear() {
+  private synchronized V keep(K key, Entry<V> made) {
+    V earlier = get(key);
+    if (earlier != null) {
+      disposal.accept(made.value());
+      return earlier;
+    }
+    shrinkTo(capacity - made.bytes());
+    entries.put(key, made);
+    used += made.bytes();
+    return made.value();
+  }
+
+  public synchronized void clear() {
     shrinkTo(-1);
   }
 
-  private void shrinkTo(long bytes) {
+  private synchronized void shrinkTo(long bytes) {
     Iterator<Entry<V>> oldest = entries.values().iterator();
     while (used > bytes && oldest.hasNext()) {
       Entry<V> entry = oldest.next();

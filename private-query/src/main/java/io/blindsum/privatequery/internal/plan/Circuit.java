@@ -9,8 +9,10 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeMap;
 
@@ -35,6 +37,20 @@ final class Circuit {
   /** The power of two after which a mapping repeats in its ciphertext. */
   int period(int mapping) {
     return 1 << Sizes.log2(mappings.get(mapping).size(table));
+  }
+
+  /** The gates that join indicators. One that is used twice is computed once. */
+  Set<Gate.Pair> gates() {
+    Set<Gate.Pair> gates = new HashSet<>();
+    collect(root, gates);
+    return gates;
+  }
+
+  private static void collect(Gate gate, Set<Gate.Pair> gates) {
+    if (gate instanceof Gate.Pair pair && gates.add(pair)) {
+      collect(pair.left(), gates);
+      collect(pair.right(), gates);
+    }
   }
 
   /** The noise of the result. */

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 
 /**
@@ -22,7 +23,8 @@ record CircuitEvaluation(
     TableData table,
     int[] rows,
     List<BfvCiphertext> questions,
-    BfvEvaluator evaluator) {
+    BfvEvaluator evaluator,
+    WorkMeter meter) {
   private static final int SLOTS = PublishedPlan.PARAMETERS.slots();
 
   /** Returns the batch's answers. Their items are ordered by run and then by channel. */
@@ -32,7 +34,7 @@ record CircuitEvaluation(
     int items = batch.runs().size() * digits.length;
     int span = HybridReduction.span(items);
     HybridReduction reduction =
-        new HybridReduction(evaluator, SLOTS, plan.level(), span, plan.merges());
+        new HybridReduction(evaluator, meter, SLOTS, plan.level(), span, plan.merges());
     List<BfvCiphertext> answers = new ArrayList<>();
     for (int start = 0; start < items; start += span) {
       int first = start;
@@ -51,11 +53,17 @@ record CircuitEvaluation(
     for (int index = 0; index < questions.size(); index++) {
       Mapping mapping = circuit.mappings().get(index);
       List<int[]> indices = ParallelTasks.map(chunks, chunk -> indices(mapping, batch, chunk));
+      int question = index;
       ElementwiseMapping applied =
           new ElementwiseMapping(
-              questions.get(index), circuit.period(index), indices, plan.level(), evaluator);
+              () -> questions.get(question),
+              circuit.period(index),
+              indices,
+              plan.level(),
+              evaluator,
+              meter);
       mappings.add(applied);
-      IntStream.range(0, applied.segments())
+      IntStream.range(0, ElementwiseMapping.segments(circuit.period(index)))
           .forEach(segment -> segments.add(() -> applied.runSegment(segment)));
     }
     ParallelTasks.run(segments.size(), segment -> segments.get(segment).run());
@@ -68,6 +76,7 @@ record CircuitEvaluation(
   }
 
   private int[] indices(Mapping mapping, ChunkBatch batch, int chunk) {
+    meter.checkpoint();
     int first = batch.start() + chunk * SLOTS;
     int[] indices = new int[SLOTS];
     Arrays.setAll(
@@ -86,7 +95,10 @@ record CircuitEvaluation(
         measure -> {
           Formula formula = plan.shape().measures().get(measure);
           int channel = split.firstChannel(measure);
+          IntConsumer counter =
+              meter.rowCounter(RowCosts.ofFormula(formula) + split.counts().get(measure));
           for (int row = batch.start(); row < batch.end(); row++) {
+            counter.accept(row);
             BigDecimal value = formula.evaluate(table, rows[row]);
             BigInteger unscaled = value == null ? BigInteger.ZERO : value.unscaledValue();
             for (int place = 0; place < split.counts().get(measure); place++) {
@@ -102,6 +114,7 @@ record CircuitEvaluation(
     if (item / digits.length >= batch.runs().size()) {
       return Optional.empty();
     }
+    meter.checkpoint();
     ChunkBatch.Run run = batch.runs().get(item / digits.length);
     long[] slots = new long[SLOTS];
     for (int row = run.start(); row < run.end(); row++) {
@@ -110,6 +123,7 @@ record CircuitEvaluation(
     if (Arrays.stream(slots).allMatch(digit -> digit == 0)) {
       return Optional.empty();
     }
+    meter.count(WorkUnit.ENCODING, 1);
     BfvCiphertext chunk = indicators.get((run.start() - batch.start()) / SLOTS);
     return Optional.of(evaluator.multiply(chunk, evaluator.encode(slots, plan.level())));
   }

@@ -175,6 +175,23 @@ final class ContractionPlan implements QueryPlan {
   }
 
   @Override
+  public QueryWorkload workload(int threads, boolean prepared) {
+    long cells = (long) shape.mostGroups(inner.table()) * outer.size() * inner.size();
+    return new ContractionWorkload(this, inner.table(), shape, tiling, cells, mostAnswers)
+        .workload(threads, prepared);
+  }
+
+  @Override
+  public boolean isPrepared(TableData table, BoundedStore<Object, Object> prepared) {
+    return prepared.get(matrixKey(table)) != null;
+  }
+
+  private MatrixKey matrixKey(TableData table) {
+    QueryShape unfiltered = new QueryShape(Filter.EVERYTHING, shape.groupBy(), shape.measures());
+    return new MatrixKey(table.hash(), inner.columns(), outer.columns(), tiling, unfiltered);
+  }
+
+  @Override
   public double expectedBudget() {
     return NOISE.budget(noise(), LEVEL);
   }
@@ -215,15 +232,19 @@ final class ContractionPlan implements QueryPlan {
       TableData table,
       List<BfvCiphertext> questions,
       BfvEvaluator evaluator,
-      BoundedStore<Object, Object> prepared) {
-    QueryShape unfiltered = new QueryShape(Filter.EVERYTHING, shape.groupBy(), shape.measures());
+      BoundedStore<Object, Object> prepared,
+      WorkMeter meter) {
     Object matrix =
         prepared.getOrMake(
-            new MatrixKey(table.hash(), inner.columns(), outer.columns(), tiling, unfiltered),
+            matrixKey(table),
             mostBytesKept(),
             () ->
                 new Matrix(
-                    new DataCube(table, shape, inner, outer, digitBits), tiling, evaluator, LEVEL));
+                    new DataCube(table, shape, inner, outer, digitBits, meter),
+                    tiling,
+                    evaluator,
+                    LEVEL,
+                    meter));
     return ((Matrix) matrix).multiply(questions, evaluator);
   }
 

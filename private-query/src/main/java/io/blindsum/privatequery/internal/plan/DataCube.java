@@ -9,6 +9,7 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The sums of the rows that agree on their group and on every filtered column. Immutable. */
@@ -29,22 +30,27 @@ final class DataCube {
       QueryShape shape,
       DictionaryGrid inner,
       DictionaryGrid outer,
-      int digitBits) {
-    Grouping grouping = new Grouping(table, shape.groupBy());
+      int digitBits,
+      WorkMeter meter) {
+    Grouping grouping =
+        new Grouping(table, shape.groupBy(), meter.rowCounter(RowCosts.ofGrouping(shape)));
     int points = outer.size();
     groups = grouping.groups();
     entries = inner.size();
     linesPerChannel = groups.size() * points;
     int[] cellOfRow = new int[table.info().rows()];
+    IntConsumer counter = meter.rowCounter(shape.filter().columns().size());
     Arrays.parallelSetAll(
         cellOfRow,
-        row ->
-            (grouping.groupOf(row) * points + outer.pointOf(table, row)) * entries
-                + inner.pointOf(table, row));
+        row -> {
+          counter.accept(row);
+          return (grouping.groupOf(row) * points + outer.pointOf(table, row)) * entries
+              + inner.pointOf(table, row);
+        });
     cells =
         ParallelTasks.map(
             shape.measures().size(),
-            measure -> sum(table, shape.measures().get(measure), cellOfRow));
+            measure -> sum(table, shape.measures().get(measure), cellOfRow, meter));
     digits = SlotDigits.covering(digitBits, cells.stream().map(DataCube::mostBits).toList());
     measureOfChannel = new int[digits.channels()];
     placeOfChannel = new int[digits.channels()];
@@ -79,10 +85,13 @@ final class DataCube {
     return sum == null ? 0 : digits.digit(sum, placeOfChannel[channel]);
   }
 
-  private @Nullable BigInteger[] sum(TableData table, Formula measure, int[] cellOfRow) {
+  private @Nullable BigInteger[] sum(
+      TableData table, Formula measure, int[] cellOfRow, WorkMeter meter) {
     boolean alwaysZero = measure.bound(table.info()).signum() == 0;
     @Nullable BigInteger[] sums = new BigInteger[alwaysZero ? 0 : linesPerChannel * entries];
+    IntConsumer counter = meter.rowCounter(RowCosts.ofFormula(measure) + 1);
     for (int row = 0; row < cellOfRow.length && !alwaysZero; row++) {
+      counter.accept(row);
       BigDecimal value = measure.evaluate(table, row);
       if (value != null) {
         BigInteger earlier = sums[cellOfRow[row]];

@@ -9,6 +9,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 
 /**
  * The paper's Algorithm 1, for one mapping and several chunks. The mapping repeats through its
@@ -19,15 +20,17 @@ import java.util.TreeMap;
  * <p>The rotations are divided into segments. Thread-safe: segments may run at the same time.
  */
 final class ElementwiseMapping {
-  private static final int SEGMENT = 64;
+  static final int SEGMENT = 64;
 
   /** So many rotations are held at once, and meet their masks in one call. */
-  private static final int WINDOW = 8;
+  static final int WINDOW = 8;
 
-  private final BfvCiphertext mapping;
-  private final int period;
+  /** Unpacks the ciphertext, which only a running segment holds. */
+  private final Supplier<BfvCiphertext> mapping;
+
   private final int level;
   private final BfvEvaluator evaluator;
+  private final WorkMeter meter;
 
   /** For each chunk and slot, the rotation that has the slot's truth, or -1. */
   private final List<short[]> shifts = new ArrayList<>();
@@ -37,11 +40,16 @@ final class ElementwiseMapping {
 
   /** Takes the index that each slot of each chunk looks up. */
   ElementwiseMapping(
-      BfvCiphertext mapping, int period, List<int[]> indices, int level, BfvEvaluator evaluator) {
+      Supplier<BfvCiphertext> mapping,
+      int period,
+      List<int[]> indices,
+      int level,
+      BfvEvaluator evaluator,
+      WorkMeter meter) {
     this.mapping = mapping;
-    this.period = period;
     this.level = level;
     this.evaluator = evaluator;
+    this.meter = meter;
     for (int[] chunk : indices) {
       short[] shift = new short[chunk.length];
       for (int slot = 0; slot < chunk.length; slot++) {
@@ -57,14 +65,14 @@ final class ElementwiseMapping {
     Arrays.fill(indicators, evaluator.zero(level));
   }
 
-  int segments() {
+  static int segments(int period) {
     return Sizes.parts(period, SEGMENT);
   }
 
   /** Makes only the rotations that some slot needs, which public data alone decides. */
   void runSegment(int segment) {
     int[] wanted = needed.stream().filter(shift -> shift / SEGMENT == segment).toArray();
-    BfvCiphertext rotated = mapping;
+    BfvCiphertext rotated = mapping.get();
     int reached = 0;
     for (int first = 0; first < wanted.length; first += WINDOW) {
       Map<Integer, BfvCiphertext> window = new TreeMap<>();
@@ -98,6 +106,7 @@ final class ElementwiseMapping {
       }
       if (selected > 0) {
         rotations.add(rotation.getValue());
+        meter.count(WorkUnit.ENCODING, 1);
         masks.add(evaluator.encode(mask, level));
       }
     }

@@ -22,14 +22,17 @@ final class HybridReduction {
   static final int MOST_ITEMS = 4096;
 
   private final BfvEvaluator evaluator;
+  private final WorkMeter meter;
   private final int slots;
   private final int level;
   private final int span;
   private final int merges;
   private final List<BfvPlaintext> evenMasks;
 
-  HybridReduction(BfvEvaluator evaluator, int slots, int level, int span, int mostMerges) {
+  HybridReduction(
+      BfvEvaluator evaluator, WorkMeter meter, int slots, int level, int span, int mostMerges) {
     this.evaluator = evaluator;
+    this.meter = meter;
     this.slots = slots;
     this.level = level;
     this.span = span;
@@ -90,6 +93,7 @@ final class HybridReduction {
   private BfvPlaintext mask(IntPredicate selected) {
     long[] mask = new long[slots];
     Arrays.setAll(mask, slot -> selected.test(slot) ? 1 : 0);
+    meter.count(WorkUnit.ENCODING, 1);
     return evaluator.encode(mask, level);
   }
 }

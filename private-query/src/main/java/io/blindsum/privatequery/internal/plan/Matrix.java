@@ -9,6 +9,9 @@ import java.util.List;
 
 /** A cube as plaintexts in NTT form, which serve every analyst and every constant. Immutable. */
 final class Matrix {
+  /** The plain steps that gather the slots of one plaintext. */
+  static final int STEPS_PER_DIAGONAL = ContractionPlan.PARAMETERS.slots();
+
   private final List<RowGroup> groups;
   private final SlotDigits digits;
   private final Tiling tiling;
@@ -17,7 +20,7 @@ final class Matrix {
   /** Ordered by answer, piece and diagonal. */
   private final List<BfvPlaintext> diagonals;
 
-  Matrix(DataCube cube, Tiling tiling, BfvEvaluator evaluator, int level) {
+  Matrix(DataCube cube, Tiling tiling, BfvEvaluator evaluator, int level, WorkMeter meter) {
     this.groups = cube.groups();
     this.digits = cube.digits();
     this.tiling = tiling;
@@ -25,7 +28,11 @@ final class Matrix {
     this.diagonals =
         ParallelTasks.map(
             answers * tiling.terms(),
-            index -> evaluator.encode(diagonal(cube, tiling, index), level));
+            index -> {
+              meter.count(WorkUnit.PLAIN_STEP, STEPS_PER_DIAGONAL);
+              meter.count(WorkUnit.ENCODING, 1);
+              return evaluator.encode(diagonal(cube, tiling, index), level);
+            });
   }
 
   /** Multiplies by each vector of a request in turn. */

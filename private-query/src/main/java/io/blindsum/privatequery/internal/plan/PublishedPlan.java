@@ -27,10 +27,10 @@ import java.util.stream.IntStream;
 record PublishedPlan(
     TableInfo table, QueryShape shape, Circuit circuit, SlotDigits digits, int merges, int level)
     implements QueryPlan {
-  /** The paper's: degree 16384 with all the 438 bits that 128-bit security allows. */
-  public static final BfvParameters PARAMETERS =
-      new BfvParameters(
-          16384, 163841, List.of(48, 48, 48, 49, 49, 49, 49, 49, 49), List.of(1, 4, 32, 256), true);
+  /** The steps that have keys. */
+  static final List<Integer> ROTATIONS = List.of(1, 4, 32, 256);
+
+  public static final BfvParameters PARAMETERS = parameters(ROTATIONS);
 
   private static final Noise NOISE = new Noise(PARAMETERS);
   private static final int DIGIT_BITS = 3;
@@ -77,24 +77,30 @@ record PublishedPlan(
                     "the filter is so deep that it would exhaust the noise budget"));
   }
 
-  private int chunks() {
+  /** The paper's: degree 16384 with all the 438 bits that 128-bit security allows. */
+  static BfvParameters parameters(List<Integer> rotations) {
+    return new BfvParameters(
+        16384, 163841, List.of(48, 48, 48, 49, 49, 49, 49, 49, 49), rotations, true);
+  }
+
+  int chunks() {
     return Sizes.parts(table.rows(), PARAMETERS.slots());
   }
 
-  private int chunksPerBatch() {
+  int chunksPerBatch() {
     return Math.min(MOST_CHUNKS, MOST_INDICATORS / questionCount());
   }
 
-  private int batches() {
+  int batches() {
     return Sizes.parts(chunks(), chunksPerBatch());
   }
 
-  private long mostItems() {
+  long mostItems() {
     return (chunks() + shape.mostGroups(table) - 1L) * digits.channels();
   }
 
   /** The most steps that the reduction of a batch can have. */
-  private int steps() {
+  int steps() {
     long runs = Math.min(chunks(), chunksPerBatch()) + shape.mostGroups(table) - 1L;
     return Sizes.log2(HybridReduction.span(runs * digits.channels()));
   }
@@ -137,6 +143,16 @@ record PublishedPlan(
   }
 
   @Override
+  public QueryWorkload workload(int threads, boolean prepared) {
+    return new PublishedWorkload(this, threads).workload();
+  }
+
+  @Override
+  public boolean isPrepared(TableData data, BoundedStore<Object, Object> prepared) {
+    return false;
+  }
+
+  @Override
   public double expectedBudget() {
     return NOISE.budget(noise(), level);
   }
@@ -169,10 +185,12 @@ record PublishedPlan(
       TableData data,
       List<BfvCiphertext> questions,
       BfvEvaluator evaluator,
-      BoundedStore<Object, Object> prepared) {
-    Grouping grouping = new Grouping(data, shape.groupBy());
+      BoundedStore<Object, Object> prepared,
+      WorkMeter meter) {
+    Grouping grouping =
+        new Grouping(data, shape.groupBy(), meter.rowCounter(RowCosts.ofGrouping(shape)));
     CircuitEvaluation execution =
-        new CircuitEvaluation(this, data, grouping.rowsByGroup(), questions, evaluator);
+        new CircuitEvaluation(this, data, grouping.rowsByGroup(), questions, evaluator, meter);
     List<BfvCiphertext> answers = new ArrayList<>();
     for (ChunkBatch batch :
         ChunkBatch.divide(grouping.groups(), PARAMETERS.slots(), chunksPerBatch())) {

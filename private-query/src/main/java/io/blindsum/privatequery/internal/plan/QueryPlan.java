@@ -34,6 +34,16 @@ public interface QueryPlan {
   /** An estimate in milliseconds of one core, for comparing plans. */
   double cost();
 
+  /**
+   * What {@link #answer} takes on so many threads.
+   *
+   * @param prepared whether to leave out the work that a provider keeps for later queries
+   */
+  QueryWorkload workload(int threads, boolean prepared);
+
+  /** Whether the store holds such work for this plan. */
+  boolean isPrepared(TableData table, BoundedStore<Object, Object> prepared);
+
   /** The noise budget in bits that every answer is expected to keep at least. */
   double expectedBudget();
 
@@ -47,12 +57,14 @@ public interface QueryPlan {
    * The provider's step.
    *
    * @param prepared where work on the public table may be kept for later queries
+   * @param meter counts the work that the evaluator does not name to its observer
    */
   Reply answer(
       TableData table,
       List<BfvCiphertext> questions,
       BfvEvaluator evaluator,
-      BoundedStore<Object, Object> prepared);
+      BoundedStore<Object, Object> prepared,
+      WorkMeter meter);
 
   /** The analyst's last step: from the decrypted answers, the sums by group and then by measure. */
   BigInteger[][] sums(

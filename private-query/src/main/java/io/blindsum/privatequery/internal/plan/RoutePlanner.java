@@ -6,7 +6,6 @@ import io.blindsum.privatequery.internal.table.TableInfo;
 import io.blindsum.privatequery.internal.wire.Rejection;
 import io.blindsum.privatequery.route.Route;
 import io.blindsum.seal.internal.bfv.BfvParameters;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -14,9 +13,6 @@ import java.util.Locale;
 
 /** Chooses a route. It sees metadata and shapes, and never a constant. */
 public final class RoutePlanner {
-  /** The limit for one query's estimated work: two hours of one core. */
-  private static final Duration MOST_WORK = Duration.ofHours(2);
-
   private RoutePlanner() {}
 
   /**
@@ -50,14 +46,8 @@ public final class RoutePlanner {
   }
 
   private static QueryPlan planOn(Route route, TableInfo table, QueryShape shape) {
-    QueryPlan plan =
-        route == Route.CONTRACTION
-            ? ContractionPlan.of(table, shape)
-            : PublishedPlan.of(table, shape);
-    if (plan.cost() > MOST_WORK.toMillis()) {
-      throw new BlindsumException(
-          "it would take more than " + MOST_WORK.toHours() + " hours of one core");
-    }
-    return plan;
+    return route == Route.CONTRACTION
+        ? ContractionPlan.of(table, shape)
+        : PublishedPlan.of(table, shape);
   }
 }

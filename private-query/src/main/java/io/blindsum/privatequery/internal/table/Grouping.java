@@ -6,13 +6,15 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.IntConsumer;
 
 /** A table's rows, divided by some columns. With no columns there is one group. Immutable. */
 public final class Grouping {
   private final List<RowGroup> groups = new ArrayList<>();
   private final int[] groupOfRow;
 
-  public Grouping(TableData table, List<Integer> columns) {
+  /** Tells {@code onRow} of each row that it reads, which may throw to stop it. */
+  public Grouping(TableData table, List<Integer> columns, IntConsumer onRow) {
     groupOfRow = new int[table.info().rows()];
     if (columns.isEmpty()) {
       groups.add(new RowGroup(List.of(), groupOfRow.length));
@@ -20,6 +22,7 @@ public final class Grouping {
     }
     Map<List<Optional<Long>>, Integer> numbers = new LinkedHashMap<>();
     for (int row = 0; row < groupOfRow.length; row++) {
+      onRow.accept(row);
       List<Optional<Long>> key = new ArrayList<>(columns.size());
       for (int index : columns) {
         ColumnData column = table.column(index);

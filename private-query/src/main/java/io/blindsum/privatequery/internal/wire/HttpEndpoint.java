@@ -1,13 +1,11 @@
 package io.blindsum.privatequery.internal.wire;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
 import java.io.IOException;
-import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.math.BigInteger;
 import java.net.InetSocketAddress;
 import java.time.Duration;
@@ -20,38 +18,41 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Serves a {@link Channel} over HTTP. A request is judged by its headers, and its body is read into
- * memory only once it has a place in the queue. Thread-safe.
+ * memory only once there is room for it. Thread-safe.
  */
 public final class HttpEndpoint implements AutoCloseable {
   private static final System.Logger LOG = System.getLogger(HttpEndpoint.class.getName());
   private static final Duration TRANSFER_TIME = Duration.ofMinutes(5);
   private static final int MOST_QUEUED_BYTES = 2 * ProviderCall.MOST_BYTES;
 
-  /** Threads beyond the queue's places, which serve metadata and turn requests away. */
+  /** Requests up to this size have room of their own, which large ones cannot fill. */
+  private static final int SMALL_REQUEST_BYTES = 2 << 20;
+
+  private static final int MOST_SMALL_QUEUED_BYTES = 64 << 20;
+
+  /** Threads beyond the queries' places, which serve the other calls and turn requests away. */
   private static final int SPARE_THREADS = 16;
 
   private static final int MOST_WAITING_CONNECTIONS = 256;
-  private static final int BLOCK_BYTES = 1 << 16;
 
   private final Channel service;
   private final @Nullable String token;
   private final HttpServer server;
   private final ThreadPoolExecutor threads;
   private final Deadlines deadlines = new Deadlines(TRANSFER_TIME);
-  private final Semaphore places;
+  private final Semaphore smallQueuedBytes = new Semaphore(MOST_SMALL_QUEUED_BYTES);
   private final Semaphore queuedBytes = new Semaphore(MOST_QUEUED_BYTES);
 
-  /** Starts to listen. The queue counts the request that is being answered. */
+  /** Starts to listen. The service holds at most {@code mostQueries} at once. */
   public HttpEndpoint(
       Channel service,
       InetSocketAddress address,
       @Nullable SSLContext tls,
       @Nullable String token,
-      int queueLength)
+      int mostQueries)
       throws IOException {
     this.service = service;
     this.token = token;
-    this.places = new Semaphore(queueLength);
     if (tls == null) {
       server = HttpServer.create(address, 0);
     } else {
@@ -59,7 +60,7 @@ public final class HttpEndpoint implements AutoCloseable {
       secure.setHttpsConfigurator(new HttpsConfigurator(tls));
       server = secure;
     }
-    int count = queueLength + SPARE_THREADS;
+    int count = mostQueries + SPARE_THREADS;
     threads =
         new ThreadPoolExecutor(
             count, count, 1, TimeUnit.MINUTES, new ArrayBlockingQueue<>(MOST_WAITING_CONNECTIONS));
@@ -84,24 +85,24 @@ public final class HttpEndpoint implements AutoCloseable {
 
   private void handle(HttpExchange exchange) throws IOException {
     try (exchange) {
-      int status = 200;
-      byte[] body;
+      ResponseWriter response = new ResponseWriter(exchange, deadlines);
       try {
-        body = serve(exchange);
+        response.answer(serve(exchange, response));
+      } catch (UncheckedIOException analystLeft) {
+        throw analystLeft.getCause();
       } catch (Rejection rejection) {
-        status = rejection.status();
-        body = (rejection.getMessage() + "\n").getBytes(UTF_8);
-      } catch (RuntimeException | OutOfMemoryError e) {
+        response.refuse(rejection.status(), String.valueOf(rejection.getMessage()));
+      } catch (OutOfMemoryError e) {
+        LOG.log(System.Logger.Level.WARNING, "A request ran out of memory.", e);
+        response.refuse(Rejection.FAILED, "The provider ran out of memory. Try again later.");
+      } catch (RuntimeException e) {
         LOG.log(System.Logger.Level.WARNING, "A request failed: " + e, e);
-        status = 500;
-        body = "The provider failed. Its log has the cause.\n".getBytes(UTF_8);
+        response.refuse(Rejection.FAILED, "The provider failed. Its log has the cause.");
       }
-      deadlines.start();
-      respond(exchange, status, body);
     }
   }
 
-  private byte[] serve(HttpExchange exchange) throws IOException {
+  private byte[] serve(HttpExchange exchange, ResponseWriter response) throws IOException {
     if (token != null
         && !BearerTokens.matches(
             exchange.getRequestHeaders().getFirst(BearerTokens.HEADER), token)) {
@@ -110,33 +111,22 @@ public final class HttpEndpoint implements AutoCloseable {
     }
     ProviderCall call = callOf(exchange);
     int length = lengthOf(exchange, call);
-    if (call == ProviderCall.METADATA) {
-      return forward(exchange, call, length);
+    boolean small = length <= SMALL_REQUEST_BYTES;
+    Semaphore room = small ? smallQueuedBytes : queuedBytes;
+    if (!room.tryAcquire(length)) {
+      throw new Rejection(
+          Rejection.BUSY,
+          "The queue is full: it holds %d MiB of such requests. Try again later."
+              .formatted((small ? MOST_SMALL_QUEUED_BYTES : MOST_QUEUED_BYTES) >> 20));
     }
-    take(places, 1);
     try {
-      take(queuedBytes, length);
-      try {
-        return forward(exchange, call, length);
-      } finally {
-        queuedBytes.release(length);
-      }
+      byte[] request = new byte[length];
+      int read = exchange.getRequestBody().readNBytes(request, 0, length);
+      MessageDecoder.require(read == length, "it is cut short");
+      deadlines.stop();
+      return service.exchange(call, request, response::report);
     } finally {
-      places.release();
-    }
-  }
-
-  private byte[] forward(HttpExchange exchange, ProviderCall call, int length) throws IOException {
-    byte[] request = new byte[length];
-    int read = exchange.getRequestBody().readNBytes(request, 0, length);
-    MessageDecoder.require(read == length, "it is cut short");
-    deadlines.stop();
-    return service.exchange(call, request);
-  }
-
-  private static void take(Semaphore room, int amount) {
-    if (!room.tryAcquire(amount)) {
-      throw new Rejection(Rejection.BUSY, "The queue is full. Try again later.");
+      room.release(length);
     }
   }
 
@@ -150,7 +140,8 @@ public final class HttpEndpoint implements AutoCloseable {
         return call;
       }
     }
-    throw new Rejection(Rejection.NOT_FOUND, "The paths are /v1/metadata, /v1/keys and /v1/query.");
+    throw new Rejection(
+        Rejection.NOT_FOUND, "The paths are /v1/metadata, /v1/estimate, /v1/keys and /v1/query.");
   }
 
   private static int lengthOf(HttpExchange exchange, ProviderCall call) {
@@ -163,26 +154,6 @@ public final class HttpEndpoint implements AutoCloseable {
           "A request to %s may have at most %d bytes.".formatted(call.path(), call.mostBytes()));
     }
     return Integer.parseInt(header);
-  }
-
-  private static void respond(HttpExchange exchange, int status, byte[] body) throws IOException {
-    String type = status == 200 ? "application/octet-stream" : "text/plain; charset=utf-8";
-    exchange.getResponseHeaders().set("Content-Type", type);
-    if (exchange.getRequestMethod().equals("HEAD")) {
-      exchange.sendResponseHeaders(status, -1);
-      return;
-    }
-    exchange.sendResponseHeaders(status, body.length);
-    OutputStream out = exchange.getResponseBody();
-    for (int start = 0; start < body.length; start += BLOCK_BYTES) {
-      out.write(body, start, Math.min(BLOCK_BYTES, body.length - start));
-    }
-    out.flush();
-    // A client that is still sending would see a reset instead of the answer, so let it finish.
-    byte[] block = new byte[BLOCK_BYTES];
-    for (int left = MOST_QUEUED_BYTES, read = 0; left > 0 && read >= 0; left -= read) {
-      read = exchange.getRequestBody().read(block);
-    }
   }
 
   @Override

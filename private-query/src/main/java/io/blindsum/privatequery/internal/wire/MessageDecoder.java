@@ -6,6 +6,7 @@ import io.blindsum.core.BlindsumException;
 import io.blindsum.seal.internal.bfv.BfvCiphertext;
 import io.blindsum.seal.internal.bfv.BfvParameters;
 import java.nio.ByteBuffer;
+import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -93,7 +94,29 @@ public final class MessageDecoder {
   }
 
   public BfvCiphertext ciphertext(BfvParameters parameters, int level) {
-    ByteBuffer view = view();
+    return unpack(view(), parameters, level);
+  }
+
+  /**
+   * Reads a list of ciphertexts that stay packed in the message. Each is checked and unpacked
+   * whenever it is fetched. The list is thread-safe.
+   */
+  public List<BfvCiphertext> packedCiphertexts(int most, BfvParameters parameters, int level) {
+    List<ByteBuffer> views = list(most, this::view);
+    return new AbstractList<>() {
+      @Override
+      public BfvCiphertext get(int index) {
+        return unpack(views.get(index).duplicate(), parameters, level);
+      }
+
+      @Override
+      public int size() {
+        return views.size();
+      }
+    };
+  }
+
+  private static BfvCiphertext unpack(ByteBuffer view, BfvParameters parameters, int level) {
     require(
         view.remaining() == parameters.ciphertextBytes(level), "a ciphertext has the wrong length");
     try {

@@ -11,7 +11,7 @@ import java.util.zip.CRC32C;
 /** Writes a message: a version, big-endian fields, and a CRC-32C of them all. Not thread-safe. */
 public final class MessageEncoder {
   /** It covers the parameters and the planner too, as both sides must make the same plan. */
-  static final int VERSION = 1;
+  static final int VERSION = 2;
 
   private ByteBuffer buffer = ByteBuffer.allocate(256).putInt(VERSION);
 

@@ -6,9 +6,11 @@ import java.util.Locale;
 public enum ProviderCall {
   /** A table's name, for its metadata. */
   METADATA(4 << 10),
+  /** A shape, for what it would cost. */
+  ESTIMATE(1 << 20),
   /** A route and its evaluation keys, for their id. */
   KEYS(80 << 20),
-  /** A shape and its encrypted filter, for encrypted sums. */
+  /** A shape and its encrypted filter, for progress and then encrypted sums. */
   QUERY(ProviderCall.MOST_BYTES);
 
   /** The limit for any message, in either direction. */

@@ -14,6 +14,8 @@ public final class Rejection extends BlindsumException {
   public static final int TOO_LARGE = 413;
   public static final int UNANSWERABLE = 422;
   public static final int BUSY = 429;
+  public static final int FAILED = 500;
+  public static final int STOPPED = 503;
 
   private static final long serialVersionUID = 1L;
 
