@@ -11,7 +11,7 @@ import java.util.List;
  * @param time the limit for one query's estimated time
  * @param memoryBytes the limit for one query's estimated memory
  * @param queueLength the queries that may wait or run in each of the two queues
- * @param threads the threads that work on one query
+ * @param threads the most threads that work on one query
  */
 record ProviderLimits(
     Duration time, long memoryBytes, int queueLength, long keyStoreBytes, int threads) {

@@ -17,9 +17,9 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
- * Runs queries one at a time, in the order of their arrival, on threads of its own. The thread that
- * brings a query only reports on it. When a report fails or that thread is interrupted, the query
- * leaves the queue, or stops at its next unit of work. Thread-safe.
+ * Runs queries one at a time, in the order of their arrival, each on threads of its own. The thread
+ * that brings a query only reports on it. When a report fails or that thread is interrupted, the
+ * query leaves the queue, or stops at its next unit of work. Thread-safe.
  */
 final class QueryQueue implements AutoCloseable {
   /** A closed connection shows at the second report after it. */
@@ -30,7 +30,6 @@ final class QueryQueue implements AutoCloseable {
 
   private final String kind;
   private final ProviderLimits limits;
-  private final ForkJoinPool workers;
 
   /** One for each query, of which the first runs. Guarded by this. */
   private final List<Object> places = new ArrayList<>();
@@ -41,20 +40,6 @@ final class QueryQueue implements AutoCloseable {
   QueryQueue(String kind, ProviderLimits limits) {
     this.kind = kind;
     this.limits = limits;
-    int threads = limits.threads();
-    // No thread is added for one that waits, since the estimate of memory counts the threads.
-    this.workers =
-        new ForkJoinPool(
-            threads,
-            ForkJoinPool.defaultForkJoinWorkerThreadFactory,
-            null,
-            false,
-            threads,
-            threads,
-            1,
-            saturated -> true,
-            1,
-            TimeUnit.MINUTES);
   }
 
   static Rejection stopping() {
@@ -115,6 +100,7 @@ final class QueryQueue implements AutoCloseable {
               checkOpen();
               limits.checkRunningTime(Duration.ofNanos(System.nanoTime() - start), estimate);
             });
+    ForkJoinPool workers = newWorkers(workload.threads());
     CompletableFuture<byte[]> result =
         CompletableFuture.supplyAsync(() -> work.apply(meter), workers);
     try {
@@ -135,8 +121,24 @@ final class QueryQueue implements AutoCloseable {
     } finally {
       // The next query starts only when this one has let go of its memory.
       abandoned.set(true);
+      workers.shutdown();
       result.handle((answer, failure) -> true).join();
     }
+  }
+
+  /** No thread is added for one that waits, since the estimate of memory counts the threads. */
+  private static ForkJoinPool newWorkers(int threads) {
+    return new ForkJoinPool(
+        threads,
+        ForkJoinPool.defaultForkJoinWorkerThreadFactory,
+        null,
+        false,
+        threads,
+        threads,
+        1,
+        saturated -> true,
+        1,
+        TimeUnit.MINUTES);
   }
 
   private synchronized Object enter() {
@@ -164,9 +166,6 @@ final class QueryQueue implements AutoCloseable {
 
   private synchronized void leave(Object place) {
     places.remove(place);
-    if (closed && places.isEmpty()) {
-      workers.shutdown();
-    }
     notifyAll();
   }
 
@@ -180,9 +179,6 @@ final class QueryQueue implements AutoCloseable {
   @Override
   public synchronized void close() {
     closed = true;
-    if (places.isEmpty()) {
-      workers.shutdown();
-    }
     notifyAll();
   }
 }

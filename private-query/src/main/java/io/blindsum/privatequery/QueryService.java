@@ -81,7 +81,7 @@ final class QueryService implements Channel, AutoCloseable {
   private byte[] estimate(MessageDecoder in) {
     QueryPlan plan = plan(in, currentTable(in));
     in.finish();
-    return new QueryProgress(admit(plan), 0, 0).toBytes();
+    return new QueryProgress(estimateOf(admit(plan)), 0, 0).toBytes();
   }
 
   private byte[] answer(MessageDecoder in, Consumer<byte[]> progress) {
@@ -91,17 +91,17 @@ final class QueryService implements Channel, AutoCloseable {
     List<BfvCiphertext> questions =
         in.packedCiphertexts(QueryPlan.MOST_QUESTIONS, plan.parameters(), plan.level());
     in.finish();
-    QueryEstimate estimate = admit(plan);
+    QueryWorkload whole = admit(plan);
     keys.require(keyId, plan.route());
     MessageDecoder.require(
         questions.size() == plan.questionCount(), "its ciphertexts do not match its shape");
     MessageDecoder.require(
         questions.stream().noneMatch(BfvCiphertext::isTransparent), "its filter is not encrypted");
 
-    QueryWorkload left = plan.workload(limits.threads(), plan.isPrepared(table, prepared));
+    QueryWorkload left = plan.workload(whole.threads(), plan.isPrepared(table, prepared));
     QueryQueue queue = limits.isShort(estimateOf(left)) ? shortQueries : longQueries;
     return queue.run(
-        estimate,
+        estimateOf(whole),
         left,
         meter ->
             keys.use(
@@ -113,11 +113,17 @@ final class QueryService implements Channel, AutoCloseable {
         report -> progress.accept(report.toBytes()));
   }
 
-  /** Whether a query is served does not depend on what earlier ones have left prepared. */
-  private QueryEstimate admit(QueryPlan plan) {
-    QueryEstimate estimate = estimateOf(plan.workload(limits.threads(), false));
-    limits.checkEstimate(estimate);
-    return estimate;
+  /**
+   * Returns the work on as many threads as the memory limit allows. Whether a query is served does
+   * not depend on what earlier ones have left prepared.
+   */
+  private QueryWorkload admit(QueryPlan plan) {
+    QueryWorkload workload = plan.workload(limits.threads(), false);
+    while (workload.threads() > 1 && estimateOf(workload).memoryBytes() > limits.memoryBytes()) {
+      workload = plan.workload(workload.threads() - 1, false);
+    }
+    limits.checkEstimate(estimateOf(workload));
+    return workload;
   }
 
   private static QueryEstimate estimateOf(QueryWorkload workload) {

@@ -84,6 +84,25 @@ class LongQueryTest {
     assertThat(rotations).hasValue(0);
   }
 
+  @Test
+  void should_take_fewer_threads_rather_than_pass_the_memory_limit() {
+    QueryEstimate roomy = estimateOnManyCores(1L << 40);
+    QueryEstimate cramped = estimateOnManyCores(512 << 20);
+
+    assertThat(roomy.memoryBytes()).isGreaterThan(512 << 20);
+    assertThat(cramped.memoryBytes()).isLessThanOrEqualTo(512 << 20);
+    assertThat(cramped.time()).isGreaterThan(roomy.time());
+  }
+
+  private QueryEstimate estimateOnManyCores(long memoryLimit) {
+    ProviderLimits limits = new ProviderLimits(Duration.ofDays(1), memoryLimit, 1, 512 << 20, 64);
+    try (QueryService service = new QueryService(limits, this::countRotation);
+        QueryClient client = new QueryClient(service, AnalystStore.NONE)) {
+      service.publish(TABLE.data());
+      return client.estimate(FIVE_FILTERS, Route.AUTO);
+    }
+  }
+
   private void countRotation(String operation) {
     if (operation.startsWith("rotate")) {
       rotations.incrementAndGet();

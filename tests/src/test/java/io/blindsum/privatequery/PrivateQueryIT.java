@@ -57,6 +57,8 @@ class PrivateQueryIT {
                 "--contact=" + SharedNode.contact(),
                 "--port=0",
                 "--refresh=1",
+                "--time-limit=3600",
+                "--memory-limit=100",
                 "--token-file=" + file("token"),
                 "--tls-keystore=" + file("provider.p12"),
                 "--tls-password-file=" + file("password"))
@@ -102,6 +104,25 @@ class PrivateQueryIT {
             "{\"sold\":\"2024-03-05\",\"mean\":null}");
     assertThat(ask(sql).succeeded().out()).contains("2024-02-05 | -0.25", "(2 rows)");
     assertThat(ask(sql, "--explain").succeeded().out()).contains("(id = ? OR id = ?)");
+  }
+
+  @Test
+  void should_give_the_estimate_apart_from_the_answer() {
+    String sql = "SELECT count(*) FROM sales WHERE id > 2";
+    String estimate = ask(sql, "--estimate").succeeded().out().strip();
+    Outcome outcome = ask(sql, "--format=csv").succeeded();
+
+    assertThat(estimate).matches("[\\d.]+ s and \\d+ MB");
+    assertThat(outcome.err()).startsWith("The provider estimates " + estimate + ".");
+    assertThat(outcome.lines()).containsExactly("count(*)", "3");
+  }
+
+  @Test
+  void should_refuse_a_query_past_the_limit_that_serve_was_given() {
+    String sql = "SELECT count(*) FROM sales WHERE price IN (%s0)".formatted("1, ".repeat(31));
+
+    assertThat(ask(sql, "--route=published").failure())
+        .contains("would take about", "limit is 100 MB", "--memory-limit");
   }
 
   @Test

@@ -1,12 +1,15 @@
 package io.blindsum.privatequery.internal.cli;
 
 import com.datastax.oss.driver.api.core.CqlSession;
+import com.sun.management.HotSpotDiagnosticMXBean;
+import com.sun.management.VMOption;
 import io.blindsum.cli.ConnectionOptions;
 import io.blindsum.cli.internal.Failures;
 import io.blindsum.cli.internal.commands.AbstractCommand;
 import io.blindsum.privatequery.Provider;
 import io.blindsum.privatequery.PublicTable;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -24,6 +27,8 @@ import picocli.CommandLine.Option;
     description = "Answer private queries on plain tables. All that they hold becomes public.",
     footer = {"%nExample:", "  blindsum serve --table tpch.lineitem"})
 public final class ServeCommand extends AbstractCommand {
+  private static final String FREE_HEAP_OPTION = "MaxHeapFreeRatio";
+
   @Mixin private ConnectionOptions connection = new ConnectionOptions();
 
   @Option(
@@ -97,6 +102,9 @@ public final class ServeCommand extends AbstractCommand {
     if (port < 0 || port > 65_535 || refreshSeconds < 0) {
       throw streams.usageError("--port must be 0 to 65535, and --refresh must not be negative.");
     }
+    if (streams.ownsProcess()) {
+      keepHeapSmall();
+    }
     Provider.Builder builder = builder();
     // The address is checked now, since reading the tables may take minutes.
     builder.start().close();
@@ -107,6 +115,22 @@ public final class ServeCommand extends AbstractCommand {
         streams.out().flush();
         keepFresh(session, provider);
       }
+    }
+  }
+
+  /**
+   * Each operation leaves a ciphertext or two of garbage, for which the parallel collector would
+   * grow the heap by gigabytes. This gives it the bound that the other collectors have by default.
+   */
+  private static void keepHeapSmall() {
+    try {
+      HotSpotDiagnosticMXBean jvm =
+          ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class);
+      if (jvm.getVMOption(FREE_HEAP_OPTION).getOrigin() == VMOption.Origin.DEFAULT) {
+        jvm.setVMOption(FREE_HEAP_OPTION, "70");
+      }
+    } catch (IllegalArgumentException ignored) {
+      // This JVM has no such option, or the user's own options rule the value out.
     }
   }
 

@@ -35,8 +35,9 @@ record ContractionWorkload(
             .add(WorkUnit.ROTATION, products * (tiling.giantSteps() - 1))
             .add(WorkUnit.SHRINKING, products));
     long ciphertexts =
-        (long) tiling.pieces() * tiling.babySteps()
-            + (long) threads * (tiling.babySteps() + tiling.giantSteps() + tiling.pieces());
+        2L * tiling.pieces() * tiling.babySteps()
+            + (long) Math.min(threads, answers) * tiling.giantSteps()
+            + (long) Math.min(threads, answers * tiling.giantSteps()) * (tiling.pieces() + 1);
     long bytes =
         ciphertexts * QueryWorkload.ciphertextBytes(plan) + (prepared ? 0 : preparationBytes());
     return new QueryWorkload(plan, threads, phases, bytes, (long) vectors() * answers);
@@ -47,10 +48,12 @@ record ContractionWorkload(
     return List.of(
         new WorkPhase(1).add(WorkUnit.PLAIN_STEP, rows * RowCosts.ofGrouping(shape)),
         new WorkPhase(table.rows())
-            .add(WorkUnit.PLAIN_STEP, rows * shape.filter().columns().size()),
+            .add(WorkUnit.PLAIN_STEP, rows * RowCosts.ofLookups(table, shape)),
         new WorkPhase(shape.measures().size())
             .add(
-                WorkUnit.PLAIN_STEP, rows * (RowCosts.ofMeasures(shape) + shape.measures().size())),
+                WorkUnit.PLAIN_STEP,
+                rows
+                    * (RowCosts.ofMeasures(shape) + RowCosts.CELL_STEPS * shape.measures().size())),
         new WorkPhase(plaintexts())
             .add(WorkUnit.ENCODING, (double) plaintexts())
             .add(WorkUnit.PLAIN_STEP, (double) plaintexts() * Matrix.STEPS_PER_DIAGONAL));

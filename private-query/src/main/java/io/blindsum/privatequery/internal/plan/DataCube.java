@@ -39,7 +39,7 @@ final class DataCube {
     entries = inner.size();
     linesPerChannel = groups.size() * points;
     int[] cellOfRow = new int[table.info().rows()];
-    IntConsumer counter = meter.rowCounter(shape.filter().columns().size());
+    IntConsumer counter = meter.rowCounter(RowCosts.ofLookups(table.info(), shape));
     Arrays.parallelSetAll(
         cellOfRow,
         row -> {
@@ -89,7 +89,7 @@ final class DataCube {
       TableData table, Formula measure, int[] cellOfRow, WorkMeter meter) {
     boolean alwaysZero = measure.bound(table.info()).signum() == 0;
     @Nullable BigInteger[] sums = new BigInteger[alwaysZero ? 0 : linesPerChannel * entries];
-    IntConsumer counter = meter.rowCounter(RowCosts.ofFormula(measure) + 1);
+    IntConsumer counter = meter.rowCounter(RowCosts.ofFormula(measure) + RowCosts.CELL_STEPS);
     for (int row = 0; row < cellOfRow.length && !alwaysZero; row++) {
       counter.accept(row);
       BigDecimal value = measure.evaluate(table, row);

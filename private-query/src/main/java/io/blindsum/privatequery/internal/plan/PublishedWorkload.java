@@ -107,7 +107,10 @@ record PublishedWorkload(PublishedPlan plan, int threads) {
         indicators
             + chunks
             + Math.min(threads, chunks) * (plan.circuit().gates().size() + SPARE_CIPHERTEXTS);
-    long reduction = chunks + plan.merges() + (long) threads * (plan.steps() + SPARE_CIPHERTEXTS);
+    long reduction =
+        chunks
+            + plan.merges()
+            + Math.min(threads, plan.mostItems()) * (plan.steps() + SPARE_CIPHERTEXTS);
     long rows = chunks * plan.parameters().slots();
     return Math.max(mapping, Math.max(circuit, reduction)) * QueryWorkload.ciphertextBytes(plan)
         + rows * (plan.digits().channels() + (long) Short.BYTES * plan.questionCount())

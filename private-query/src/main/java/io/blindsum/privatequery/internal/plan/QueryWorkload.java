@@ -52,7 +52,12 @@ public final class QueryWorkload {
 
   /** The native memory that the work takes, beside the evaluation keys. */
   public long nativeBytes() {
-    return ciphertextBytes(plan) * SCRATCH_CIPHERTEXTS * threads;
+    long busy = phases.stream().mapToLong(phase -> phase.nativeThreads(threads)).max().orElse(0);
+    return ciphertextBytes(plan) * SCRATCH_CIPHERTEXTS * busy;
+  }
+
+  public int threads() {
+    return threads;
   }
 
   UnitCosts costs() {

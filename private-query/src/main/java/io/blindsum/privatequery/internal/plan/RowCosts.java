@@ -11,7 +11,17 @@ final class RowCosts {
 
   private static final long GROUP_COLUMN_BYTES = 96;
 
+  /** Adding to a cell of a cube follows three references, each of which can miss the cache. */
+  static final int CELL_STEPS = 8;
+
   private RowCosts() {}
+
+  /** The steps that search each filtered column's dictionary for one row, two probes to a step. */
+  static int ofLookups(TableInfo table, QueryShape shape) {
+    return shape.filter().columns().stream()
+        .mapToInt(column -> 1 + Sizes.log2(table.column(column).entries()) / 2)
+        .sum();
+  }
 
   /** The steps that find one row's group. */
   static int ofGrouping(QueryShape shape) {

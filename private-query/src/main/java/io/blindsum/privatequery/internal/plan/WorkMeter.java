@@ -1,6 +1,7 @@
 package io.blindsum.privatequery.internal.plan;
 
-import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntConsumer;
 
 /**
@@ -13,7 +14,7 @@ public final class WorkMeter {
   /** Only the answer says that the work is complete. */
   private static final double MOST_FRACTION = 0.99;
 
-  private final AtomicLongArray counts = new AtomicLongArray(WorkUnit.values().length);
+  private final Map<WorkUnit, Long> counts = new ConcurrentHashMap<>();
   private final Runnable checkpoint;
 
   /** Every thread runs the checkpoint before each unit of work. It throws to stop the query. */
@@ -55,7 +56,7 @@ public final class WorkMeter {
 
   void count(WorkUnit unit, long count) {
     checkpoint.run();
-    counts.addAndGet(unit.ordinal(), count);
+    counts.merge(unit, count, Long::sum);
   }
 
   /** Returns what a loop calls with the number of each row, which takes so many plain steps. */
@@ -68,6 +69,6 @@ public final class WorkMeter {
   }
 
   long counted(WorkUnit unit) {
-    return counts.get(unit.ordinal());
+    return counts.getOrDefault(unit, 0L);
   }
 }

@@ -22,6 +22,12 @@ final class WorkPhase {
     return counts.getOrDefault(unit, 0.0);
   }
 
+  /** The threads that are in native code at once. */
+  long nativeThreads(int threads) {
+    boolean plain = counts.keySet().stream().allMatch(WorkUnit.PLAIN_STEP::equals);
+    return plain ? 0 : Math.min(threads, tasks);
+  }
+
   double nanos(UnitCosts costs, int threads) {
     double total = 0;
     for (WorkUnit unit : counts.keySet()) {
