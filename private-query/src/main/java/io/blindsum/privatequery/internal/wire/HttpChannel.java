@@ -38,6 +38,7 @@ public final class HttpChannel implements Channel {
   private final HttpClient client;
   private final Set<ResponseStream> open = ConcurrentHashMap.newKeySet();
   private volatile boolean closed;
+  private volatile boolean everAnswered;
 
   /**
    * Checks the address, and connects to nothing yet.
@@ -108,7 +109,9 @@ public final class HttpChannel implements Channel {
 
   private HttpResponse<?> begin(HttpRequest request, ResponseStream body) throws IOException {
     try {
-      return body.awaitHeaders(client.sendAsync(request, headers -> body));
+      HttpResponse<?> response = body.awaitHeaders(client.sendAsync(request, headers -> body));
+      everAnswered = true;
+      return response;
     } catch (IOException e) {
       throw !closed && isLostConnection(e) ? new UnansweredException(e) : e;
     }
@@ -157,6 +160,9 @@ public final class HttpChannel implements Channel {
           .formatted(base, patience.toSeconds());
     } else if (failure instanceof ProtocolException) {
       return "What answers at " + base + " does not speak HTTP. Check the scheme and the port.";
+    } else if (isLostConnection(failure) && !everAnswered) {
+      return "The connection to %s was lost before any response. Check that a provider runs at that scheme and port."
+          .formatted(base);
     } else if (isLostConnection(failure)) {
       return "The connection to %s was lost before the answer was complete. The provider may have stopped."
           .formatted(base);
