@@ -115,14 +115,15 @@ public final class EngineExecutor {
     }
   }
 
-/** Runs an action once the jobs that are known now have ended, and any that they left behind. */
+  /** Runs an action once the jobs that are known now have ended, and any that they left behind. */
   @SuppressWarnings("FutureReturnValueIgnored") // each job reports its own outcome
   public void whenIdle(Runnable action) {
     knownJobs().thenCompose(ended -> knownJobs()).thenRun(action);
   }
 
   private CompletableFuture<?> knownJobs() {
-    return CompletableFuture.allOf(jobs.toArray(CompletableFuture<?>[]::new)).handle((result, error) -> null);
+    return CompletableFuture.allOf(jobs.toArray(CompletableFuture<?>[]::new))
+        .handle((result, error) -> null);
   }
 
   /** Takes no more steps, and waits for those that it has. */

@@ -190,7 +190,8 @@ class DeadlineTest extends EngineTestBase {
   }
 
   @Test
-  void should_finish_a_dual_write_that_expires_after_it_was_sent_even_while_closing() throws Exception {
+  void should_finish_a_dual_write_that_expires_after_it_was_sent_even_while_closing()
+      throws Exception {
     backend.beforeSample = () -> Uninterruptibles.awaitUninterruptibly(release);
     var write = start("UPDATE pay SET salary = 1 WHERE id = 1");
     CountDownLatch idle = new CountDownLatch(1);
@@ -205,8 +206,8 @@ class DeadlineTest extends EngineTestBase {
     Sent toNewTable = backend.next();
     assertThat(toNewTable.text()).startsWith("UPDATE shop.pay2");
     assertThat(idle.getCount()).isOne();
- toNewTable.acknowledge();
- idle.await();
+    toNewTable.acknowledge();
+    idle.await();
   }
 
   @ParameterizedTest

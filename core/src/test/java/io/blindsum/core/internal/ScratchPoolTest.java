@@ -10,6 +10,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -68,7 +69,7 @@ class ScratchPoolTest {
             try (Loan<AtomicInteger> loan = pool.borrow()) {
               most = Math.max(most, loan.item().incrementAndGet());
               if (i % 100 == 0) {
-                Thread.yield();
+                LockSupport.parkNanos(1);
               }
               loan.item().decrementAndGet();
             }

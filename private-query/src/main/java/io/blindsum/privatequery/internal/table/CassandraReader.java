@@ -1,5 +1,9 @@
 package io.blindsum.privatequery.internal.table;
 
+import com.datastax.oss.driver.api.core.cql.ExecutionInfo;
+import com.datastax.oss.driver.api.core.cql.ResultSet;
+import static java.util.Objects.requireNonNull;
+
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.cql.Row;
@@ -16,10 +20,14 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a whole Cassandra table into memory. */
+/** Reads a whole Cassandra table into memory, in pages that follow the size of its rows. */
 public final class CassandraReader {
   private static final Pattern NAME = Pattern.compile("(\\w+|\"\\w+\")\\.(\\w+|\"\\w+\")");
   private static final Duration PAGE_TIMEOUT = Duration.ofSeconds(60);
+  private static final int FIRST_ROWS = 8;
+  private static final int MOST_ROWS = 5000;
+  private static final int MOST_GROWTH = 16;
+  private static final int PAGE_BYTES = 4 << 20;
   private static final Map<DataType, ColumnKind> KINDS =
       Map.ofEntries(
           Map.entry(DataTypes.TINYINT, ColumnKind.NUMBER),
@@ -45,12 +53,11 @@ public final class CassandraReader {
     CqlIdentifier keyspace = CqlIdentifier.fromCql(quoted(parts.group(1)));
     CqlIdentifier table = CqlIdentifier.fromCql(quoted(parts.group(2)));
     // The result describes the columns as they are now, which the driver's schema may not yet.
-    var result =
-        session.execute(
-            SimpleStatement.newInstance(
-                    "SELECT * FROM " + keyspace.asCql(false) + "." + table.asCql(false))
-                .setIdempotent(true)
-                .setTimeout(PAGE_TIMEOUT));
+    SimpleStatement select =
+        SimpleStatement.newInstance("SELECT * FROM " + keyspace.asCql(false) + "." + table.asCql(false))
+            .setIdempotent(true)
+            .setTimeout(PAGE_TIMEOUT);
+    ResultSet result = session.execute(select.setPageSize(FIRST_ROWS));
     TableBuilder builder = new TableBuilder(keyspace.asInternal() + "." + table.asInternal());
     List<CqlIdentifier> served = new ArrayList<>();
     for (var column : result.getColumnDefinitions()) {
@@ -64,13 +71,23 @@ public final class CassandraReader {
       }
     }
     @Nullable Object[] values = new Object[served.size()];
-    for (Row row : result) {
-      for (int index = 0; index < values.length; index++) {
-        values[index] = row.getObject(served.get(index));
+    while (true) {
+      int rows = result.getAvailableWithoutFetching();
+      for (int i = 0; i < rows; i++) {
+        Row row = requireNonNull(result.one());
+        for (int index = 0; index < values.length; index++) {
+          values[index] = row.getObject(served.get(index));
+        }
+        builder.addRow(values);
       }
-      builder.addRow(values);
+      ExecutionInfo page = result.getExecutionInfo();
+      if (page.getPagingState() == null) {
+        return builder.build();
+      }
+      double growth = Math.min(MOST_GROWTH, (double) PAGE_BYTES / Math.max(1, page.getResponseSizeInBytes()));
+      int next = (int) Math.max(1, Math.min(MOST_ROWS, rows * growth));
+      result = session.execute(select.setPageSize(next).setPagingState(page.getPagingState()));
     }
-    return builder.build();
   }
 
   private static String quoted(String name) {
