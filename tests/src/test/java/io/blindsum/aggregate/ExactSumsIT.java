@@ -169,6 +169,18 @@ class ExactSumsIT {
   }
 
   @Test
+  void should_add_bigints_past_the_range_of_a_long_and_back() {
+    try (CqlSession session = Ledger.open("extremes", "v { type = bigint }")) {
+      session.execute("CREATE TABLE extremes (p int, c int, v bigint, PRIMARY KEY (p, c))");
+      List<Long> values = List.of(Long.MAX_VALUE, Long.MAX_VALUE, 7L, Long.MIN_VALUE, Long.MIN_VALUE, Long.MIN_VALUE, Long.MAX_VALUE);
+      Ledger.insert(session, "INSERT INTO extremes (p, c, v) VALUES (0, ?, ?)", values.size(), 10, row -> List.of(row, values.get(row)));
+
+      assertBothModes(session, "SELECT sum(v) FROM extremes", 4L);
+      assertBothModes(session, "SELECT avg(v) FROM extremes WHERE p = 0 AND c < 2", Long.MAX_VALUE);
+    }
+  }
+
+  @Test
   void should_round_floats_and_doubles_only_in_server_mode() {
     try (CqlSession session =
         Ledger.open("small", "d { type = double, scale = 2 }, f { type = float, scale = 1 }")) {

@@ -12,6 +12,14 @@ public record CellTimer(boolean enabled, LongAdder cells, LongAdder nanos) {
     return enabled ? System.nanoTime() : 0;
   }
 
+  /** Counts cells that were timed together. */
+  public void add(long count, long time) {
+    if (enabled) {
+      cells.add(count);
+      nanos.add(time);
+    }
+  }
+
   void stop(long start) {
     if (enabled) {
       cells.increment();

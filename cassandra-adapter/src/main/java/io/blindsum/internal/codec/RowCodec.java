@@ -47,6 +47,7 @@ public final class RowCodec {
   private static final ByteRow NO_VALUES = new ByteRow();
 
   private final ColumnCiphers ciphers;
+  private final CellTimer opening;
   private final CellPlacement[] placements;
   private final int[][] keys;
   private final List<ColumnCipher> slowCiphers;
@@ -75,8 +76,18 @@ public final class RowCodec {
     }
   }
 
+  /** A codec that leaves it to its caller to count and time the cells that it opens. */
+  public static RowCodec untimed(ColumnCiphers ciphers, List<Field> fields) {
+    return new RowCodec(ciphers, fields, new CellTimer(false));
+  }
+
   public RowCodec(ColumnCiphers ciphers, List<Field> fields) {
+    this(ciphers, fields, ciphers.opening);
+  }
+
+  private RowCodec(ColumnCiphers ciphers, List<Field> fields, CellTimer opening) {
     this.ciphers = ciphers;
+    this.opening = opening;
     this.placements = fields.stream().map(Field::placement).toArray(CellPlacement[]::new);
     this.keys =
         fields.stream()
@@ -267,10 +278,10 @@ public final class RowCodec {
     if (cell == null) {
       return null;
     }
-    long start = ciphers.opening.start();
+    long start = opening.start();
     try {
       ByteBuffer value = ciphers.of(column).open(cell, rowKey(column, key));
-      ciphers.opening.stop(start);
+      opening.stop(start);
       return value;
     } catch (BlindsumException e) {
       throw new InvalidResultException(String.valueOf(e.getMessage()));

@@ -62,8 +62,8 @@ record AggregateCall(
     return new SplitStatement(values);
   }
 
-  /** The codec of rows that have the group's key and then the plan's inputs. */
-  RowCodec inputCodec() {
+  /** The fields of rows that have the group's key and then the plan's inputs. */
+  List<RowCodec.Field> inputFields() {
     int first = clauses().keys().size();
     List<RowCodec.Field> fields = new ArrayList<>(Collections.nCopies(first, RowCodec.PLAIN));
     for (AggregateSelect.Input input : plan().inputs()) {
@@ -71,6 +71,6 @@ record AggregateCall(
           RowCodec.Field.of(
               input.column(), input.key().stream().map(part -> first + part).toList()));
     }
-    return new RowCodec(engine.ciphers, fields);
+    return fields;
   }
 }

@@ -15,30 +15,47 @@ import org.jspecify.annotations.Nullable;
 /** Opens the cells of plain rows and folds them. One instance reads one page. */
 final class ClientFolder {
   private final AggregateCall call;
-  private final List<AggregateTerm> aggregates;
+  private final AggregateTerm[] aggregates;
   private final int firstInput;
-
+  private final boolean[] encrypted;
+  private final TypedValue[] inputs;
   private final Expression.Scope scope;
   private final RowCodec codec;
+  private long cells;
+  private long start;
 
   ClientFolder(AggregateCall call) {
-    List<AggregateSelect.Input> inputs = call.plan().inputs();
+    List<AggregateSelect.Input> planned = call.plan().inputs();
     this.call = call;
-    this.codec = call.inputCodec();
-    this.aggregates = call.plan().aggregates();
+    this.codec = RowCodec.untimed(call.ciphers(), call.inputFields());
+    this.aggregates = call.plan().aggregates().toArray(AggregateTerm[]::new);
     this.firstInput = call.clauses().keys().size();
-
-    this.scope = new Expression.Scope(Arrays.asList(new TypedValue[inputs.size()]), call.markers());
+    this.encrypted = new boolean[planned.size()];
+    this.inputs = new TypedValue[planned.size()];
+    this.scope = new Expression.Scope(Arrays.asList(inputs), call.markers());
+    for (int i = 0; i < encrypted.length; i++) {
+      encrypted[i] = planned.get(i).column() != null;
+    }
   }
 
   void fold(ByteRow row, Group group) {
-    List<TypedValue> inputs = scope.slots();
-    for (int i = 0; i < inputs.size(); i++) {
-      ByteBuffer value = codec.open(firstInput + i, row);
-      inputs.set(i, new TypedValue(call.typed().inputTypes.get(i), value));
+    for (int i = 0; i < inputs.length; i++) {
+      ByteBuffer value = row.get(firstInput + i);
+      if (encrypted[i] && value != null) {
+        start = cells++ == 0 ? System.nanoTime() : start;
+        value = codec.open(firstInput + i, row);
+      }
+      inputs[i] = new TypedValue(call.typed().inputTypes.get(i), value);
     }
-    for (int i = 0; i < aggregates.size(); i++) {
-      group.folds[i].add(argument(aggregates.get(i)));
+    for (int i = 0; i < aggregates.length; i++) {
+      group.folds[i].add(argument(aggregates[i]));
+    }
+  }
+
+  /** Counts the page's cells in the session's metrics. Timing each would slow the sum. */
+  void finish() {
+    if (cells > 0) {
+      call.ciphers().opening.add(cells, System.nanoTime() - start);
     }
   }
 

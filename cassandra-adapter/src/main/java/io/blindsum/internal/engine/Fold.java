@@ -128,6 +128,10 @@ sealed interface Fold {
     private final AggregateTerm aggregate;
     private final NumberType type;
     private BigDecimal sum = BigDecimal.ZERO;
+
+    /** A part of the sum that is kept in a long until it would overflow. */
+    private long small;
+
     private double notFinite;
     private long count;
 
@@ -138,9 +142,33 @@ sealed interface Fold {
 
     @Override
     public void add(@Nullable ByteBuffer value) {
+      if (type == NumberType.INT && value != null && value.remaining() == Integer.BYTES) {
+        addSmall(value.getInt(value.position()));
+        return;
+      } else if (type == NumberType.BIGINT && value != null && value.remaining() == Long.BYTES) {
+        addSmall(value.getLong(value.position()));
+        return;
+      }
       Number number = type.read(value);
       if (number != null) {
         add(number, 1);
+      }
+    }
+
+    private void addSmall(long value) {
+      long next = small + value;
+      if (((small ^ next) & (value ^ next)) < 0) {
+        carry();
+        next = value;
+      }
+      small = next;
+      count++;
+    }
+
+    private void carry() {
+      if (small != 0) {
+        sum = sum.add(BigDecimal.valueOf(small));
+        small = 0;
       }
     }
 
@@ -162,12 +190,14 @@ sealed interface Fold {
     @Override
     public void merge(Fold later) {
       Total other = (Total) later;
+      other.carry();
       add(other.sum, other.count);
       notFinite += other.notFinite;
     }
 
     @Override
     public TypedValue result() {
+      carry();
       if (count == 0 || !Double.isFinite(notFinite)) {
         return count == 0 ? type.datum(0) : type.datum(notFinite);
       }

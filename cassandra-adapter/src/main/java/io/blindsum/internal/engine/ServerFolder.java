@@ -59,7 +59,7 @@ final class ServerFolder {
     } else if (place instanceof ServerQuery.PlainSum plain) {
       return totalReader(plain, sumType(call, index));
     } else if (place instanceof ServerQuery.FirstCell first) {
-      RowCodec codec = call.inputCodec();
+      RowCodec codec = call.ciphers().cellCodec();
       return (row, fold) ->
           fold.add(
               codec.open(

@@ -60,16 +60,15 @@ final class SplitPages {
     return groups == null ? most : groups.rows(most, MOST_BYTES);
   }
 
-  /** Learns from a page, and the time that it took beside its round trip. */
-  void saw(SplitTask task, Page page, long nanos) {
-    long size = PageSizer.bytesIn(page.rows());
+  /** Learns from a page's rows and bytes, and the time that it took beside its round trip. */
+  void saw(SplitTask task, int length, long size, long nanos) {
     if (task.onServer()) {
       if (groups != null) {
-        groups.saw(page.rows().size(), size);
+        groups.saw(length, size);
       }
       return;
     }
-    rows.saw(page.rows().size(), size);
+    rows.saw(length, size);
     if (size >= bytes / MOST_GROWTH) {
       double wanted = size * Math.min(MOST_GROWTH, targetNanos / Math.max(1, nanos));
       bytes = (long) Math.max(LEAST_BYTES, Math.min(MOST_BYTES, wanted));

@@ -4,6 +4,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.blindsum.core.cell.Folding;
 import io.blindsum.internal.backend.Page;
+import io.blindsum.internal.backend.PageSizer;
 import io.blindsum.internal.backend.RangeScan.Progress;
 import io.blindsum.internal.backend.StepFuture;
 import io.blindsum.internal.plan.ProtectedColumn;
@@ -67,7 +68,9 @@ final class SplitReader extends SplitPacing {
 
   private CompletionStage<Progress<SplitTask, Group>> onClient(SplitTask task, int pageSize) {
     SplitStatement query = call.plan().rowsOf(call.query(), task.split());
-    return page(task, pageSize, query, row -> 1, new ClientFolder(call)::fold);
+    ClientFolder folder = new ClientFolder(call);
+    return page(task, pageSize, query, row -> 1, folder::fold)
+        .whenComplete((progress, error) -> folder.finish());
   }
 
   private AdaptiveSumSelectors selectorsOf(ProtectedColumn column) {
@@ -104,7 +107,7 @@ final class SplitReader extends SplitPacing {
               recovery.answered();
 
               chooser.measured(task.side(), start, folded.rows(), nanos);
-              pages.saw(task, page, nanos);
+              pages.saw(task, page.rows().size(), folded.bytes(), nanos);
               return pages.wasTooSmall(task, page, pageSize)
                   ? new Progress<>(List.of(), List.of(task))
                   : proceed(task, folded, page.pagingState(), nanos);
@@ -117,7 +120,7 @@ final class SplitReader extends SplitPacing {
    * @param open the group that the next page may add to
    * @param rows how many of the table's rows it covered
    */
-  private record FoldedPage(List<Group> whole, @Nullable Group open, long rows) {}
+  private record FoldedPage(List<Group> whole, @Nullable Group open, long rows, long bytes) {}
 
   private FoldedPage fold(
       SplitTask task,
@@ -127,11 +130,13 @@ final class SplitReader extends SplitPacing {
     SplitTask.PagePosition earlier = task.page();
     Group open = earlier == null ? null : earlier.open();
     long rows = 0;
+    long bytes = 0;
     List<@Nullable ByteBuffer> after = task.after();
     List<Group> groups = new ArrayList<>();
     for (ByteRow row : result.rows()) {
       long count = weight.applyAsLong(row);
       rows += count;
+      bytes += PageSizer.bytesIn(row); // Another pass would find no row in the processor's cache.
       List<@Nullable ByteBuffer> key = keyOf(row);
       if (open == null || !open.hasKey(key)) {
         // An empty split has no first row, but an aggregate of the user's still has a result.
@@ -149,7 +154,7 @@ final class SplitReader extends SplitPacing {
       groups.add(open);
       open = null;
     }
-    return new FoldedPage(groups, open, rows);
+    return new FoldedPage(groups, open, rows, bytes);
   }
 
   private Progress<SplitTask, Group> proceed(

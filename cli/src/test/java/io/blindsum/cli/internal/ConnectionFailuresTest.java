@@ -1,5 +1,7 @@
 package io.blindsum.cli.internal;
 
+import java.net.InetAddress;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.datastax.oss.driver.api.core.AllNodesFailedException;
@@ -88,6 +90,6 @@ class ConnectionFailuresTest {
   }
 
   private static InetSocketAddress address(int number) {
-    return new InetSocketAddress("127.0.0.1", 9000 + number);
+    return new InetSocketAddress(InetAddress.getLoopbackAddress(), 9000 + number);
   }
 }
