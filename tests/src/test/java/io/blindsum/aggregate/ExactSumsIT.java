@@ -172,8 +172,21 @@ class ExactSumsIT {
   void should_add_bigints_past_the_range_of_a_long_and_back() {
     try (CqlSession session = Ledger.open("extremes", "v { type = bigint }")) {
       session.execute("CREATE TABLE extremes (p int, c int, v bigint, PRIMARY KEY (p, c))");
-      List<Long> values = List.of(Long.MAX_VALUE, Long.MAX_VALUE, 7L, Long.MIN_VALUE, Long.MIN_VALUE, Long.MIN_VALUE, Long.MAX_VALUE);
-      Ledger.insert(session, "INSERT INTO extremes (p, c, v) VALUES (0, ?, ?)", values.size(), 10, row -> List.of(row, values.get(row)));
+      List<Long> values =
+          List.of(
+              Long.MAX_VALUE,
+              Long.MAX_VALUE,
+              7L,
+              Long.MIN_VALUE,
+              Long.MIN_VALUE,
+              Long.MIN_VALUE,
+              Long.MAX_VALUE);
+      Ledger.insert(
+          session,
+          "INSERT INTO extremes (p, c, v) VALUES (0, ?, ?)",
+          values.size(),
+          10,
+          row -> List.of(row, values.get(row)));
 
       assertBothModes(session, "SELECT sum(v) FROM extremes", 4L);
       assertBothModes(session, "SELECT avg(v) FROM extremes WHERE p = 0 AND c < 2", Long.MAX_VALUE);
@@ -298,7 +311,11 @@ class ExactSumsIT {
       session.execute("INSERT INTO lattice (p, c, a, b, v) VALUES (1, 2, 0.01, 9, [0.25, 100])");
       session.execute("INSERT INTO lattice (p, c) VALUES (2, 1)");
 
-      try (EncryptedSession server = EncryptedSession.wrap(Ledger.connect(), Ledger.policy("lattice", columns).withAggregation(SERVER), Ledger.KEYRING)) {
+      try (EncryptedSession server =
+          EncryptedSession.wrap(
+              Ledger.connect(),
+              Ledger.policy("lattice", columns).withAggregation(SERVER),
+              Ledger.KEYRING)) {
         assertThat(server.explain("SELECT sum(a) FROM lattice")).contains("sum(blobAsVarint(a))");
       }
       assertBothModes(

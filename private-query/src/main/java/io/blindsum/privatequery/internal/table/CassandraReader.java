@@ -1,11 +1,11 @@
 package io.blindsum.privatequery.internal.table;
 
-import com.datastax.oss.driver.api.core.cql.ExecutionInfo;
-import com.datastax.oss.driver.api.core.cql.ResultSet;
 import static java.util.Objects.requireNonNull;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.CqlSession;
+import com.datastax.oss.driver.api.core.cql.ExecutionInfo;
+import com.datastax.oss.driver.api.core.cql.ResultSet;
 import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.datastax.oss.driver.api.core.type.DataType;
@@ -54,7 +54,8 @@ public final class CassandraReader {
     CqlIdentifier table = CqlIdentifier.fromCql(quoted(parts.group(2)));
     // The result describes the columns as they are now, which the driver's schema may not yet.
     SimpleStatement select =
-        SimpleStatement.newInstance("SELECT * FROM " + keyspace.asCql(false) + "." + table.asCql(false))
+        SimpleStatement.newInstance(
+                "SELECT * FROM " + keyspace.asCql(false) + "." + table.asCql(false))
             .setIdempotent(true)
             .setTimeout(PAGE_TIMEOUT);
     ResultSet result = session.execute(select.setPageSize(FIRST_ROWS));
@@ -84,7 +85,8 @@ public final class CassandraReader {
       if (page.getPagingState() == null) {
         return builder.build();
       }
-      double growth = Math.min(MOST_GROWTH, (double) PAGE_BYTES / Math.max(1, page.getResponseSizeInBytes()));
+      double growth =
+          Math.min(MOST_GROWTH, (double) PAGE_BYTES / Math.max(1, page.getResponseSizeInBytes()));
       int next = (int) Math.max(1, Math.min(MOST_ROWS, rows * growth));
       result = session.execute(select.setPageSize(next).setPagingState(page.getPagingState()));
     }
