@@ -82,7 +82,7 @@ class AutoModeIT {
       })
   void should_keep_to_the_client_what_is_not_safe_and_exact_on_the_server(
       String column, String selectors, String reason) {
-    String table = "kept" + Math.abs((column + selectors).hashCode());
+    String table = "kept" + Integer.toHexString((column + selectors).hashCode());
     EncryptedSession session = wrap(table, "v { " + column + " }");
     session.execute(
         "CREATE TABLE "
