@@ -60,7 +60,7 @@ public final class LinksSuite extends AbstractSuite {
     try (BenchNode node = kept.node()) {
       Keyring keyring = kept.keyring();
       for (String part : settings.choices("parts", PARTS)) {
-        Contest contest;
+        LinkContest contest;
         try (CqlSession loader =
             EncryptedSession.wrap(node.newSession(), Policy.parse(PartTable.POLICY), keyring)) {
           contest = load(loader, part, settings.positive("rows"), report);
@@ -78,7 +78,7 @@ public final class LinksSuite extends AbstractSuite {
   }
 
   /** One query under each of its contenders. */
-  private record Contest(PartTable table, Map<String, Consumer<TimedQueries>> turns) {
+  private record LinkContest(PartTable table, Map<String, Consumer<TimedQueries>> turns) {
     Race.Results race(InetSocketAddress address, Keyring keyring, int rounds) throws Exception {
       Race race = new Race(0, rounds);
       turns.forEach((name, turn) -> race.measured(name, () -> seconds(address, keyring, turn)));
@@ -96,7 +96,7 @@ public final class LinksSuite extends AbstractSuite {
     }
   }
 
-  private static Contest load(CqlSession session, String part, int rows, Report report) {
+  private static LinkContest load(CqlSession session, String part, int rows, Report report) {
     PartTable.createKeyspace(session);
     ServerFunctions.install(session, CqlIdentifier.fromCql("tpch"));
     int groups = (rows + 1) / 2;
@@ -119,7 +119,7 @@ public final class LinksSuite extends AbstractSuite {
           PartTable.ensure(session, "aes_medium", rows, Partitioning.SIZES_UNDER_AES, report);
       turns.put("aes-gcm", queries -> queries.aesSum(aes));
     }
-    return new Contest(table, turns);
+    return new LinkContest(table, turns);
   }
 
   private static void report(String prefix, Race.Results seconds, Report report) {

@@ -19,13 +19,13 @@ import java.util.function.Function;
  */
 public final class IncrementalRache<C> implements Encoder<C> {
   private final boolean lowMemory;
-  private final Side<C> positive;
-  private final Side<C> negative;
+  private final SignCache<C> positive;
+  private final SignCache<C> negative;
 
   /** The cache for values of one sign, looked up by magnitude. */
-  private record Side<C>(
+  private record SignCache<C>(
       Function<BigInteger, C> encryption, Pivots<C> pivots, GrowingCache<C> nuances) {
-    Side(Function<BigInteger, C> encryption, int pivotCount, PivotPlacement placement) {
+    SignCache(Function<BigInteger, C> encryption, int pivotCount, PivotPlacement placement) {
       this(
           encryption,
           new Pivots<>(encryption, pivotCount, placement),
@@ -40,9 +40,9 @@ public final class IncrementalRache<C> implements Encoder<C> {
       throw new IllegalArgumentException("There must be at least one pivot");
     }
     this.lowMemory = lowMemory;
-    this.positive = new Side<>(scheme::encrypt, pivotCount, placement);
+    this.positive = new SignCache<>(scheme::encrypt, pivotCount, placement);
     this.negative =
-        new Side<>(magnitude -> scheme.encrypt(magnitude.negate()), pivotCount, placement);
+        new SignCache<>(magnitude -> scheme.encrypt(magnitude.negate()), pivotCount, placement);
   }
 
   @Override
@@ -63,7 +63,7 @@ public final class IncrementalRache<C> implements Encoder<C> {
   }
 
   private void forEachTerm(BigInteger value, Consumer<C> terms) {
-    Side<C> side = value.signum() < 0 ? negative : positive;
+    SignCache<C> side = value.signum() < 0 ? negative : positive;
     Map.Entry<BigInteger, C> pivot = side.pivots().floor(value.abs());
     terms.accept(pivot.getValue());
     BigInteger rest = value.abs().subtract(pivot.getKey());
