@@ -6,10 +6,12 @@ import static io.blindsum.internal.value.ByteRow.bytesOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.datastax.oss.driver.api.core.DriverTimeoutException;
+import com.datastax.oss.driver.api.core.servererrors.ProtocolError;
 import com.datastax.oss.driver.api.core.type.codec.TypeCodecs;
 import io.blindsum.internal.backend.FakeBackend.Sent;
 import io.blindsum.internal.cql.ResultColumn;
 import io.blindsum.internal.value.ByteRow;
+import io.blindsum.policy.Aggregation;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -73,6 +75,37 @@ class AggregateHandlerTest extends EngineTestBase {
     assertThat(again.attributes().pagingState).isEqualTo(bytesOf(42));
     assertThat(again.attributes().pageSize).isLessThan(failed.attributes().pageSize);
     assertThat(result.join().page().rows().get(0).get(0)).isEqualTo(bytesOf(11));
+  }
+
+  @Test
+  void should_read_the_rows_if_the_server_refuses_its_own_paging_state_for_groups()
+      throws Exception {
+    backend.preparedColumns =
+        columns("shifts", "count bigint", "id int", "id int", "start timestamp", "salary blob");
+    var result =
+        start(
+            request("SELECT count(salary) FROM shifts WHERE id IN (1, 2) GROUP BY id")
+                .with(
+                    each ->
+                        each.profile =
+                            each.profile.withString(Aggregation.PROFILE_OPTION, "auto")));
+    backend
+        .next()
+        .answer()
+        .complete(page(List.of(), bytesOf(42), new ByteRow(bytesOf(1), bytesOf(5L), bytesOf(5L))));
+
+    backend
+        .next()
+        .answer()
+        .completeExceptionally(new ProtocolError(null, "Invalid value for the paging state"));
+    Sent again = backend.next();
+    again.reply(
+        List.of(),
+        new ByteRow(bytesOf(1), bytesOf(1), bytesOf(0L), null),
+        new ByteRow(bytesOf(2), bytesOf(2), bytesOf(0L), null));
+
+    assertThat(again.text()).doesNotContain("GROUP BY");
+    assertThat(result.join().page().rows()).map(row -> row.getLong(0)).containsExactly(5L, 0L);
   }
 
   @Test
