@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class Deadline {
   private final EngineClock clock;
   private final Execution<?> execution;
-  private volatile long start;
+  private long start;
   private @Nullable Future<?> timer;
   private boolean lifted;
 
@@ -23,10 +23,6 @@ final class Deadline {
     this.clock = clock;
     this.execution = execution;
     this.start = clock.nanoTime();
-  }
-
-  long start() {
-    return start;
   }
 
   /** The request's time-out, which is zero if it has none. */

@@ -60,10 +60,9 @@ final class SplitRecovery {
     } else if (task.onServer() && (lacksFunctions(error) || failedInOurFunction(error))) {
       call.engine().aggregates.functionsFailed(call.plan().table().keyspace());
       return moveToClient(task, new BlindsumException(withoutFunctions(), error));
-    } else if (task.onServer() && error instanceof FunctionFailureException) {
+    } else if (task.onServer()
+        && (error instanceof FunctionFailureException || refusedPagingState(task, error))) {
       return moveToClient(task, error);
-    } else if (task.onServer() && task.page() != null && error instanceof ProtocolError) {
-      return moveToClient(task, error); // Cassandra has refused its own paging state for groups.
     }
     return failedFuture(error);
   }
@@ -102,6 +101,11 @@ final class SplitRecovery {
       SplitTask task, Throwable otherwise) {
     pacing.chooser.ruleOutServer();
     return canMoveToClient() ? goOnWith(List.of(task.onClient())) : failedFuture(otherwise);
+  }
+
+  /** Cassandra can refuse its own paging state for groups. */
+  private static boolean refusedPagingState(SplitTask task, Throwable error) {
+    return task.page() != null && error instanceof ProtocolError;
   }
 
   /** The server's message may not name the function, but the statement may call no other. */
