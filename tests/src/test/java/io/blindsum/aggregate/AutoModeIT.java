@@ -130,7 +130,8 @@ class AutoModeIT {
       assertThat(one(AUTO, session, sum)).containsExactly(TOTAL);
     }
 
-    assertThat(link.count(ADD)).isOne();
+    // A split with no row calls no function, so it may have been answered before.
+    assertThat(link.failures).hasValue(1);
   }
 
   private EncryptedSession wrap(String table, String columns) {

@@ -27,6 +27,10 @@ final class StrainedSession extends SessionWrapper implements CqlSession {
   final List<SimpleStatement> sent = new CopyOnWriteArrayList<>();
   final List<CompletableFuture<AsyncResultSet>> held = new CopyOnWriteArrayList<>();
   final AtomicInteger timeouts = new AtomicInteger();
+
+  /** The requests that the server failed over the thin link. */
+  final AtomicInteger failures = new AtomicInteger();
+
   volatile int mostRows = Integer.MAX_VALUE;
 
   /** While set, each row that comes takes a millisecond, as on a thin link. */
@@ -72,6 +76,7 @@ final class StrainedSession extends SessionWrapper implements CqlSession {
     boolean readsKeysOnly = simple.getQuery().matches("SELECT (DISTINCT p, q|c|d) FROM .*");
     if (thinLink) {
       return real.executeAsync(statement)
+          .whenComplete((page, error) -> failures.addAndGet(error == null ? 0 : 1))
           .thenCompose(
               page ->
                   CompletableFuture.supplyAsync(

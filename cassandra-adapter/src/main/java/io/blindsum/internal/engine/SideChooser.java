@@ -120,7 +120,7 @@ final class SideChooser {
   /** Notes what the rows took in the answer to a request that was sent at some time. */
   synchronized void measured(Side side, long start, long rows, long nanos) {
     SideCosts costs = costsOf(side);
-    serverHasAnswered |= side == Side.SERVER;
+    serverHasAnswered |= side == Side.SERVER && rows > 0; // With no row, no function ran.
     if (rows >= FEW_ROWS
         && otherThan(costs).isIdleSince(start)
         && costs.add(rows, nanos)

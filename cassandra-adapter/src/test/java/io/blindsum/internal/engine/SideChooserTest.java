@@ -81,6 +81,19 @@ class SideChooserTest {
   }
 
   @Test
+  void should_not_take_an_empty_split_as_proof_that_the_functions_work() {
+    run(8, 630, 50);
+    chooser.started(chooser.choose());
+    chooser.measured(SERVER, now, 0, 1);
+    chooser.ended(SERVER, now, now);
+
+    assertThat(chooser.choose()).isEqualTo(SERVER);
+    chooser.started(SERVER);
+
+    assertThat(chooser.choose()).isEqualTo(CLIENT);
+  }
+
+  @Test
   void should_restart_only_a_young_split_after_two_slow_pages() {
     run(1, 157, 50);
     assertThat(chooser.shouldRestartOnServer(100)).isFalse();
