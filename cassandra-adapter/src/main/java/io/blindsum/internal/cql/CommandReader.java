@@ -166,19 +166,16 @@ final class CommandReader {
       return new Assignment(target, terms.value(value), shorthand);
     }
     // In c = c + x and c = x + c, one operand at an end is a column and the others are values.
-    List<CqlGrammar.ProductContext> operands = new ArrayList<>(value.product());
+    List<CqlGrammar.ProductContext> operands = value.product();
     int last = operands.size() - 1;
     if (last > 0 && TermReader.isName(operands.get(0))) {
-      operands.remove(0);
+      return new Assignment(target, terms.valueAround(value, 0), true);
     } else if (last > 0
         && value.operators.get(last - 1).getType() == CqlGrammar.PLUS
         && TermReader.isName(operands.get(last))) {
-      operands.remove(last);
-    } else {
-      return new Assignment(target, terms.value(value), false);
+      return new Assignment(target, terms.valueAround(value, last), true);
     }
-    operands.forEach(terms::value);
-    return new Assignment(target, terms.selector(value), true);
+    return new Assignment(target, terms.value(value), false);
   }
 
   private Command createTable(CqlGrammar.CreateTableContext create) {

@@ -63,7 +63,7 @@ public sealed interface Term {
   /** <code>{a, b}</code>. Empty braces, which may mean a map, are read as this too. */
   record SetLiteral(Span span, List<Term> children) implements Term {}
 
-  /** <code>{a: b}</code>. In a selector, a user-defined type's literal is read as this too. */
+  /** <code>{a: b}</code>. In a selector, so is a user type's literal that has no type hint. */
   record MapLiteral(Span span, List<Map.Entry<Term, Term>> entries) implements Term {
     @Override
     public List<Term> children() {

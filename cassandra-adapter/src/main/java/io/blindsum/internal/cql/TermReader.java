@@ -79,10 +79,14 @@ final class TermReader {
     return expression(expression, 0);
   }
 
-  /** One operand of an expression, which may not name a column. */
-  Term value(CqlGrammar.ProductContext product) {
-    columnsAllowed = false;
-    return product(product, 0);
+  /** A sum in which the operand with this index is a column, and no other may name one. */
+  Term valueAround(ExpressionContext sum, int column) {
+    List<Term> operands = new ArrayList<>();
+    for (CqlGrammar.ProductContext operand : sum.product()) {
+      columnsAllowed = operands.size() == column;
+      operands.add(product(operand, sum.operators.size()));
+    }
+    return chain(operands, sum.operators);
   }
 
   Term.Constant constant(Token token) {
@@ -170,7 +174,8 @@ final class TermReader {
       return new Term.Call(
           span, keyspace, name(function.function()), expressions(call.expressions(), below));
     } else if (primary instanceof CqlGrammar.HintPrimaryContext hint) {
-      return new Term.Hint(span, hint.type().getText(), primary(hint.primary(), below));
+      Term operand = FieldNames.resolve(primary(hint.primary(), below), hint.type());
+      return new Term.Hint(span, hint.type().getText(), operand);
     } else if (primary instanceof CqlGrammar.TuplePrimaryContext tuple) {
       return new Term.Tuple(span, expressions(tuple.expressions(), below));
     } else if (primary instanceof CqlGrammar.ListPrimaryContext list) {
