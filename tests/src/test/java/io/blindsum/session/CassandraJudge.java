@@ -64,6 +64,12 @@ final class CassandraJudge {
       return (String) call(type, "toJSONString", value.duplicate(), version);
     }
 
+    ByteBuffer fromString(String text) {
+      ByteBuffer value = (ByteBuffer) call(type, "fromString", text);
+      validate(value);
+      return value;
+    }
+
     ByteBuffer fromJson(String json) {
       Object term =
           call(type, "fromJSONObject", call(server("utils.JsonUtils"), "decodeJson", json));

@@ -4,9 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.datastax.oss.driver.api.core.data.ByteUtils;
 import com.datastax.oss.driver.api.core.type.DataType;
+import io.blindsum.internal.cql.Span;
+import io.blindsum.internal.cql.Term;
 import io.blindsum.internal.value.CqlTypes;
 import io.blindsum.internal.value.InvalidValueException;
 import io.blindsum.internal.value.Json;
+import io.blindsum.internal.value.Literals;
 import io.blindsum.internal.value.Values;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -123,6 +126,32 @@ class ValueAgreementTest {
                 assertThat(outcome(() -> Json.fromJson(type, json)))
                     .as(json)
                     .isEqualTo(outcome(() -> judge.fromJson(json))));
+  }
+
+  @ParameterizedTest
+  @MethodSource("types")
+  void should_read_a_tuple_in_a_string_as_cassandra_does(String field) {
+    String cql = "tuple<" + field + ", text>";
+    CassandraJudge.Type judge = CassandraJudge.type(cql);
+    Stream<String> fields =
+        field.equals("inet")
+            ? Stream.of("", "10.0.0.1", "::1")
+            : Stream.concat(
+                JSON_VALUES.stream().map(json -> json.replace("\"", "")),
+                Stream.of("@", "\\@", "a\\", "00000000", "000000010000000400000009", "1:a", "1:@"));
+
+    assertThat(fields.flatMap(text -> Stream.of(text, text.replace(":", "\\:") + ":b")))
+        .allSatisfy(
+            text -> {
+              Term constant =
+                  new Term.Constant(new Span(0, 0), Term.Constant.ConstantKind.STRING, text);
+              assertThat(
+                      outcome(
+                          () ->
+                              Literals.encode(constant, CqlTypes.parse(cql), (marker, as) -> null)))
+                  .as(text)
+                  .isEqualTo(outcome(() -> judge.fromString(text)));
+            });
   }
 
   private ByteBuffer damage(ByteBuffer value) {

@@ -36,9 +36,7 @@ public final class KeyValues {
     List<Term> children = term.children();
     if (term instanceof Term.Constant constant) {
       return constant.kind() == Term.Constant.ConstantKind.STRING
-          && (type.equals(DataTypes.INET)
-              ? !InetAddresses.isInetAddress(constant.text())
-              : isLocalTimestamp(type, constant.text()));
+          && TupleConstants.anyField(type, constant.text(), KeyValues::dependsOnServer);
     } else if (term instanceof Term.Arithmetic
         || term instanceof Term.Negation
         || term instanceof Term.Cast) {
@@ -99,6 +97,12 @@ public final class KeyValues {
             collect(partType(type, 1), value, found);
           });
     }
+  }
+
+  private static boolean dependsOnServer(DataType type, String text) {
+    return type.equals(DataTypes.INET)
+        ? !InetAddresses.isInetAddress(text)
+        : isLocalTimestamp(type, text);
   }
 
   private static boolean isLocalTimestamp(DataType type, String text) {

@@ -28,11 +28,13 @@ import com.datastax.oss.driver.api.core.type.DataTypes;
 import com.datastax.oss.driver.api.core.type.codec.TypeCodecs;
 import com.datastax.oss.driver.shaded.guava.common.net.InetAddresses;
 import com.datastax.oss.protocol.internal.ProtocolConstants;
+import io.blindsum.internal.cql.Term;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.time.DateTimeException;
 import java.util.HexFormat;
+import java.util.Locale;
 import java.util.Set;
 import java.util.UUID;
 import java.util.regex.Pattern;
@@ -70,6 +72,19 @@ final class Scalars {
     }
     Validation.check(type, value);
     return value;
+  }
+
+  /** A constant's text, with the words that may have any case spelt as the parsers want them. */
+  static String textOf(Term.Constant constant) {
+    String text = constant.text();
+    return switch (constant.kind()) {
+      case HEX -> text.toLowerCase(Locale.ROOT);
+      case FLOAT ->
+          Character.isLetter(text.charAt(text.length() - 1))
+              ? text.toLowerCase(Locale.ROOT).replace("nan", "NaN").replace("infinity", "Infinity")
+              : text;
+      default -> text;
+    };
   }
 
   static ByteBuffer of(UUID uuid) {

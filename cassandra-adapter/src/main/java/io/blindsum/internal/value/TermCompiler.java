@@ -29,7 +29,6 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -83,17 +82,13 @@ final class TermCompiler {
   }
 
   private static ByteBuffer constant(Term.Constant constant, DataType type) {
-    if (!accepts(type, constant.kind())) {
+    if (type instanceof TupleType) {
+      return TupleConstants.parse(type, constant);
+    } else if (!accepts(type, constant.kind())) {
       throw new InvalidValueException(
           "a constant of kind " + constant.kind() + " cannot be a " + CqlTypes.canonicalName(type));
     }
-    String text = constant.text();
-    if (constant.kind() == Term.Constant.ConstantKind.HEX) {
-      text = text.toLowerCase(Locale.ROOT);
-    } else if (constant.kind() == Term.Constant.ConstantKind.FLOAT) {
-      text = text.toLowerCase(Locale.ROOT).replace("nan", "NaN").replace("infinity", "Infinity");
-    }
-    return Scalars.parse(type, text);
+    return Scalars.parse(type, Scalars.textOf(constant));
   }
 
   private static boolean accepts(DataType type, Term.Constant.ConstantKind kind) {
