@@ -64,6 +64,8 @@ final class DefaultEncryptedSession extends SessionWrapper implements EncryptedS
   private final LastValue<DriverSchema, Map<CqlIdentifier, KeyspaceMetadata>> shownKeyspaces;
   private final CompletableFuture<@Nullable Void> closed = new CompletableFuture<>();
 
+  private final PreparedStatements statements = new PreparedStatements();
+
   /** The plans of statements that the driver has prepared as they were, by identity. */
   private final Cache<PreparedStatement, PreparedPlan> forwarded =
       Caffeine.newBuilder().executor(Runnable::run).weakKeys().build();
@@ -171,7 +173,9 @@ final class DefaultEncryptedSession extends SessionWrapper implements EncryptedS
         plan -> {
           if (plan instanceof PreparedPlan.Substituted substituted) {
             PreparedStatement sent = ((DriverPrepared) substituted.sent()).statement();
-            result.complete(new ApplicationPrepared(request, substituted, sent, context));
+            result.complete(
+                statements.intern(
+                    request, new ApplicationPrepared(request, substituted, sent, context)));
           } else {
             result.after(
                 plain.prepareAsync(request),

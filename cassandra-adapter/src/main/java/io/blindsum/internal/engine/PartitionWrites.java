@@ -16,10 +16,12 @@ import java.util.function.Supplier;
 /** Sends the rows of one write, as a batch for each partition. One instance sends them once. */
 final class PartitionWrites extends StepFuture<Page> {
   private static final int MOST_IN_FLIGHT = 16;
+  private static final int MOST_WARNINGS = 16;
 
   private final Backend backend;
   private final Queue<Query> waiting = new ConcurrentLinkedQueue<>();
   private final AtomicInteger unanswered;
+  private final Queue<String> warnings = new ConcurrentLinkedQueue<>();
 
   private PartitionWrites(Backend backend, List<Query> queries) {
     this.backend = backend;
@@ -28,8 +30,8 @@ final class PartitionWrites extends StepFuture<Page> {
   }
 
   /**
-   * Completes with the last answer, or fails with the first failure. As when Cassandra itself
-   * writes to several partitions, some may then have the write.
+   * Completes with the last answer and the warnings of all, or fails with the first failure. As
+   * when Cassandra itself writes to several partitions, some may then have the write.
    *
    * @param attributes gives those of a batch
    */
@@ -62,8 +64,10 @@ final class PartitionWrites extends StepFuture<Page> {
   }
 
   private void answered(Page answer) {
+    warnings.addAll(answer.warnings());
     if (unanswered.decrementAndGet() == 0) {
-      complete(answer);
+      List<String> distinct = warnings.stream().distinct().limit(MOST_WARNINGS).toList();
+      complete(new Page(answer.columns(), answer.rows(), null, distinct, answer.details()));
     } else {
       sendNext();
     }

@@ -102,6 +102,19 @@ public abstract sealed class PreparedPlan {
       return sent;
     }
 
+    /** The keyspace of the tables that the text does not qualify. */
+    public @Nullable CqlIdentifier keyspace() {
+      return keyspace;
+    }
+
+    /** Whether another plan of the same text sends the same, and shows the same types. */
+    public boolean isLike(Substituted other) {
+      return sent.text().equals(other.sent.text())
+          && variables().equals(other.variables())
+          && partitionKeyIndices().equals(other.partitionKeyIndices())
+          && resultColumns().equals(other.resultColumns());
+    }
+
     /** The application's bind markers, with its types. */
     public List<ResultColumn> variables() {
       ResultColumn[] variables = new ResultColumn[rewrite.markers().size()];

@@ -37,14 +37,15 @@ final class SplitQueries {
   private final DriverExecutionProfile profile;
 
   private final Set<CompletableFuture<?>> running = ConcurrentHashMap.newKeySet();
-  private final Set<String> warnings = ConcurrentHashMap.newKeySet();
+  private final AggregateWarnings warnings;
   private volatile @Nullable Object latestDetails;
   private volatile boolean cancelled;
 
   SplitQueries(AggregateCall call) {
     Attributes original = call.attributes().get();
     this.call = call;
-    // The server warns of every split that it is an aggregate with no partition key.
+    this.warnings = new AggregateWarnings(call.clauses());
+    // The driver would log a warning once for each split.
     this.profile = original.profile.withBoolean(DefaultDriverOption.REQUEST_LOG_WARNINGS, false);
     Duration timeout =
         original.timeoutInForce().isNegative() ? Duration.ZERO : original.timeoutInForce();
@@ -57,6 +58,7 @@ final class SplitQueries {
   CompletionStage<Page> send(
       SplitStatement query, Split split, int pageSize, @Nullable ByteBuffer pagingState) {
     Attributes attributes = call.attributes().get();
+    boolean largerPage = pageSize > attributes.pageSizeInForce();
     attributes.profile = profile;
     attributes.profileName = null;
 
@@ -84,27 +86,21 @@ final class SplitQueries {
           running.remove(response);
           if (page != null) {
             latestDetails = page.details();
-            note(page.warnings());
+            warnings.note(page.warnings(), largerPage);
           }
         },
         call.executor());
   }
 
-  private void note(List<String> received) {
-    for (String warning : received) {
-      if (warnings.size() < 16) {
-        warnings.add(warning);
-      }
-    }
-  }
-
-  /** A page with the warnings of all requests so far, and the details of the last. */
+  /**
+   * A page with the warnings of the requests since the page before, and the details of the last.
+   */
   Page pageOf(List<ByteRow> rows, @Nullable ByteBuffer pagingState) {
     return new Page(
         call.typed().columns(),
         rows,
         pagingState,
-        List.copyOf(warnings),
+        warnings.take(),
         Objects.requireNonNull(latestDetails));
   }
 

@@ -8,6 +8,7 @@ import com.datastax.oss.driver.api.core.DriverTimeoutException;
 import com.datastax.oss.driver.api.core.type.DataTypes;
 import io.blindsum.core.internal.cell.RowKey;
 import io.blindsum.internal.backend.FakeBackend.Sent;
+import io.blindsum.internal.backend.Page;
 import io.blindsum.internal.backend.Query;
 import io.blindsum.internal.plan.Refusal;
 import io.blindsum.internal.value.ByteRow;
@@ -47,6 +48,17 @@ class RowWritesTest extends EngineTestBase {
       }
     }
     assertThat(failureOf(result)).isNull();
+  }
+
+  @Test
+  void should_give_the_warnings_of_all_partitions_once() throws Exception {
+    var result = start(request("UPDATE staff SET salary = 777 WHERE id IN ?", ids(3)));
+
+    for (List<String> warnings : List.of(List.of("a", "b"), List.of("a"), List.<String>of())) {
+      backend.next().answer().complete(new Page(List.of(), List.of(), null, warnings, "details"));
+    }
+
+    assertThat(result.join().page().warnings()).containsExactly("a", "b");
   }
 
   @Test
