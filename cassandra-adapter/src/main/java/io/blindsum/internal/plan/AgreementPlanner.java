@@ -35,15 +35,21 @@ final class AgreementPlanner {
    * @param written the columns that may get new cells
    */
   void require(Command.OnTable statement, QualifiedName stored, Predicate<CqlIdentifier> written) {
-    if (SystemKeyspaces.contains(stored.keyspace())) {
-      return;
+    if (!SystemKeyspaces.contains(stored.keyspace())) {
+      new BlobPlanner(rewriter, require(stored, UsedColumns.of(statement), written))
+          .plan(statement);
     }
+  }
+
+  /** Checks a use of some columns against a table's record, and returns the table. */
+  ExpectedTable require(
+      QualifiedName stored, Predicate<CqlIdentifier> used, Predicate<CqlIdentifier> written) {
     ExpectedTable table =
         catalog
             .expected(stored)
             .orElseThrow(
                 () -> new PlainTableMismatch(stored, "table " + stored + " does not exist"));
-    Use use = new Use(table, UsedColumns.of(statement));
+    Use use = new Use(table, used);
     Keyring keyring = session.keyring();
     List<Mismatch> mismatches = new ArrayList<>(RecordCheck.mismatches(table, keyring.id()));
     mismatches.addAll(ColumnListCheck.mismatches(table));
@@ -52,8 +58,8 @@ final class AgreementPlanner {
       throw refusal(table, reason.get());
     }
     RecordCheck.requireNotRetired(table, written, keyring);
-    new BlobPlanner(rewriter, table).plan(statement);
     uses.add(use);
+    return table;
   }
 
   /** Comes last, so that a statement which is refused on other grounds causes no sample. */

@@ -4,6 +4,7 @@ import com.datastax.oss.driver.api.core.CqlIdentifier;
 import io.blindsum.internal.cql.Command;
 import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.internal.cql.CqlParser;
+import io.blindsum.internal.cql.CqlSyntaxException;
 import io.blindsum.internal.cql.ParsedCql;
 import io.blindsum.internal.cql.QualifiedName;
 import io.blindsum.internal.cql.Span;
@@ -16,8 +17,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides what to send for a statement. It fails closed: a statement passes unchanged only if it
- * parses, and every table that it names is plain by the policy and by the table's own account.
+ * Decides what to send for a statement. It fails closed: a statement passes unchanged only if every
+ * table that it names is plain by the policy and by the table's own account.
  */
 public final class Planner {
   private final Catalog catalog;
@@ -42,12 +43,17 @@ public final class Planner {
    * Plans a statement. A pure function.
    *
    * @param keyspace the keyspace of tables that the text does not qualify
-   * @throws io.blindsum.internal.cql.CqlSyntaxException if the text is not CQL
+   * @throws CqlSyntaxException if the text does not parse, and might involve a protected table
    * @throws Refusal if the statement cannot be made right
    */
   public static Plan plan(
       String text, @Nullable CqlIdentifier keyspace, Catalog catalog, SessionState session) {
-    ParsedCql cql = CqlParser.parse(text);
+    ParsedCql cql;
+    try {
+      cql = CqlParser.parse(text);
+    } catch (CqlSyntaxException e) {
+      return new UnparsedPlanner(text, keyspace, catalog, session, e).plan();
+    }
     Planner planner = new Planner(catalog, session, keyspace, cql);
     Plan plan = planner.plan(cql.command());
     planner.agreement.requireSamples();

@@ -34,7 +34,7 @@ record TypePlanner(Catalog catalog, CqlIdentifier keyspace) {
   }
 
   /** Goes by the records too, since this client's policy may lack the column. */
-  private List<String> columnsThatUse(CqlIdentifier type) {
+  List<String> columnsThatUse(CqlIdentifier type) {
     List<String> users = new ArrayList<>();
     for (CqlIdentifier name : catalog.schema().tableNames(keyspace)) {
       ExpectedTable table = catalog.expected(new QualifiedName(keyspace, name)).orElseThrow();

@@ -10,8 +10,8 @@ import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
 
 /**
- * CQL text, cut into statements at each semicolon outside a string, a quoted name, a comment and a
- * batch. Comments around a statement are dropped. Immutable.
+ * CQL text, cut into statements at each semicolon outside a string, a quoted name, a comment, a
+ * batch and a transaction. Comments around a statement are dropped. Immutable.
  */
 final class CqlScript {
   /** The lexer gives one of these alone only if nothing closes it. */
@@ -43,7 +43,7 @@ final class CqlScript {
     int start = -1;
     int end = 0;
     boolean inBatch = false;
-    int previous = Token.INVALID_TYPE;
+    String previous = "";
     // A comment to the end of the line needs that end.
     CqlLexer lexer = CqlTokens.lexerOf(text + "\n");
     for (Token token = lexer.nextToken();
@@ -63,8 +63,8 @@ final class CqlScript {
           start = token.getStartIndex();
           inBatch = token.getType() == CqlLexer.BEGIN;
         }
-        inBatch &= !(previous == CqlLexer.APPLY && token.getType() == CqlLexer.BATCH);
-        previous = token.getType();
+        inBatch &= !closesBatch(previous, token.getText());
+        previous = token.getText();
         end = token.getStopIndex() + 1;
       }
     }
@@ -75,5 +75,10 @@ final class CqlScript {
     if (inBatch && unclosed == null) {
       unclosed = "a batch that has no APPLY BATCH";
     }
+  }
+
+  private static boolean closesBatch(String previous, String word) {
+    return (previous.equalsIgnoreCase("apply") && word.equalsIgnoreCase("batch"))
+        || (previous.equalsIgnoreCase("commit") && word.equalsIgnoreCase("transaction"));
   }
 }

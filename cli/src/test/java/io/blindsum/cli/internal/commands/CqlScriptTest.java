@@ -19,6 +19,7 @@ class CqlScriptTest {
         "SELECT /* it's; */ a",
         "SELECT a -- it's;\n, b // \";\r, c",
         "SELECT begin, batch FROM t",
+        "BEGIN TRANSACTION SELECT a FROM t; UPDATE t SET a = 1; Commit Transaction",
         "begin unlogged batch INSERT 'apply batch;'; UPDATE t SET apply = 1; apply /**/ Batch"
       })
   void should_keep_a_statement_whole(String statement) {
