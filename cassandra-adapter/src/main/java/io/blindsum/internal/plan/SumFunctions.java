@@ -12,8 +12,8 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * The user-defined functions that fold summands. A released name never changes its behaviour: any
- * change to a body takes the next version, so that two releases can share a cluster.
+ * The user-defined functions that fold summands. A released name never changes its behaviour: a
+ * body that gives other results takes the next version, so that two releases can share a cluster.
  */
 public final class SumFunctions {
   static final String ADD = name("add");
