@@ -1,16 +1,21 @@
 package io.blindsum.maintenance;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
+import com.datastax.oss.driver.api.core.DriverException;
+import com.datastax.oss.driver.api.core.servererrors.ServerError;
 import com.datastax.oss.driver.api.core.type.DataType;
 import com.datastax.oss.driver.api.core.type.DataTypes;
 import com.datastax.oss.driver.api.core.type.codec.TypeCodecs;
 import io.blindsum.core.BlindsumException;
+import io.blindsum.internal.backend.TablePropertiesException;
 import io.blindsum.internal.check.NewTables;
 import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.internal.cql.QualifiedName;
 import io.blindsum.internal.plan.ProtectedColumn;
+import io.blindsum.internal.plan.TableRecord;
 import io.blindsum.internal.rows.CellTable;
 import io.blindsum.internal.value.CqlTypes;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -36,8 +41,7 @@ final class StoredSchema {
                 .formatted(rule.label(), rule.policy().type(), type.asCql(true, true)));
       }
     }
-    String columns = definition(job, source).split("\n\\) WITH ", 2)[0];
-    if (columns.contains(" MASKED WITH ")) {
+    if (describe(job, source.name).columns().contains(" MASKED WITH ")) {
       throw new BlindsumException(
           name
               + " has a masked column, and a copy could get the mask for the value. Drop the mask");
@@ -53,19 +57,57 @@ final class StoredSchema {
       CellTable source,
       CqlIdentifier name,
       Map<CqlIdentifier, ProtectedColumn> encrypted) {
-    // The server's own text has every option, even those that the driver does not know.
-    String old = definition(job, source);
-    String body = old.substring(old.indexOf('\n'));
+    DescribedTable old = describe(job, source.name);
+    String columns = old.columns();
     for (CqlIdentifier column : encrypted.keySet()) {
-      body = asBlob(body, column, source.schema.statics().contains(column));
+      columns = asBlob(columns, column, source.schema.statics().contains(column));
     }
     QualifiedName table = new QualifiedName(source.name.keyspace(), name);
-    NewTables.create(
-        job.backend,
-        table,
-        "CREATE TABLE IF NOT EXISTS " + table + " (" + body,
-        job.records.newRecord().withColumns(ProtectedColumn.records(encrypted.values())));
+    TableRecord record =
+        job.records.newRecord().withColumns(ProtectedColumn.records(encrypted.values()));
+    DescribedTable wanted = new DescribedTable(columns, old.options());
+    boolean hasAllOptions;
+    try {
+      hasAllOptions =
+          NewTables.create(job.backend, table, wanted.createCql(table), record, job.listener::note);
+    } catch (TablePropertiesException | ServerError e) {
+      if (e instanceof ServerError && !TablePropertiesException.mayExplain(e)) {
+        throw e;
+      }
+      NewTables.create(
+          job.backend, table, wanted.bare().createCql(table), record, job.listener::note);
+      hasAllOptions = false;
+    }
     job.listener.note("Created " + table + ".");
+    if (!hasAllOptions) {
+      setOneByOne(job, table, old.properties());
+    }
+  }
+
+  /** Sets the properties that differ from the defaults, since guardrails may allow just those. */
+  private static void setOneByOne(Maintenance job, QualifiedName table, List<String> properties) {
+    List<String> present = describe(job, table).properties();
+    String alter = "ALTER TABLE " + table + " WITH ";
+    Map<String, String> reasons = new LinkedHashMap<>();
+    for (String property : properties) {
+      try {
+        if (!present.contains(property)) {
+          job.backend.alterSchema(alter + property);
+        }
+      } catch (TablePropertiesException e) {
+        reasons.put(property, e.reason());
+      } catch (BlindsumException | DriverException e) {
+        reasons.put(property, String.valueOf(e.getMessage()));
+      }
+    }
+    if (!reasons.isEmpty()) {
+      throw new BlindsumException(
+          "%s lacks options of the old table, and no row was copied. %s. Have a superuser run `%s`, or accept the defaults, and then run the command again"
+              .formatted(
+                  table,
+                  String.join(". ", reasons.values()),
+                  alter + String.join(" AND ", reasons.keySet())));
+    }
   }
 
   private static String asBlob(String body, CqlIdentifier column, boolean isStatic) {
@@ -73,7 +115,7 @@ final class StoredSchema {
       String start = "\n    " + spelling + " ";
       int from = body.indexOf(start);
       if (from >= 0) {
-        int to = body.indexOf('\n', from + start.length());
+        int to = (body + "\n").indexOf('\n', from + start.length());
         String rest = body.substring(from + start.length(), to);
         return body.substring(0, from + start.length())
             + (isStatic ? "blob static" : "blob")
@@ -108,8 +150,8 @@ final class StoredSchema {
     }
   }
 
-  private static String definition(Maintenance job, CellTable table) {
+  private static DescribedTable describe(Maintenance job, QualifiedName table) {
     // Its columns are keyspace_name, type, name and create_statement.
-    return job.backend.row("DESCRIBE TABLE " + table.name).get(3, TypeCodecs.TEXT);
+    return DescribedTable.of(job.backend.row("DESCRIBE TABLE " + table).get(3, TypeCodecs.TEXT));
   }
 }

@@ -83,7 +83,7 @@ public final class Loader {
               .orElse(null);
       TablePlan plan = plan(sources.open(), policy, plain.getMetadata());
       findRepeats(plan);
-      TableCreator.create(plan, plain, config, empty);
+      TableCreator.create(plan, plain, config, empty, listener::note);
     }
   }
 
@@ -132,12 +132,13 @@ public final class Loader {
   private TableMetadata prepareTable(
       TablePlan plan, CqlSession plain, Path config, @Nullable Keyring keys) {
     if (keys == null) {
-      TableMetadata table = TableCreator.create(plan, plain, config, null);
+      TableMetadata table = TableCreator.create(plan, plain, config, null, listener::note);
       TableAgreement.requirePlain(plan, plain, Policy.load(config));
       return table;
     }
     KeyringCheck.require(Policy.load(config), keys);
-    TableMetadata table = TableCreator.create(plan, plain, config, TableRecord.of(keys));
+    TableMetadata table =
+        TableCreator.create(plan, plain, config, TableRecord.of(keys), listener::note);
     if (options.share == 0 && plan.target().table() != null) {
       TableAgreement.completeRecord(plan, plain, Policy.load(config), keys, listener::note);
     }

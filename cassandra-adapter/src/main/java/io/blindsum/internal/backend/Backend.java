@@ -49,7 +49,11 @@ public interface Backend {
   /** The columns of a table that have a mask, which {@link #schema} does not say. It blocks. */
   Set<CqlIdentifier> maskedColumns(QualifiedName table);
 
-  /** Runs a statement that changes the schema, and blocks until all nodes that are up know it. */
+  /**
+   * Runs a statement that changes the schema, and blocks until all nodes that are up know it.
+   *
+   * @throws TablePropertiesException if a guardrail refuses or ignores one of its properties
+   */
   void alterSchema(String cql);
 
   /** Whether all nodes that are up have the same schema. It blocks. */

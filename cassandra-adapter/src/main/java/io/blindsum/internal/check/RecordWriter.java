@@ -5,6 +5,7 @@ import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.DriverException;
 import com.datastax.oss.driver.api.core.servererrors.UnauthorizedException;
 import com.datastax.oss.driver.api.core.type.UserDefinedType;
+import io.blindsum.internal.backend.TablePropertiesException;
 import io.blindsum.internal.cql.QualifiedName;
 import io.blindsum.internal.plan.ColumnRecord;
 import io.blindsum.internal.plan.ExpectedTable;
@@ -32,7 +33,14 @@ public record RecordWriter(TableInspector inspector) {
   /** Brings the records up to date after a statement has changed the schema. */
   public void follow(SchemaChange change) {
     if (change instanceof SchemaChange.OfTable altered) {
-      complete(altered.stored(), altered.added());
+      try {
+        complete(altered.stored(), altered.added());
+      } catch (TablePropertiesException e) {
+        // A table that has no record has none that the change could outdate.
+        if (current(altered.stored()).filter(table -> table.comment().isMarked()).isPresent()) {
+          throw e;
+        }
+      }
     } else if (change instanceof SchemaChange.OfType altered) {
       follow(altered);
     }
@@ -92,9 +100,13 @@ public record RecordWriter(TableInspector inspector) {
   public void completeIfAllowed(QualifiedName name, Consumer<String> notes) {
     try {
       complete(name, Set.of());
-    } catch (UnauthorizedException e) {
-      notes.accept("The record of " + name + " is not written: " + e.getMessage() + ".");
+    } catch (UnauthorizedException | TablePropertiesException e) {
+      notes.accept(notWritten(name, e));
     }
+  }
+
+  static String notWritten(QualifiedName name, Exception reason) {
+    return "The record of " + name + " is not written: " + reason.getMessage() + ".";
   }
 
   private Map<CqlIdentifier, ColumnRecord> confirmed(

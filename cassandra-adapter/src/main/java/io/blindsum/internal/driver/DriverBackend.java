@@ -13,6 +13,7 @@ import com.datastax.oss.driver.api.core.loadbalancing.NodeDistance;
 import com.datastax.oss.driver.api.core.metadata.Node;
 import com.datastax.oss.driver.api.core.metadata.TokenMap;
 import com.datastax.oss.driver.api.core.metadata.schema.KeyspaceMetadata;
+import com.datastax.oss.driver.api.core.servererrors.InvalidQueryException;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.internal.backend.Attributes;
 import io.blindsum.internal.backend.Backend;
@@ -20,6 +21,7 @@ import io.blindsum.internal.backend.Page;
 import io.blindsum.internal.backend.PreparedQuery;
 import io.blindsum.internal.backend.Query;
 import io.blindsum.internal.backend.Retries;
+import io.blindsum.internal.backend.TablePropertiesException;
 import io.blindsum.internal.cql.QualifiedName;
 import io.blindsum.internal.cql.ResultColumn;
 import io.blindsum.internal.plan.Schema;
@@ -147,13 +149,26 @@ public final class DriverBackend implements Backend {
 
   @Override
   public void alterSchema(String cql) {
-    session.execute(SimpleStatement.newInstance(cql).setTimeout(SCHEMA_TIMEOUT));
+    ExecutionInfo info;
+    try {
+      info =
+          session
+              .execute(SimpleStatement.newInstance(cql).setTimeout(SCHEMA_TIMEOUT))
+              .getExecutionInfo();
+    } catch (InvalidQueryException e) {
+      throw TablePropertiesException.in(e.getMessage()).orElseThrow(() -> e);
+    }
     boolean alone = session.getMetadata().getNodes().size() == 1;
     if (!alone
         && !(Retries.awaitSchema(this::connectedNodesAgree)
             && Retries.awaitSchema(this::isSchemaAgreed))) {
       throw new BlindsumException(
           "The schema was changed, but not all nodes know it yet. Run the command again");
+    }
+    Optional<TablePropertiesException> ignored =
+        TablePropertiesException.in(String.join("\n", info.getWarnings()));
+    if (ignored.isPresent()) {
+      throw ignored.get();
     }
   }
 

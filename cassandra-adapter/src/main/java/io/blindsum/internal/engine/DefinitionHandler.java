@@ -1,6 +1,7 @@
 package io.blindsum.internal.engine;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
+import io.blindsum.internal.backend.TablePropertiesException;
 import io.blindsum.internal.codec.InvalidResultException;
 import io.blindsum.internal.plan.Plan;
 import io.blindsum.internal.plan.SchemaChange;
@@ -37,8 +38,11 @@ final class DefinitionHandler {
     // It goes as text, which holds the record as it is now, even if it was prepared.
     execution.statements =
         List.of(new PlannedStatement(0, first.invocation(), compiled, null, first.arguments()));
-    execution.send(
-        execution.seal(List.of()),
+    if (execution.isDone()) {
+      return;
+    }
+    execution.after(
+        engine.backend.execute(execution.seal(List.of())),
         answer ->
             execution.after(
                 engine.executor.runBlocking(() -> engine.records.follow(change)),
@@ -47,6 +51,7 @@ final class DefinitionHandler {
                     execution.completeExceptionally(
                         new InvalidResultException(
                             "The schema was changed, but a table's record was not. Run `blindsum check --record`. "
-                                + error.getMessage()))));
+                                + error.getMessage()))),
+        error -> execution.completeExceptionally(TablePropertiesException.explain(error)));
   }
 }

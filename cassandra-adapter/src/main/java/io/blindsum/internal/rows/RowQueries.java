@@ -5,6 +5,7 @@ import com.datastax.oss.driver.api.core.ConsistencyLevel;
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.DriverTimeoutException;
 import com.datastax.oss.driver.api.core.ProtocolVersion;
+import com.datastax.oss.driver.api.core.servererrors.InvalidQueryException;
 import com.datastax.oss.driver.api.core.servererrors.QueryConsistencyException;
 import dev.failsafe.RetryPolicy;
 import io.blindsum.core.BlindsumException;
@@ -94,10 +95,14 @@ public final class RowQueries {
   }
 
   Query bind(String cql, ByteRow values, long now) {
-    PreparedQuery statement =
-        prepared.computeIfAbsent(
-            cql, text -> StepFuture.await(backend.prepare(text, backend.newAttributes())));
-    return new Query.BoundQuery(statement, values, attributes(now));
+    try {
+      PreparedQuery statement =
+          prepared.computeIfAbsent(
+              cql, text -> StepFuture.await(backend.prepare(text, backend.newAttributes())));
+      return new Query.BoundQuery(statement, values, attributes(now));
+    } catch (InvalidQueryException e) {
+      throw explained(e);
+    }
   }
 
   /**
@@ -109,7 +114,20 @@ public final class RowQueries {
   }
 
   Page run(Query query) {
-    return Retries.run(RETRIES, () -> backend.run(query));
+    try {
+      return Retries.run(RETRIES, () -> backend.run(query));
+    } catch (InvalidQueryException e) {
+      throw explained(e);
+    }
+  }
+
+  private static RuntimeException explained(InvalidQueryException error) {
+    String message = String.valueOf(error.getMessage());
+    return message.startsWith("Guardrail ")
+        ? new JobAbortedException(
+            "The cluster refused to read or write a row. Lift the guardrail for the time being, or use a superuser's role, which guardrails exempt, and try again. "
+                + message)
+        : error;
   }
 
   public static void pause(Duration time) {

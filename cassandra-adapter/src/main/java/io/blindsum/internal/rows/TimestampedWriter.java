@@ -17,12 +17,15 @@ import java.util.stream.Stream;
 
 /**
  * Writes values with the write times and the exact seconds of expiry that they had when they were
- * read. So every later write or deletion still beats them, whenever it arrives. Thread-safe.
+ * read. So every later write or deletion still beats them, whenever it arrives.
+ *
+ * <p>A write time goes in the request, as the driver's own does. Guardrails limit only USING
+ * TIMESTAMP, which is left for a batch whose statements differ in their times. Thread-safe.
  */
 public final class TimestampedWriter {
   private static final int LONGEST_TTL = 20 * 365 * 24 * 3600;
   private static final int SHORTEST_GRACE = 300;
-  private static final String USING = " USING TIMESTAMP ? AND TTL ?";
+  private static final String USING = " USING TTL ?";
 
   private final RowQueries queries;
   private final ColumnGroup group;
@@ -64,8 +67,11 @@ public final class TimestampedWriter {
   private void update(
       StoredRow row, Map<CqlIdentifier, ByteBuffer> values, CellTimes stamp, long now) {
     // Unset variables let one prepared statement serve every subset of the columns.
-    String cql = updateOf(CqlNames.list(group.columns(), "%s = ?", ", "));
-    run(row, queries.bind(cql, join(using(stamp, now), orUnset(values), row.key()), now));
+    String cql = updateOf(USING, CqlNames.list(group.columns(), "%s = ?", ", "));
+    run(
+        row,
+        queries.bind(cql, join(ttlOf(stamp, now), orUnset(values), row.key()), now),
+        stamp.writeTime());
   }
 
   /** Sets single-cell columns, and lets the row exist without them. */
@@ -79,32 +85,41 @@ public final class TimestampedWriter {
                 CqlNames.list(all, "?", ", "),
                 USING);
     long now = startOf(stamp);
-    run(row, queries.bind(cql, join(row.key(), orUnset(values), using(stamp, now)), now));
+    run(
+        row,
+        queries.bind(cql, join(row.key(), orUnset(values), ttlOf(stamp, now)), now),
+        stamp.writeTime());
   }
 
   /** Applies changes to one row, all or none. */
   void apply(StoredRow row, List<CollectionChanges.PartChange> changes) {
     long now = changes.stream().mapToLong(change -> startOf(change.stamp())).min().orElseThrow();
+    long first = changes.get(0).stamp().writeTime();
     List<Query> batch = new ArrayList<>();
     for (CollectionChanges.PartChange change : changes) {
+      long time = change.stamp().writeTime();
+      String using = time == first ? USING : USING + " AND TIMESTAMP ?";
       ByteRow values =
-          join(using(change.stamp(), now), Collections.singletonList(change.value()), row.key());
-      batch.add(queries.bind(updateOf(change.assignment()), values, now));
+          join(
+              ttlOf(change.stamp(), now),
+              time == first ? List.of() : List.of(ByteRow.bytesOf(time)),
+              Collections.singletonList(change.value()),
+              row.key());
+      batch.add(queries.bind(updateOf(using, change.assignment()), values, now));
     }
     run(
         row,
-        new Query.BatchQuery(ProtocolConstants.BatchType.UNLOGGED, batch, queries.attributes(now)));
+        new Query.BatchQuery(ProtocolConstants.BatchType.UNLOGGED, batch, queries.attributes(now)),
+        first);
   }
 
   void delete(StoredRow row, long writeTime) {
-    String cql = "DELETE FROM " + group.table.name + " USING TIMESTAMP ?" + group.whereKey;
-    run(
-        row,
-        queries.bind(cql, join(List.of(ByteRow.bytesOf(writeTime)), row.key()), queries.now()));
+    String cql = "DELETE FROM " + group.table.name + group.whereKey;
+    run(row, queries.bind(cql, join(row.key()), queries.now()), writeTime);
   }
 
-  private String updateOf(String assignments) {
-    return "UPDATE " + group.table.name + USING + " SET " + assignments + group.whereKey;
+  private String updateOf(String using, String assignments) {
+    return "UPDATE " + group.table.name + using + " SET " + assignments + group.whereKey;
   }
 
   private List<ByteBuffer> orUnset(Map<CqlIdentifier, ByteBuffer> values) {
@@ -123,19 +138,20 @@ public final class TimestampedWriter {
         : now;
   }
 
-  private static List<ByteBuffer> using(CellTimes stamp, long now) {
+  private static List<ByteBuffer> ttlOf(CellTimes stamp, long now) {
     // An explicit 0 also overrides the table's default_time_to_live.
     int ttl = stamp.expires() ? Math.toIntExact(stamp.expiry() - now) : 0;
-    return List.of(ByteRow.bytesOf(stamp.writeTime()), ByteRow.bytesOf(ttl));
+    return List.of(ByteRow.bytesOf(ttl));
   }
 
-  private void run(StoredRow row, Query query) {
+  private void run(StoredRow row, Query query, long writeTime) {
     if (queries.now() - row.readAt() > graceSeconds / 2) {
       throw new JobAbortedException(
           "A row of "
               + group.table.name
               + " was read so long ago that its deletion might be forgotten. Run the command again");
     }
+    query.attributes().timestamp = writeTime;
     queries.run(query);
   }
 }

@@ -90,9 +90,9 @@ class MirroredHandlerTest extends EngineTestBase {
     copy.acknowledge();
 
     assertThat(copy.text())
-        .startsWith("INSERT INTO shop.pay2 (id, salary) VALUES (?, ?) USING TIMESTAMP ?");
+        .startsWith("INSERT INTO shop.pay2 (id, salary) VALUES (?, ?) USING TTL ?");
     assertThat(salaryIn("pay", copy.values().get(1))).isEqualTo(777);
-    assertThat(copy.values().getLong(2)).isEqualTo(555);
+    assertThat(copy.query().attributes().timestamp).isEqualTo(555);
     assertThat(result.join().page().rows()).hasSize(1);
   }
 }

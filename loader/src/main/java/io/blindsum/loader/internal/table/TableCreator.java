@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the policy entry, the keyspace and the table of a plan, where they are missing. */
@@ -37,7 +38,11 @@ public final class TableCreator {
    * @param empty the keyring's record with no column, or null if the keyring is not known
    */
   public static TableMetadata create(
-      TablePlan plan, CqlSession plain, Path config, @Nullable TableRecord empty) {
+      TablePlan plan,
+      CqlSession plain,
+      Path config,
+      @Nullable TableRecord empty,
+      Consumer<String> notes) {
     TargetTable target = plan.target();
     TableOptions options = plan.options();
     if (target.table() != null) {
@@ -57,7 +62,7 @@ public final class TableCreator {
     QualifiedName name = new QualifiedName(options.keyspace(), target.storedAs());
     TableRecord record =
         empty == null || !plan.isEncrypted() ? null : recordOf(plan, empty, backend, config);
-    NewTables.create(backend, name, plan.createCql(true), record);
+    NewTables.create(backend, name, plan.createCql(true), record, notes);
     return plain
         .getMetadata()
         .getKeyspace(name.keyspace())
