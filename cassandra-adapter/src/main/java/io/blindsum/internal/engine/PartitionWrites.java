@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 
@@ -20,6 +21,7 @@ final class PartitionWrites extends StepFuture<Page> {
 
   private final Backend backend;
   private final Queue<Query> waiting = new ConcurrentLinkedQueue<>();
+  private final Queue<Future<?>> inFlight = new ConcurrentLinkedQueue<>();
   private final AtomicInteger unanswered;
   private final Queue<String> warnings = new ConcurrentLinkedQueue<>();
 
@@ -59,8 +61,25 @@ final class PartitionWrites extends StepFuture<Page> {
   private void sendNext() {
     Query query = isDone() ? null : waiting.poll();
     if (query != null) {
-      during(backend.execute(query, continuation(this::answered, null)));
+      inFlight.removeIf(Future::isDone);
+      inFlight.add(backend.execute(query, continuation(this::answered, null)));
+      if (isCancelled()) {
+        abandonAll();
+      }
     }
+  }
+
+  @Override
+  public boolean cancel(boolean interrupt) {
+    boolean cancelled = super.cancel(interrupt);
+    if (cancelled) {
+      abandonAll();
+    }
+    return cancelled;
+  }
+
+  private void abandonAll() {
+    inFlight.forEach(request -> request.cancel(false));
   }
 
   private void answered(Page answer) {

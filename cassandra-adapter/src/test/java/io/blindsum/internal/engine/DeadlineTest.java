@@ -175,18 +175,20 @@ class DeadlineTest extends EngineTestBase {
   void should_give_all_the_requests_of_a_statement_one_time_out(String cql) throws Exception {
     var result = start(cql);
     Sent first = backend.next();
+    List<Sent> unanswered = new ArrayList<>();
     for (int i = 1; cql.contains(" IN ") && i < 16; i++) {
-      backend.next();
+      unanswered.add(backend.next());
     }
     clock.advance(TIMEOUT.minus(MOMENT));
     first.acknowledge();
-    Sent last = backend.next();
-
+    unanswered.add(backend.next());
     assertThat(result).isNotDone();
     clock.advance(MOMENT);
 
     assertThat(failureOf(result)).isInstanceOf(DriverTimeoutException.class);
-    assertThat(failureOf(last.answer())).isInstanceOf(CancellationException.class);
+    assertThat(unanswered)
+        .allSatisfy(
+            sent -> assertThat(failureOf(sent.answer())).isInstanceOf(CancellationException.class));
   }
 
   @Test

@@ -16,6 +16,7 @@ import io.blindsum.internal.plan.FakeSchema;
 import io.blindsum.policy.Policy;
 import java.nio.ByteBuffer;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterEach;
 
 /**
@@ -92,7 +93,7 @@ abstract class EngineTestBase {
   }
 
   static Throwable failureOf(CompletableFuture<?> result) {
-    return result.handle((answer, error) -> error).join();
+    return result.handle((answer, error) -> error).orTimeout(1, TimeUnit.MINUTES).join();
   }
 
   private ColumnCipher cipher(String table) {
