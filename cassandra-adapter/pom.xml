@@ -32,6 +32,10 @@
       <groupId>dev.failsafe</groupId>
       <artifactId>failsafe</artifactId>
     </dependency>
+    <dependency>
+      <groupId>ch.obermuhlner</groupId>
+      <artifactId>big-math</artifactId>
+    </dependency>
   </dependencies>
 
   <build>
@@ -68,6 +72,7 @@
                 <include>org.antlr:antlr4-runtime</include>
                 <include>com.github.ben-manes.caffeine:caffeine</include>
                 <include>dev.failsafe:failsafe</include>
+                <include>ch.obermuhlner:big-math</include>
                 <include>com.google.errorprone:error_prone_annotations</include>
                 <!-- The driver, and what it brings. -->
                 <include>org.apache.cassandra:java-driver-core</include>

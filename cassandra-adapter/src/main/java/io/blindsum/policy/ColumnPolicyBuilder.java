@@ -111,7 +111,7 @@ public final class ColumnPolicyBuilder {
 
   private void checkEquality(DataType dataType) {
     require(
-        !equality || ColumnTypes.hasOneEncoding(dataType),
+        !equality || CqlTypes.hasOneEncoding(dataType),
         "equality is not possible for " + type + ", whose equal values can have different bytes");
     require(equality || !unordered, "unordered needs equality = true");
     require(

@@ -4,7 +4,6 @@ import com.datastax.oss.driver.api.core.type.DataType;
 import com.datastax.oss.driver.api.core.type.DataTypes;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.internal.value.CqlTypes;
-import io.blindsum.internal.value.ValueText;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -29,11 +28,6 @@ final class ColumnTypes {
 
   static boolean isFraction(DataType type) {
     return CqlTypes.isNumeric(type) && !CqlTypes.isInteger(type);
-  }
-
-  /** Whether equal values always have equal bytes. */
-  static boolean hasOneEncoding(DataType type) {
-    return !isFraction(type) && !ValueText.isComposite(type);
   }
 
   /** The one length that values are padded to, or -1 if lengths are only rounded up. */

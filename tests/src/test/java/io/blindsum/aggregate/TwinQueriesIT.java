@@ -351,8 +351,8 @@ class TwinQueriesIT {
         "sum(either(n, 1)) FROM facts | in the application",
         "parity(n) FROM facts | facts.n is encrypted",
         "sum(sum(n)) FROM facts | no aggregate in it",
-        "sum(n) * ? FROM facts | type hint",
-        "max(tag) + 1 FROM facts | numbers only",
+        "sum(n) * null FROM facts | type hint",
+        "max(tag) + 1 FROM facts | cannot take (text, int)",
         "sum(n) FROM facts GROUP BY plain | PRIMARY KEY",
         "sum(n) FROM facts WHERE plain = 1 | ALLOW FILTERING",
         "sum(n) FROM facts LIMIT 0 | strictly positive"

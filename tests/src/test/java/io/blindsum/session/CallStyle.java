@@ -17,7 +17,7 @@ import org.reactivestreams.Publisher;
 import org.reactivestreams.Subscriber;
 import org.reactivestreams.Subscription;
 
-/** The three ways to run a statement, each of which reads every page. */
+/** The ways to run a statement, each of which reads every page. */
 enum CallStyle {
   SYNC {
     @Override
@@ -34,6 +34,22 @@ enum CallStyle {
       page.currentPage().forEach(answer.rows()::add);
       while (page.hasMorePages()) {
         page = join(page.fetchNextPage());
+        page.currentPage().forEach(answer.rows()::add);
+      }
+      return answer;
+    }
+  },
+  SAVED_STATES {
+    @Override
+    Answer run(CqlSession session, Statement<?> statement) {
+      AsyncResultSet page = join(session.executeAsync(statement));
+      Answer answer = new Answer(page.getColumnDefinitions(), page.wasApplied(), new ArrayList<>());
+      page.currentPage().forEach(answer.rows()::add);
+      while (page.hasMorePages()) {
+        page =
+            join(
+                session.executeAsync(
+                    statement.setPagingState(page.getExecutionInfo().getPagingState())));
         page.currentPage().forEach(answer.rows()::add);
       }
       return answer;

@@ -65,6 +65,10 @@ final class Query {
     return binding == Binding.NAMED || binding == Binding.PREPARED_NAMED;
   }
 
+  boolean isSelect() {
+    return text.indexOf("SELECT") == 0;
+  }
+
   boolean hasMarkers() {
     return binding != Binding.LITERALS;
   }
@@ -99,7 +103,7 @@ final class Query {
     return bound;
   }
 
-  private boolean isPrepared() {
+  boolean isPrepared() {
     return binding == Binding.PREPARED || binding == Binding.PREPARED_NAMED;
   }
 

@@ -1,21 +1,15 @@
 package io.blindsum.session;
 
 import com.datastax.oss.driver.api.core.metadata.schema.KeyspaceMetadata;
-import com.datastax.oss.driver.api.core.type.ContainerType;
 import com.datastax.oss.driver.api.core.type.DataType;
 import com.datastax.oss.driver.api.core.type.DataTypes;
-import com.datastax.oss.driver.api.core.type.ListType;
-import com.datastax.oss.driver.api.core.type.MapType;
-import com.datastax.oss.driver.api.core.type.SetType;
 import io.blindsum.internal.value.Json;
+import io.blindsum.internal.value.Parts;
 import io.blindsum.internal.value.Values;
 import java.nio.ByteBuffer;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.StringJoiner;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -34,19 +28,56 @@ final class QueryGenerator {
 
   private final Random random;
   private final RandomValues values;
-  private final Map<String, DataType> types = new HashMap<>();
-  private final Map<String, List<ByteBuffer>> favourites = new HashMap<>();
+  private final ColumnValues columns;
+  private final SelectorGenerator selectors;
+  private final FilterGenerator filters;
 
   QueryGenerator(Random random, KeyspaceMetadata plain) {
     this.random = random;
     this.values = new RandomValues(random);
-    for (String table : List.of("wide", "lookup")) {
-      plain
-          .getTable(table)
-          .orElseThrow()
-          .getColumns()
-          .forEach((name, column) -> types.put(name.asCql(true), column.getType()));
-    }
+    this.columns = new ColumnValues(random, plain);
+    this.selectors = new SelectorGenerator(random, columns);
+    this.filters = new FilterGenerator(random, columns, selectors);
+  }
+
+  /** Mostly a statement that the client evaluates a part of, and sometimes a write. */
+  Step nextOnClient(long timestamp) {
+    Query query = new Query(values.oneOf(List.of(Query.Binding.values())));
+    int key = random.nextInt(PARTITIONS);
+    return switch (random.nextInt(16)) {
+      case 0, 1 -> step("write", write(query, key, timestamp));
+      case 2 ->
+          random.nextBoolean()
+              ? step("equality write", lookupWrite(query))
+              : step("conditional", conditional(query, key % 2, random.nextInt(2)));
+      case 3 ->
+          step(
+              "condition on a part",
+              filters.conditionOnPart(
+                  row(assignments(query.add("UPDATE guarded")), key % 2, random.nextInt(2))
+                      .add(" IF ")));
+      case 4 -> new Step("equality filter", List.of(filters.onEqualityColumns(query)), false);
+      case 5, 6, 7 -> step("filter", filters.rows(query, key));
+      case 8, 9 -> step("filtered aggregate", filters.groups(query, key));
+      case 10 ->
+          step(
+              "expression of aggregates",
+              selectors
+                  .ofAggregates(query.add("SELECT "))
+                  .add(" FROM wide" + pick("", " GROUP BY k", " WHERE k = " + key)));
+      default ->
+          step(
+              "expression",
+              selectors
+                  .several(query)
+                  .add(
+                      " FROM wide"
+                          + pick(
+                              "",
+                              " WHERE k = " + key,
+                              " WHERE k = " + key + " LIMIT 1",
+                              " GROUP BY k")));
+    };
   }
 
   Step next(long timestamp) {
@@ -102,10 +133,10 @@ final class QueryGenerator {
   }
 
   private Query insert(Query query, String table, int key, int row) {
-    List<String> columns = some(12);
-    query.add("INSERT INTO " + table + " (k, c, " + String.join(", ", columns) + ") VALUES (");
+    List<String> names = some(12);
+    query.add("INSERT INTO " + table + " (k, c, " + String.join(", ", names) + ") VALUES (");
     integer(query, key).add(", " + row);
-    columns.forEach(column -> assigned(query.add(", "), column));
+    names.forEach(column -> assigned(query.add(", "), column));
     return query.add(")");
   }
 
@@ -113,7 +144,10 @@ final class QueryGenerator {
     StringJoiner document =
         new StringJoiner(", ", "{", "}").add("\"K\": " + key + ", \"c\": " + row);
     for (String column : some(12)) {
-      document.add(Json.quote(column) + ": " + Json.toJson(types.get(column), nullable(column)));
+      document.add(
+          Json.quote(column)
+              + ": "
+              + Json.toJson(columns.typeOf(column), columns.nullable(column)));
     }
     return query
         .add("INSERT INTO " + table + " JSON ")
@@ -131,15 +165,16 @@ final class QueryGenerator {
   }
 
   private void assigned(Query query, String column) {
-    DataType type = types.get(column);
+    DataType type = columns.typeOf(column);
     switch (random.nextInt(12)) {
       case 0 -> query.addUnset(type);
-      case 1 -> query.add(RandomValues.literal(type, nullable(column)));
+      case 1 -> query.add(RandomValues.literal(type, columns.nullable(column)));
       case 2 -> {
-        ByteBuffer json = RandomValues.encode(DataTypes.TEXT, Json.toJson(type, value(column)));
+        ByteBuffer json =
+            RandomValues.encode(DataTypes.TEXT, Json.toJson(type, columns.value(column)));
         query.add(pick("fromJson(", "from_json(")).add(DataTypes.TEXT, json).add(")");
       }
-      default -> query.add(type, nullable(column));
+      default -> query.add(type, columns.nullable(column));
     }
   }
 
@@ -166,47 +201,35 @@ final class QueryGenerator {
   }
 
   private Query condition(Query query, String column) {
-    DataType type = types.get(column);
-    if (type instanceof MapType map && random.nextBoolean()) {
-      boolean key = random.nextBoolean();
-      return contains(
-          query, column, key ? " KEY" : "", key ? map.getKeyType() : map.getValueType());
-    } else if ((type instanceof ListType || type instanceof SetType) && random.nextBoolean()) {
-      return contains(query, column, "", ((ContainerType) type).getElementType());
+    DataType type = columns.typeOf(column);
+    if (Parts.isCollection(type) && random.nextBoolean()) {
+      return filters.contains(query, column);
     }
     return switch (random.nextInt(6)) {
       case 0 -> candidates(query, column);
       case 1, 2 -> comparison(query, column, pick(" < ", " <= ", " > ", " >= "));
-      default -> query.add(column + pick(" = ", " != ")).add(type, nullable(column));
+      default -> query.add(column + pick(" = ", " != ")).add(type, columns.nullable(column));
     };
   }
 
-  private Query contains(Query query, String column, String key, DataType part) {
-    List<ByteBuffer> parts = Values.elements(types.get(column), value(column));
-    int first = types.get(column) instanceof MapType && key.isEmpty() ? 1 : 0;
-    return query
-        .add(column + " CONTAINS" + key + " ")
-        .add(part, parts.isEmpty() ? values.bytes(part) : parts.get(first));
-  }
-
   private Query select(Query query, String table, int key) {
-    List<String> columns = some(6);
+    List<String> names = some(6);
     String cell = pick("a_int", "a_text", "frozen_set", "shared");
-    String selectors =
+    String selected =
         switch (random.nextInt(10)) {
           case 0, 1 -> "*";
           case 2 -> "JSON *";
-          case 3 -> "JSON c, " + cell + " AS \"Alias\", " + String.join(", ", columns);
-          case 4 -> "toJson(" + columns.get(0) + "), " + cell + " AS renamed, token(k)";
+          case 3 -> "JSON c, " + cell + " AS \"Alias\", " + String.join(", ", names);
+          case 4 -> "toJson(" + names.get(0) + "), " + cell + " AS renamed, token(k)";
           case 5 -> table.equals("wide") ? "writetime(%s), ttl(%<s)".formatted(cell) : cell;
           case 6 ->
               "count(*), count(a_text), min(a_int), max(a_text), sum(cast(a_bigint AS varint))";
-          default -> "c, shared, " + String.join(", ", columns);
+          default -> "c, shared, " + String.join(", ", names);
         };
     if (random.nextInt(12) == 0) {
       return query.add("SELECT " + pick("", "JSON ") + "DISTINCT k, shared FROM " + table);
     }
-    query.add("SELECT " + selectors + " FROM " + table);
+    query.add("SELECT " + selected + " FROM " + table);
     return switch (random.nextInt(8)) {
       case 0 -> query.add(pick("", " PER PARTITION LIMIT 1", " LIMIT 4"));
       case 1 -> integer(query.add(" WHERE k IN (0, "), key).add(")");
@@ -224,7 +247,7 @@ final class QueryGenerator {
       query.add(
           "INSERT INTO lookup (seq, email, code, tag, amount, note) VALUES (" + pick("0", "1"));
       for (String column : List.of("email", "code", "tag", "amount", "note")) {
-        query.add(", ").add(types.get(column), value(column));
+        query.add(", ").add(columns.typeOf(column), columns.value(column));
       }
       return query.add(")");
     }
@@ -247,11 +270,11 @@ final class QueryGenerator {
       case 3 -> candidates(comparison(query.add(" WHERE "), "email", " = ").add(" AND "), "code");
       case 4 -> {
         comparison(query.add(" WHERE "), "email", " = ").add(" AND (code, seq) IN ((");
-        yield query.add(DataTypes.INT, value("code")).add(", 0), (7, 1))");
+        yield query.add(DataTypes.INT, columns.value("code")).add(", 0), (7, 1))");
       }
       case 5 -> {
         ByteBuffer email =
-            Stream.generate(() -> value("email"))
+            Stream.generate(() -> columns.value("email"))
                 .filter(ByteBuffer::hasRemaining)
                 .findFirst()
                 .get();
@@ -262,15 +285,22 @@ final class QueryGenerator {
   }
 
   private Query candidates(Query query, String column) {
-    DataType type = types.get(column);
+    DataType type = columns.typeOf(column);
     query.add(column + " IN ");
     return query.hasMarkers() && random.nextBoolean()
-        ? query.add(DataTypes.listOf(type), Values.pack(List.of(value(column), value(column))))
-        : query.add("(").add(type, value(column)).add(", ").add(type, value(column)).add(")");
+        ? query.add(
+            DataTypes.listOf(type),
+            Values.pack(List.of(columns.value(column), columns.value(column))))
+        : query
+            .add("(")
+            .add(type, columns.value(column))
+            .add(", ")
+            .add(type, columns.value(column))
+            .add(")");
   }
 
   private Query comparison(Query query, String column, String operator) {
-    return query.add(column + operator).add(types.get(column), value(column));
+    return query.add(column + operator).add(columns.typeOf(column), columns.value(column));
   }
 
   private Query row(Query query, int key, int row) {
@@ -279,18 +309,6 @@ final class QueryGenerator {
 
   private static Query integer(Query query, int value) {
     return query.add(DataTypes.INT, RandomValues.encode(DataTypes.INT, value));
-  }
-
-  private ByteBuffer nullable(String column) {
-    return random.nextInt(8) == 0 ? null : value(column);
-  }
-
-  /** Mostly one of a few values, so that conditions hold and look-ups find rows. */
-  private ByteBuffer value(String column) {
-    Supplier<ByteBuffer> fresh = () -> values.bytes(types.get(column));
-    List<ByteBuffer> few =
-        favourites.computeIfAbsent(column, name -> Stream.generate(fresh).limit(3).toList());
-    return random.nextInt(column.equals("email") ? 20 : 4) == 0 ? fresh.get() : values.oneOf(few);
   }
 
   private List<String> some(int most) {

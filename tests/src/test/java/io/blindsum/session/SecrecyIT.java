@@ -161,6 +161,8 @@ class SecrecyIT {
 
   @Test
   void should_hide_the_values_of_statements_that_fail() {
+    session.execute(
+        text("INSERT INTO vault (id, part, salary, note) VALUES ('failing', 1, @n, @w)"));
     for (String template : Corpus.read("refused.cql")) {
       for (CallStyle style : CallStyle.values()) {
         expectFailure(

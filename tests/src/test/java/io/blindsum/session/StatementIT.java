@@ -303,12 +303,12 @@ class StatementIT {
 
   @Test
   void should_fail_the_future_instead_of_throwing_a_refusal() {
-    assertThat(session.executeAsync("SELECT * FROM staff WHERE salary = 100 ALLOW FILTERING"))
+    assertThat(session.executeAsync("SELECT * FROM staff WHERE salary = 100"))
         .failsWithin(Duration.ofMinutes(1))
         .withThrowableThat()
         .havingCause()
         .isInstanceOf(RefusedStatementException.class)
-        .withMessageContainingAll("staff.salary", "equality = true");
+        .withMessageContainingAll("staff.salary", "ALLOW FILTERING", "equality = true");
   }
 
   @Test

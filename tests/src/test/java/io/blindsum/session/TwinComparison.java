@@ -12,7 +12,10 @@ import com.datastax.oss.driver.api.core.cql.ColumnDefinition;
 import com.datastax.oss.driver.api.core.cql.ColumnDefinitions;
 import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.cql.Statement;
+import com.datastax.oss.driver.api.core.servererrors.FunctionFailureException;
 import com.datastax.oss.driver.api.core.servererrors.InvalidQueryException;
+import com.datastax.oss.driver.api.core.servererrors.ServerError;
+import io.blindsum.EncryptedResultException;
 import io.blindsum.internal.value.CqlTypes;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,6 +24,7 @@ import java.util.Random;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.function.LongFunction;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -28,6 +32,11 @@ import java.util.stream.Stream;
 final class TwinComparison {
   static final long SEED = Long.getLong("blindsum.test.seed", 3);
   static final String REJECTED = "rejected";
+
+  /** Cassandra has a fault on some selectors, such as the JSON of a list with a null. */
+  private static final String CRASHED = "crashed";
+
+  private static final Pattern TTL = Pattern.compile("\\d+");
 
   /** One way of running a step, the same for both sessions. */
   private record Run(QueryGenerator.Step step, CallStyle style, int pageSize, long timestamp) {}
@@ -43,15 +52,22 @@ final class TwinComparison {
       LongFunction<QueryGenerator.Step> generator) {
     Map<String, Integer> seen = new TreeMap<>();
     List<String> disagreements = new ArrayList<>();
-    for (int i = 0; i < steps && disagreements.size() < 8; i++) {
+    for (int i = 0;
+        i < steps && disagreements.size() < Integer.getInteger("blindsum.test.disagreements", 8);
+        i++) {
       long timestamp = 1_000_000 + 10L * i;
       Run run =
           new Run(
               generator.apply(timestamp),
-              CallStyle.ALL.get(random.nextInt(3)),
-              random.nextInt(4) == 0 ? 2 : 5000,
+              CallStyle.ALL.get(random.nextInt(CallStyle.ALL.size())),
+              random.nextInt(4) == 0 ? random.nextInt(1, 4) : 5000,
               timestamp);
       List<String> expected = attempt(plain, run);
+      if (expected.get(0).equals(CRASHED)
+          && run.step().queries().stream().allMatch(Query::isSelect)) {
+        seen.merge(REJECTED, 1, Integer::sum);
+        continue;
+      }
       List<String> actual = attempt(encrypted, run);
       boolean bothRejected = expected.get(0).equals(REJECTED) && actual.get(0).equals(REJECTED);
       if (!bothRejected && !actual.equals(expected)) {
@@ -81,8 +97,21 @@ final class TwinComparison {
     } catch (InvalidQueryException | IllegalArgumentException e) {
       // The second is the driver's, where it cannot infer the type of a nested empty collection.
       return List.of(REJECTED, e.getMessage());
+    } catch (FunctionFailureException e) {
+      return List.of(REJECTED, e.getMessage());
     } catch (DriverException e) {
-      return List.of("failed", e.toString());
+      // A function that fails on a row's value, which Cassandra sometimes reports as its own fault.
+      boolean onValue =
+          e instanceof ServerError
+              ? e.getMessage().contains("ArithmeticException")
+              : e instanceof EncryptedResultException && e.getMessage().startsWith("In ");
+      return List.of(
+          onValue
+              ? REJECTED
+              : e.toString().contains("ServerError: java.lang.NullPointerException")
+                  ? CRASHED
+                  : "failed",
+          e.toString());
     }
   }
 
@@ -107,7 +136,10 @@ final class TwinComparison {
     Stream<String> rows = answer.rows().stream().map(TwinComparison::describe);
     lines.addAll((run.step().ordered() ? rows : rows.sorted()).toList());
     // A node names a JSON function after the spelling that anybody first used on it.
-    lines.replaceAll(line -> line.replace("_json", "json"));
+    lines.replaceAll(
+        line ->
+            line.replace("_json", "json")
+                .replace(session.getKeyspace().orElseThrow().asInternal(), "KS"));
     return lines;
   }
 
@@ -128,9 +160,13 @@ final class TwinComparison {
     StringJoiner cells = new StringJoiner(", ");
     for (int i = 0; i < row.size(); i++) {
       String name = row.getColumnDefinitions().get(i).getName().asInternal();
-      if (name.startsWith("ttl(")) {
+      if (name.startsWith("ttl(") && !row.isNull(i)) {
         // Times to live are whole millions of seconds, less however long the test has run.
-        cells.add(name + "=" + Math.round(row.getInt(i) / 1e6));
+        cells.add(
+            name
+                + "="
+                + TTL.matcher(row.getObject(i).toString())
+                    .replaceAll(ttl -> "" + Math.round(Long.parseLong(ttl.group()) / 1e6)));
       } else if (!row.isNull(i)) {
         String value = RandomValues.literal(row.getType(i), row.getBytesUnsafe(i));
         cells.add(name + "=" + value + " in " + row.getBytesUnsafe(i).remaining() + " bytes");

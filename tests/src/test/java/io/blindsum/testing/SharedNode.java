@@ -2,6 +2,7 @@ package io.blindsum.testing;
 
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.CqlSessionBuilder;
+import com.datastax.oss.driver.api.core.Version;
 import com.datastax.oss.driver.api.core.config.DefaultDriverOption;
 import com.datastax.oss.driver.api.core.config.DriverConfigLoader;
 import com.datastax.oss.driver.api.core.config.ProgrammaticDriverConfigLoaderBuilder;
@@ -17,6 +18,9 @@ import java.util.UUID;
  * {@code -Dblindsum.test.port} names one that runs already. Thread-safe.
  */
 public final class SharedNode {
+  /** The tag of tests that need Cassandra 5.0, which a run on an older node leaves out. */
+  public static final String CASSANDRA_5 = "cassandra-5";
+
   private static final String HOST = InetAddress.getLoopbackAddress().getHostAddress();
   private static final Duration PATIENCE = Duration.ofSeconds(60);
 
@@ -37,6 +41,16 @@ public final class SharedNode {
   /** The node's address as {@code --contact} takes it. */
   public static String contact() {
     return address().getHostString() + ":" + address().getPort();
+  }
+
+  /** Whether the node has what came with Cassandra 5.0, such as vectors and masks. */
+  public static boolean isCassandra5() {
+    return version().getMajor() >= 5;
+  }
+
+  /** The node's release of Cassandra. */
+  public static Version version() {
+    return session().getMetadata().getNodes().values().iterator().next().getCassandraVersion();
   }
 
   /** A plain session that all tests share. Never close it, nor a wrapper around it. */
@@ -117,6 +131,7 @@ public final class SharedNode {
     return patientNode()
         .heapMegabytes(2048)
         .setting("dynamic_data_masking_enabled", "true")
+        .setting("sasi_indexes_enabled", "true")
         .jvmOption("-Dcassandra.test.flush_local_schema_changes=false")
         .jvmOption("-Dcassandra.unsafesystem=true")
         .start()

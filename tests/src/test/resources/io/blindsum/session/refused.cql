@@ -1,18 +1,24 @@
-SELECT * FROM vault WHERE salary = @n ALLOW FILTERING
 SELECT * FROM vault WHERE note IN (@w)
 SELECT * FROM vault WHERE note LIKE '@W%'
-SELECT * FROM vault WHERE id > @w ALLOW FILTERING
 SELECT * FROM vault WHERE id = @w AND part > @n
 SELECT * FROM vault WHERE id = @w AND (part) >= (@n)
 SELECT * FROM vault WHERE id = @w ORDER BY part
-SELECT * FROM vault WHERE tags CONTAINS @w ALLOW FILTERING
 SELECT * FROM vault WHERE token(id) = @w
 SELECT * FROM vault WHERE expr(some_index, @w)
 SELECT * FROM vault WHERE nose = @w
 SELECT * FROM vault WHERE part = @n
-SELECT salary + @n FROM vault
-SELECT home.street FROM vault WHERE id = @w
-SELECT mask_replace(note, @w) FROM vault
+SELECT * FROM vault WHERE salary > @w ALLOW FILTERING
+SELECT * FROM vault WHERE note != @w ALLOW FILTERING
+SELECT * FROM vault WHERE salery > @n ALLOW FILTERING
+SELECT salary + @w FROM vault
+SELECT salery + @n FROM vault
+SELECT tags[@w] FROM vault
+SELECT my_function(note, @w) FROM vault
+SELECT (salary + @n) / 0 FROM vault WHERE id = 'failing'
+SELECT log(CAST(-salary AS decimal)) FROM vault WHERE id = 'failing'
+SELECT blobAsInt(textAsBlob(note + @w)) FROM vault WHERE id = 'failing'
+SELECT mask_hash(note, @w) FROM vault WHERE id = 'failing'
+SELECT max(salary % (salary - @n)) FROM vault WHERE id = 'failing'
 SELECT * FROM vaults WHERE id = @w
 SELECT * FROM no_such_keyspace.vault WHERE id = @w
 INSERT INTO vault (id, part, salery) VALUES ('a', 1, @n)
@@ -40,7 +46,6 @@ UPDATE vault SET tags = tags + ['@W'] WHERE id = 'a' AND part = 1
 UPDATE vault SET tags = ['@W'] + tags WHERE id = 'a' AND part = 1
 UPDATE vault SET tags[0] = @w WHERE id = 'a' AND part = 1
 UPDATE vault SET home.street = @w WHERE id = 'a' AND part = 1
-UPDATE vault SET note = 'a' WHERE id = 'a' AND part = 1 IF tags[0] = @w
 UPDATE vault SET note = 'a' WHERE id = 'a' AND part = 1 IF nose = @w
 UPDATE vault SET note = 'a' WHERE id = 'a' AND part = 1 IF id = @w
 UPDATE vault SET note = 'a' WHERE id = 'a' AND part = 1 AND note = @w

@@ -19,5 +19,16 @@ SELECT toJson(note), writetime(note) FROM vault WHERE id = @w AND (part) IN ((@n
 SELECT note FROM vault WHERE token(id) >= token(@w)
 SELECT id FROM vault WHERE part = @n ALLOW FILTERING
 SELECT count(*), max(note), sum(cast(salary AS varint)) FROM vault WHERE id = @w
+SELECT * FROM vault WHERE salary = @n ALLOW FILTERING
+SELECT * FROM vault WHERE id > @w ALLOW FILTERING
+SELECT * FROM vault WHERE tags CONTAINS @w ALLOW FILTERING
+SELECT home.street FROM vault WHERE id = @w
+SELECT mask_replace(note, @w) FROM vault
+UPDATE vault SET note = 'a' WHERE id = 'a' AND part = 1 IF tags[0] = @w
+SELECT JSON note FROM vault WHERE note IN (@w, 'b') AND salary >= @n AND salary <= @n PER PARTITION LIMIT 1 LIMIT 2 ALLOW FILTERING
+SELECT * FROM vault WHERE id = @w AND (part) >= (@n) ALLOW FILTERING
+SELECT id, count(*), max(salary - (bigint) @n) FROM vault WHERE note >= @w GROUP BY id ALLOW FILTERING
+SELECT salary + (bigint) @n, note + (text) @w, writetime(tags) FROM vault WHERE home > {street: @w} ALLOW FILTERING
+UPDATE vault SET note = 'a' WHERE id = @w AND part = 1 IF home.street IN (@w, 'b')
 DELETE note FROM vault WHERE id = @w AND part = @n IF note != @w
 DELETE FROM vault WHERE id = @w AND part = 4

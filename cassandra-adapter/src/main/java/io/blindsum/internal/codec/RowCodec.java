@@ -1,7 +1,5 @@
 package io.blindsum.internal.codec;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.datastax.oss.driver.api.core.type.DataType;
 import com.datastax.oss.driver.api.core.type.DataTypes;
 import io.blindsum.core.BlindsumException;
@@ -15,7 +13,6 @@ import io.blindsum.internal.plan.ProtectedColumn;
 import io.blindsum.internal.plan.Refusal;
 import io.blindsum.internal.value.ByteRow;
 import io.blindsum.internal.value.InvalidValueException;
-import io.blindsum.internal.value.Json;
 import io.blindsum.internal.value.Summands;
 import io.blindsum.internal.value.Values;
 import io.blindsum.policy.ColumnPolicy;
@@ -261,14 +258,9 @@ public final class RowCodec {
   private @Nullable ByteBuffer open(int position, ByteRow row, ByteRow sent) {
     CellPlacement placement = placements[position];
     ByteBuffer stored = row.get(position);
-    if (placement instanceof CellPlacement.Cell cell) {
-      return open(cell.column(), stored, keyIn(row, sent, position));
-    } else if (placement instanceof CellPlacement.JsonCell cell) {
-      return UTF_8.encode(
-          Json.toJson(
-              cell.column().type(), open(cell.column(), stored, keyIn(row, sent, position))));
-    }
-    return stored;
+    return placement instanceof CellPlacement.Cell cell
+        ? open(cell.column(), stored, keyIn(row, sent, position))
+        : stored;
   }
 
   /** The value of a cell that stands in the row with this key. */

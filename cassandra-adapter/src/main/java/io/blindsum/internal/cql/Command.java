@@ -23,6 +23,7 @@ public sealed interface Command {
    * SELECT. It has no selectors where the text has {@code *}.
    *
    * @param jsonWord where the word JSON stands, if it does
+   * @param whereClause where the whole of WHERE stands, if it does
    * @param groupClause where the whole of GROUP BY stands, if it does
    */
   record Select(
@@ -31,6 +32,7 @@ public sealed interface Command {
       boolean distinct,
       List<Selector> selectors,
       List<Relation> where,
+      @Nullable Span whereClause,
       List<Term> groupBy,
       @Nullable Span groupClause,
       List<Ordering> orderBy,

@@ -91,6 +91,7 @@ final class CommandReader {
         select.DISTINCT() != null,
         select.selectors().selector().stream().map(this::selector).toList(),
         relations.where(select.where()),
+        select.where() == null ? null : tokens.span(select.where()),
         select.groups.stream().map(terms::selector).toList(),
         select.GROUP() == null
             ? null

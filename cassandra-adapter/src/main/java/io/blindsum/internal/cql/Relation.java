@@ -33,6 +33,23 @@ public record Relation(Span span, Term left, Operator operator, Term right) {
       return symbol;
     }
 
+    public boolean isLowerBound() {
+      return this == GREATER || this == GREATER_OR_EQUAL;
+    }
+
+    public boolean isUpperBound() {
+      return this == LESS || this == LESS_OR_EQUAL;
+    }
+
+    /** Whether it compares by order. */
+    public boolean isBound() {
+      return isLowerBound() || isUpperBound();
+    }
+
+    public boolean isContains() {
+      return this == CONTAINS || this == CONTAINS_KEY;
+    }
+
     static Operator of(String symbol) {
       for (Operator operator : values()) {
         if (operator.symbol.equals(symbol)) {

@@ -26,9 +26,11 @@ record RelationReader(CqlTokens tokens, TermReader terms) {
     if (target.getChildCount() == 1) {
       return column;
     }
-    List<Term> keys =
-        target.expression() == null ? List.of() : List.of(terms.value(target.expression()));
-    return new Term.Part(tokens.span(target), column, keys);
+    Accessor part =
+        target.expression() == null
+            ? new Accessor.FieldName(TermReader.name(target.name()))
+            : new Accessor.ElementKey(terms.value(target.expression()));
+    return new Term.Part(tokens.span(target), column, part);
   }
 
   private Relation relation(CqlGrammar.RelationContext relation) {
@@ -37,7 +39,7 @@ record RelationReader(CqlTokens tokens, TermReader terms) {
       Term left = terms.column(test.column());
       if (test.key != null) {
         Span part = new Span(span.start(), tokens.span(test.key).end());
-        left = new Term.Part(part, left, List.of(terms.value(test.key)));
+        left = new Term.Part(part, left, new Accessor.ElementKey(terms.value(test.key)));
       }
       return new Relation(span, left, operator(test.comparison()), terms.value(test.right));
     } else if (relation instanceof CqlGrammar.MatchRelationContext test) {

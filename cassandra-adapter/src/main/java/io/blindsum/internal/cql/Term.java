@@ -63,7 +63,7 @@ public sealed interface Term {
   /** <code>{a, b}</code>. Empty braces, which may mean a map, are read as this too. */
   record SetLiteral(Span span, List<Term> children) implements Term {}
 
-  /** <code>{a: b}</code>. In a selector, so is a user type's literal that has no type hint. */
+  /** <code>{a: b}</code>. In a selector, a user-defined type's literal is read as this too. */
   record MapLiteral(Span span, List<Map.Entry<Term, Term>> entries) implements Term {
     @Override
     public List<Term> children() {
@@ -139,12 +139,12 @@ public sealed interface Term {
   /** {@code count(*)}. */
   record CountAll(Span span) implements Term {}
 
-  /** {@code whole.field}, {@code whole[key]} or {@code whole[from..to]}, with the keys given. */
-  record Part(Span span, Term whole, List<Term> keys) implements Term {
+  /** A field, an element or a slice of a value. */
+  record Part(Span span, Term whole, Accessor accessor) implements Term {
     @Override
     public List<Term> children() {
       List<Term> children = new ArrayList<>(List.of(whole));
-      children.addAll(keys);
+      children.addAll(accessor.keys());
       return children;
     }
   }

@@ -146,9 +146,16 @@ final class TermReader {
     for (AccessorContext accessor : accessors) {
       requireSelector(accessor);
       columnsAllowed = false;
-      List<Term> keys = accessor.expression().stream().map(key -> expression(key, depth)).toList();
+      Term from = accessor.from == null ? null : expression(accessor.from, depth);
+      Term to = accessor.to == null ? null : expression(accessor.to, depth);
       columnsAllowed = true;
-      term = new Term.Part(new Span(whole.span().start(), tokens.span(accessor).end()), term, keys);
+      Accessor part =
+          accessor.name() != null
+              ? new Accessor.FieldName(name(accessor.name()))
+              : accessor.RANGE() != null
+                  ? new Accessor.KeyRange(from, to)
+                  : new Accessor.ElementKey(requireNonNull(from));
+      term = new Term.Part(new Span(whole.span().start(), tokens.span(accessor).end()), term, part);
     }
     return term;
   }
@@ -174,8 +181,7 @@ final class TermReader {
       return new Term.Call(
           span, keyspace, name(function.function()), expressions(call.expressions(), below));
     } else if (primary instanceof CqlGrammar.HintPrimaryContext hint) {
-      Term operand = FieldNames.resolve(primary(hint.primary(), below), hint.type());
-      return new Term.Hint(span, hint.type().getText(), operand);
+      return new Term.Hint(span, hint.type().getText(), primary(hint.primary(), below));
     } else if (primary instanceof CqlGrammar.TuplePrimaryContext tuple) {
       return new Term.Tuple(span, expressions(tuple.expressions(), below));
     } else if (primary instanceof CqlGrammar.ListPrimaryContext list) {

@@ -3,7 +3,6 @@ package io.blindsum.internal.engine;
 import io.blindsum.internal.backend.Attributes;
 import io.blindsum.internal.backend.Backend;
 import io.blindsum.internal.codec.ColumnCiphers;
-import io.blindsum.internal.codec.RowCodec;
 import io.blindsum.internal.plan.AggregateSelect;
 import io.blindsum.internal.plan.Parameter;
 import io.blindsum.internal.plan.SelectClauses;
@@ -11,9 +10,6 @@ import io.blindsum.internal.plan.SplitStatement;
 import io.blindsum.internal.value.Literals;
 import io.blindsum.policy.Aggregation;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
@@ -32,6 +28,7 @@ record AggregateCall(
     Aggregation mode,
     Map<Parameter, @Nullable ByteBuffer> values,
     Literals.Markers markers,
+    BoundRows rows,
     Engine engine) {
   Backend backend() {
     return engine.backend;
@@ -60,17 +57,5 @@ record AggregateCall(
 
   SplitStatement query() {
     return new SplitStatement(values);
-  }
-
-  /** The fields of rows that have the group's key and then the plan's inputs. */
-  List<RowCodec.Field> inputFields() {
-    int first = clauses().keys().size();
-    List<RowCodec.Field> fields = new ArrayList<>(Collections.nCopies(first, RowCodec.PLAIN));
-    for (AggregateSelect.Input input : plan().inputs()) {
-      fields.add(
-          RowCodec.Field.of(
-              input.column(), input.key().stream().map(part -> first + part).toList()));
-    }
-    return fields;
   }
 }

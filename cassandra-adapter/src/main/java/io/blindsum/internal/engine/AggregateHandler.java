@@ -12,20 +12,11 @@ import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletionStage;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a {@link Plan.Aggregate} on an {@link AggregatePager}, and hands its pages back. */
-final class AggregateHandler implements Cursor {
-  private final Engine engine;
-  private final AggregatePager pager;
-  private final AtomicBoolean continued = new AtomicBoolean();
-
-  private AggregateHandler(Engine engine, AggregatePager pager) {
-    this.engine = engine;
-    this.pager = pager;
-  }
+final class AggregateHandler {
+  private AggregateHandler() {}
 
   static void start(Execution<?> execution, Plan.Aggregate plan) {
     PlannedStatement statement = execution.statements.get(0);
@@ -62,27 +53,18 @@ final class AggregateHandler implements Cursor {
             engine.modeOf(execution.request.attributes()),
             values,
             statement.arguments()::evaluate,
+            typed.rows.bind(statement.arguments()::evaluate),
             engine);
-    new AggregateHandler(engine, new AggregatePager(call)).deliver(execution);
+    deliver(execution, new AggregatePager(call));
   }
 
-  /** The pager goes on once. A second call starts again from the paging state. */
-  @Override
-  public <T> CompletionStage<T> execute(Request<T> next) {
-    if (continued.getAndSet(true)) {
-      return engine.execute(next);
-    }
-    Execution<T> execution = new Execution<>(engine, next);
-    execution.deadline.lift();
-    execution.onWorker(() -> deliver(execution));
-    return execution;
-  }
-
-  private void deliver(Execution<?> execution) {
+  private static void deliver(Execution<?> execution, AggregatePager pager) {
     execution.deadline.lift(); // The pager may run for as long as it makes progress.
     execution.after(
         pager.next(),
-        page -> execution.finish(page, new AggregateHandler(engine, pager)),
+        page ->
+            execution.finish(
+                page, new ResumingCursor(execution.engine, next -> deliver(next, pager))),
         error ->
             execution.completeExceptionally(
                 error instanceof BlindsumException && !(error instanceof Refusal)

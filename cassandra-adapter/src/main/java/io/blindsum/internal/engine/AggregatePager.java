@@ -1,19 +1,15 @@
 package io.blindsum.internal.engine;
 
-import com.datastax.oss.driver.api.core.type.DataTypes;
-import com.datastax.oss.protocol.internal.ProtocolConstants;
 import io.blindsum.internal.backend.Attributes;
 import io.blindsum.internal.backend.Page;
 import io.blindsum.internal.backend.PageSizer;
 import io.blindsum.internal.backend.RangeScan;
 import io.blindsum.internal.backend.StepFuture;
-import io.blindsum.internal.cql.Term;
+import io.blindsum.internal.expression.Expression;
 import io.blindsum.internal.plan.AggregateSelect;
 import io.blindsum.internal.plan.Refusal;
 import io.blindsum.internal.plan.Side;
 import io.blindsum.internal.value.ByteRow;
-import io.blindsum.internal.value.Literals;
-import io.blindsum.internal.value.NumberType;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,15 +26,14 @@ final class AggregatePager {
   private final SplitQueries requests;
   private final RangeScan<SplitTask, Group> scan;
   private final int pageSize;
-  private final int limit;
-  private final int partitionLimit;
+  private final RowLimits limits;
 
   /** Groups not yet returned. The last is whole only once another follows, or the scan ends. */
   private final List<Group> pending = new ArrayList<>();
 
   private long pageBytes;
   private boolean scanned;
-  private @Nullable GroupPagingState position;
+  private @Nullable ClientPagingState position;
 
   /**
    * Starts at the statement's paging state, and sends nothing yet.
@@ -50,16 +45,15 @@ final class AggregatePager {
     plan.requireRunsIn(call.mode());
     this.call = call;
     this.requests = new SplitQueries(call);
-    this.limit = limit(call.clauses().select().limit());
-    this.partitionLimit = limit(call.clauses().select().perPartitionLimit());
+    this.limits = RowLimits.of(call.clauses().select(), call.markers());
     Attributes attributes = call.attributes().get();
     this.pageSize = attributes.pageSizeInForce();
     ByteBuffer state = attributes.pagingState;
     this.position =
-        state == null ? null : GroupPagingState.read(state, call.clauses().keys().size());
+        state == null ? null : ClientPagingState.read(state, call.clauses().keys().size());
     List<@Nullable ByteBuffer> after = position == null ? null : position.key();
     int splitPage = SplitPages.mostRows(pageSize);
-    int groupLimit = call.clauses().limitsSplits() ? limit : Integer.MAX_VALUE;
+    int groupLimit = call.clauses().limitsSplits() ? limits.total() : Integer.MAX_VALUE;
     this.scan =
         new RangeScan<>(new SplitReader(call, requests, groupLimit), SplitPacing.MOST_RUNNING);
     Side planned = plan.sideIn(call.mode());
@@ -67,7 +61,7 @@ final class AggregatePager {
         planned == Side.EITHER && !call.engine().aggregates.hasFunctions(plan.table().keyspace())
             ? Side.CLIENT
             : planned;
-    InitialSplits.splits(call, after == null ? null : after.get(0))
+    InitialSplits.splits(call, position == null ? null : position.restart())
         .forEach((split, owner) -> scan.add(new SplitTask(split, side, splitPage, after), owner));
   }
 
@@ -118,7 +112,7 @@ final class AggregatePager {
   /** Moves whole groups into the page, and says whether it is ready. */
   private boolean take(List<ByteRow> rows) {
     if (scanned && pending.isEmpty() && !isGrouped()) {
-      pending.add(call.typed().newGroup(List.of()));
+      pending.add(call.typed().newGroup(List.of(), null));
     }
     int whole = scanned ? pending.size() : pending.size() - 1;
     int taken = 0;
@@ -126,11 +120,12 @@ final class AggregatePager {
       Group group = pending.get(taken++);
       int inPartition =
           position != null && samePartition(position, group) ? position.inPartition() : 0;
-      if (inPartition < partitionLimit) {
-        ByteRow row = call.typed().row(group, call.markers());
+      if (inPartition < limits.perPartition()) {
+        ByteRow row =
+            call.typed().rows.row(new Expression.Scope(group.results(), call.rows().constants()));
         rows.add(row);
         pageBytes += PageSizer.bytesIn(row);
-        position = new GroupPagingState(group.key, returned() + 1, inPartition + 1);
+        position = new ClientPagingState(group.key, returned() + 1, inPartition + 1, group.restart);
       }
     }
     pending.subList(0, taken).clear();
@@ -138,18 +133,22 @@ final class AggregatePager {
   }
 
   private boolean isFull(List<ByteRow> rows) {
-    return rows.size() == pageSize || pageBytes >= PageSizer.PAGE_BYTES || returned() >= limit;
+    return rows.size() == pageSize
+        || pageBytes >= PageSizer.PAGE_BYTES
+        || returned() >= limits.total();
   }
 
   private Page finish(List<ByteRow> rows) {
     ByteBuffer state =
-        position != null && !pending.isEmpty() && returned() < limit ? position.toBytes() : null;
+        position != null && !pending.isEmpty() && returned() < limits.total()
+            ? position.toBytes()
+            : null;
     return requests.pageOf(rows, state);
   }
 
-  private boolean samePartition(GroupPagingState last, Group group) {
-    int length = call.typed().partitionPart();
-    return last.key().subList(0, length).equals(group.key.subList(0, length));
+  private boolean samePartition(ClientPagingState last, Group group) {
+    KeyOrder order = call.typed().keyOrder;
+    return order.partitionOf(last.key()).equals(order.partitionOf(group.key));
   }
 
   private int returned() {
@@ -158,20 +157,5 @@ final class AggregatePager {
 
   private boolean isGrouped() {
     return !call.clauses().keys().isEmpty();
-  }
-
-  private int limit(@Nullable Term term) {
-    ByteBuffer value =
-        term == null
-            ? ProtocolConstants.UNSET_VALUE
-            : Literals.encode(term, DataTypes.INT, call.markers());
-    if (ByteRow.isUnset(value)) {
-      return Integer.MAX_VALUE;
-    }
-    Number number = NumberType.INT.read(value);
-    if (number == null || number.intValue() <= 0) {
-      throw new Refusal("LIMIT must be strictly positive");
-    }
-    return number.intValue();
   }
 }

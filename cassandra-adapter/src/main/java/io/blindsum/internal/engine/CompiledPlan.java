@@ -2,6 +2,7 @@ package io.blindsum.internal.engine;
 
 import io.blindsum.internal.backend.LastValue;
 import io.blindsum.internal.backend.PageSizer;
+import io.blindsum.internal.backend.PreparedQuery;
 import io.blindsum.internal.codec.ColumnCiphers;
 import io.blindsum.internal.codec.RowCodec;
 import io.blindsum.internal.cql.ResultColumn;
@@ -34,6 +35,12 @@ final class CompiledPlan {
   /** The codec for the columns that the server describes. */
   final LastValue<List<ResultColumn>, ResultCodec> results;
 
+  /** What the client makes of the rows of a {@link Plan.ClientRead} with these columns. */
+  final LastValue<List<ResultColumn>, TypedRows> clientRows;
+
+  /** Its text, once the server has prepared it. */
+  volatile @Nullable PreparedQuery prepared;
+
   /** An aggregate's types, once the server has told them. */
   volatile @Nullable TypedPlan typed;
 
@@ -51,6 +58,9 @@ final class CompiledPlan {
         plan instanceof Plan.Rewritten
             && rewrite().tables().stream().anyMatch(ProtectedTable::hasEncryptedPartitionKey);
     this.results = new LastValue<>(stored -> new ResultCodec(rewrite(), stored, ciphers));
+    this.clientRows =
+        new LastValue<>(
+            stored -> ClientReadHandler.typed(((Plan.ClientRead) plan).select(), stored));
     this.hasCandidates = plan instanceof Plan.Rewritten && rewrite().template().hasCandidates();
     this.needsResolving =
         plan instanceof Plan.Rewritten

@@ -46,7 +46,8 @@ final class ConditionalHandler {
       ByteBuffer.wrap(Primitives.randomBytes(16)).asReadOnlyBuffer();
 
   private final Execution<?> execution;
-  private final List<EvaluatedCondition> conditions = new ArrayList<>();
+  private final List<ClientCondition> conditions = new ArrayList<>();
+  private final List<BoundTest> tests = new ArrayList<>();
   private final List<Query> reads = new ArrayList<>();
   private final List<List<@Nullable ByteBuffer>> keys = new ArrayList<>();
   private final RowCodec codec;
@@ -56,7 +57,8 @@ final class ConditionalHandler {
     this.execution = execution;
     for (PlannedStatement statement : execution.statements) {
       for (ClientCondition condition : statement.conditions()) {
-        conditions.add(new EvaluatedCondition(condition, statement.arguments()));
+        conditions.add(condition);
+        tests.add(BoundTest.ofCondition(condition.test(), statement.arguments()::evaluate));
         ByteRow values = statement.seal(condition.read(), execution.engine.ciphers);
         reads.add(serialRead(condition.read(), values));
         keys.add(
@@ -152,7 +154,7 @@ final class ConditionalHandler {
   }
 
   /** The server leaves the columns out where there is no such row. */
-  private static @Nullable ByteBuffer cellOf(Page answer, EvaluatedCondition condition) {
+  private static @Nullable ByteBuffer cellOf(Page answer, ClientCondition condition) {
     int index =
         answer.columns().stream()
             .map(ResultColumn::name)
@@ -165,7 +167,7 @@ final class ConditionalHandler {
     return IntStream.range(0, cells.size())
         .allMatch(
             i ->
-                conditions
+                tests
                     .get(i)
                     .holdsFor(
                         codec.open(

@@ -225,8 +225,10 @@ public final class Engine implements Cursor {
     Plan plan = execution.isBatch() ? leadingPlan(statements) : statements.get(0).plan();
     if (plan instanceof Plan.Write) {
       WriteHandler.start(execution);
-    } else if (plan instanceof Plan.Read read) {
-      ReadHandler.start(execution, read);
+    } else if (plan instanceof Plan.Read) {
+      ReadHandler.start(execution);
+    } else if (plan instanceof Plan.ClientRead read) {
+      ClientReadHandler.start(execution, read);
     } else if (plan instanceof Plan.Conditional) {
       new ConditionalHandler(execution).start();
     } else if (plan instanceof Plan.Mirrored) {
@@ -245,6 +247,7 @@ public final class Engine implements Cursor {
     for (PlannedStatement statement : statements) {
       Plan plan = statement.plan();
       if (plan instanceof Plan.Read
+          || plan instanceof Plan.ClientRead
           || plan instanceof Plan.Aggregate
           || plan instanceof Plan.Definition) {
         throw new Refusal("A batch takes only INSERT, UPDATE and DELETE");

@@ -1,7 +1,6 @@
 package io.blindsum.internal.engine;
 
 import io.blindsum.internal.value.ByteRow;
-import io.blindsum.internal.value.TypedValue;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -13,11 +12,19 @@ final class Group {
   private static final int OBJECT_BYTES = 80;
 
   final List<@Nullable ByteBuffer> key;
+
+  /** The token from which a scan finds this group again. */
+  final @Nullable ByteBuffer restart;
+
   final Fold[] folds;
   private final Comparator<List<@Nullable ByteBuffer>> order;
 
   Group(
-      List<@Nullable ByteBuffer> key, Fold[] folds, Comparator<List<@Nullable ByteBuffer>> order) {
+      List<@Nullable ByteBuffer> key,
+      @Nullable ByteBuffer restart,
+      Fold[] folds,
+      Comparator<List<@Nullable ByteBuffer>> order) {
+    this.restart = restart;
     this.key = key;
     this.folds = folds;
     this.order = order;
@@ -51,7 +58,8 @@ final class Group {
     return bytes;
   }
 
-  List<TypedValue> results() {
-    return Arrays.stream(folds).map(Fold::result).toList();
+  ByteRow results() {
+    return new ByteRow(
+        Arrays.stream(folds).map(fold -> fold.result().bytes()).toArray(ByteBuffer[]::new));
   }
 }

@@ -76,7 +76,9 @@ public abstract sealed class PreparedPlan {
     private final PreparedQuery sent;
     private final Rewrite rewrite;
     private final List<ResultColumn> lookupVariables;
-    private final @Nullable List<ResultColumn> aggregated;
+
+    /** Null unless the client makes the result. */
+    private final @Nullable TypedRows onClient;
 
     Substituted(
         PlanCache owner,
@@ -90,10 +92,12 @@ public abstract sealed class PreparedPlan {
       this.owner = owner;
       this.sent = sent;
       this.rewrite = compiled.rewrite();
-      this.aggregated =
+      this.onClient =
           compiled.plan instanceof Plan.Aggregate plan
-              ? new TypedPlan(plan.select(), sent.resultColumns()).columns()
-              : null;
+              ? new TypedPlan(plan.select(), sent.resultColumns()).rows
+              : compiled.plan instanceof Plan.ClientRead
+                  ? compiled.clientRows.get(sent.resultColumns())
+                  : null;
       this.latest = compiled;
     }
 
@@ -137,6 +141,9 @@ public abstract sealed class PreparedPlan {
         }
       }
       rewrite.variables().forEach((index, variable) -> variables[index] = variable);
+      if (onClient != null) {
+        onClient.variables().forEach((index, variable) -> variables[index] = variable);
+      }
       return List.of(variables);
     }
 
@@ -159,8 +166,8 @@ public abstract sealed class PreparedPlan {
 
     /** The columns of the result, with the application's types. */
     public List<ResultColumn> resultColumns() {
-      return aggregated != null
-          ? aggregated
+      return onClient != null
+          ? onClient.columns()
           : requireNonNull(latest).results.get(sent.resultColumns()).shown;
     }
 
@@ -173,10 +180,17 @@ public abstract sealed class PreparedPlan {
       CompiledPlan compiled = plans.plan(text, keyspace);
       if (!(compiled.plan instanceof Plan.Rewritten plan)
           || !(plan instanceof Plan.Definition
+              || selectsAll(plan)
               || plan.rewrite().template().text().equals(sent.text()))) {
         throw new Refusal("The statement's table has changed. Prepare the statement again");
       }
       return compiled;
+    }
+
+    /** Whether the text lists the table's columns for a {@code *}. Its handler prepares it anew. */
+    private static boolean selectsAll(Plan plan) {
+      return plan instanceof Plan.ClientRead read
+          && read.select().clauses().select().selectors().isEmpty();
     }
   }
 }

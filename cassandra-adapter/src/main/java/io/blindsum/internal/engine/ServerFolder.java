@@ -84,6 +84,6 @@ final class ServerFolder {
   }
 
   private static NumberType sumType(AggregateCall call, int index) {
-    return NumberType.of(call.typed().argumentTypes.get(index)).widest();
+    return NumberType.of(call.typed().arguments.get(index).type()).widest();
   }
 }

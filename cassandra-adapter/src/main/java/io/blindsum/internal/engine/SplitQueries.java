@@ -37,14 +37,14 @@ final class SplitQueries {
   private final DriverExecutionProfile profile;
 
   private final Set<CompletableFuture<?>> running = ConcurrentHashMap.newKeySet();
-  private final AggregateWarnings warnings;
+  private final PageWarnings warnings;
   private volatile @Nullable Object latestDetails;
   private volatile boolean cancelled;
 
   SplitQueries(AggregateCall call) {
     Attributes original = call.attributes().get();
     this.call = call;
-    this.warnings = new AggregateWarnings(call.clauses());
+    this.warnings = PageWarnings.ofAggregate(call.clauses());
     // The driver would log a warning once for each split.
     this.profile = original.profile.withBoolean(DefaultDriverOption.REQUEST_LOG_WARNINGS, false);
     Duration timeout =
@@ -97,7 +97,7 @@ final class SplitQueries {
    */
   Page pageOf(List<ByteRow> rows, @Nullable ByteBuffer pagingState) {
     return new Page(
-        call.typed().columns(),
+        call.typed().rows.columns(),
         rows,
         pagingState,
         warnings.take(),

@@ -15,12 +15,12 @@ import io.blindsum.internal.value.ByteRow;
 import io.blindsum.policy.Aggregation;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +31,7 @@ final class SplitReader extends SplitPacing {
   private final SplitPages pages;
   private final SplitRecovery recovery;
   private final int groupLimit;
-  private final Comparator<List<@Nullable ByteBuffer>> keyOrder;
+  private final KeyOrder keyOrder;
   private final Map<ProtectedColumn, AdaptiveSumSelectors> selectors = new ConcurrentHashMap<>();
 
   /** No split needs to give more than {@code groupLimit} groups. */
@@ -42,7 +42,7 @@ final class SplitReader extends SplitPacing {
     this.pages = new SplitPages(call, requests.timeoutNanos);
     this.recovery = new SplitRecovery(call, requests, this);
     this.groupLimit = groupLimit;
-    this.keyOrder = call.typed().keyOrder();
+    this.keyOrder = call.typed().keyOrder;
   }
 
   @Override
@@ -63,13 +63,14 @@ final class SplitReader extends SplitPacing {
     ServerFolder folder = new ServerFolder(call, this::selectorsOf);
     // Skipped groups would use up a limit. A later page takes its limit from the paging state.
     int limit = task.after() == null ? groupLimit : Integer.MAX_VALUE;
-    return page(task, pageSize, folder.query(task.split(), limit), folder::rows, folder::fold);
+    return page(
+        task, pageSize, folder.query(task.split(), limit), folder::rows, row -> true, folder::fold);
   }
 
   private CompletionStage<Progress<SplitTask, Group>> onClient(SplitTask task, int pageSize) {
     SplitStatement query = call.plan().rowsOf(call.query(), task.split());
     ClientFolder folder = new ClientFolder(call);
-    return page(task, pageSize, query, row -> 1, folder::fold)
+    return page(task, pageSize, query, row -> 1, folder::passes, folder::fold)
         .whenComplete((progress, error) -> folder.finish());
   }
 
@@ -93,6 +94,7 @@ final class SplitReader extends SplitPacing {
       int pageSize,
       SplitStatement query,
       ToLongFunction<ByteRow> weight,
+      Predicate<ByteRow> filter,
       BiConsumer<ByteRow, Group> folder) {
     long start = call.clock().nanoTime();
     SplitTask.PagePosition position = task.page();
@@ -101,7 +103,7 @@ final class SplitReader extends SplitPacing {
         .thenApply(
             page -> {
               FoldedPage folded =
-                  requests.stalls.whileDoing(() -> fold(task, page, weight, folder));
+                  requests.stalls.whileDoing(() -> fold(task, page, weight, filter, folder));
               long nanos =
                   call.engine().aggregates.withoutRoundTrip(call.clock().nanoTime() - start);
               recovery.answered();
@@ -126,6 +128,7 @@ final class SplitReader extends SplitPacing {
       SplitTask task,
       Page result,
       ToLongFunction<ByteRow> weight,
+      Predicate<ByteRow> filter,
       BiConsumer<ByteRow, Group> folder) {
     SplitTask.PagePosition earlier = task.page();
     Group open = earlier == null ? null : earlier.open();
@@ -137,6 +140,9 @@ final class SplitReader extends SplitPacing {
       long count = weight.applyAsLong(row);
       rows += count;
       bytes += PageSizer.bytesIn(row); // Another pass would find no row in the processor's cache.
+      if (!filter.test(row)) {
+        continue;
+      }
       List<@Nullable ByteBuffer> key = keyOf(row);
       if (open == null || !open.hasKey(key)) {
         // An empty split has no first row, but an aggregate of the user's still has a result.
@@ -146,7 +152,9 @@ final class SplitReader extends SplitPacing {
         } else if (open != null) {
           groups.add(open);
         }
-        open = call.typed().newGroup(key);
+        // To restart at the group's own token would show the server that one of its rows passed.
+        ByteRow restart = call.clauses().filters().isEmpty() ? row : result.rows().get(0);
+        open = call.typed().newGroup(key, key.isEmpty() ? null : restart.get(0));
       }
       folder.accept(row, open);
     }

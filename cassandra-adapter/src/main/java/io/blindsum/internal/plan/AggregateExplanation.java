@@ -29,6 +29,7 @@ record AggregateExplanation(AggregateSelect plan, Aggregation mode) {
           };
       lines.add("  " + aggregate.label() + ": " + where);
     }
+    lines.addAll(Explanation.ofFilters(plan.clauses()));
     Split split =
         plan.clauses().listsPartitions() || plan.opaque().isPresent()
             ? new Split.Whole()
@@ -89,6 +90,9 @@ record AggregateExplanation(AggregateSelect plan, Aggregation mode) {
   }
 
   private String onClient(AggregateTerm aggregate) {
+    if (!plan.clauses().filters().isEmpty()) {
+      return "on the client, because the filter needs the rows there";
+    }
     String shared =
         plan.clientReason(mode)
             .map(

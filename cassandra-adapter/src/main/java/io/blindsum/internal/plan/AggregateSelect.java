@@ -2,14 +2,12 @@ package io.blindsum.internal.plan;
 
 import static java.util.stream.Collectors.joining;
 
-import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.type.DataType;
 import com.datastax.oss.driver.api.core.type.DataTypes;
 import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.policy.Aggregation;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -23,18 +21,11 @@ import org.jspecify.annotations.Nullable;
  */
 public record AggregateSelect(
     SelectClauses clauses,
-    List<Input> inputs,
+    List<RowInput> inputs,
     List<AggregateTerm> aggregates,
     List<Selection> results) {
   /** The one scheme whose sums a server cannot change unnoticed. */
   private static final String AUTHENTICATED_SCHEME = "symmetria";
-
-  /**
-   * Something that the server selects from a row: a cell, or a plain value if no column.
-   *
-   * @param key the inputs that give the key which the cell is bound to
-   */
-  public record Input(Template text, @Nullable ProtectedColumn column, List<Integer> key) {}
 
   /** Why an aggregate keeps its whole statement on the client. */
   record ClientReason(AggregateTerm aggregate, String why) {
@@ -43,15 +34,12 @@ public record AggregateSelect(
     }
   }
 
-  /** A column of the result. */
-  public record Selection(@Nullable CqlIdentifier alias, Expression expression) {}
-
   public ProtectedTable table() {
     return clauses.table();
   }
 
   public List<ProtectedColumn> encryptedInputs() {
-    return inputs.stream().map(Input::column).filter(Objects::nonNull).toList();
+    return RowInput.columnsOf(inputs);
   }
 
   public Optional<AggregateTerm> opaque() {
@@ -139,7 +127,9 @@ public record AggregateSelect(
   public Side sideIn(Aggregation mode) {
     if (opaque().isPresent()) {
       return Side.SERVER;
-    } else if (clientReason(mode).isPresent() || groupsSingleRows()) {
+    } else if (clientReason(mode).isPresent()
+        || groupsSingleRows()
+        || !clauses.filters().isEmpty()) {
       return Side.CLIENT;
     }
     return mode == Aggregation.AUTO && addsCells() ? Side.EITHER : Side.SERVER;
@@ -147,15 +137,20 @@ public record AggregateSelect(
 
   /** Names the table and all that is selected from a row. */
   public String rowShape() {
-    return Stream.concat(clauses.keys().stream(), inputs.stream().map(Input::text))
+    return Stream.concat(clauses.keys().stream(), inputs.stream().map(RowInput::text))
         .map(Template::text)
         .collect(joining(", ", table().cql() + ": ", ""));
   }
 
   /** Refuses a mode in which the statement cannot run. */
   public void requireRunsIn(Aggregation mode) {
-    String reason = clientReason(mode).map(ClientReason::text).orElse(null);
-    if (reason != null && mode == Aggregation.SERVER) {
+    // ALLOW FILTERING asks for the rows, whatever the mode.
+    boolean filtered = !clauses.filters().isEmpty();
+    String reason =
+        filtered
+            ? "it filters by " + clauses.filters().get(0).test().label()
+            : clientReason(mode).map(ClientReason::text).orElse(null);
+    if (reason != null && mode == Aggregation.SERVER && !filtered) {
       throw new Refusal("aggregation = server cannot compute " + reason + ". Use auto or client");
     } else if (reason != null && opaque().isPresent()) {
       throw new Refusal(

@@ -1,14 +1,17 @@
 package io.blindsum.internal.plan;
 
+import io.blindsum.internal.expression.SelectorFormula;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One value that a query keeps for each group.
  *
- * @param argument what is folded, over a row's inputs
+ * @param argument what is folded, over a row's inputs; null where rows are counted
  * @param label for messages; it names the columns and holds no constant
  */
-public record AggregateTerm(AggregateKind kind, Expression argument, Source source, String label) {
+public record AggregateTerm(
+    AggregateKind kind, @Nullable SelectorFormula argument, Source source, String label) {
   public enum AggregateKind {
     SUM,
     AVG,
@@ -43,7 +46,8 @@ public record AggregateTerm(AggregateKind kind, Expression argument, Source sour
   /** Why the server cannot compute this, if it cannot. */
   Optional<String> clientReason() {
     if (source instanceof Computed) {
-      return Optional.of("the server cannot apply arithmetic or a lossy cast to a cell");
+      return Optional.of(
+          "the server cannot apply arithmetic, a function or a lossy cast to a cell");
     } else if (source instanceof EncryptedInput
         && (kind == AggregateKind.MIN || kind == AggregateKind.MAX)) {
       return Optional.of("the server cannot compare cells");

@@ -68,14 +68,6 @@ public sealed interface CellPlacement {
     }
   }
 
-  /** One cell, whose value the application asked for with {@code toJson}. */
-  record JsonCell(ProtectedColumn column) implements CellPlacement {
-    @Override
-    public List<KeyColumn> key() {
-      return column.key();
-    }
-  }
-
   /** The document of INSERT JSON. */
   record JsonInsert(ProtectedTable table) implements CellPlacement {
     @Override

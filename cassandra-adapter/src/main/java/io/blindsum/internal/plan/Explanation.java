@@ -5,8 +5,8 @@ import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.policy.Aggregation;
 import io.blindsum.policy.ColumnPolicy;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Describes a plan for people. The text holds no value of an encrypted column. */
@@ -43,13 +43,54 @@ public final class Explanation {
         && !(definition.change() instanceof SchemaChange.Complete)) {
       lines.add("The records of the tables that it changes are then brought up to date.");
     }
-    Set<CqlIdentifier> cells = rewrite.resultCells().cells().keySet();
+    Collection<CqlIdentifier> cells = rewrite.resultCells().cells().keySet();
+    if (plan instanceof Plan.ClientRead read) {
+      lines.addAll(ofFilters(read.select().clauses()));
+      lines.add(
+          "The client makes each row of the result, and keeps the constants around encrypted columns.");
+      cells =
+          RowInput.columnsOf(read.select().inputs()).stream().map(ProtectedColumn::name).toList();
+    }
     if (!cells.isEmpty()) {
       lines.add(
           "Decrypted on the client, if returned: "
               + cells.stream().map(CqlNames::cql).sorted().collect(Collectors.joining(", ")));
     }
     return String.join("\n", lines);
+  }
+
+  /** Says which rows are fetched for the client to filter, if it does. */
+  static List<String> ofFilters(SelectClauses clauses) {
+    if (clauses.filters().isEmpty()) {
+      return List.of();
+    }
+    List<String> lines = new ArrayList<>();
+    String rows =
+        clauses.where().isEmpty()
+            ? ""
+            : clauses.where().stream()
+                .map(each -> each.text().text())
+                .collect(Collectors.joining(" AND ", " with ", ""));
+    lines.add(
+        "Fetched: every row of "
+            + clauses.table().cql()
+            + rows
+            + (clauses.select().limit() == null
+                    || (clauses.select().aggregates(call -> false) && clauses.groupBy().isEmpty())
+                ? "."
+                : ", until the LIMIT is reached."));
+    lines.add("Filtered on the client, which keeps the constants:");
+    for (RowFilter filter : clauses.filters()) {
+      ValueTest test = filter.test();
+      lines.add(
+          "  "
+              + (filter.tuple() ? "a tuple with " : test.part() != null ? "an entry of " : "")
+              + test.label()
+              + " "
+              + test.operator().symbol()
+              + " ...");
+    }
+    return lines;
   }
 
   private static void describe(Mirror mirror, List<String> lines) {

@@ -8,7 +8,7 @@ import io.blindsum.internal.cql.Command;
 import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.internal.cql.Relation;
 import io.blindsum.internal.cql.Term;
-import io.blindsum.internal.value.KeyValues;
+import io.blindsum.internal.value.CqlTypes;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -156,7 +156,7 @@ final class KeyPlanner {
   /** Takes the document of an INSERT JSON. */
   void planDocument(Term document) {
     for (CqlIdentifier name : needed) {
-      if (KeyValues.hasTimestamp(table.schema().typeOf(name))) {
+      if (CqlTypes.contains(table.schema().typeOf(name), DataTypes.TIMESTAMP)) {
         rewriter.lookUp(new KeyLookup.JsonKey(table, name, table.typeOf(name), document, true));
       }
     }

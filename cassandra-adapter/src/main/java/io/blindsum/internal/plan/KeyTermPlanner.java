@@ -34,8 +34,10 @@ record KeyTermPlanner(Rewriter rewriter, ProtectedTable table, Schema schema) {
             "the client cannot run a user-defined function. Compute the key in the application, and bind it");
       } else if (call.nativeName().equals("fromjson")
           && call.children().size() == 1
-          && (KeyValues.hasTimestamp(type) || !call.equals(term))) {
-        if (!call.equals(term) && ValueText.isComposite(type) && KeyValues.hasTimestamp(type)) {
+          && (CqlTypes.contains(type, DataTypes.TIMESTAMP) || !call.equals(term))) {
+        if (!call.equals(term)
+            && ValueText.isComposite(type)
+            && CqlTypes.contains(type, DataTypes.TIMESTAMP)) {
           throw refusal(
               column,
               "cannot tell the zone of a timestamp in fromJson there. Give fromJson the whole value, or bind it");

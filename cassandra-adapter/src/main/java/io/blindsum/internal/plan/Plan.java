@@ -30,6 +30,9 @@ public sealed interface Plan {
   /** A SELECT whose rows are the result, once their cells are opened. */
   record Read(Rewrite rewrite) implements Rewritten {}
 
+  /** A SELECT of rows that the client filters, or computes the result from. */
+  record ClientRead(Rewrite rewrite, ClientSelect select) implements Rewritten {}
+
   /** A statement that is sent once, with its values sealed. */
   record Write(Rewrite rewrite) implements Rewritten {}
 

@@ -85,7 +85,7 @@ public final class Planner {
     }
     requireAgreement(select, table);
     return table.isPresent()
-        ? new SelectPlanner(rewriter, table.get(), catalog.schema()).plan(select)
+        ? new SelectPlanner(rewriter, table.get(), catalog.schema(), select).plan()
         : rewriter.planRead(ResultCells.CLEAR);
   }
 

@@ -47,8 +47,12 @@ record SchemaPlanner(
       }
     } else if (command instanceof Command.CreateIndex index) {
       for (ProtectedColumn column : encrypted(index.columns())) {
-        WherePlanner.requireEquality(column);
-        if (index.hasOptions()) {
+        if (!column.policy().equality()) {
+          throw new Refusal(
+              column,
+              "and equal values have different cells, so the server cannot index it. Query it with ALLOW FILTERING"
+                  + FilterPlanner.equalityAdvice(column));
+        } else if (index.hasOptions()) {
           throw new Refusal(column, "so an index can only match its cells whole. Drop the options");
         }
       }

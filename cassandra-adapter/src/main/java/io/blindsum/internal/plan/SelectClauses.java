@@ -1,21 +1,30 @@
 package io.blindsum.internal.plan;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import io.blindsum.internal.cql.Command;
 import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.internal.cql.Relation;
 import io.blindsum.internal.cql.Relation.Operator;
+import io.blindsum.internal.cql.Span;
 import io.blindsum.internal.cql.Term;
 import io.blindsum.internal.value.ByteRow;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * All that follows a statement's selectors, in pieces from which a split's statement is made.
  *
+ * @param where the relations that the server applies
+ * @param filters those that the client applies
  * @param keys what tells groups apart and orders them: the token, unless the statement lists its
  *     partitions, and then the primary key up to the last item of GROUP BY. Empty without one
  */
@@ -23,6 +32,7 @@ public record SelectClauses(
     ProtectedTable table,
     Command.Select select,
     List<Restriction> where,
+    List<RowFilter> filters,
     List<Template> groupBy,
     List<Template> keys) {
 
@@ -37,11 +47,11 @@ public record SelectClauses(
     }
 
     public boolean isLowerBound() {
-      return is(Operator.GREATER) || is(Operator.GREATER_OR_EQUAL);
+      return relation.operator().isLowerBound();
     }
 
     public boolean isUpperBound() {
-      return is(Operator.LESS) || is(Operator.LESS_OR_EQUAL);
+      return relation.operator().isUpperBound();
     }
 
     public boolean is(Operator operator) {
@@ -49,19 +59,26 @@ public record SelectClauses(
     }
   }
 
-  static SelectClauses of(Rewriter rewriter, ProtectedTable table, Command.Select select) {
+  static SelectClauses of(
+      Rewriter rewriter,
+      ProtectedTable table,
+      Command.Select select,
+      List<Relation> sent,
+      List<RowFilter> filters) {
     List<Restriction> where =
-        select.where().stream()
+        sent.stream()
             .map(each -> new Restriction(each, rewriter.template().add(each.span()).build()))
             .toList();
     List<Template> groupBy =
         select.groupBy().stream()
             .map(each -> rewriter.template().add(each.span()).build())
             .toList();
-    SelectClauses ungrouped = new SelectClauses(table, select, where, groupBy, List.of());
+    SelectClauses ungrouped =
+        new SelectClauses(table, select, where, List.copyOf(filters), groupBy, List.of());
     return groupBy.isEmpty()
         ? ungrouped
-        : new SelectClauses(table, select, where, groupBy, ungrouped.groupKeys());
+        : new SelectClauses(
+            table, select, where, List.copyOf(filters), groupBy, ungrouped.groupKeys());
   }
 
   private List<Template> groupKeys() {
@@ -103,6 +120,56 @@ public record SelectClauses(
     return stored.contains(clusteringKey().get(position)) != reversed;
   }
 
+  /**
+   * Whether the partition key has an IN. Cassandra reads one with a single candidate as {@code =}.
+   */
+  public boolean hasSeveralPartitions() {
+    return has(
+        each ->
+            each.isOn(partitionKey())
+                && each.is(Operator.IN)
+                && each.relation().right().children().size() != 1);
+  }
+
+  /** Whether the server sorts the rows of several partitions, or finds the nearest, in one page. */
+  public boolean sortsRows() {
+    return select.orderBy().stream()
+        .anyMatch(ordering -> ordering.nearest() || hasSeveralPartitions());
+  }
+
+  /** The selectors, with the table's columns in the place of {@code *}, in Cassandra's order. */
+  List<Command.Selector> selectors() {
+    if (!select.selectors().isEmpty()) {
+      return select.selectors();
+    }
+    Schema.Table schema = table.schema();
+    List<CqlIdentifier> key = schema.primaryKey();
+    Stream<CqlIdentifier> others =
+        schema.columns().keySet().stream()
+            .filter(name -> !key.contains(name))
+            .sorted(
+                Comparator.comparing((CqlIdentifier name) -> !schema.statics().contains(name))
+                    .thenComparing(
+                        name -> name.asInternal().getBytes(UTF_8), Arrays::compareUnsigned));
+    Span nowhere = new Span(0, 0);
+    return Stream.concat(key.stream(), others)
+        .map(name -> new Command.Selector(nowhere, new Term.Column(nowhere, name), null))
+        .toList();
+  }
+
+  /**
+   * Ends a statement with the application's own clauses, less the relations that the client
+   * applies.
+   */
+  SplitStatement asWritten(SplitStatement query, Rewriter rewriter) {
+    Span last = Objects.requireNonNullElse(select.whereClause(), select.table().span());
+    Template rest =
+        rewriter.template().add(new Span(last.end(), rewriter.source().span().end())).build();
+    return from(query, new Split.Whole(), restriction -> true)
+        .add(rest.text().isEmpty() || rest.text().startsWith(" ") ? "" : " ")
+        .add(rest);
+  }
+
   /** Whether no split needs to give more groups than the statement's LIMIT. */
   public boolean limitsSplits() {
     return !keys.isEmpty() && select.limit() != null && select.perPartitionLimit() == null;
@@ -120,7 +187,7 @@ public record SelectClauses(
     return CqlNames.list(partitionKey(), "%s", ", ");
   }
 
-  private String token() {
+  String token() {
     return "token(" + partitionColumns() + ")";
   }
 

@@ -80,7 +80,7 @@ public final class ServerQuery {
       if (aggregate.isTotal()) {
         return cellSums.computeIfAbsent(cells.column(), this::cellSum);
       }
-      AggregateSelect.Input input = plan.inputs().get(cells.input());
+      RowInput input = plan.inputs().get(cells.input());
       text = input.text();
       if (aggregate.kind() == AggregateTerm.AggregateKind.FIRST) {
         return new FirstCell(

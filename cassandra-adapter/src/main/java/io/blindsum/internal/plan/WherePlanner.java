@@ -8,13 +8,24 @@ import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 
-/** Encrypts what a WHERE clause compares with equality columns, and refuses other comparisons. */
+/** Encrypts what a WHERE clause compares with equality columns. */
 record WherePlanner(Rewriter rewriter, ProtectedTable table) {
 
-  void plan(List<Relation> where) {
-    where.forEach(this::plan);
+  /** Whether the server could not evaluate a relation, even with its values sealed. */
+  boolean needsClient(Relation relation) {
+    List<ProtectedColumn> encrypted = table.encryptedIn(relation.left());
+    Operator operator = relation.operator();
+    if (encrypted.isEmpty()
+        || relation.left() instanceof Term.Call
+        || operator == Operator.IS_NOT) {
+      return false;
+    }
+    return relation.left() instanceof Term.Part
+        || (operator != Operator.EQUAL && operator != Operator.IN)
+        || !encrypted.stream().allMatch(column -> column.policy().equality());
   }
 
+  /** Plans a relation that the server must evaluate. */
   void plan(Relation relation) {
     if (relation.operator() == Operator.INDEX_EXPRESSION) {
       throw new Refusal(
@@ -27,16 +38,11 @@ record WherePlanner(Rewriter rewriter, ProtectedTable table) {
     List<ProtectedColumn> encrypted = table.encryptedIn(relation.left());
     if (relation.left() instanceof Term.Call) {
       planToken(relation, encrypted);
+    } else if (needsClient(relation)) {
+      throw new Refusal(
+          encrypted.get(0),
+          "so the server cannot find the rows of a write by this test. SELECT their keys with ALLOW FILTERING, and write to those");
     } else if (!encrypted.isEmpty() && relation.operator() != Operator.IS_NOT) {
-      encrypted.forEach(WherePlanner::requireEquality);
-      Operator operator = relation.operator();
-      if (relation.left() instanceof Term.Part
-          || (operator != Operator.EQUAL && operator != Operator.IN)) {
-        throw new Refusal(
-            encrypted.get(0),
-            "so the server can test its whole value with = and IN, and no more. Select the rows by"
-                + " other columns and filter them in the application");
-      }
       seal(relation);
     }
   }
@@ -110,15 +116,5 @@ record WherePlanner(Rewriter rewriter, ProtectedTable table) {
     return new Refusal(
         "Unmatched column names/values: %d columns of %s but %d values"
             .formatted(columns, table, values));
-  }
-
-  static void requireEquality(ProtectedColumn column) {
-    if (!column.policy().equality()) {
-      throw new Refusal(
-          column,
-          "and equal values have different cells, so the server cannot search, index or group by"
-              + " it. Filter in the application, or store it with `equality = true`, which shows"
-              + " the server which rows have equal values");
-    }
   }
 }

@@ -1,11 +1,6 @@
 package io.blindsum.internal.plan;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
-import com.datastax.oss.driver.api.core.type.DataType;
-import com.datastax.oss.driver.api.core.type.DataTypes;
-import com.datastax.oss.driver.api.core.type.ListType;
-import com.datastax.oss.driver.api.core.type.MapType;
-import com.datastax.oss.driver.api.core.type.SetType;
 import io.blindsum.internal.cql.Command;
 import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.internal.cql.Relation;
@@ -74,10 +69,7 @@ record WritePlanner(Rewriter rewriter, ProtectedTable table, Schema schema) {
             conditions.stream().map(Relation::left));
     KeyPlanner key =
         new KeyPlanner(
-            rewriter,
-            table,
-            schema,
-            targets.map(this::wholeColumn).filter(Objects::nonNull).toList());
+            rewriter, table, schema, targets.map(this::columnOf).filter(Objects::nonNull).toList());
     WherePlanner others = new WherePlanner(rewriter, table);
     for (Relation relation : where) {
       if (!key.planRelation(relation, write)) {
@@ -110,68 +102,36 @@ record WritePlanner(Rewriter rewriter, ProtectedTable table, Schema schema) {
     }
   }
 
-  /** The target's column if that is encrypted, in which case the target must be all of it. */
+  /** The column of a target, if that is encrypted. */
+  private @Nullable ProtectedColumn columnOf(Term target) {
+    return table.column(target.find(Term.Column.class).get(0).name());
+  }
+
+  /** The same for a target that is changed, which must then be all of the column. */
   private @Nullable ProtectedColumn wholeColumn(Term target) {
-    ProtectedColumn column = table.column(target.find(Term.Column.class).get(0).name());
+    ProtectedColumn column = columnOf(target);
     if (column != null && target instanceof Term.Part) {
       throw new Refusal(
           column,
-          "so the server cannot reach one element or field of it. Read, test or write the whole"
-              + " value");
+          "so the server cannot change one element or field of it. Read the value and write it whole, with an IF condition if others may write it too");
     }
     return column;
   }
 
   private void planCondition(Relation condition, List<Relation> where, KeyPlanner key) {
-    ProtectedColumn column = wholeColumn(condition.left());
+    ProtectedColumn column = columnOf(condition.left());
     if (column == null) {
       return;
-    }
-    Operator operator = condition.operator();
-    if (column.policy().equality() && TESTS_OF_EQUALITY.contains(operator)) {
+    } else if (column.policy().equality()
+        && condition.left() instanceof Term.Column
+        && TESTS_OF_EQUALITY.contains(condition.operator())) {
       new WherePlanner(rewriter, table).seal(condition);
       return;
     }
-    Term operand = condition.right();
-    DataType type = operandType(column, operator);
-    String name = column.name().asInternal();
-    if (operator == Operator.IN && operand instanceof Term.ListLiteral candidates) {
-      candidates.children().forEach(one -> rewriter.keepOnClient(table, one, column.type(), name));
-    } else {
-      rewriter.keepOnClient(table, operand, type, receiver(name, operator));
-    }
+    ValueTest test = ValueTest.plan(rewriter, table, condition);
     rewriter.guard(
         condition.span(),
-        new ClientCondition(
-            column, operator, operand, type, readOf(column, where), key.keyOf(column)));
-  }
-
-  private static String receiver(String column, Operator operator) {
-    return switch (operator) {
-      case IN -> "in(" + column + ")";
-      case CONTAINS -> "value(" + column + ")";
-      case CONTAINS_KEY -> "key(" + column + ")";
-      default -> column;
-    };
-  }
-
-  private static DataType operandType(ProtectedColumn column, Operator operator) {
-    DataType type = column.type();
-    if (operator == Operator.IN) {
-      return DataTypes.listOf(type);
-    } else if (operator != Operator.CONTAINS && operator != Operator.CONTAINS_KEY) {
-      if (!TESTS_OF_EQUALITY.contains(operator) && type.equals(DataTypes.DURATION)) {
-        throw new Refusal(column, "and durations have no order. Test it with =, != or IN");
-      }
-      return type;
-    } else if (type instanceof MapType map) {
-      return operator == Operator.CONTAINS ? map.getValueType() : map.getKeyType();
-    } else if (operator == Operator.CONTAINS && type instanceof ListType list) {
-      return list.getElementType();
-    } else if (operator == Operator.CONTAINS && type instanceof SetType set) {
-      return set.getElementType();
-    }
-    throw new Refusal(column, "and its type does not support " + operator.symbol());
+        new ClientCondition(column, test, readOf(column, where), key.keyOf(column)));
   }
 
   /** A static cell is read by its partition alone, since it exists even if the row does not. */

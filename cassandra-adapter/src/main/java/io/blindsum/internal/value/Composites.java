@@ -13,6 +13,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** How collections, tuples, user types and vectors lay out their parts. */
@@ -45,6 +46,21 @@ final class Composites {
 
   /** The elements of a list, set or vector, or a map's keys and values in turn. */
   static List<ByteBuffer> elements(DataType type, ByteBuffer value) {
+    return elements(
+        type,
+        value,
+        () -> {
+          throw nullElement();
+        });
+  }
+
+  /** The same for a value that a selector made, since only such a one can hold nulls. */
+  static List<@Nullable ByteBuffer> elementsOrNulls(DataType type, ByteBuffer value) {
+    return elements(type, value, () -> null);
+  }
+
+  private static List<ByteBuffer> elements(
+      DataType type, ByteBuffer value, Supplier<@Nullable ByteBuffer> ifNull) {
     ByteBuffer input = value.slice();
     List<ByteBuffer> elements = new ArrayList<>();
     if (type instanceof VectorType vector) {
@@ -59,10 +75,7 @@ final class Composites {
       }
       for (long i = 0; i < count; i++) {
         int length = readInt(type, input);
-        if (length < 0) {
-          throw nullElement();
-        }
-        elements.add(take(type, input, length));
+        elements.add(length < 0 ? ifNull.get() : take(type, input, length));
       }
     }
     if (input.hasRemaining()) {

@@ -1,15 +1,14 @@
 package io.blindsum.internal.value;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import ch.obermuhlner.math.big.BigDecimalMath;
 import com.datastax.oss.driver.api.core.type.DataType;
-import com.datastax.oss.driver.api.core.type.DataTypes;
 import io.blindsum.core.BlindsumException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.MathContext;
 import java.math.RoundingMode;
-import java.nio.ByteBuffer;
+import java.util.function.BiFunction;
+import java.util.function.DoubleUnaryOperator;
 
 /**
  * Cassandra's operators, casts and functions on numbers, for values that it must not see. Results
@@ -19,6 +18,9 @@ public final class CqlArithmetic {
   private static final MathContext PRECISION = new MathContext(10_000);
   private static final int QUOTIENT_DIGITS = 32;
   private static final int MOST_QUOTIENT_SCALE = 1000;
+
+  /** The power of e would have more than 40,000 digits. */
+  private static final BigDecimal MOST_WHOLE_EXPONENT = BigDecimal.valueOf(100_000);
 
   private CqlArithmetic() {}
 
@@ -48,13 +50,7 @@ public final class CqlArithmetic {
   }
 
   public static TypedValue cast(TypedValue value, DataType target) {
-    if (value.type().equals(target)) {
-      return value;
-    }
     Number number = value.number();
-    if (CqlTypes.isText(target)) {
-      return new TypedValue(target, number == null ? null : UTF_8.encode(number.toString()));
-    }
     NumberType type = NumberType.of(target);
     if (type == NumberType.DECIMAL && (number instanceof Double || number instanceof Float)) {
       if (!Double.isFinite(number.doubleValue())) {
@@ -97,9 +93,48 @@ public final class CqlArithmetic {
     return number instanceof Double wide ? type.datum(Math.round(wide)) : value;
   }
 
-  public static TypedValue toJson(TypedValue value) {
-    return new TypedValue(
-        DataTypes.TEXT, ByteBuffer.wrap(Json.toJson(value.type(), value.bytes()).getBytes(UTF_8)));
+  public static TypedValue exp(TypedValue value) {
+    if (value.number() instanceof BigInteger whole
+        && new BigDecimal(whole).compareTo(MOST_WHOLE_EXPONENT) > 0) {
+      throw new BlindsumException("exp takes a varint of at most " + MOST_WHOLE_EXPONENT);
+    }
+    return transcendental("exp", value, Math::exp, BigDecimalMath::exp);
+  }
+
+  public static TypedValue log(TypedValue value) {
+    return transcendental("log", value, Math::log, BigDecimalMath::log);
+  }
+
+  public static TypedValue log10(TypedValue value) {
+    return transcendental("log10", value, Math::log10, BigDecimalMath::log10);
+  }
+
+  private static TypedValue transcendental(
+      String name,
+      TypedValue value,
+      DoubleUnaryOperator ofDouble,
+      BiFunction<BigDecimal, MathContext, BigDecimal> ofDecimal) {
+    Number number = value.number();
+    NumberType type = NumberType.of(value.type());
+    if (number == null) {
+      return type.datum(null);
+    } else if (type != NumberType.DECIMAL && type != NumberType.VARINT) {
+      return type.datum(ofDouble.applyAsDouble(number.doubleValue()));
+    }
+    BigDecimal argument = NumberType.exact(number);
+    int digits =
+        Math.min(Math.max(QUOTIENT_DIGITS, argument.precision()), PRECISION.getPrecision());
+    try {
+      BigDecimal result =
+          ofDecimal.apply(argument, new MathContext(digits, RoundingMode.HALF_EVEN));
+      // Dropping the fraction of a tiny power would first spell out all its zeros.
+      return type.datum(
+          type == NumberType.DECIMAL
+              ? result
+              : result.precision() <= result.scale() ? BigInteger.ZERO : result.toBigInteger());
+    } catch (ArithmeticException quotesTheArgument) {
+      throw new BlindsumException(name + " failed: its argument is out of range");
+    }
   }
 
   private static BigInteger integer(Number value) {

@@ -208,6 +208,35 @@ public final class CqlTypes {
         || (type instanceof UserDefinedType user && !user.isFrozen());
   }
 
+  /** The type with its value in one piece, as inside another value. */
+  public static DataType frozen(DataType type) {
+    if (type instanceof ListType list) {
+      return DataTypes.frozenListOf(list.getElementType());
+    } else if (type instanceof SetType set) {
+      return DataTypes.frozenSetOf(set.getElementType());
+    } else if (type instanceof MapType map) {
+      return DataTypes.frozenMapOf(map.getKeyType(), map.getValueType());
+    }
+    return type instanceof UserDefinedType user ? user.copy(true) : type;
+  }
+
+  /** Whether equal values always have equal bytes. */
+  public static boolean hasOneEncoding(DataType type) {
+    return isNumeric(type) ? isInteger(type) : !ValueText.isComposite(type);
+  }
+
+  /** Whether a type has a native type in it, or is that type. */
+  public static boolean contains(DataType type, DataType scalar) {
+    if (Composites.hasFields(type)) {
+      return Composites.fieldTypes(type).stream().anyMatch(field -> contains(field, scalar));
+    } else if (type instanceof MapType map) {
+      return contains(map.getKeyType(), scalar) || contains(map.getValueType(), scalar);
+    }
+    return type instanceof ContainerType container
+        ? contains(container.getElementType(), scalar)
+        : type.equals(scalar);
+  }
+
   /**
    * The length of an element that a vector stores without a length before it, or -1. Cassandra
    * counts tinyint, smallint, date and time as variable here.
@@ -228,7 +257,8 @@ public final class CqlTypes {
     };
   }
 
-  static boolean isNative(DataType type) {
+  /** Whether a type is built in and has no parts. */
+  public static boolean isNative(DataType type) {
     int code = type.getProtocolCode();
     return code > ProtocolConstants.DataType.CUSTOM && code < ProtocolConstants.DataType.LIST;
   }

@@ -17,17 +17,6 @@ import org.jspecify.annotations.Nullable;
 public final class KeyValues {
   private KeyValues() {}
 
-  /** Whether a type has a timestamp in it, or is one. */
-  public static boolean hasTimestamp(DataType type) {
-    if (Composites.hasFields(type)) {
-      return Composites.fieldTypes(type).stream().anyMatch(KeyValues::hasTimestamp);
-    } else if (ValueText.isComposite(type)) {
-      return hasTimestamp(Composites.elementType(type, 0))
-          || hasTimestamp(Composites.elementType(type, 1));
-    }
-    return type.equals(DataTypes.TIMESTAMP);
-  }
-
   /**
    * Whether a term takes the server to evaluate: it has an operator, a function that the client
    * lacks, a timestamp in the server's time zone, or the name of a host.

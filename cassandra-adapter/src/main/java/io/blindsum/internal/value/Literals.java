@@ -24,6 +24,16 @@ public final class Literals {
   /** A bind marker, with the name and type that Cassandra would report for it. */
   public record TypedMarker(Term.Marker marker, CqlIdentifier name, DataType type) {}
 
+  /** Whether a constant of this kind can be a value of a type. */
+  public static boolean accepts(DataType type, Term.Constant.ConstantKind kind) {
+    return TermCompiler.accepts(type, kind);
+  }
+
+  /** Whether Cassandra takes the bytes of one type for a value of another. */
+  public static boolean isAssignable(DataType from, DataType to) {
+    return TermCompiler.isAssignable(from, to);
+  }
+
   /**
    * The bytes of a term, which the caller still passes through {@link Values#canonical}. A term
    * that is one marker gives whatever {@code markers} gives, unset included.

@@ -20,17 +20,17 @@ import org.jspecify.annotations.Nullable;
  *
  * @param parameterChoices the types that its one argument may have; empty if it takes none
  */
-record NativeFunction(DataType result, List<DataType> parameterChoices, Body body) {
+public record NativeFunction(DataType result, List<DataType> parameterChoices, Body body) {
   /** Marks the node of a time UUID as made up. */
   private static final long MULTICAST = 1L << 40;
 
   /** Computes the result from an argument that is valid and not null. */
-  interface Body {
+  public interface Body {
     @Nullable ByteBuffer apply(DataType type, ByteBuffer argument);
   }
 
   /** Finds a function by its lower-case name without underscores. */
-  static Optional<NativeFunction> find(String name, DataType receiver) {
+  public static Optional<NativeFunction> find(String name, DataType receiver) {
     if (name.startsWith("blobas")) {
       return convertible(name.substring("blobas".length())).map(NativeFunction::fromBlob);
     } else if (name.endsWith("asblob")) {
@@ -62,12 +62,12 @@ record NativeFunction(DataType result, List<DataType> parameterChoices, Body bod
                               Uuids.timeBased().getMostSignificantBits(),
                               randomHalf() | MULTICAST)));
           case "currenttimestamp" -> clock(DataTypes.TIMESTAMP, NativeFunction::bigint);
-          case "currentdate" -> clock(DataTypes.DATE, NativeFunction::date);
+          case "currentdate" -> clock(DataTypes.DATE, Temporals::dateAt);
           case "currenttime" ->
               clock(DataTypes.TIME, now -> bigint(now % Temporals.MILLIS_PER_DAY * 1_000_000));
           case "todate" ->
               conversion(
-                  DataTypes.DATE, NativeFunction::date, DataTypes.TIMEUUID, DataTypes.TIMESTAMP);
+                  DataTypes.DATE, Temporals::dateAt, DataTypes.TIMEUUID, DataTypes.TIMESTAMP);
           case "totimestamp" ->
               conversion(
                   DataTypes.TIMESTAMP, NativeFunction::bigint, DataTypes.TIMEUUID, DataTypes.DATE);
@@ -117,24 +117,11 @@ record NativeFunction(DataType result, List<DataType> parameterChoices, Body bod
     return new NativeFunction(
         result,
         List.of(choices),
-        (type, value) -> value.hasRemaining() ? fromMillis.apply(millis(type, value)) : null);
-  }
-
-  private static long millis(DataType type, ByteBuffer value) {
-    if (type.equals(DataTypes.TIMEUUID)) {
-      return Uuids.unixTimestamp(Order.uuid(value));
-    }
-    return type.equals(DataTypes.DATE)
-        ? Temporals.epochDay(value) * Temporals.MILLIS_PER_DAY
-        : Numbers.toLong(value);
+        (type, value) ->
+            value.hasRemaining() ? fromMillis.apply(Temporals.millis(type, value)) : null);
   }
 
   private static ByteBuffer bigint(long value) {
     return Numbers.of(value, Long.BYTES);
-  }
-
-  /** Before 1970 Cassandra rounds towards 1970, and so must we. */
-  private static ByteBuffer date(long millis) {
-    return Temporals.date(Math.floorDiv(millis, 1000) / (Temporals.MILLIS_PER_DAY / 1000));
   }
 }

@@ -10,7 +10,7 @@ public final class Numbers {
   private Numbers() {}
 
   /** A signed big-endian integer of one to eight bytes. */
-  static long toLong(ByteBuffer value) {
+  public static long toLong(ByteBuffer value) {
     return toLong(value, 0);
   }
 

@@ -1,5 +1,7 @@
 package io.blindsum.internal.value;
 
+import com.datastax.oss.driver.api.core.type.DataType;
+import com.datastax.oss.driver.api.core.type.DataTypes;
 import java.nio.ByteBuffer;
 import java.text.ParsePosition;
 import java.time.DateTimeException;
@@ -20,11 +22,14 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Dates, times and timestamps as Cassandra reads and prints them. */
-final class Temporals {
-  static final long MILLIS_PER_DAY = 86_400_000L;
+public final class Temporals {
+  public static final long MILLIS_PER_DAY = 86_400_000L;
 
   /** A date is stored as an unsigned count of days with 1970-01-01 at this value. */
   private static final long EPOCH_DATE = 1L << 31;
+
+  private static final long FIRST_UUID_MILLIS =
+      Instant.parse("1582-10-15T00:00:00Z").toEpochMilli();
 
   private static final long NANOS_PER_SECOND = 1_000_000_000L;
   private static final Pattern INTEGER = Pattern.compile("-?\\d+");
@@ -94,6 +99,20 @@ final class Temporals {
       throw new InvalidValueException("the date is out of range");
     }
     return Numbers.of(epochDay + EPOCH_DATE, Integer.BYTES);
+  }
+
+  /** The date of a moment. Before 1970 Cassandra rounds towards 1970, and so must we. */
+  public static ByteBuffer dateAt(long millis) {
+    return date(Math.floorDiv(millis, 1000) / (MILLIS_PER_DAY / 1000));
+  }
+
+  /** The moment of a timestamp, a date or a time UUID. */
+  public static long millis(DataType type, ByteBuffer value) {
+    if (type.equals(DataTypes.TIMEUUID)) {
+      // Before 1970 Cassandra rounds towards 1970 here too, and the driver away from it.
+      return (Order.uuid(value).timestamp() / 10 + FIRST_UUID_MILLIS * 1000) / 1000;
+    }
+    return type.equals(DataTypes.DATE) ? epochDay(value) * MILLIS_PER_DAY : Numbers.toLong(value);
   }
 
   static long epochDay(ByteBuffer date) {

@@ -91,7 +91,7 @@ final class TermCompiler {
     return Scalars.parse(type, Scalars.textOf(constant));
   }
 
-  private static boolean accepts(DataType type, Term.Constant.ConstantKind kind) {
+  static boolean accepts(DataType type, Term.Constant.ConstantKind kind) {
     int code = type.getProtocolCode();
     boolean temporal = code == DATE || code == TIME || code == TIMESTAMP;
     return switch (kind) {
@@ -240,7 +240,7 @@ final class TermCompiler {
   }
 
   /** Whether Cassandra takes the bytes of one type for a value of another. */
-  private static boolean isAssignable(DataType from, DataType to) {
+  static boolean isAssignable(DataType from, DataType to) {
     int source = from.getProtocolCode();
     return CqlTypes.canonicalName(from).equals(CqlTypes.canonicalName(to))
         || switch (to.getProtocolCode()) {

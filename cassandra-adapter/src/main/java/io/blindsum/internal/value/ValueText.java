@@ -77,14 +77,14 @@ public enum ValueText {
     boolean object = type instanceof MapType || type instanceof UserDefinedType;
     StringJoiner parts = new StringJoiner("," + space, object ? "{" : "[", object ? "}" : "]");
     if (type instanceof MapType map) {
-      List<ByteBuffer> elements = Composites.elements(type, value);
+      List<@Nullable ByteBuffer> elements = Composites.elementsOrNulls(type, value);
       for (int i = 0; i < elements.size(); i += 2) {
         String key = json(map.getKeyType(), elements.get(i));
         String member = json(map.getValueType(), elements.get(i + 1));
         parts.add((key.startsWith("\"") ? key : Json.quote(key)) + ":" + space + member);
       }
     } else if (type instanceof ContainerType container) {
-      Composites.elements(type, value)
+      Composites.elementsOrNulls(type, value)
           .forEach(each -> parts.add(json(container.getElementType(), each)));
     } else {
       List<@Nullable ByteBuffer> fields = Composites.fields(type, value);

@@ -15,6 +15,7 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.SortedMap;
@@ -80,6 +81,11 @@ public final class Values {
     return Composites.elements(type, value);
   }
 
+  /** The same for a value that a selector made, such as {@code [a, b]}, which may hold nulls. */
+  public static List<@Nullable ByteBuffer> elementsOrNulls(DataType type, ByteBuffer value) {
+    return Composites.elementsOrNulls(type, value);
+  }
+
   /**
    * The fields of a tuple or user type, one for each that the type declares.
    *
@@ -112,7 +118,7 @@ public final class Values {
       entries.put(elements.get(i), elements.get(i + width - 1));
     }
     List<ByteBuffer> sorted = new ArrayList<>(elements.size());
-    entries.forEach((key, value) -> sorted.addAll(width == 2 ? List.of(key, value) : List.of(key)));
+    entries.forEach((key, value) -> sorted.addAll(Arrays.asList(key, value).subList(0, width)));
     return Composites.packElements(type, sorted);
   }
 

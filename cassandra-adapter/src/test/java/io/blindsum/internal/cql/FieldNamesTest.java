@@ -15,17 +15,9 @@ class FieldNamesTest {
           UPDATE t SET l = [{a: {b: 1}}] + l WHERE k = 1 | l
           UPDATE t SET m = m - {{a: 1}} WHERE k = 1 | m
           UPDATE t SET m = m + {{a: 1}: ({b: 2}, 3)} WHERE k = 1 | m
-          SELECT (point) {a: v} FROM t | v
-          SELECT (frozen<list<shop.point>>) [({a: v})] FROM t | v
-          SELECT (map<int, tuple<int, point>>) {k: (1, {a: v})} FROM t | k v
-          SELECT (set<frozen<map<int, int>>>) {{k: v}} FROM t | k v
           """)
   void should_take_no_field_for_a_column(String cql, String columns) {
-    Command command = CqlParser.parse(cql).command();
-    Term term =
-        command instanceof Command.Update update
-            ? update.assignments().get(0).value()
-            : ((Command.Select) command).selectors().get(0).term();
+    Term term = ((Command.Update) CqlParser.parse(cql).command()).assignments().get(0).value();
 
     assertThat(term.find(Term.Column.class))
         .extracting(column -> column.name().asInternal())

@@ -150,7 +150,8 @@ class SplitPacingTest {
     }
     pace.finished(range, (long) (range.width() / 0x1p42), 1_000_000);
     ByteBuffer key = ByteBuffer.allocate(16).putLong(0, range.after()).putLong(8, range.through());
-    Group group = new Group(List.of(key), new Fold[0], Comparator.comparing(each -> each.get(0)));
+    Group group =
+        new Group(List.of(key), null, new Fold[0], Comparator.comparing(each -> each.get(0)));
     request.answer().complete(new RangeScan.Progress<>(List.of(group), List.of()));
   }
 }

@@ -3,6 +3,7 @@ package io.blindsum.internal.plan;
 import static io.blindsum.internal.plan.FakeSchema.SHOP;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import io.blindsum.policy.Aggregation;
@@ -68,7 +69,12 @@ class PlannerTest {
           DELETE salary FROM staff WHERE email IN ('777', ?) | DELETE salary FROM shop.staff WHERE email IN (?, ?)
           SELECT * FROM staff WHERE (year, badge) IN ((1, 777), ?) | SELECT * FROM shop.staff WHERE (year, badge) IN ((1, ?), ?)
           SELECT * FROM staff WHERE token(email) > token('777') | SELECT * FROM shop.staff WHERE token(email) > token(?)
-          SELECT toJson(salary), ttl(salary) FROM staff | SELECT salary AS "system.tojson(salary)", ttl(salary), email AS "blindsum key email", year AS "blindsum key year", badge AS "blindsum key badge" FROM shop.staff
+          SELECT toJson(salary), ttl(salary) FROM staff | SELECT email, year, badge, salary, ttl(salary) FROM shop.staff
+          SELECT JSON budget * 777, tags['777'] FROM staff WHERE email = '777'LIMIT 5 | SELECT email, budget, year, badge, tags FROM shop.staff WHERE email = ? LIMIT 5
+          SELECT team AS a, budget AS a FROM staff | SELECT team, email, budget FROM shop.staff
+          SELECT year FROM staff WHERE (budget > 777) AND team = 'a' PER PARTITION LIMIT 1 LIMIT 777 ALLOW FILTERING | SELECT email, budget, year, token(email), badge FROM shop.staff WHERE team = 'a' ALLOW FILTERING
+          SELECT * FROM staff WHERE email = '777' AND (year, badge) > (1, 777) ALLOW FILTERING | SELECT year, badge, email, email, budget, badge, salary, tags, team FROM shop.staff WHERE email = ? ALLOW FILTERING
+          UPDATE staff SET team = 'a' WHERE email = '777' AND year = 1 AND badge = 777 IF tags CONTAINS '777' | UPDATE shop.staff SET team = 'a' WHERE email = ? AND year = ? AND badge = ? IF tags = ?
           SELECT salary FROM v_pay WHERE email = '777' | SELECT salary, email AS "blindsum key email", year AS "blindsum key year", badge AS "blindsum key badge" FROM shop.v_pay WHERE email = ?
           SELECT JSON budget, email FROM staff | SELECT  budget, email FROM shop.staff
           BEGIN BATCH DELETE FROM products WHERE id = 1 DELETE FROM staff WHERE email = '777' APPLY BATCH | BEGIN BATCH DELETE FROM products WHERE id = 1 DELETE FROM shop.staff WHERE email = ? APPLY BATCH
@@ -87,16 +93,26 @@ class PlannerTest {
       quoteCharacter = '`',
       textBlock =
           """
-          SELECT * FROM staff WHERE salary = 777 | shop.staff.salary is encrypted, and equal values have different cells
-          SELECT * FROM staff WHERE email > '777' | with = and IN
-          SELECT * FROM staff WHERE (year, badge) > (1, 777) | with = and IN
+          SELECT * FROM staff WHERE salary = 777 | Add ALLOW FILTERING
+          SELECT * FROM staff WHERE salary != 777 ALLOW FILTERING | but not !=
+          SELECT * FROM staff WHERE salary > 777 AND salary >= 1 ALLOW FILTERING | two ends of a range
+          SELECT * FROM staff WHERE salary > '777' ALLOW FILTERING | Invalid value for shop.staff.salary
+          SELECT * FROM staff WHERE salary > 777 + 1 ALLOW FILTERING | only the server can evaluate
+          SELECT * FROM staff WHERE tags = {'777'} ALLOW FILTERING | not frozen
+          SELECT * FROM staff WHERE (badge, year) > (777, 1) ALLOW FILTERING | in their order
+          SELECT * FROM staff WHERE salary > 777 ORDER BY team ANN OF [1] LIMIT 1 ALLOW FILTERING | nearest rows
+          SELECT fold(year) FROM staff WHERE salary > 777 ALLOW FILTERING | Unknown function fold
+          SELECT * FROM staff GROUP BY salary | Group in the application
+          DELETE FROM staff WHERE email = 'a' AND salary = 777 | SELECT their keys
+          SELECT * FROM staff WHERE email > '777' | Add ALLOW FILTERING
+          SELECT * FROM staff WHERE (year, badge) > (1, 777) | Add ALLOW FILTERING
           SELECT * FROM staff WHERE token(email) > f('777') | compare its token
           SELECT * FROM staff WHERE token(team) > token('777') | takes the partition key
           SELECT * FROM staff WHERE expr(i, '777') | index expression
           SELECT * FROM staff ORDER BY year, badge | cannot order by it
-          SELECT salary + 777 FROM staff | cannot compute with it
-          SELECT tags['777'] FROM staff | cannot compute with it
-          SELECT team AS a, salary AS a FROM staff | have one name
+          SELECT shop.f(salary, 777) FROM staff | only the client can compute with it
+          SELECT token(salary) FROM staff | only the client can compute with it
+          SELECT salery * 777 FROM staff | Undefined column name salery
           SELECT * FROM v_new WHERE email = '777' | does not exist
           SELECT * FROM v_teams | shop.staff.email is encrypted, so as a clustering key
           INSERT INTO staff (email, salery) VALUES ('a', 777) | Undefined column name salery
@@ -108,13 +124,13 @@ class PlannerTest {
           INSERT INTO legacy (id, salary) VALUES (1, 777) | blindsum migrate
           UPDATE staff SET salary = salary + 777 WHERE email = 'a' | cannot add to it
           UPDATE staff SET tags += {'777'} WHERE email = 'a' | cannot add to it
-          UPDATE staff SET team = 'a' WHERE email = 'a' IF tags['777'] = 1 | one element or field
+          UPDATE staff SET team = 'a' WHERE email = 'a' IF tags['777'] = 1 | has no elements to test
           DELETE tags['777'] FROM staff WHERE email = 'a' | one element or field
           CREATE TABLE legacy (id int PRIMARY KEY, salary bigint) | declares bigint
           CREATE TABLE legacy (salary int PRIMARY KEY) | cannot be part of a primary key
           ALTER TABLE staff RENAME email TO mail | cannot be renamed
           ALTER TABLE staff ALTER salary MASKED WITH mask_replace(777) | cannot be renamed, retyped or masked
-          CREATE INDEX ON staff (salary) | cannot search, index or group
+          CREATE INDEX ON staff (salary) | cannot index it
           CREATE MATERIALIZED VIEW v AS SELECT * FROM staff WHERE email = '777' PRIMARY KEY (email) | only with IS NOT NULL
           UPDATE staff SET salary = 777 WHERE email = 'a' AND year > 1 | no value for the key column year
           INSERT INTO staff (year, budget) VALUES (1, 777) | no value for the key column email
@@ -228,5 +244,41 @@ class PlannerTest {
             "SELECT budget FROM shop.staff WHERE email = ? LIMIT 1",
             "SELECT salary FROM shop.staff WHERE email = ? AND year = ? AND badge = ? LIMIT 1");
     assertThat(plan.rewrite().variables().get(1).name().asInternal()).isEqualTo("in(salary)");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          salary = 1 | true
+          salary IN (1, 2) | true
+          salary > 1 | false
+          tags CONTAINS 'a' | false
+          email < 'a' | false
+          """)
+  void should_suggest_equality_only_where_it_would_help(String relation, boolean helps) {
+    Throwable refusal = catchThrowable(() -> rewrite("SELECT * FROM staff WHERE " + relation));
+
+    assertThat(refusal).hasMessageContaining("ALLOW FILTERING");
+    assertThat(refusal.getMessage().contains("equality")).isEqualTo(helps);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          SELECT team FROM staff WHERE salary > 777 | Fetched: every row of shop.staff.
+          SELECT team FROM staff WHERE salary > 777 AND email = '777' LIMIT 1 | Fetched: every row of shop.staff with email = ?, until the LIMIT is reached.
+          SELECT count(*) FROM staff WHERE year > 1 AND salary > 777 LIMIT 1 | Fetched: every row of shop.staff with year > 1.
+          """)
+  void should_explain_which_rows_a_filter_fetches(String cql, String fetched) {
+    String explanation = Explanation.of(rewrite(cql + " ALLOW FILTERING"), Aggregation.SERVER);
+
+    assertThat(explanation.lines()).contains(fetched, "  shop.staff.salary > ...");
+    assertThat(explanation).doesNotContain("777");
   }
 }

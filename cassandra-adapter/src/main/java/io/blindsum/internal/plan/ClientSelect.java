@@ -1,0 +1,15 @@
+package io.blindsum.internal.plan;
+
+import java.util.List;
+
+/**
+ * A SELECT whose rows the client filters or computes from, taken apart. Immutable.
+ *
+ * @param position if the client filters, the inputs that tell where a row stands among the others:
+ *     its token unless the statement lists its partitions, and its primary key as stored
+ */
+public record ClientSelect(
+    SelectClauses clauses,
+    List<RowInput> inputs,
+    List<Selection> results,
+    List<Integer> position) {}
