@@ -28,6 +28,7 @@ record PartTable(String name, int rows, Partitioning shape, BigDecimal sum) {
         tables."tpch.small".p_size.type = int
         tables."tpch.medium".p_size.type = int
         tables."tpch.large".p_size.type = int
+        tables."tpch.filtered".p_size.type = int
         tables."tpch.singles".p_size.type = int
         tables."tpch.pairs".p_size.type = int
         tables."tpch.wide".p_size.type = int
