@@ -38,10 +38,13 @@
     <antlr.version>4.13.2</antlr.version>
     <cassandra.version>5.0.9</cassandra.version>
     <driver.version>4.19.3</driver.version>
+    <jackson.version>2.20.1</jackson.version>
     <jmh.version>1.37</jmh.version>
     <!-- When a library's dependencies are checked, and its sources and Javadoc packed. -->
     <library.check.phase>validate</library.check.phase>
     <library.jars.phase>package</library.jars.phase>
+    <!-- A library sets this, so that lint checks that it declares what it uses. -->
+    <library.analysis.phase>none</library.analysis.phase>
     <!-- Tests are short-lived and share their cores with Cassandra, so they skip the slow compiler. -->
     <test.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx2g</test.jvm>
   </properties>
@@ -92,6 +95,37 @@
         <groupId>org.apache.cassandra</groupId>
         <artifactId>java-driver-core</artifactId>
         <version>${driver.version}</version>
+      </dependency>
+      <!-- The next six are at the versions that the driver and its Micrometer module bring. -->
+      <dependency>
+        <groupId>com.datastax.oss</groupId>
+        <artifactId>native-protocol</artifactId>
+        <version>1.5.2</version>
+      </dependency>
+      <dependency>
+        <groupId>com.fasterxml.jackson.core</groupId>
+        <artifactId>jackson-core</artifactId>
+        <version>${jackson.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>com.fasterxml.jackson.core</groupId>
+        <artifactId>jackson-databind</artifactId>
+        <version>${jackson.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>com.typesafe</groupId>
+        <artifactId>config</artifactId>
+        <version>1.4.1</version>
+      </dependency>
+      <dependency>
+        <groupId>io.dropwizard.metrics</groupId>
+        <artifactId>metrics-core</artifactId>
+        <version>4.1.18</version>
+      </dependency>
+      <dependency>
+        <groupId>io.micrometer</groupId>
+        <artifactId>micrometer-core</artifactId>
+        <version>1.6.5</version>
       </dependency>
       <dependency>
         <groupId>org.antlr</groupId>
@@ -183,6 +217,12 @@
       <groupId>org.assertj</groupId>
       <artifactId>assertj-core</artifactId>
       <version>3.27.7</version>
+      <scope>test</scope>
+    </dependency>
+    <!-- A build that stops before "package" has the adapter's classes without the ANTLR of its jar. -->
+    <dependency>
+      <groupId>org.antlr</groupId>
+      <artifactId>antlr4-runtime</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -393,6 +433,28 @@
                     <arg>--should-stop=ifError=FLOW</arg>
                     <arg>${errorprone} -Xep:NullAway:OFF</arg>
                   </compilerArgs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>declare-what-is-used</id>
+                <phase>${library.analysis.phase}</phase>
+                <goals>
+                  <goal>analyze-only</goal>
+                </goals>
+                <configuration>
+                  <failOnWarning>true</failOnWarning>
+                  <ignoredUnusedDeclaredDependencies>*</ignoredUnusedDeclaredDependencies>
+                  <ignoreAllNonTestScoped>true</ignoreAllNonTestScoped>
+                  <ignoredUsedUndeclaredDependencies>
+                    <dependency>org.junit.*</dependency>
+                    <!-- Every driver brings these classes, but under one of two artifact names. -->
+                    <dependency>org.apache.cassandra:java-driver-guava-shaded</dependency>
+                  </ignoredUsedUndeclaredDependencies>
                 </configuration>
               </execution>
             </executions>

@@ -11,6 +11,10 @@
   <artifactId>blindsum-core</artifactId>
   <description>Schemes, encoders, caches, the keyring and the cell format</description>
 
+  <properties>
+    <library.analysis.phase>test-compile</library.analysis.phase>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.bouncycastle</groupId>

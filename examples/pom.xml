@@ -79,6 +79,14 @@
           <name>example</name>
         </property>
       </activation>
+      <dependencies>
+        <!-- The adapter has no jar yet, and so no ANTLR of its own. -->
+        <dependency>
+          <groupId>org.antlr</groupId>
+          <artifactId>antlr4-runtime</artifactId>
+          <scope>runtime</scope>
+        </dependency>
+      </dependencies>
       <build>
         <plugins>
           <plugin>

@@ -12,6 +12,7 @@
   <description>Lattice schemes over Microsoft SEAL</description>
 
   <properties>
+    <library.analysis.phase>test-compile</library.analysis.phase>
     <!-- Leaves the native library out. The schemes then fail at start-up, and say why. -->
     <seal.skip>false</seal.skip>
   </properties>
@@ -20,6 +21,10 @@
     <dependency>
       <groupId>io.blindsum</groupId>
       <artifactId>blindsum-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcprov-jdk18on</artifactId>
     </dependency>
     <dependency>
       <groupId>org.awaitility</groupId>

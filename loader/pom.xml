@@ -11,10 +11,34 @@
   <artifactId>blindsum-loader</artifactId>
   <description>CSV in and out: detection, inference and checkpoints</description>
 
+  <properties>
+    <library.analysis.phase>test-compile</library.analysis.phase>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.blindsum</groupId>
+      <artifactId>blindsum-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.blindsum</groupId>
       <artifactId>blindsum-cassandra-adapter</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.cassandra</groupId>
+      <artifactId>java-driver-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.datastax.oss</groupId>
+      <artifactId>native-protocol</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.failsafe</groupId>
+      <artifactId>failsafe</artifactId>
     </dependency>
     <dependency>
       <groupId>de.siegmar</groupId>

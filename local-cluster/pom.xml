@@ -11,6 +11,10 @@
   <artifactId>blindsum-local-cluster</artifactId>
   <description>Real Cassandra nodes on loopback, as child JVMs</description>
 
+  <properties>
+    <library.analysis.phase>test-compile</library.analysis.phase>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.blindsum</groupId>

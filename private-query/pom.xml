@@ -11,10 +11,34 @@
   <artifactId>blindsum-private-query</artifactId>
   <description>Aggregates over public tables, with filters that the provider cannot read</description>
 
+  <properties>
+    <library.analysis.phase>test-compile</library.analysis.phase>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.blindsum</groupId>
+      <artifactId>blindsum-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.blindsum</groupId>
       <artifactId>blindsum-jni-seal</artifactId>
+    </dependency>
+    <!-- Only its commands use the optional ones. -->
+    <dependency>
+      <groupId>io.blindsum</groupId>
+      <artifactId>blindsum-cassandra-adapter</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>io.blindsum</groupId>
+      <artifactId>blindsum-loader</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>io.blindsum</groupId>
@@ -42,6 +66,11 @@
       <groupId>com.h2database</groupId>
       <artifactId>h2</artifactId>
       <version>2.3.232</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.trino.tpch</groupId>
+      <artifactId>tpch</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -66,6 +66,7 @@ class ArchitectureTest {
     classes =
         new ClassFileImporter()
             .withImportOption(location -> location.matches(MODULE))
+            .withImportOption(location -> !location.contains("/shaded/"))
             .importPackages("io.blindsum");
   }
 
@@ -128,7 +129,7 @@ class ArchitectureTest {
         .that()
         .resideInAPackage("io.blindsum.internal..")
         .and()
-        .resideOutsideOfPackage("io.blindsum.internal.driver")
+        .resideOutsideOfPackage("io.blindsum.internal.driver..")
         .should()
         .dependOnClassesThat(
             resideInAnyPackage(
@@ -136,6 +137,19 @@ class ArchitectureTest {
                 .or(simpleNameEndingWith("CqlSession"))
                 .or(simpleNameEndingWith("PagingIterable")))
         .check(classes);
+  }
+
+  /** The adapter's jar has ANTLR in another package than the one that its classes compile with. */
+  @Test
+  void should_use_antlr_in_the_adapter_alone() {
+    assertThat(
+            classes.stream()
+                .filter(
+                    type ->
+                        type.getDirectDependenciesFromSelf().stream()
+                            .anyMatch(used -> used.getTargetClass().getName().contains(".antlr.")))
+                .map(ArchitectureTest::module))
+        .containsOnly("cassandra-adapter");
   }
 
   @Test

@@ -2,6 +2,7 @@ package io.blindsum.cli.internal.commands;
 
 import io.blindsum.EncryptedSession;
 import io.blindsum.cli.ConnectionOptions;
+import io.blindsum.internal.cql.CqlScript;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

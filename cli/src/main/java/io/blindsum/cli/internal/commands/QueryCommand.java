@@ -7,6 +7,7 @@ import io.blindsum.cli.ConnectionOptions;
 import io.blindsum.cli.internal.Terminals;
 import io.blindsum.cli.internal.commands.StatementRunner.OutputFormat;
 import io.blindsum.core.BlindsumException;
+import io.blindsum.internal.cql.CqlScript;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;

@@ -3,6 +3,7 @@ package io.blindsum.cli.internal.commands;
 import io.blindsum.cli.Streams;
 import io.blindsum.cli.internal.Terminals;
 import io.blindsum.core.BlindsumException;
+import io.blindsum.internal.cql.CqlScript;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

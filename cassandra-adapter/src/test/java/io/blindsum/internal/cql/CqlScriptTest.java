@@ -1,4 +1,4 @@
-package io.blindsum.cli.internal.commands;
+package io.blindsum.internal.cql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

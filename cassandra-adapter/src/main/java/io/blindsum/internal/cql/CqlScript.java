@@ -1,7 +1,6 @@
-package io.blindsum.cli.internal.commands;
+package io.blindsum.internal.cql;
 
 import io.blindsum.core.BlindsumException;
-import io.blindsum.internal.cql.CqlTokens;
 import io.blindsum.internal.cql.grammar.CqlLexer;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * CQL text, cut into statements at each semicolon outside a string, a quoted name, a comment, a
  * batch and a transaction. Comments around a statement are dropped. Immutable.
  */
-final class CqlScript {
+public final class CqlScript {
   /** The lexer gives one of these alone only if nothing closes it. */
   private static final Map<String, String> OPENERS =
       Map.of("'", "a string", "$$", "a string", "\"", "a quoted name", "/*", "a comment");
@@ -22,17 +21,17 @@ final class CqlScript {
   private @Nullable String unclosed;
   private boolean unterminated;
 
-  CqlScript(String text) {
+  public CqlScript(String text) {
     split(text);
   }
 
   /** Whether a shell may run the text, or should wait for more lines. */
-  boolean isComplete() {
+  public boolean isComplete() {
     return unclosed == null && !unterminated;
   }
 
   /** The statements, without their semicolons. The last one needs none. */
-  List<String> statements() {
+  public List<String> statements() {
     if (unclosed != null) {
       throw new BlindsumException("The CQL ends inside " + unclosed + ". None of it was run.");
     }
