@@ -2,7 +2,6 @@ package io.blindsum.maintenance;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import com.datastax.oss.driver.shaded.guava.common.util.concurrent.Uninterruptibles;
 import io.blindsum.internal.backend.RangeScan;
 import io.blindsum.internal.plan.Split;
 import io.blindsum.internal.rows.ColumnGroup;
@@ -75,7 +74,7 @@ final class TableScan {
       scan.fail(e);
       stopped = true;
       threads.shutdown();
-      Uninterruptibles.awaitTerminationUninterruptibly(threads);
+      awaitEnd(threads);
       checkpoint.save();
       if (e.getCause() instanceof Error error) {
         throw error;
@@ -83,6 +82,21 @@ final class TableScan {
       throw e.getCause() instanceof RuntimeException cause ? cause : RowQueries.interrupted(e);
     } finally {
       threads.shutdown();
+    }
+  }
+
+  /** Waits through interrupts. The Guava of drivers before 4.19 has no method for that. */
+  private static void awaitEnd(ExecutorService threads) {
+    boolean interrupted = false;
+    while (!threads.isTerminated()) {
+      try {
+        threads.awaitTermination(1, TimeUnit.DAYS);
+      } catch (InterruptedException e) {
+        interrupted = true;
+      }
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
     }
   }
 

@@ -18,6 +18,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the client does to values, judged by what Cassandra's own types do to them. */
 class ValueAgreementTest {
@@ -83,6 +84,16 @@ class ValueAgreementTest {
       assertThat(Json.toJson(type, left)).isEqualTo(json);
       assertThat(Json.fromJson(type, json)).as(json).isEqualTo(judge.fromJson(json));
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 127, 128, 16_383, 16_384, 2_097_151, 2_097_152})
+  void should_write_the_length_of_a_vectors_element_as_cassandra_does(int length) {
+    String cql = "vector<text, 2>";
+    String json = "[\"" + "x".repeat(length) + "\", \"y\"]";
+
+    assertThat(Json.fromJson(CqlTypes.parse(cql), json))
+        .isEqualTo(CassandraJudge.type(cql).fromJson(json));
   }
 
   @ParameterizedTest

@@ -8,7 +8,6 @@ import com.datastax.oss.driver.api.core.type.SetType;
 import com.datastax.oss.driver.api.core.type.TupleType;
 import com.datastax.oss.driver.api.core.type.UserDefinedType;
 import com.datastax.oss.driver.api.core.type.VectorType;
-import com.datastax.oss.driver.internal.core.type.util.VIntCoding;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -136,6 +135,15 @@ final class Composites {
     return result;
   }
 
+  /** The inverse of {@link #readVariableInteger}. Drivers before 4.19 have none to call. */
+  private static void putVariableInteger(int value, ByteBuffer output) {
+    int extraBytes = (Integer.SIZE - 1 - Integer.numberOfLeadingZeros(value | 1)) / 7;
+    output.put((byte) (~(0xff >> extraBytes) | ((long) value >> (8 * extraBytes))));
+    for (int i = extraBytes - 1; i >= 0; i--) {
+      output.put((byte) (value >> (8 * i)));
+    }
+  }
+
   static InvalidValueException malformed(DataType type) {
     return new InvalidValueException(
         "the bytes are not a well-formed " + CqlTypes.canonicalName(type));
@@ -160,7 +168,7 @@ final class Composites {
     ByteBuffer output = ByteBuffer.allocate(size(elements) + elements.size());
     for (ByteBuffer element : elements) {
       if (length < 0) {
-        VIntCoding.writeUnsignedVInt32(element.remaining(), output);
+        putVariableInteger(element.remaining(), output);
       } else if (element.remaining() != length) {
         throw nullElement();
       }
