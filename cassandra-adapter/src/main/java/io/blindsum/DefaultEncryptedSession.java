@@ -3,7 +3,6 @@ package io.blindsum;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
-import com.codahale.metrics.Gauge;
 import com.datastax.dse.driver.internal.core.cql.reactive.CqlRequestReactiveProcessor;
 import com.datastax.dse.driver.internal.core.cql.reactive.DefaultReactiveResultSet;
 import com.datastax.oss.driver.api.core.CqlIdentifier;
@@ -14,7 +13,6 @@ import com.datastax.oss.driver.api.core.cql.PreparedStatement;
 import com.datastax.oss.driver.api.core.cql.Statement;
 import com.datastax.oss.driver.api.core.metadata.Metadata;
 import com.datastax.oss.driver.api.core.metadata.schema.KeyspaceMetadata;
-import com.datastax.oss.driver.api.core.metrics.Metrics;
 import com.datastax.oss.driver.api.core.session.Request;
 import com.datastax.oss.driver.api.core.type.reflect.GenericType;
 import com.datastax.oss.driver.internal.core.context.InternalDriverContext;
@@ -39,6 +37,7 @@ import io.blindsum.internal.cql.QualifiedName;
 import io.blindsum.internal.driver.DriverBackend;
 import io.blindsum.internal.driver.DriverPrepared;
 import io.blindsum.internal.driver.DriverSchema;
+import io.blindsum.internal.driver.SessionGauges;
 import io.blindsum.internal.engine.Engine;
 import io.blindsum.internal.engine.EngineExecutor;
 import io.blindsum.internal.engine.PreparedPlan;
@@ -61,6 +60,7 @@ final class DefaultEncryptedSession extends SessionWrapper implements EncryptedS
   private final DriverBackend backend;
   private final EngineExecutor executor;
   private final Engine engine;
+  private final SessionGauges gauges;
   private final LastValue<DriverSchema, Map<CqlIdentifier, KeyspaceMetadata>> shownKeyspaces;
   private final CompletableFuture<@Nullable Void> closed = new CompletableFuture<>();
 
@@ -72,7 +72,8 @@ final class DefaultEncryptedSession extends SessionWrapper implements EncryptedS
 
   private DefaultEncryptedSession(CqlSession plain, Policy policy, CellEngine cells) {
     super(plain);
-    ColumnCiphers ciphers = new ColumnCiphers(cells, plain.getMetrics().isPresent());
+    this.gauges = new SessionGauges(plain);
+    ColumnCiphers ciphers = new ColumnCiphers(cells, gauges.areOn());
     this.plain = plain;
     this.context = (InternalDriverContext) plain.getContext();
     this.policy = policy;
@@ -83,24 +84,12 @@ final class DefaultEncryptedSession extends SessionWrapper implements EncryptedS
     this.engine = new Engine(backend, policy, ciphers, executor);
     this.shownKeyspaces =
         new LastValue<>(schema -> ApplicationSchema.keyspaces(schema.keyspaces(), policy));
-    addGauge("cells-sealed", ciphers.sealing.cells()::sum);
-    addGauge("seal-nanos", ciphers.sealing.nanos()::sum);
-    addGauge("cells-opened", ciphers.opening.cells()::sum);
-    addGauge("open-nanos", ciphers.opening.nanos()::sum);
-    addGauge("ring-depth", () -> (long) cells.ringDepth());
-    addGauge("cached-plans", engine::cachedPlans);
-  }
-
-  private void addGauge(String name, Gauge<Long> gauge) {
-    String fullName = plain.getName() + ".blindsum." + name;
-    plain
-        .getMetrics()
-        .map(Metrics::getRegistry)
-        .ifPresent(
-            registry -> {
-              registry.remove(fullName);
-              registry.register(fullName, gauge);
-            });
+    gauges.add("cells-sealed", ciphers.sealing.cells()::sum);
+    gauges.add("seal-nanos", ciphers.sealing.nanos()::sum);
+    gauges.add("cells-opened", ciphers.opening.cells()::sum);
+    gauges.add("open-nanos", ciphers.opening.nanos()::sum);
+    gauges.add("ring-depth", cells::ringDepth);
+    gauges.add("cached-plans", engine::cachedPlans);
   }
 
   /**
@@ -121,11 +110,15 @@ final class DefaultEncryptedSession extends SessionWrapper implements EncryptedS
     }
     KeyringCheck.require(policy, keyring);
     CellEngine engine = CellEngine.create(keyring, reload);
-    PolicyCache.load(policy, engine);
     DefaultEncryptedSession session = new DefaultEncryptedSession(plain, policy, engine);
-    // Without the schema's events, a session would not learn that its key version was retired.
-    plain.setSchemaMetadataEnabled(true);
-    plain.closeFuture().whenComplete((ignored, error) -> session.release(error));
+    try {
+      PolicyCache.load(policy, engine);
+      // Without the schema's events, a session would not learn that its key version was retired.
+      plain.setSchemaMetadataEnabled(true);
+    } finally {
+      // After a failure too, on which the caller closes the plain session.
+      plain.closeFuture().whenComplete((ignored, error) -> session.release(error));
+    }
     return session;
   }
 
@@ -275,7 +268,8 @@ final class DefaultEncryptedSession extends SessionWrapper implements EncryptedS
     Runnable release =
         () -> {
           Throwable failure = closeFailure;
-          try (cells) {
+          try (cells;
+              gauges) {
             executor.close();
           } catch (InterruptedException | RuntimeException e) {
             failure = e;

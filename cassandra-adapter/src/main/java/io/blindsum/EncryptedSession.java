@@ -20,24 +20,40 @@ public interface EncryptedSession extends CqlSession {
   /**
    * Wraps a session under the policy in a config file, with the keyring that the file names.
    *
-   * @throws io.blindsum.core.BlindsumException if the policy is invalid, or the keyring does not
-   *     open or does not fit it; {@code session} is then left open
+   * <p>If it fails in any way, it closes {@code session}, whose threads would keep the JVM alive.
+   * It waits for that to end, unless it was called on one of the driver's threads.
+   *
+   * @throws io.blindsum.core.BlindsumException if the policy is invalid, the keyring does not open
+   *     or does not fit it, or the driver or BouncyCastle is not of a supported version
    */
   static EncryptedSession wrap(CqlSession session, Path config) {
-    Policy policy = Policy.load(config);
-    return DefaultEncryptedSession.wrap(session, policy, policy.openKeyring(), policy::openKeyring);
+    return SessionStartup.wrapOrClose(
+        session,
+        () -> {
+          Policy policy = Policy.load(config);
+          return DefaultEncryptedSession.wrap(
+              session, policy, policy.openKeyring(), policy::openKeyring);
+        });
   }
 
   /**
    * Wraps a session with a keyring that is already open. Such a session cannot learn of key
-   * versions that are added later.
+   * versions that are added later. A failure closes {@code session}, as in {@link #wrap(CqlSession,
+   * Path)}.
    */
   static EncryptedSession wrap(CqlSession session, Policy policy, Keyring keyring) {
-    return DefaultEncryptedSession.wrap(session, policy, keyring, () -> keyring);
+    return SessionStartup.wrapOrClose(
+        session, () -> DefaultEncryptedSession.wrap(session, policy, keyring, () -> keyring));
   }
 
-  /** Starts a builder that has all the options of the driver's own. */
+  /**
+   * Starts a builder that has all the options of the driver's own.
+   *
+   * @throws io.blindsum.core.BlindsumException if the driver or BouncyCastle is not of a supported
+   *     version
+   */
   static EncryptedSessionBuilder builder() {
+    SessionStartup.requireLibraries();
     return new EncryptedSessionBuilder();
   }
 

@@ -11,8 +11,8 @@ import io.blindsum.internal.check.KeyringCheck;
 import io.blindsum.policy.Policy;
 import java.nio.file.Path;
 import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,7 +23,7 @@ public final class EncryptedSessionBuilder extends CqlSessionBuilder {
   private @Nullable Policy policy;
   private @Nullable Keyring keyring;
   private @Nullable KeyWrapper keyWrapper;
-  private volatile @Nullable UnaryOperator<CqlSession> wrapper;
+  private volatile @Nullable Function<CqlSession, EncryptedSession> wrapper;
 
   EncryptedSessionBuilder() {}
 
@@ -58,7 +58,8 @@ public final class EncryptedSessionBuilder extends CqlSessionBuilder {
   }
 
   /**
-   * Opens the keyring on the calling thread, and then connects.
+   * Opens the keyring on the calling thread, and then connects. A failure after that closes the
+   * connections again.
    *
    * @throws BlindsumException if there is no policy, or the keyring does not open
    */
@@ -87,13 +88,7 @@ public final class EncryptedSessionBuilder extends CqlSessionBuilder {
   }
 
   @Override
-  @SuppressWarnings("FutureReturnValueIgnored") // the caller gets the first failure
   protected CqlSession wrap(CqlSession session) {
-    try {
-      return requireNonNull(wrapper).apply(session);
-    } catch (RuntimeException e) {
-      session.closeAsync();
-      throw e;
-    }
+    return SessionStartup.wrapOrClose(session, () -> requireNonNull(wrapper).apply(session));
   }
 }

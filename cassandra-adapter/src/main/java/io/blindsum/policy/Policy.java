@@ -7,6 +7,7 @@ import io.blindsum.core.keys.Keyring;
 import io.blindsum.core.keys.KeyringFile;
 import io.blindsum.core.keys.Passphrase;
 import io.blindsum.internal.cql.SystemKeyspaces;
+import io.blindsum.internal.driver.version.DriverVersion;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -49,16 +50,19 @@ public final class Policy {
 
   /** Reads the {@code blindsum} section of a HOCON file. Paths in it are relative to the file. */
   public static Policy load(Path file) {
+    DriverVersion.require();
     return PolicyReader.load(file);
   }
 
   /** Reads the {@code blindsum} section of HOCON text. Paths are relative to the process. */
   public static Policy parse(String hocon) {
+    DriverVersion.require();
     return PolicyReader.parse(hocon);
   }
 
   /** Starts a policy with no tables. */
   public static PolicyBuilder builder() {
+    DriverVersion.require();
     return new PolicyBuilder();
   }
 

@@ -28,13 +28,7 @@ public final class ConnectionOptions extends ConfigOptions {
   /** Opens a session with the config's keyring, under a policy of the caller's. */
   public EncryptedSession openEncrypted(Policy policy) {
     Keyring keyring = keyring();
-    CqlSession plain = openPlain();
-    try {
-      return EncryptedSession.wrap(plain, policy, keyring);
-    } catch (RuntimeException e) {
-      plain.close();
-      throw e;
-    }
+    return EncryptedSession.wrap(openPlain(), policy, keyring);
   }
 
   /** Opens a session that encrypts nothing. It needs neither a keyring nor a config. */

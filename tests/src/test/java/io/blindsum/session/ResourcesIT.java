@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.codahale.metrics.Gauge;
+import com.codahale.metrics.MetricRegistry;
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.config.DefaultDriverOption;
 import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
@@ -15,6 +16,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -59,6 +61,28 @@ class ResourcesIT {
       assertThat(gauge(session, "open-nanos")).isPositive();
       await().atMost(Duration.ofMinutes(2)).until(() -> gauge(session, "ring-depth") > 0);
     }
+  }
+
+  @Test
+  void should_remove_its_own_gauges_and_no_others_when_it_closes() {
+    MetricRegistry registry = new MetricRegistry();
+    Supplier<CqlSession> sameName =
+        () ->
+            shop.open(
+                Shop.driver().withMetricRegistry(registry),
+                shop.settings()
+                    .withString(DefaultDriverOption.SESSION_NAME, "shop")
+                    .withStringList(
+                        DefaultDriverOption.METRICS_SESSION_ENABLED, List.of("bytes-sent")));
+    CqlSession replaced = sameName.get();
+    try (CqlSession current = sameName.get()) {
+      replaced.close();
+      current.execute("INSERT INTO t (k, a) VALUES (1, 2)");
+
+      assertThat(gauge(current, "cells-sealed")).isEqualTo(1);
+    }
+
+    assertThat(registry.getNames()).noneMatch(name -> name.contains("blindsum"));
   }
 
   /** Texts on the plain table differ in their shape too, or one entry would serve them all. */

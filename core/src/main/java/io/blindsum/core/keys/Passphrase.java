@@ -3,6 +3,7 @@ package io.blindsum.core.keys;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.blindsum.core.BlindsumException;
+import io.blindsum.core.internal.BouncyCastleVersion;
 import io.blindsum.core.internal.Primitives;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
@@ -39,6 +40,7 @@ public final class Passphrase implements KeyWrapper {
    * @throws BlindsumException if the passphrase is empty, or lost characters when it was decoded
    */
   public static KeyWrapper wrapper(char[] passphrase) {
+    BouncyCastleVersion.require();
     if (passphrase.length == 0) {
       throw new BlindsumException("The keyring's passphrase is empty");
     }

@@ -2,6 +2,7 @@ package io.blindsum.core.internal.cell;
 
 import io.blindsum.core.BlindsumException;
 import io.blindsum.core.cell.ColumnSpec;
+import io.blindsum.core.internal.BouncyCastleVersion;
 import io.blindsum.core.internal.Epoch;
 import io.blindsum.core.keys.KeyVersion;
 import io.blindsum.core.keys.Keyring;
@@ -36,6 +37,7 @@ public final class CellEngine implements AutoCloseable {
    * there is no further reload for ten seconds.
    */
   public static CellEngine create(Keyring keyring, Supplier<Keyring> reload) {
+    BouncyCastleVersion.require();
     return new CellEngine(new EngineKeys(keyring, reload));
   }
 
