@@ -9,6 +9,7 @@
   <description>Fetches the Cassandra server, and holds nothing but the list of its jars</description>
 
   <properties>
+    <cassandra.version>5.0.9</cassandra.version>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <server.copy.phase>package</server.copy.phase>
   </properties>
@@ -17,7 +18,7 @@
     <dependency>
       <groupId>org.apache.cassandra</groupId>
       <artifactId>cassandra-all</artifactId>
-      <version>5.0.9</version>
+      <version>${cassandra.version}</version>
       <!-- Keeps the server off the classpath of everything that depends on this module. -->
       <optional>true</optional>
       <exclusions>

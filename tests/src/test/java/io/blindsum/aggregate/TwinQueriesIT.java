@@ -22,6 +22,7 @@ import com.datastax.oss.driver.api.core.servererrors.ReadTimeoutException;
 import io.blindsum.EncryptedSession;
 import io.blindsum.RefusedStatementException;
 import io.blindsum.policy.Aggregation;
+import io.blindsum.testing.SharedNode;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -33,6 +34,7 @@ import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -136,18 +138,26 @@ class TwinQueriesIT {
         "p, q, c, n, tag, plain + 1, sum(n), min(plain), max(cost), avg(plain), sum(cost), count(plain) FROM $",
         "sum(n) * 2 + 1, (sum(n) - sum(plain)) / count(*), -sum(price), sum(price) / 7, sum(n) % 7 FROM $",
         "sum(price) * 0.9, sum(n) * 1.5, sum(part) / 3, sum(big) + (varint) 1, n + sum(n), (int) 4 FROM $",
-        "cast(sum(n) AS text), cast(avg(ratio) AS decimal), cast(sum(price) AS tinyint), abs(-sum(n)), round(avg(ratio)) FROM $",
+        "cast(sum(n) AS text), cast(avg(ratio) AS decimal), cast(sum(price) AS tinyint) FROM $",
         "JSON sum(n), avg(n) AS \"Mean\", count(*), toJson(sum(price)) AS total FROM $",
         "sum(n), avg(n), count(n), sum(price), avg(ratio), min(plain), plain FROM $ WHERE p = 77 AND q = 0",
         "sum(n), count(*) FROM $ WHERE p = 77 AND q = 0 GROUP BY c",
         "sum(n), count(*) FROM $ WHERE tag = 't1'",
-        "abs(sum(ratio) - 1e9), round(sum(price)), sum(price) % 0.7, sum(big) / 3.5 FROM $",
+        "sum(price) % 0.7, sum(big) / 3.5 FROM $",
         "DISTINCT sum(s) FROM $ WHERE p IN (0, 1, 99) AND q = 0",
         "count(*), count(n) FROM $",
         "sum(n) FROM $ WHERE token(p, q) > token(0, 0)",
         "sum(n) FROM $ WHERE p = 0 AND q = 0 AND (c, d) > (7, 30)"
       })
   void should_answer_as_cassandra_does(String query) {
+    BOTH_MODES.forEach(mode -> assertAgrees(mode, query));
+  }
+
+  @Test
+  @Tag(SharedNode.CASSANDRA_5)
+  void should_apply_mathematical_functions_as_cassandra_does() {
+    String query =
+        "abs(-sum(n)), round(avg(ratio)), abs(sum(ratio) - 1e9), round(sum(price)) FROM $";
     BOTH_MODES.forEach(mode -> assertAgrees(mode, query));
   }
 

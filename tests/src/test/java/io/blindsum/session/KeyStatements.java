@@ -10,12 +10,14 @@ import com.datastax.oss.driver.api.core.type.TupleType;
 import io.blindsum.internal.value.ByteRow;
 import io.blindsum.internal.value.ValueText;
 import io.blindsum.internal.value.Values;
+import io.blindsum.testing.SharedNode;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -74,6 +76,8 @@ final class KeyStatements {
               "frozen<tuple<decimal, varint, text>>",
               List.of("(1.0, 1)", "(1.00, 1, null)", "(1, blobAsVarint(0x0001))")));
 
+  private static final Pattern SINCE_CASSANDRA_5 = Pattern.compile("(vector<|abs\\(|exp\\().*");
+
   private final Random random;
   private final RandomValues values;
   private final List<DataType> types = new ArrayList<>();
@@ -83,7 +87,7 @@ final class KeyStatements {
   KeyStatements(Random random, KeyspaceMetadata plain) {
     this.random = random;
     this.values = new RandomValues(random);
-    for (int i = 0; i < TYPES.size(); i++) {
+    for (int i = 0; i < nodeTypes().size(); i++) {
       types.add(plain.getTable("t" + i).orElseThrow().getPartitionKey().get(0).getType());
       keys.add(EqualKeys.of(types.get(i), 2, random));
     }
@@ -91,15 +95,15 @@ final class KeyStatements {
 
   static List<String> definitions() {
     List<String> all = new ArrayList<>(List.of("CREATE TYPE place (x decimal, y varint)"));
-    for (int i = 0; i < TYPES.size(); i++) {
+    for (int i = 0; i < nodeTypes().size(); i++) {
       all.add(
           "CREATE TABLE t%d (p %s, c %2$s, d int, s bigint STATIC, v int, w text, x int, l list<int>, m list<int> STATIC, PRIMARY KEY (p, c, d))"
-              .formatted(i, TYPES.get(i)));
+              .formatted(i, nodeTypes().get(i)));
       if (hasView(i)) {
         // A view cannot be made of a table with a static column, so it gets a table of its own.
         all.add(
             "CREATE TABLE u%d (p %s, c %2$s, d int, v int, PRIMARY KEY (p, c, d))"
-                .formatted(i, TYPES.get(i)));
+                .formatted(i, nodeTypes().get(i)));
         all.add(
             "CREATE MATERIALIZED VIEW view%d AS SELECT * FROM u%1$d WHERE p IS NOT NULL AND c IS NOT NULL AND d IS NOT NULL PRIMARY KEY ((d, p), c)"
                 .formatted(i));
@@ -109,7 +113,7 @@ final class KeyStatements {
   }
 
   static String policy() {
-    return IntStream.range(0, TYPES.size())
+    return IntStream.range(0, nodeTypes().size())
         .mapToObj(
             i ->
                 "tables.\"KS.t%d\" { s.type = bigint, v.type = int, w.type = text }\ntables.\"KS.u%1$d\".v.type = int"
@@ -117,12 +121,22 @@ final class KeyStatements {
         .collect(joining("\n"));
   }
 
+  private static List<String> nodeTypes() {
+    return knownToNode(TYPES);
+  }
+
+  private static List<String> knownToNode(List<String> texts) {
+    return SharedNode.isCassandra5()
+        ? texts
+        : texts.stream().filter(SINCE_CASSANDRA_5.asMatchPredicate().negate()).toList();
+  }
+
   private static boolean hasView(int table) {
-    return TYPES.get(table).matches("text|varint|.*decimal.*");
+    return nodeTypes().get(table).matches("text|varint|.*decimal.*");
   }
 
   QueryGenerator.Step next() {
-    table = random.nextInt(TYPES.size());
+    table = random.nextInt(nodeTypes().size());
     return switch (random.nextInt(hasView(table) ? 15 : 12)) {
       case 0 -> step("insert", insert(query(), "", random.nextInt(2)));
       case 1 -> step("json", insertJson());
@@ -297,13 +311,13 @@ final class KeyStatements {
   }
 
   private Query key(Query query) {
-    List<String> terms = TERMS.get(TYPES.get(table));
+    List<String> terms = TERMS.get(nodeTypes().get(table));
     if (terms == null || random.nextInt(3) != 0) {
       return query.addExact(types.get(table), values.oneOf(keys.get(table)));
     } else if (types.get(table).equals(DataTypes.INT) && query.namesMarkers()) {
       return query.add("(int) ").add(DataTypes.INT, ByteRow.bytesOf(6)).add(" + 1");
     }
-    return query.add(values.oneOf(terms));
+    return query.add(values.oneOf(knownToNode(terms)));
   }
 
   private Query number(Query query) {

@@ -6,6 +6,7 @@ import com.datastax.oss.driver.api.core.type.DataTypes;
 import io.blindsum.internal.value.Json;
 import io.blindsum.internal.value.Parts;
 import io.blindsum.internal.value.Values;
+import io.blindsum.testing.SharedNode;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Random;
@@ -170,9 +171,11 @@ final class QueryGenerator {
       case 0 -> query.addUnset(type);
       case 1 -> query.add(RandomValues.literal(type, columns.nullable(column)));
       case 2 -> {
-        ByteBuffer json =
-            RandomValues.encode(DataTypes.TEXT, Json.toJson(type, columns.value(column)));
-        query.add(pick("fromJson(", "from_json(")).add(DataTypes.TEXT, json).add(")");
+        ByteBuffer json = RandomValues.encode(DataTypes.TEXT, Json.toJson(type, columns.value(column)));
+        query
+            .add(pick("fromJson(", SharedNode.isCassandra5() ? "from_json(" : "fromJson("))
+            .add(DataTypes.TEXT, json)
+            .add(")");
       }
       default -> query.add(type, columns.nullable(column));
     }

@@ -177,7 +177,7 @@ class SchemaIT {
   @Test
   void should_let_system_tables_through() {
     assertThat(session.execute("SELECT release_version FROM system.local").one().getString(0))
-        .startsWith("5.");
+        .isEqualTo(SharedNode.version().toString());
   }
 
   private static void assertRefused(String cql, String reason) {

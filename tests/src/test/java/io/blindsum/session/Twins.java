@@ -2,6 +2,7 @@ package io.blindsum.session;
 
 import static java.util.stream.Collectors.joining;
 
+import io.blindsum.testing.SharedNode;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -76,7 +77,9 @@ final class Twins {
     columns.put("a_nest", "map<text, frozen<set<bigint>>>");
     columns.put("a_udt", "address");
     columns.put("a_tuple", "tuple<int, text, double>");
-    columns.put("a_vector", "vector<float, 3>");
+    if (SharedNode.isCassandra5()) {
+      columns.put("a_vector", "vector<float, 3>");
+    }
     columns.put("frozen_list", "frozen<list<address>>");
     columns.put("frozen_set", "frozen<set<timeuuid>>");
     columns.put("frozen_map", "frozen<map<text, boolean>>");

@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.joining;
 import com.datastax.oss.driver.api.core.servererrors.FunctionFailureException;
 import com.datastax.oss.driver.api.core.servererrors.InvalidQueryException;
 import com.datastax.oss.driver.api.core.servererrors.ProtocolError;
+import com.datastax.oss.driver.api.core.servererrors.ServerError;
 import com.datastax.oss.driver.api.core.servererrors.UnauthorizedException;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.internal.backend.RangeScan.Progress;
@@ -63,6 +64,10 @@ final class SplitRecovery {
     } else if (task.onServer()
         && (error instanceof FunctionFailureException || refusedPagingState(task, error))) {
       return moveToClient(task, error);
+    } else if (task.onServer() && metEmptyValue(error) && !summedColumns().isEmpty()) {
+      String reason = "the server cannot sum " + summedColumns() + ": a stored value may be empty";
+      return after(
+          task, pageSize, new UnusableSumException(UnusableSumException.Remedy.CLIENT, reason));
     }
     return failedFuture(error);
   }
@@ -108,6 +113,12 @@ final class SplitRecovery {
     return task.page() != null && error instanceof ProtocolError;
   }
 
+  /** Cassandra 4.1 fails in this way when its own sum meets a blob with no bytes. */
+  private static boolean metEmptyValue(Throwable error) {
+    return error instanceof ServerError
+        && String.valueOf(error.getMessage()).contains("NullPointerException");
+  }
+
   /** The server's message may not name the function, but the statement may call no other. */
   private boolean failedInOurFunction(Throwable error) {
     return error instanceof FunctionFailureException
@@ -122,20 +133,22 @@ final class SplitRecovery {
         && (SumFunctions.isNamedIn(message) || message.contains("functions are disabled"));
   }
 
+  private String summedColumns() {
+    return call.plan().aggregates().stream()
+        .filter(AggregateTerm::isTotal)
+        .flatMap(
+            each ->
+                each.source() instanceof AggregateTerm.EncryptedInput cells
+                    ? Stream.of(cells.column().label())
+                    : Stream.empty())
+        .distinct()
+        .sorted()
+        .collect(joining(", "));
+  }
+
   private String withoutFunctions() {
-    String columns =
-        call.plan().aggregates().stream()
-            .filter(AggregateTerm::isTotal)
-            .flatMap(
-                each ->
-                    each.source() instanceof AggregateTerm.EncryptedInput cells
-                        ? Stream.of(cells.column().label())
-                        : Stream.empty())
-            .distinct()
-            .sorted()
-            .collect(joining(", "));
     return "The server cannot sum "
-        + columns
+        + summedColumns()
         + ": Blindsum's functions are not installed, are switched off, or may not be executed by"
         + " this role. Run `blindsum install --keyspace "
         + CqlNames.cql(call.plan().table().keyspace())
