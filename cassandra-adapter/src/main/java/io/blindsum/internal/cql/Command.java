@@ -142,8 +142,18 @@ public sealed interface Command {
       @Nullable Comment comment)
       implements OnTable {}
 
-  /** CREATE INDEX. */
-  record CreateIndex(TableName table, List<CqlIdentifier> columns, boolean hasOptions)
+  /**
+   * CREATE INDEX.
+   *
+   * @param ofCollection whether a column stands in FULL, KEYS, VALUES or ENTRIES
+   * @param using the string after USING, with its quotes, or an empty one
+   */
+  record CreateIndex(
+      TableName table,
+      List<CqlIdentifier> columns,
+      boolean ofCollection,
+      String using,
+      boolean hasOptions)
       implements OnTable {}
 
   /** CREATE MATERIALIZED VIEW over {@code table}. */

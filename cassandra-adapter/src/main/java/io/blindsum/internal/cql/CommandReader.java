@@ -47,6 +47,8 @@ final class CommandReader {
       return new Command.CreateIndex(
           table(index.qualifiedName()),
           index.indexTarget().stream().map(target -> name(target.column())).toList(),
+          index.indexTarget().stream().anyMatch(target -> target.getChildCount() > 1),
+          index.STRING() == null ? "" : index.STRING().getText(),
           index.properties() != null);
     } else if (statement.createView() != null) {
       CqlGrammar.CreateViewContext view = statement.createView();

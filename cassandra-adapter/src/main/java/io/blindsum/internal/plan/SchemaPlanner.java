@@ -52,9 +52,8 @@ record SchemaPlanner(
               column,
               "and equal values have different cells, so the server cannot index it. Query it with ALLOW FILTERING"
                   + FilterPlanner.equalityAdvice(column));
-        } else if (index.hasOptions()) {
-          throw new Refusal(column, "so an index can only match its cells whole. Drop the options");
         }
+        IndexKinds.requireUsable(index, column);
       }
     } else if (command instanceof Command.CreateView view) {
       view.where().forEach(this::checkViewFilter);
