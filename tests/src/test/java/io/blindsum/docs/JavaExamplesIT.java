@@ -3,6 +3,7 @@ package io.blindsum.docs;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.blindsum.testing.Application;
 import io.blindsum.testing.Commands;
 import io.blindsum.testing.SharedNode;
 import io.blindsum.testing.Workspace;

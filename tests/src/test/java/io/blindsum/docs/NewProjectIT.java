@@ -4,24 +4,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.datastax.oss.driver.api.core.cql.ColumnDefinition;
 import com.datastax.oss.driver.api.core.type.DataTypes;
+import io.blindsum.testing.Application;
 import io.blindsum.testing.Commands;
 import io.blindsum.testing.Outcome;
+import io.blindsum.testing.OutsideBuild;
 import io.blindsum.testing.SharedNode;
 import io.blindsum.testing.Workspace;
 import java.io.File;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/**
- * Makes a Maven project of the README's dependency, policy and code. It has a local repository of
- * its own, which is filled from the user's, so that nothing is installed there.
- */
+/** Makes a Maven project of the README's dependency, policy and code. */
 class NewProjectIT {
-  private static final String VERSION = System.getProperty("blindsum.version");
   private static final String POM =
       """
       <project>
@@ -31,16 +28,7 @@ class NewProjectIT {
         <version>1</version>
         <properties><maven.compiler.release>17</maven.compiler.release></properties>
         <dependencies>%s</dependencies>
-        <repositories><repository>%s</repository></repositories>
-        <pluginRepositories><pluginRepository>%<s</pluginRepository></pluginRepositories>
       </project>
-      """;
-  private static final String USERS_REPOSITORY =
-      """
-      <id>users</id>
-      <url>%s</url>
-      <releases><checksumPolicy>ignore</checksumPolicy></releases>
-      <snapshots><enabled>false</enabled></snapshots>
       """;
   private static final String MAIN =
       """
@@ -67,14 +55,10 @@ class NewProjectIT {
     Files.writeString(
         Files.createDirectories(project.resolve("src/main/java")).resolve("Payroll.java"),
         MAIN.formatted(readme.blocks("java").get(0).replaceAll("\\bhr\\b", keyspace)));
-    String users =
-        USERS_REPOSITORY.formatted(Path.of(System.getProperty("blindsum.repository")).toUri());
-    workspace.write("pom.xml", POM.formatted(readme.blocks("xml").get(0), users));
-    install("blindsum-parent", Page.ROOT);
-    install("blindsum-core", Page.ROOT.resolve("core"));
-    install("blindsum-cassandra-adapter", Page.ROOT.resolve("cassandra-adapter"));
+    workspace.write("pom.xml", POM.formatted(readme.blocks("xml").get(0)));
 
-    String libraries = compile();
+    new OutsideBuild(repository, "core", "cassandra-adapter").compile(project);
+    String libraries = Files.readString(project.resolve("libraries"));
     Outcome outcome =
         Commands.finish(
             Application.in(project, "target/classes" + File.pathSeparator + libraries, "Payroll"));
@@ -88,35 +72,11 @@ class NewProjectIT {
         .containsExactly(DataTypes.BLOB, DataTypes.BLOB);
     assertThat(List.of(libraries.split(File.pathSeparator, -1)))
         .map(jar -> Path.of(jar).getFileName().toString())
-        .noneMatch(jar -> jar.matches("(cassandra-all|picocli|jline|jmh|commons-math|tpch).*"))
+        .noneMatch(
+            jar ->
+                jar.matches(
+                    "(antlr|micrometer|cassandra-all|picocli|jline|jmh|commons-math|tpch).*"))
         .filteredOn(jar -> jar.startsWith("blindsum-"))
         .hasSize(2);
-  }
-
-  /** Lays out a module's POM and jar as {@code mvn install} does. */
-  private void install(String artifact, Path module) throws IOException {
-    Path directory = Files.createDirectories(repository.resolve("io/blindsum/" + artifact));
-    Path release = Files.createDirectory(directory.resolve(VERSION));
-    String name = artifact + "-" + VERSION;
-    Files.copy(module.resolve("pom.xml"), release.resolve(name + ".pom"));
-    if (!module.equals(Page.ROOT)) {
-      Files.copy(module.resolve("target/" + name + ".jar"), release.resolve(name + ".jar"));
-    }
-  }
-
-  /** Returns the project's libraries. The plugins are those that this build has fetched. */
-  private String compile() throws IOException, InterruptedException {
-    ProcessBuilder maven =
-        new ProcessBuilder(
-            "mvn",
-            "-B",
-            "-q",
-            "-Dmaven.repo.local=" + repository,
-            "-Dmdep.outputFile=libraries",
-            "org.apache.maven.plugins:maven-compiler-plugin:3.14.1:compile",
-            "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:build-classpath");
-    maven.environment().merge("MAVEN_OPTS", " -XX:TieredStopAtLevel=1", String::concat);
-    Commands.finish(maven.directory(project.toFile())).succeeded();
-    return Files.readString(project.resolve("libraries"));
   }
 }

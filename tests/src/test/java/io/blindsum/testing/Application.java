@@ -1,17 +1,17 @@
-package io.blindsum.docs;
+package io.blindsum.testing;
 
-import io.blindsum.testing.SharedNode;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** Starts a reader's program, which uses relative paths and the driver's default configuration. */
-final class Application {
+public final class Application {
   private Application() {}
 
   /** Describes a JVM in a directory, where {@code CqlSession.builder()} reaches the shared node. */
-  static ProcessBuilder in(Path directory, String classpath, String main) throws IOException {
+  public static ProcessBuilder in(Path directory, String classpath, String main)
+      throws IOException {
     Files.writeString(
         directory.resolve("application.conf"),
         """
