@@ -28,12 +28,20 @@ public record KeyLookup(List<ServerTerm> terms, List<JsonKey> jsonKeys) {
     return terms.isEmpty() && jsonKeys.isEmpty();
   }
 
-  /** The statement that evaluates some selectors. Every role may read its table. */
+  /**
+   * The statement that evaluates some selectors, on one row that every role may read. In a table of
+   * the keyspace {@code system}, Cassandra 4.1 would find each function twice and call it
+   * ambiguous.
+   */
   public static Template select(List<Template> selectors) {
     return new Template(
         selectors.stream()
             .map(Template::text)
-            .collect(joining(", ", "SELECT ", " FROM system.local")),
+            .collect(
+                joining(
+                    ", ",
+                    "SELECT ",
+                    " FROM system_schema.keyspaces WHERE keyspace_name = 'system'")),
         selectors.stream().flatMap(each -> each.parameters().stream()).toList());
   }
 

@@ -151,7 +151,8 @@ class RowWritesTest extends EngineTestBase {
 
   private void answerLookup() throws InterruptedException {
     Sent lookup = backend.next();
-    assertThat(lookup.text()).isEqualTo("SELECT (timestamp)'2024-02-29 08:00' FROM system.local");
+    assertThat(lookup.text())
+        .startsWith("SELECT (timestamp)'2024-02-29 08:00' FROM system_schema.");
     lookup.reply(List.of(), new ByteRow(bytesOf(START)));
   }
 
