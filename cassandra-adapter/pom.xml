@@ -40,9 +40,11 @@
       <groupId>com.typesafe</groupId>
       <artifactId>config</artifactId>
     </dependency>
+    <!-- Every driver brings it. From here, it could displace the one that fits the application's logger. -->
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
+      <optional>true</optional>
     </dependency>
     <!-- Used only if the driver's metrics use them. -->
     <dependency>
