@@ -171,7 +171,8 @@ final class QueryGenerator {
       case 0 -> query.addUnset(type);
       case 1 -> query.add(RandomValues.literal(type, columns.nullable(column)));
       case 2 -> {
-        ByteBuffer json = RandomValues.encode(DataTypes.TEXT, Json.toJson(type, columns.value(column)));
+        ByteBuffer json =
+            RandomValues.encode(DataTypes.TEXT, Json.toJson(type, columns.value(column)));
         query
             .add(pick("fromJson(", SharedNode.isCassandra5() ? "from_json(" : "fromJson("))
             .add(DataTypes.TEXT, json)
