@@ -145,6 +145,7 @@ class ExamplesIT {
 
   private static Path writeConfig(Path directory, int port) throws IOException {
     Files.writeString(directory.resolve("passphrase"), "correct horse battery staple");
+    Files.copy(Path.of("encoder.conf"), directory.resolve("encoder.conf"));
     String overrides =
         """
         blindsum.passphrase-file = passphrase

@@ -7,9 +7,11 @@ import com.typesafe.config.ConfigFactory;
 import io.blindsum.policy.Aggregation;
 import io.blindsum.policy.Policy;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -35,5 +37,10 @@ class PolicyExamplesTest {
           .map(profile -> Aggregation.parse(profile.getString(Aggregation.PROFILE_OPTION)))
           .isNotEmpty();
     }
+  }
+
+  @Test
+  void should_read_the_examples_policy_without_their_classes_as_the_command_does() {
+    assertThat(Policy.load(Path.of("..", "examples", "blindsum.conf")).tables()).isNotEmpty();
   }
 }

@@ -9,12 +9,12 @@ import io.blindsum.policy.Aggregation;
 import io.blindsum.policy.Policy;
 import java.nio.file.Path;
 
-/** Takes the path of the configuration file, whose policy names the encoder for one column. */
+/** Takes the path of the shared configuration file. The policy beside it names the encoder. */
 public final class EncoderExample {
   private EncoderExample() {}
 
   public static void main(String[] arguments) {
-    Path config = Path.of(arguments[0]);
+    Path config = Path.of(arguments[0]).resolveSibling("encoder.conf");
     try (CqlSession session =
         EncryptedSession.builder()
             .withPolicy(Policy.load(config).withAggregation(Aggregation.SERVER))
