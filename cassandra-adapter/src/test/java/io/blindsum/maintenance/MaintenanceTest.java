@@ -150,8 +150,8 @@ class MaintenanceTest {
     if (sent.text().endsWith("system.local")) {
       return page(List.of(), null, new ByteRow(bytesOf(1_700_000_000_000L)));
     } else if (sent.text().startsWith("UPDATE")) {
-      assertThat(values.getLong(0)).as("the write time").isEqualTo(555);
-      cells.put(values.getLong(3), values.get(2));
+      assertThat(sent.attributes().timestamp).as("the write time").isEqualTo(555);
+      cells.put(values.getLong(2), values.get(1));
       return page(List.of(), null);
     }
     return page(

@@ -20,6 +20,7 @@ import io.blindsum.EncryptedResultException;
 import io.blindsum.EncryptedSession;
 import io.blindsum.RefusedStatementException;
 import io.blindsum.policy.Aggregation;
+import io.blindsum.testing.SharedNode;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,6 +31,7 @@ import java.util.stream.StreamSupport;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -52,11 +54,12 @@ class FilterIT {
             """
             plain-tables = ["KS.twin"]
             tables."KS.staff" { pay { type = int }, floor { type = int } }
-            tables."KS.small" { pay { type = int } }
+            tables."KS.small" { pay { type = int }, rate { type = decimal, scheme = none } }
+            tables."KS.masked" { pay { type = int, equality = true } }
             """,
             "CREATE TABLE staff" + COLUMNS,
             "CREATE TABLE twin" + COLUMNS,
-            "CREATE TABLE small (k int, c int, pay int, PRIMARY KEY (k, c))");
+            "CREATE TABLE small (k int, c int, pay int, rate decimal, PRIMARY KEY (k, c))");
     session = shop.session;
     for (String table : List.of("staff", "twin")) {
       PreparedStatement insert =
@@ -230,6 +233,54 @@ class FilterIT {
                   session.execute(
                       "SELECT " + selector + " FROM small WHERE pay > 9 ALLOW FILTERING"))
           .isInstanceOf(EncryptedResultException.class);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "system.round(rate)",
+        "rate % 7",
+        "CAST(rate AS int)",
+        "log(rate)",
+        "exp(rate)",
+        "collection_sum([rate, 1.0])",
+        "max(rate / 3)"
+      })
+  void should_fail_at_once_on_a_decimal_that_would_take_hours(String selector) {
+    session.execute("INSERT INTO small (k, c, rate) VALUES (1, 1, 1e99999999)");
+
+    assertThatThrownBy(() -> session.execute("SELECT " + selector + " FROM small"))
+        .isInstanceOf(EncryptedResultException.class)
+        .hasMessageContaining("exponent is past 10000");
+  }
+
+  @Test
+  void should_not_have_the_server_prepare_a_text_for_each_literal() {
+    for (int k = 700; k < 720; k++) {
+      session.execute("SELECT pay + 1 FROM small WHERE k = " + k + " AND pay > 1 ALLOW FILTERING");
+    }
+
+    assertThat(shop.raw("SELECT query_string FROM system.prepared_statements"))
+        .map(row -> row.getString(0))
+        .filteredOn(text -> text.contains(shop.keyspace + ".small"))
+        .isNotEmpty()
+        .noneMatch(text -> text.contains("k = 7"));
+  }
+
+  @Test
+  @Tag(SharedNode.CASSANDRA_5)
+  void should_refuse_to_tell_rows_apart_by_a_masked_key() {
+    session.execute("CREATE TABLE masked (k text MASKED WITH DEFAULT PRIMARY KEY, pay int)");
+    session.execute("INSERT INTO masked (k, pay) VALUES ('a', 5)");
+
+    assertThat(session.execute("SELECT pay + 1 FROM masked").one().getInt(0)).isEqualTo(6);
+    for (String select :
+        List.of(
+            "pay FROM masked WHERE pay > 0 ALLOW FILTERING", "sum(pay) FROM masked GROUP BY k")) {
+      assertThatThrownBy(() -> session.execute("SELECT " + select))
+          .isInstanceOf(RefusedStatementException.class)
+          .hasMessageContainingAll("masked.k", "Drop the mask");
     }
   }
 

@@ -14,24 +14,29 @@ import com.datastax.oss.driver.api.core.servererrors.InvalidQueryException;
 import com.datastax.oss.driver.api.core.type.UserDefinedType;
 import io.blindsum.ServerFunctions;
 import io.blindsum.policy.Aggregation;
+import io.blindsum.testing.SharedNode;
 import java.lang.ref.WeakReference;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Literals, prepared statements and warnings, beside a plain session on a plain twin. */
 class PlainParityIT {
+  private static final String ARROW =
+      SharedNode.isCassandra5() ? "vector<float, 1>" : "list<float>";
   private static final String COLUMNS =
       """
       (k int, c int, v int, l list<frozen<point>>, s set<frozen<point>>,
         m map<frozen<point>, frozen<line>>, u line, pair tuple<int, text>,
         deep tuple<blob, frozen<point>, list<int>, double>, pairs list<frozen<tuple<int, text>>>,
-        home frozen<point>, numbers list<int>, arrow vector<float, 1>, PRIMARY KEY (k, c))
-      """;
+        home frozen<point>, numbers list<int>, arrow %s, PRIMARY KEY (k, c))
+      """
+          .formatted(ARROW);
 
   private static Shop shop;
   private static CqlSession plain;
@@ -48,12 +53,13 @@ class PlainParityIT {
               pairs { type = "list<frozen<tuple<int, text>>>" }
               home { type = "frozen<point>" }
               numbers { type = "list<int>" }
-              arrow { type = "vector<float, 1>" }
+              arrow { type = "%s" }
             }
             tables."KS.moving" { stored-as = moved, migration = dual-write, v { type = int } }
             tables."KS.keyed" { v { type = int } }
             tables."KS.changing" { home { type = "frozen<place>" } }
-            """,
+            """
+                .formatted(ARROW),
             "CREATE TYPE point (a int, v int)",
             "CREATE TYPE line (start frozen<point>, k int)",
             "CREATE TABLE secret " + COLUMNS);
@@ -88,6 +94,7 @@ class PlainParityIT {
         "m[{a: 3}] = {start: {a: 1}}",
         "u.start = {v: 1}"
       })
+  @Tag(SharedNode.CASSANDRA_5)
   void should_take_no_field_of_a_literal_for_a_column(String assignment) {
     String update = "UPDATE %s SET " + assignment + " WHERE k = 1 AND c = 0";
     for (String cql :

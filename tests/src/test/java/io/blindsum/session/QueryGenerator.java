@@ -3,6 +3,7 @@ package io.blindsum.session;
 import com.datastax.oss.driver.api.core.metadata.schema.KeyspaceMetadata;
 import com.datastax.oss.driver.api.core.type.DataType;
 import com.datastax.oss.driver.api.core.type.DataTypes;
+import io.blindsum.internal.value.CqlTypes;
 import io.blindsum.internal.value.Json;
 import io.blindsum.internal.value.Parts;
 import io.blindsum.internal.value.Values;
@@ -211,7 +212,15 @@ final class QueryGenerator {
     }
     return switch (random.nextInt(6)) {
       case 0 -> candidates(query, column);
-      case 1, 2 -> comparison(query, column, pick(" < ", " <= ", " > ", " >= "));
+      case 1, 2 -> {
+        // Cassandra rejects an empty collection here only if no other condition is false.
+        ByteBuffer bound = columns.value(column);
+        boolean empty =
+            Parts.isCollection(type) && CqlTypes.isMultiCell(type) && Parts.size(bound) == 0;
+        yield query
+            .add(column + (empty ? " = " : pick(" < ", " <= ", " > ", " >= ")))
+            .add(type, bound);
+      }
       default -> query.add(column + pick(" = ", " != ")).add(type, columns.nullable(column));
     };
   }

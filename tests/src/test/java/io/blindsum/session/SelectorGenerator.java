@@ -65,12 +65,12 @@ record SelectorGenerator(Random random, ColumnValues columns) {
               "$any | $any | $any | $any | $any | $any | $any | $part | writetime($timed) | writetime($timed) | maxwritetime($timed) | [a_int, plain_int, 5] | {a_text, 'x'} | (map<text, int>) {'a': a_int} | (address) {street: a_text, \"Zip\": 1} | (blob) $text"),
           entry(
               "aggregate",
-              "max($whole) | min($number) | count($any) | max(a_int) * 2 - count(*) | min(a_text) + max(a_ascii) | toDate(max(a_timestamp)) | max($text) | max(frozen_udt).street | sum(CAST(a_udt.\"Zip\" AS bigint)) | count(a_map[^a_map]) | count(a_int), writetime(a_list), a_udt.street | CAST(min(a_date) AS text)"));
+              "max($whole) | min($number) | count($maskable) | max(a_int) * 2 - count(*) | min(a_text) + max(a_ascii) | toDate(max(a_timestamp)) | max($text) | max(frozen_udt).street | sum(CAST(a_udt.\"Zip\" AS bigint)) | count(a_map[^a_map]) | count(a_int), writetime(a_list), a_udt.street | CAST(min(a_date) AS text)"));
 
-  /** What Cassandra 4 lacks. */
+  /** What Cassandra 4 lacks, or rounds otherwise before 1970. */
   private static final Pattern SINCE_CASSANDRA_5 =
       Pattern.compile(
-          "\\w_\\w+\\(|\\b(abs|exp|log|log10|round)\\(|a_vector|(writetime|ttl)\\(|text(\\))? \\+");
+          "\\w_\\w+\\(|\\b(abs|exp|log|log10|round)\\(|a_vector|max\\(frozen|count\\(.mask|floor\\(a_timeuuid|(writetime|ttl)\\(|text(\\))? \\+");
 
   /** Starts a SELECT. A time to live changes as the test runs, so it gets no alias and no JSON. */
   Query several(Query query) {

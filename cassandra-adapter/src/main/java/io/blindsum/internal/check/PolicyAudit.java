@@ -140,7 +140,9 @@ public final class PolicyAudit {
       }
     }
     ColumnListCheck.mismatches(table).forEach(mismatch -> mismatches.add(mismatch.message()));
-    inspector.maskedKeys(table).forEach(mismatch -> mismatches.add(mismatch.message()));
+    inspector.maskedKeys(table).stream()
+        .filter(mismatch -> !mismatch.onlyKeyReaders())
+        .forEach(mismatch -> mismatches.add(mismatch.message()));
     Keyring keyring = inspector.engine.keyring();
     boolean keyringFits =
         KeyringCheck.mismatches(policy, keyring, table.rules().stream().toList()).isEmpty();

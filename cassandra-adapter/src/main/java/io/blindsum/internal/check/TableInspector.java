@@ -122,19 +122,23 @@ public final class TableInspector {
     return columns.stream().collect(toMap(column -> column, sample::keyringsIn));
   }
 
-  /**
-   * A mismatch for each column of the key that has a mask, if cells are bound to it. It asks the
-   * server.
-   */
+  /** A mismatch for each column of a protected table's key that has a mask. It asks the server. */
   public List<Mismatch> maskedKeys(ExpectedTable table) {
-    if (!table.hasBoundCells()) {
+    if (table.encrypted().isEmpty()) {
       return List.of();
     }
     return backend.maskedColumns(table.name()).stream()
         .filter(table.schema().primaryKey()::contains)
         .map(
             column ->
-                new Mismatch(MismatchAdvice.maskedKey(table.applicationName().toString(), column)))
+                table.hasBoundCells()
+                    ? new Mismatch(
+                        MismatchAdvice.maskedKey(table.applicationName().toString(), column))
+                    : new Mismatch(
+                        table.label(column)
+                            + ": filters, aggregates and jobs over the whole table tell rows apart by their key, which a mask would hide or replace. Drop the mask",
+                        null,
+                        true))
         .toList();
   }
 

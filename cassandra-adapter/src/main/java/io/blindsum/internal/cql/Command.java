@@ -2,7 +2,6 @@ package io.blindsum.internal.cql;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -40,8 +39,6 @@ public sealed interface Command {
       @Nullable Term limit,
       boolean allowFiltering)
       implements OnTable {
-    private static final Set<String> NATIVE_AGGREGATES =
-        Set.of("sum", "avg", "count", "countrows", "min", "max");
 
     public boolean json() {
       return jsonWord != null;
@@ -49,8 +46,7 @@ public sealed interface Command {
 
     /** Whether a selector has one of Cassandra's aggregates, or a call that the test accepts. */
     public boolean aggregates(Predicate<Term.Call> isUserAggregate) {
-      Predicate<Term.Call> isAggregate =
-          isUserAggregate.or(call -> NATIVE_AGGREGATES.contains(call.nativeName()));
+      Predicate<Term.Call> isAggregate = isUserAggregate.or(Term.Call::isNativeAggregate);
       return selectors.stream()
           .map(Selector::term)
           .anyMatch(

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -106,6 +107,13 @@ public sealed interface Term {
   /** A call of a function or an aggregate; {@code writetime} and {@code ttl} are read as calls. */
   record Call(Span span, @Nullable CqlIdentifier keyspace, CqlIdentifier name, List<Term> children)
       implements Term {
+    private static final Set<String> NATIVE_AGGREGATES =
+        Set.of("sum", "avg", "count", "countrows", "min", "max");
+
+    public boolean isNativeAggregate() {
+      return NATIVE_AGGREGATES.contains(nativeName());
+    }
+
     /**
      * The name without underscores, since Cassandra has both {@code to_json} and {@code toJson}, or
      * the empty string if the function is in a user's keyspace.

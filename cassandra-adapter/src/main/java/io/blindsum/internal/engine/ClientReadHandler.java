@@ -1,5 +1,6 @@
 package io.blindsum.internal.engine;
 
+import io.blindsum.internal.backend.Backend;
 import io.blindsum.internal.backend.LastValue;
 import io.blindsum.internal.backend.Page;
 import io.blindsum.internal.backend.PreparedQuery;
@@ -11,8 +12,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Runs a {@link Plan.ClientRead}. The server prepares its text first, which tells the inputs'
- * types.
+ * Runs a {@link Plan.ClientRead}. The server first tells the inputs' types, so that the client can
+ * check its part before anything is sent.
  */
 final class ClientReadHandler {
   private ClientReadHandler() {}
@@ -20,17 +21,19 @@ final class ClientReadHandler {
   static void start(Execution<?> execution, Plan.ClientRead plan) {
     PlannedStatement statement = execution.statements.get(0);
     String text = plan.rewrite().template().text();
-    // The text for * changes with the table's columns.
+    PreparedQuery sent = statement.sent();
     PreparedQuery known =
-        statement.sent() != null && statement.sent().text().equals(text)
-            ? statement.sent()
-            : statement.compiled().prepared;
-    if (known != null) {
+        sent != null && sent.text().equals(text) ? sent : statement.compiled().prepared;
+    // Preparing each text that comes with its own literals would crowd the server's cache. A
+    // statement that was prepared needs it anew when the table's columns for * have changed.
+    String wanted = sent == null ? plan.select().shape() : text;
+    if (known != null && (sent == null || known.text().equals(text))) {
       run(execution, plan.select(), known);
       return;
     }
+    Backend backend = execution.engine.backend;
     execution.onWorkerAfter(
-        execution.engine.backend.prepare(text, execution.engine.backend.newAttributes()),
+        backend.prepare(wanted, backend.newAttributes()),
         prepared -> {
           statement.compiled().prepared = prepared;
           run(execution, plan.select(), prepared);
@@ -45,7 +48,8 @@ final class ClientReadHandler {
   }
 
   private static void run(Execution<?> execution, ClientSelect select, PreparedQuery prepared) {
-    PlannedStatement statement = execution.statements.get(0).boundTo(prepared);
+    PlannedStatement given = execution.statements.get(0);
+    PlannedStatement statement = given.sent() == null ? given : given.boundTo(prepared);
     execution.statements = List.of(statement);
     LastValue<List<ResultColumn>, BoundRows> bound =
         new LastValue<>(

@@ -38,7 +38,7 @@ final class CompiledPlan {
   /** What the client makes of the rows of a {@link Plan.ClientRead} with these columns. */
   final LastValue<List<ResultColumn>, TypedRows> clientRows;
 
-  /** Its text, once the server has prepared it. */
+  /** Its text or its shape, once the server has prepared that. */
   volatile @Nullable PreparedQuery prepared;
 
   /** An aggregate's types, once the server has told them. */

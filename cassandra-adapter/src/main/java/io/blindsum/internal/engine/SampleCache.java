@@ -67,7 +67,7 @@ final class SampleCache implements SessionState {
 
   Occasion occasion(ExpectedTable table) {
     return new Occasion(
-        Subject.of(table), table.hasBoundCells() ? inspector.catalog().schema() : null);
+        Subject.of(table), table.encrypted().isEmpty() ? null : inspector.catalog().schema());
   }
 
   /**

@@ -6,6 +6,7 @@ import com.datastax.oss.driver.api.core.type.ListType;
 import com.datastax.oss.driver.api.core.type.MapType;
 import com.datastax.oss.driver.api.core.type.SetType;
 import io.blindsum.internal.value.ByteRow;
+import io.blindsum.internal.value.CqlArithmetic;
 import io.blindsum.internal.value.CqlTypes;
 import io.blindsum.internal.value.NumberType;
 import io.blindsum.internal.value.Parts;
@@ -87,6 +88,7 @@ final class CollectionFunctions {
           List<Number> numbers =
               Values.elementsOrNulls(collection, value).stream()
                   .map(type::read)
+                  .map(CqlArithmetic::bounded)
                   .filter(Objects::nonNull)
                   .toList();
           return type.datum(numbers.isEmpty() ? Integer.valueOf(0) : fold.apply(type, numbers))

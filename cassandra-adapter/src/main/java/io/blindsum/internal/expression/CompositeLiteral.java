@@ -72,6 +72,11 @@ record CompositeLiteral(Term term, List<@Nullable Operand> parts) implements Ope
   }
 
   @Override
+  public String describe() {
+    return "a literal with these parts";
+  }
+
+  @Override
   public Expression as(DataType type) {
     List<@Nullable DataType> types = requireNonNull(partTypes(type));
     List<String> names = new ArrayList<>();

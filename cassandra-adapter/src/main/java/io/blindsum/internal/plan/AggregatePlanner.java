@@ -67,6 +67,12 @@ final class AggregatePlanner {
   }
 
   Plan plan() {
+    if (clauses.hasSeveralPartitions() && !clauses.select().orderBy().isEmpty()) {
+      throw new Refusal(
+          "The rows of this aggregate on "
+              + table.label()
+              + " are read in pages, and Cassandra cannot page ORDER BY with IN on the partition key. Drop the ORDER BY, and sort in the application");
+    }
     List<Selection> results =
         clauses.selectors().stream()
             .map(selector -> new Selection(selector.alias(), result(selector.term())))

@@ -62,15 +62,27 @@ final class AgreementPlanner {
     return table;
   }
 
-  /** Comes last, so that a statement which is refused on other grounds causes no sample. */
-  void requireSamples() {
+  /**
+   * Comes last, so that a statement which is refused on other grounds causes no sample.
+   *
+   * @param readsKeys whether the client tells the statement's rows apart by the keys that it reads
+   */
+  void requireSamples(boolean readsKeys) {
     for (Use use : uses) {
       ExpectedTable table = use.table();
       if (!table.sampledColumns().isEmpty()) {
         Optional<String> reason =
             session
                 .sampled(table)
-                .map(mismatches -> Mismatch.firstThatStops(mismatches, use.columns()))
+                .map(
+                    mismatches ->
+                        mismatches.stream()
+                            .filter(
+                                each ->
+                                    each.stops(use.columns())
+                                        || (readsKeys && each.onlyKeyReaders()))
+                            .map(Mismatch::message)
+                            .findFirst())
                 .orElse(Optional.of(table.name() + " changed while it was checked. Try again"));
         if (reason.isPresent()) {
           throw new SampleNeeded(table, reason.get());

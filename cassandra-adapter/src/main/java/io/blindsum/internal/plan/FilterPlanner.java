@@ -42,7 +42,9 @@ record FilterPlanner(Rewriter rewriter, ProtectedTable table, InputPlanner input
     byColumn.values().stream()
         .filter(relations -> relations.stream().anyMatch(server::needsClient))
         .forEach(this::requireCompatible);
-    if (!filters.isEmpty()) {
+    if (!filters.isEmpty() && select.distinct() && select.perPartitionLimit() != null) {
+      throw new Refusal("PER PARTITION LIMIT is not allowed with SELECT DISTINCT");
+    } else if (!filters.isEmpty()) {
       keepLimit(select.perPartitionLimit(), "[per_partition_limit]");
       keepLimit(select.limit(), "[limit]");
     }

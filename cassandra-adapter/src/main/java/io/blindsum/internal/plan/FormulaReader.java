@@ -2,6 +2,7 @@ package io.blindsum.internal.plan;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.type.DataType;
+import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.internal.cql.Term;
 import io.blindsum.internal.expression.ScalarFunctions;
 import io.blindsum.internal.expression.SelectorFormula;
@@ -64,6 +65,9 @@ record FormulaReader(ProtectedTable table, Schema schema) {
    */
   SelectorFormula read(
       Term term, ToIntFunction<Term> slots, ToIntBiFunction<Term.Call, ProtectedColumn> cellTimes) {
+    if (isSecret(term)) {
+      requireKnownCalls(term);
+    }
     Map<Term, Integer> given = new HashMap<>();
     Map<Term, Integer> times = new HashMap<>();
     Map<String, DataType> hints = new HashMap<>();
@@ -99,13 +103,26 @@ record FormulaReader(ProtectedTable table, Schema schema) {
                 || schema.hasAggregate(table.keyspace(), call.name())));
   }
 
-  /** Whether a call is known to give a value for each row, and not one for all. */
-  boolean isScalar(Term.Call call) {
-    return isNative(call)
-        || CELL_TIMES.contains(call.nativeName())
-        || call.nativeName().equals("token")
-        || schema.hasFunction(
-            Objects.requireNonNullElse(call.keyspace(), table.keyspace()), call.name());
+  /**
+   * Refuses a call of a function that neither the client nor the schema has. Its arguments would go
+   * to the server, and it might be an aggregate.
+   */
+  void requireKnownCalls(Term term) {
+    for (Term.Call call : term.find(Term.Call.class)) {
+      CqlIdentifier keyspace = Objects.requireNonNullElse(call.keyspace(), table.keyspace());
+      if (!(isNative(call)
+          || call.isNativeAggregate()
+          || CELL_TIMES.contains(call.nativeName())
+          || call.nativeName().equals("token")
+          || schema.hasFunction(keyspace, call.name())
+          || isUserAggregate(call))) {
+        throw new SchemaMismatch(
+            "Unknown function "
+                + CqlNames.cql(call.name())
+                + " in a SELECT that the client evaluates for "
+                + table.label());
+      }
+    }
   }
 
   boolean isUserAggregate(Term.Call call) {
@@ -132,9 +149,8 @@ record FormulaReader(ProtectedTable table, Schema schema) {
         call.find(Term.Column.class).stream().map(Term.Column::name).toList();
     return switch (call.nativeName()) {
       case "token" -> columns.equals(table.schema().partitionKey());
-      case "maxwritetime" -> true;
-      // These are lists, with an element for each of the value's.
-      case "writetime", "ttl" ->
+      // A plain table has a time for each element of such a value.
+      case "writetime", "maxwritetime", "ttl" ->
           table.encryptedIn(call).stream().noneMatch(column -> CqlTypes.isMultiCell(column.type()));
       default -> false;
     };

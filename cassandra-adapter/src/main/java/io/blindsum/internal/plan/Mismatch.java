@@ -12,8 +12,14 @@ import org.jspecify.annotations.Nullable;
  * @param message names the table, the column, both sides and a way out
  * @param onlyColumn set if only the statements that use this column would go wrong. That is so for
  *     a column which the client does not know, so adding one stops no running client
+ * @param onlyKeyReaders set if only work that tells rows apart by the keys that it reads would go
+ *     wrong
  */
-public record Mismatch(String message, @Nullable CqlIdentifier onlyColumn) {
+public record Mismatch(String message, @Nullable CqlIdentifier onlyColumn, boolean onlyKeyReaders) {
+  /** A mismatch that stops what uses one column, or all work if that is null. */
+  public Mismatch(String message, @Nullable CqlIdentifier onlyColumn) {
+    this(message, onlyColumn, false);
+  }
 
   /** A mismatch that stops every read and write of the table. */
   public Mismatch(String message) {
@@ -28,6 +34,6 @@ public record Mismatch(String message, @Nullable CqlIdentifier onlyColumn) {
 
   /** Whether work that uses these columns must be refused. */
   public boolean stops(Predicate<CqlIdentifier> used) {
-    return onlyColumn == null || used.test(onlyColumn);
+    return !onlyKeyReaders && (onlyColumn == null || used.test(onlyColumn));
   }
 }

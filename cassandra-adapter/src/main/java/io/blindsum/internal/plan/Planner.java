@@ -56,7 +56,9 @@ public final class Planner {
     }
     Planner planner = new Planner(catalog, session, keyspace, cql);
     Plan plan = planner.plan(cql.command());
-    planner.agreement.requireSamples();
+    planner.agreement.requireSamples(
+        plan instanceof Plan.Aggregate
+            || (plan instanceof Plan.ClientRead read && !read.select().position().isEmpty()));
     return plan;
   }
 

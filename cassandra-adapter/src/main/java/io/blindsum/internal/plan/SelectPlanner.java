@@ -2,7 +2,6 @@ package io.blindsum.internal.plan;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import io.blindsum.internal.cql.Command;
-import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.internal.cql.Term;
 import java.util.ArrayList;
 import java.util.List;
@@ -76,15 +75,17 @@ final class SelectPlanner {
       query.add(i == 0 ? "" : ", ").add(selected.get(i).text());
     }
     PageLimit limit = read.pageLimit(query.text(), RowInput.columnsOf(selected));
-    if (filtered) {
-      requireScalarCalls();
+    String shape = query.text() + " FROM " + table.cql();
+    if (filtered) { // An aggregate that the driver has not heard of would fold the rows before they
+      // are filtered.
+      select.selectors().forEach(selector -> formulas.requireKnownCalls(selector.term()));
       clauses.rows(query, new Split.Whole());
     } else {
       clauses.asWritten(query, rewriter);
     }
     return new Plan.ClientRead(
         rewriter.rewrite(query.template(), new ResultCells(Map.of(), false, limit, Map.of())),
-        new ClientSelect(clauses, selected, results, position));
+        new ClientSelect(clauses, shape, selected, results, position));
   }
 
   private List<Integer> position(SelectClauses clauses) {
@@ -97,21 +98,5 @@ final class SelectPlanner {
       position.add(inputs.stored(column));
     }
     return List.copyOf(position);
-  }
-
-  /**
-   * An aggregate that the driver has not heard of yet would fold the rows before they are filtered.
-   */
-  private void requireScalarCalls() {
-    for (Command.Selector selector : select.selectors()) {
-      for (Term.Call call : selector.term().find(Term.Call.class)) {
-        if (!formulas.isScalar(call)) {
-          throw new SchemaMismatch(
-              "Unknown function "
-                  + CqlNames.cql(call.name())
-                  + " beside a filter on an encrypted column");
-        }
-      }
-    }
   }
 }

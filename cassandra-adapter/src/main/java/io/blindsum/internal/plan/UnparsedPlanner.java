@@ -85,7 +85,7 @@ final class UnparsedPlanner {
     if (words.hasDoubtfulQuoting()) {
       requireHarmlessHoweverQuoted();
     }
-    agreement.requireSamples();
+    agreement.requireSamples(false);
     rewriter.dependOnConstants();
     return rewriter.planWrite(ResultCells.CLEAR, Optional.empty());
   }

@@ -9,6 +9,7 @@ import java.math.MathContext;
 import java.math.RoundingMode;
 import java.util.function.BiFunction;
 import java.util.function.DoubleUnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Cassandra's operators, casts and functions on numbers, for values that it must not see. Results
@@ -20,14 +21,17 @@ public final class CqlArithmetic {
   private static final int MOST_QUOTIENT_SCALE = 1000;
 
   /** The power of e would have more than 40,000 digits. */
-  private static final BigDecimal MOST_WHOLE_EXPONENT = BigDecimal.valueOf(100_000);
+  private static final BigDecimal MOST_EXPONENT = BigDecimal.valueOf(100_000);
+
+  /** Rounding 1e999999999 would first spell out all its zeros. */
+  private static final int MOST_SCALE = 10_000;
 
   private CqlArithmetic() {}
 
   public static TypedValue apply(char operator, TypedValue left, TypedValue right) {
     NumberType type = NumberType.of(left.type()).with(NumberType.of(right.type()));
-    Number a = left.number();
-    Number b = right.number();
+    Number a = bounded(left.number());
+    Number b = bounded(right.number());
     if (a == null || b == null) {
       return type.datum(null);
     }
@@ -50,7 +54,7 @@ public final class CqlArithmetic {
   }
 
   public static TypedValue cast(TypedValue value, DataType target) {
-    Number number = value.number();
+    Number number = bounded(value.number());
     NumberType type = NumberType.of(target);
     if (type == NumberType.DECIMAL && (number instanceof Double || number instanceof Float)) {
       if (!Double.isFinite(number.doubleValue())) {
@@ -62,7 +66,7 @@ public final class CqlArithmetic {
   }
 
   public static TypedValue negate(TypedValue value) {
-    Number number = value.number();
+    Number number = bounded(value.number());
     NumberType type = NumberType.of(value.type());
     if (number == null) {
       return type.datum(null);
@@ -74,7 +78,7 @@ public final class CqlArithmetic {
   }
 
   public static TypedValue abs(TypedValue value) {
-    Number number = value.number();
+    Number number = bounded(value.number());
     boolean negative =
         number instanceof BigDecimal decimal
             ? decimal.signum() < 0
@@ -83,7 +87,7 @@ public final class CqlArithmetic {
   }
 
   public static TypedValue round(TypedValue value) {
-    Number number = value.number();
+    Number number = bounded(value.number());
     NumberType type = NumberType.of(value.type());
     if (number instanceof BigDecimal decimal) {
       return type.datum(decimal.setScale(0, RoundingMode.HALF_UP));
@@ -94,9 +98,11 @@ public final class CqlArithmetic {
   }
 
   public static TypedValue exp(TypedValue value) {
-    if (value.number() instanceof BigInteger whole
-        && new BigDecimal(whole).compareTo(MOST_WHOLE_EXPONENT) > 0) {
-      throw new BlindsumException("exp takes a varint of at most " + MOST_WHOLE_EXPONENT);
+    Number number = bounded(value.number());
+    if ((number instanceof BigInteger || number instanceof BigDecimal)
+        && NumberType.exact(number).abs().compareTo(MOST_EXPONENT) > 0) {
+      throw new BlindsumException(
+          "exp takes a varint or a decimal of at most " + MOST_EXPONENT + ", up or down");
     }
     return transcendental("exp", value, Math::exp, BigDecimalMath::exp);
   }
@@ -114,7 +120,7 @@ public final class CqlArithmetic {
       TypedValue value,
       DoubleUnaryOperator ofDouble,
       BiFunction<BigDecimal, MathContext, BigDecimal> ofDecimal) {
-    Number number = value.number();
+    Number number = bounded(value.number());
     NumberType type = NumberType.of(value.type());
     if (number == null) {
       return type.datum(null);
@@ -127,14 +133,18 @@ public final class CqlArithmetic {
     try {
       BigDecimal result =
           ofDecimal.apply(argument, new MathContext(digits, RoundingMode.HALF_EVEN));
-      // Dropping the fraction of a tiny power would first spell out all its zeros.
-      return type.datum(
-          type == NumberType.DECIMAL
-              ? result
-              : result.precision() <= result.scale() ? BigInteger.ZERO : result.toBigInteger());
+      return type.datum(type == NumberType.DECIMAL ? result : result.toBigInteger());
     } catch (ArithmeticException quotesTheArgument) {
       throw new BlindsumException(name + " failed: its argument is out of range");
     }
+  }
+
+  /** The number itself, unless it is a decimal that would take too long to compute with. */
+  public static @Nullable Number bounded(@Nullable Number number) {
+    if (number instanceof BigDecimal decimal && Math.abs((long) decimal.scale()) > MOST_SCALE) {
+      throw new BlindsumException("a decimal's exponent is past " + MOST_SCALE + ", up or down");
+    }
+    return number;
   }
 
   private static BigInteger integer(Number value) {

@@ -71,6 +71,7 @@ class PlannerTest {
           SELECT * FROM staff WHERE token(email) > token('777') | SELECT * FROM shop.staff WHERE token(email) > token(?)
           SELECT toJson(salary), ttl(salary) FROM staff | SELECT email, year, badge, salary, ttl(salary) FROM shop.staff
           SELECT JSON budget * 777, tags['777'] FROM staff WHERE email = '777'LIMIT 5 | SELECT email, budget, year, badge, tags FROM shop.staff WHERE email = ? LIMIT 5
+          SELECT maxwritetime(tags) FROM staff | SELECT writetime(tags), email, year, badge, tags FROM shop.staff
           SELECT team AS a, budget AS a FROM staff | SELECT team, email, budget FROM shop.staff
           SELECT year FROM staff WHERE (budget > 777) AND team = 'a' PER PARTITION LIMIT 1 LIMIT 777 ALLOW FILTERING | SELECT email, budget, year, token(email), badge FROM shop.staff WHERE team = 'a' ALLOW FILTERING
           SELECT * FROM staff WHERE email = '777' AND (year, badge) > (1, 777) ALLOW FILTERING | SELECT year, badge, email, email, budget, badge, salary, tags, team FROM shop.staff WHERE email = ? ALLOW FILTERING
@@ -110,7 +111,9 @@ class PlannerTest {
           SELECT * FROM staff WHERE token(team) > token('777') | takes the partition key
           SELECT * FROM staff WHERE expr(i, '777') | index expression
           SELECT * FROM staff ORDER BY year, badge | cannot order by it
-          SELECT shop.f(salary, 777) FROM staff | only the client can compute with it
+          SELECT shop.f(salary, 777) FROM staff | Unknown function f
+          SELECT salary + (int) fromJson('777') FROM staff | Unknown function fromjson
+          SELECT sum(salary) FROM staff WHERE email IN ('777', 'b') ORDER BY year | Drop the ORDER BY
           SELECT token(salary) FROM staff | only the client can compute with it
           SELECT salery * 777 FROM staff | Undefined column name salery
           SELECT * FROM v_new WHERE email = '777' | does not exist
