@@ -48,7 +48,8 @@ final class FilterPager {
   /** The rows returned from the current partition, or from each if they are mixed. */
   private final Map<List<@Nullable ByteBuffer>, Integer> inPartition = new HashMap<>();
 
-  private @Nullable ClientPagingState position;
+  private int returned;
+  private @Nullable ByteRow lastReturned;
   private @Nullable List<@Nullable ByteBuffer> skipThrough;
   private @Nullable ByteBuffer fetchedFrom;
   private @Nullable Page fetched;
@@ -75,7 +76,8 @@ final class FilterPager {
     this.pageSize = attributes.pageSizeInForce();
     this.sorted = select.clauses().sortsRows();
     if (attributes.pagingState != null) {
-      this.position = ClientPagingState.read(attributes.pagingState, keyInputs.size());
+      ClientPagingState position = ClientPagingState.read(attributes.pagingState, keyInputs.size());
+      this.returned = position.returned();
       this.skipThrough = position.key();
       this.fetchedFrom = position.restart();
       inPartition.put(order.partitionOf(position.key()), position.inPartition());
@@ -94,7 +96,7 @@ final class FilterPager {
     if (page != null) {
       take(page);
       boolean ended =
-          returned() >= limits.total()
+          returned >= limits.total()
               || (nextRow == page.rows().size() && page.pagingState() == null);
       if (ended || isFull()) {
         deliver(execution, page, ended);
@@ -129,13 +131,15 @@ final class FilterPager {
   private void take(Page page) {
     BoundRows plan = bound.get(page.columns());
     InputReader reader = new InputReader(plan, 0, engine.ciphers);
-    while (nextRow < page.rows().size() && returned() < limits.total() && !isFull()) {
+    while (nextRow < page.rows().size() && returned < limits.total() && !isFull()) {
       ByteRow row = page.rows().get(nextRow++);
       if (skipThrough != null && order.compare(keyOf(row), skipThrough) <= 0) {
         continue;
       }
       skipThrough = null;
-      if (reader.passes(row) && count(keyOf(row))) {
+      if (reader.passes(row) && hasRoomFor(row)) {
+        returned++;
+        lastReturned = row;
         reader.readRest(row);
         ByteRow result = plan.typed().row(reader.scope);
         rows.add(result);
@@ -145,20 +149,19 @@ final class FilterPager {
     reader.finish();
   }
 
-  /** Counts a match, unless its partition has had its share. */
-  private boolean count(List<@Nullable ByteBuffer> key) {
-    int count = 1;
-    if (limits.perPartition() < Integer.MAX_VALUE) {
-      List<@Nullable ByteBuffer> partition = order.partitionOf(key);
-      count += inPartition.getOrDefault(partition, 0);
-      if (count > limits.perPartition()) {
-        return false;
-      } else if (!sorted) {
-        inPartition.clear();
-      }
-      inPartition.put(partition, count);
+  /** Counts a match for its partition, unless that has had its share. */
+  private boolean hasRoomFor(ByteRow row) {
+    if (limits.perPartition() == Integer.MAX_VALUE) {
+      return true;
     }
-    position = new ClientPagingState(key, returned() + 1, count, fetchedFrom);
+    List<@Nullable ByteBuffer> partition = order.partitionOf(keyOf(row));
+    int count = inPartition.getOrDefault(partition, 0);
+    if (count >= limits.perPartition()) {
+      return false;
+    } else if (!sorted) {
+      inPartition.clear();
+    }
+    inPartition.put(partition, count + 1);
     return true;
   }
 
@@ -167,7 +170,7 @@ final class FilterPager {
         new Page(
             bound.get(last.columns()).typed().columns(),
             rows,
-            ended ? null : requireNonNull(position).toBytes(),
+            ended ? null : pagingState(),
             warnings.take(),
             last.details());
     rows = new ArrayList<>();
@@ -180,8 +183,12 @@ final class FilterPager {
     return !sorted && (rows.size() == pageSize || bytes >= PageSizer.PAGE_BYTES);
   }
 
-  private int returned() {
-    return position == null ? 0 : position.returned();
+  /** A page is full at a match, so the last row returned is in the server's page at hand. */
+  private ByteBuffer pagingState() {
+    List<@Nullable ByteBuffer> key = keyOf(requireNonNull(lastReturned));
+    return new ClientPagingState(
+            key, returned, inPartition.getOrDefault(order.partitionOf(key), 0), fetchedFrom)
+        .toBytes();
   }
 
   private List<@Nullable ByteBuffer> keyOf(ByteRow row) {
