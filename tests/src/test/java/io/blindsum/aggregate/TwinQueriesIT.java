@@ -188,6 +188,8 @@ class TwinQueriesIT {
         "p, q, sum(s) FROM $ GROUP BY p, q",
         "sum(n), count(*) FROM $ WHERE plain > 20 AND d < 100 ALLOW FILTERING",
         "sum(n), count(*) FROM $ WHERE tag = 't2'",
+        "sum(n), count(*), p FROM $ WHERE n > 0 ALLOW FILTERING",
+        "p, q, c, n FROM $ WHERE n < 0 AND s >= 3 GROUP BY p, q, c PER PARTITION LIMIT 3 ALLOW FILTERING",
         "c, d, sum(n) FROM $ WHERE p = 0 AND q = 0 AND c > 2 AND c <= 17",
         "c, d, sum(n) FROM $ WHERE p = 0 AND q = 0 AND c = 7 AND d >= 5 ORDER BY c ASC, d DESC",
         "p, q, sum(n) FROM $ WHERE p IN (3, 0, 1) AND q IN (1, 0) AND c IN (0, 7, 9)",
