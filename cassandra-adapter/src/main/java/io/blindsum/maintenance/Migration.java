@@ -81,6 +81,8 @@ public final class Migration {
     requireSameMeaning(job, old, encrypted);
     if (job.find(keyspace, storedAs).isEmpty()) {
       StoredSchema.create(job, old, storedAs, encrypted);
+    } else {
+      StoredSchema.noteOptions(job, old, new QualifiedName(keyspace, storedAs));
     }
     CellTable target = job.stored(new QualifiedName(keyspace, name));
     target.requireShapeOf(old.schema);

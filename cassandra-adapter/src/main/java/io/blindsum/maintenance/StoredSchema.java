@@ -15,6 +15,7 @@ import io.blindsum.internal.plan.ProtectedColumn;
 import io.blindsum.internal.plan.TableRecord;
 import io.blindsum.internal.rows.CellTable;
 import io.blindsum.internal.value.CqlTypes;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -81,6 +82,20 @@ final class StoredSchema {
     job.listener.note("Created " + table + ".");
     if (!hasAllOptions) {
       setOneByOne(job, table, old.properties());
+    }
+  }
+
+  /**
+   * Names the old table's options that a stored table from an earlier run, or the user's own,
+   * lacks.
+   */
+  static void noteOptions(Maintenance job, CellTable source, QualifiedName target) {
+    List<String> missing = new ArrayList<>(describe(job, source.name).properties());
+    missing.removeAll(describe(job, target).properties());
+    if (!missing.isEmpty()) {
+      job.listener.note(
+          "%s has other options than the old table. To make them alike, run `ALTER TABLE %s WITH %s`."
+              .formatted(target, target, String.join(" AND ", missing)));
     }
   }
 

@@ -77,6 +77,13 @@ class MigrateIT {
         .startsWith("it's\nblindsum-record 1 ");
     assertThat(sealed.getClusteringColumns().values())
         .containsExactlyElementsOf(table("t").getClusteringColumns().values());
+    assertThat(jobs.notes).noneMatch(note -> note.contains("other options"));
+
+    jobs.plain("ALTER TABLE $sealed WITH default_time_to_live = 0");
+    jobs.protect(columns + DUAL);
+    jobs.call(job -> prepare(job, false));
+    assertThat(jobs.notes)
+        .anyMatch(note -> note.endsWith("sealed WITH default_time_to_live = 90000`."));
   }
 
   @Test
