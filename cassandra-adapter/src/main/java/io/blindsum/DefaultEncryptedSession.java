@@ -23,7 +23,6 @@ import com.datastax.oss.driver.internal.core.type.codec.registry.CachingCodecReg
 import com.datastax.oss.driver.internal.core.util.concurrent.BlockingOperation;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import io.blindsum.core.BlindsumException;
 import io.blindsum.core.internal.cell.CellEngine;
 import io.blindsum.core.keys.Keyring;
 import io.blindsum.internal.backend.Attributes;
@@ -99,9 +98,7 @@ final class DefaultEncryptedSession extends SessionWrapper implements EncryptedS
   @SuppressWarnings("FutureReturnValueIgnored") // closeFuture reports the outcome
   static EncryptedSession wrap(
       CqlSession plain, Policy policy, Keyring keyring, Supplier<Keyring> reload) {
-    if (plain instanceof EncryptedSession) {
-      throw new BlindsumException("This session is encrypted already. Wrap a plain one");
-    }
+
     if (LoggerFactory.getLogger(CachingCodecRegistry.class).isTraceEnabled()) {
       LoggerFactory.getLogger(EncryptedSession.class)
           .warn(

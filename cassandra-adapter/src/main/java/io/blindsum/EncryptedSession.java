@@ -20,8 +20,9 @@ public interface EncryptedSession extends CqlSession {
   /**
    * Wraps a session under the policy in a config file, with the keyring that the file names.
    *
-   * <p>If it fails in any way, it closes {@code session}, whose threads would keep the JVM alive.
-   * It waits for that to end, unless it was called on one of the driver's threads.
+   * <p>If it fails, it closes {@code session}, whose threads would keep the JVM alive, unless that
+   * is encrypted already. It waits for that to end, unless it was called on one of the driver's
+   * threads.
    *
    * @throws io.blindsum.core.BlindsumException if the policy is invalid, the keyring does not open
    *     or does not fit it, or the driver or BouncyCastle is not of a supported version

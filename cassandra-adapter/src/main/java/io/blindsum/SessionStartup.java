@@ -2,6 +2,7 @@ package io.blindsum;
 
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.internal.core.util.concurrent.BlockingOperation;
+import io.blindsum.core.BlindsumException;
 import io.blindsum.core.internal.BouncyCastleVersion;
 import io.blindsum.internal.driver.version.DriverVersion;
 import java.util.function.Supplier;
@@ -18,6 +19,10 @@ final class SessionStartup {
 
   /** If {@code wrapping} fails, closes {@code plain}, whose threads would keep the JVM alive. */
   static EncryptedSession wrapOrClose(CqlSession plain, Supplier<EncryptedSession> wrapping) {
+    if (plain instanceof EncryptedSession) {
+      // It stays open, since it works and the application may be using it.
+      throw new BlindsumException("This session is encrypted already. Wrap a plain one");
+    }
     try {
       requireLibraries();
       return wrapping.get();

@@ -64,6 +64,14 @@ class ResourcesIT {
   }
 
   @Test
+  void should_leave_a_session_open_that_is_wrapped_again() {
+    assertThatThrownBy(() -> EncryptedSession.wrap(shop.session, shop.policy, shop.keyring))
+        .hasMessageContaining("encrypted already");
+
+    assertThat(shop.session.execute("SELECT * FROM t WHERE k = -1")).isEmpty();
+  }
+
+  @Test
   void should_remove_its_own_gauges_and_no_others_when_it_closes() {
     MetricRegistry registry = new MetricRegistry();
     Supplier<CqlSession> sameName =
