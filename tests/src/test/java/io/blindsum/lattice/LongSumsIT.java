@@ -67,7 +67,9 @@ class LongSumsIT {
 
   @Test
   void should_go_up_to_the_limit_beside_an_aggregate_that_takes_one_request() {
-    String query = "SELECT sum(v), intAsBlob(max(id)) FROM t WHERE p = 0 AND g = 1";
+    sessions.server.execute(
+        "CREATE FUNCTION same(x int) CALLED ON NULL INPUT RETURNS int LANGUAGE java AS 'return x;'");
+    String query = "SELECT sum(v), same(max(id)) FROM t WHERE p = 0 AND g = 1";
 
     assertThat(sessions.server.execute(query + " AND id > 0").one().getLong(0))
         .isEqualTo((LARGE - 1) * VALUE);

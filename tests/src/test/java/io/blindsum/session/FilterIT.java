@@ -19,6 +19,7 @@ import com.datastax.oss.driver.api.core.data.ByteUtils;
 import io.blindsum.EncryptedResultException;
 import io.blindsum.EncryptedSession;
 import io.blindsum.RefusedStatementException;
+import io.blindsum.internal.value.CqlTypes;
 import io.blindsum.policy.Aggregation;
 import io.blindsum.testing.SharedNode;
 import java.nio.ByteBuffer;
@@ -55,6 +56,7 @@ class FilterIT {
             plain-tables = ["KS.twin"]
             tables."KS.staff" { pay { type = int }, floor { type = int } }
             tables."KS.small" { pay { type = int }, rate { type = decimal, scheme = none } }
+            tables."KS.remade" { pay { type = int }, s { type = int, equality = true } }
             tables."KS.masked" { pay { type = int, equality = true } }
             """,
             "CREATE TABLE staff" + COLUMNS,
@@ -282,6 +284,26 @@ class FilterIT {
           .isInstanceOf(RefusedStatementException.class)
           .hasMessageContainingAll("masked.k", "Drop the mask");
     }
+  }
+
+  @Test
+  void should_follow_a_table_that_is_made_anew_with_other_types() {
+    String select = "SELECT c + pay FROM remade WHERE k = 1 AND pay > 0 ALLOW FILTERING";
+    for (String type : List.of("bigint", "double")) {
+      session.execute("DROP TABLE IF EXISTS remade");
+      session.execute(
+          "CREATE TABLE remade (k int, c " + type + ", s int STATIC, pay int, PRIMARY KEY (k, c))");
+      IntStream.of(-3, -2, -1)
+          .forEach(
+              c ->
+                  session.execute("INSERT INTO remade (k, c, s, pay) VALUES (1, " + c + ", 4, 5)"));
+
+      assertThat(pages(select, 1, true)).hasSize(3).doesNotHaveDuplicates();
+      assertThat(session.execute(select).getColumnDefinitions().get(0).getType())
+          .isEqualTo(CqlTypes.parse(type));
+    }
+    assertThat(session.execute("SELECT DISTINCT s + 1 FROM remade WHERE k = 1").one().getInt(0))
+        .isEqualTo(5);
   }
 
   /** Each page's rows. Cassandra may end with an empty page, which is left out. */

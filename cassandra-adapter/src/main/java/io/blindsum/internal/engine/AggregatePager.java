@@ -147,8 +147,8 @@ final class AggregatePager {
   }
 
   private boolean samePartition(ClientPagingState last, Group group) {
-    KeyOrder order = call.typed().keyOrder;
-    return order.partitionOf(last.key()).equals(order.partitionOf(group.key));
+    return KeyOrder.partitionOf(call.clauses(), last.key())
+        .equals(KeyOrder.partitionOf(call.clauses(), group.key));
   }
 
   private int returned() {

@@ -58,7 +58,7 @@ final class ClientReadHandler {
     // This refuses bad values before anything is sent.
     BoundRows expected = bound.get(prepared.resultColumns());
     if (!expected.tests().isEmpty()) {
-      new FilterPager(execution, select, bound, prepared.resultColumns()).fill(execution);
+      new FilterPager(execution, select, bound).fill(execution);
       return;
     }
     execution.engine.executor.track(execution);

@@ -9,6 +9,7 @@ import io.blindsum.internal.backend.PageSizer;
 import io.blindsum.internal.backend.Query;
 import io.blindsum.internal.cql.ResultColumn;
 import io.blindsum.internal.plan.ClientSelect;
+import io.blindsum.internal.plan.SelectClauses;
 import io.blindsum.internal.value.ByteRow;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -37,7 +38,7 @@ final class FilterPager {
   private final List<PlannedStatement> statements;
   private final List<Integer> keyInputs;
   private final LastValue<List<ResultColumn>, BoundRows> bound;
-  private final KeyOrder order;
+  private final SelectClauses clauses;
   private final RowLimits limits;
   private final int pageSize;
   private final PageWarnings warnings = new PageWarnings();
@@ -60,18 +61,13 @@ final class FilterPager {
 
   /** Starts at the request's paging state, and sends nothing yet. */
   FilterPager(
-      Execution<?> first,
-      ClientSelect select,
-      LastValue<List<ResultColumn>, BoundRows> bound,
-      List<ResultColumn> stored) {
+      Execution<?> first, ClientSelect select, LastValue<List<ResultColumn>, BoundRows> bound) {
     Attributes attributes = first.request.attributes();
     this.engine = first.engine;
     this.statements = first.statements;
     this.keyInputs = select.position();
     this.bound = bound;
-    this.order =
-        new KeyOrder(
-            select.clauses(), keyInputs.stream().map(input -> stored.get(input).type()).toList());
+    this.clauses = select.clauses();
     this.limits = RowLimits.of(select.clauses().select(), statements.get(0).arguments()::evaluate);
     this.pageSize = attributes.pageSizeInForce();
     this.sorted = select.clauses().sortsRows();
@@ -80,7 +76,7 @@ final class FilterPager {
       this.returned = position.returned();
       this.skipThrough = position.key();
       this.fetchedFrom = position.restart();
-      inPartition.put(order.partitionOf(position.key()), position.inPartition());
+      inPartition.put(KeyOrder.partitionOf(clauses, position.key()), position.inPartition());
     }
   }
 
@@ -130,6 +126,9 @@ final class FilterPager {
   /** Moves the matches of the server's page into the application's, until one of them ends. */
   private void take(Page page) {
     BoundRows plan = bound.get(page.columns());
+    KeyOrder order =
+        new KeyOrder(
+            clauses, keyInputs.stream().map(input -> page.columns().get(input).type()).toList());
     InputReader reader = new InputReader(plan, 0, engine.ciphers);
     while (nextRow < page.rows().size() && returned < limits.total() && !isFull()) {
       ByteRow row = page.rows().get(nextRow++);
@@ -154,7 +153,7 @@ final class FilterPager {
     if (limits.perPartition() == Integer.MAX_VALUE) {
       return true;
     }
-    List<@Nullable ByteBuffer> partition = order.partitionOf(keyOf(row));
+    List<@Nullable ByteBuffer> partition = KeyOrder.partitionOf(clauses, keyOf(row));
     int count = inPartition.getOrDefault(partition, 0);
     if (count >= limits.perPartition()) {
       return false;
@@ -187,7 +186,10 @@ final class FilterPager {
   private ByteBuffer pagingState() {
     List<@Nullable ByteBuffer> key = keyOf(requireNonNull(lastReturned));
     return new ClientPagingState(
-            key, returned, inPartition.getOrDefault(order.partitionOf(key), 0), fetchedFrom)
+            key,
+            returned,
+            inPartition.getOrDefault(KeyOrder.partitionOf(clauses, key), 0),
+            fetchedFrom)
         .toBytes();
   }
 

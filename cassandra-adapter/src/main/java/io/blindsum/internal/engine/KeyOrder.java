@@ -14,16 +14,13 @@ import org.jspecify.annotations.Nullable;
  * @param types those of a key: the token unless the statement lists its partitions, and then some
  *     or all of the primary key
  */
-record KeyOrder(SelectClauses clauses, List<DataType> types, int partitionPart)
+record KeyOrder(SelectClauses clauses, List<DataType> types)
     implements Comparator<List<@Nullable ByteBuffer>> {
 
-  KeyOrder(SelectClauses clauses, List<DataType> types) {
-    this(clauses, types, clauses.partitionKey().size() + (clauses.listsPartitions() ? 0 : 1));
-  }
-
   /** The values of a key that stand for its partition. */
-  List<@Nullable ByteBuffer> partitionOf(List<@Nullable ByteBuffer> key) {
-    return key.subList(0, partitionPart);
+  static List<@Nullable ByteBuffer> partitionOf(
+      SelectClauses clauses, List<@Nullable ByteBuffer> key) {
+    return key.subList(0, partitionPart(clauses));
   }
 
   @Override
@@ -37,9 +34,14 @@ record KeyOrder(SelectClauses clauses, List<DataType> types, int partitionPart)
       }
       int order = Values.compare(types.get(i), a, b);
       if (order != 0) {
-        return i >= partitionPart && clauses.descends(i - partitionPart) ? -order : order;
+        int clustering = i - partitionPart(clauses);
+        return clustering >= 0 && clauses.descends(clustering) ? -order : order;
       }
     }
     return 0;
+  }
+
+  private static int partitionPart(SelectClauses clauses) {
+    return clauses.partitionKey().size() + (clauses.listsPartitions() ? 0 : 1);
   }
 }

@@ -125,8 +125,8 @@ public final class Planner {
         mirror.skip(spans.get(i));
       }
     }
-    if (writes.size() > 1 && rewriter.whole().hasCandidates()) {
-      // Such a batch gets a new text each time that it runs, perhaps after a USE.
+    if (writes.size() > 1 && rewriter.hasChanges()) {
+      // Its text may be prepared or sent after a USE, and must mean the same tables then.
       for (TableName name : plainTables) {
         rewriter.replace(name.span(), CqlNames.cql(keyspaceOf(name), name.name()));
       }

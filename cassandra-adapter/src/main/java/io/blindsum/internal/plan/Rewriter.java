@@ -142,6 +142,10 @@ final class Rewriter {
     tables.add(table);
   }
 
+  boolean hasChanges() {
+    return changed;
+  }
+
   /** The plan for the whole statement, which is a SELECT. */
   Plan planRead(ResultCells result) {
     return changed ? new Plan.Read(rewrite(whole(), result)) : new Plan.Plain(blobValues());

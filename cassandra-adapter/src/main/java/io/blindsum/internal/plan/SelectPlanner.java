@@ -1,5 +1,7 @@
 package io.blindsum.internal.plan;
 
+import static java.util.stream.Collectors.joining;
+
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import io.blindsum.internal.cql.Command;
 import io.blindsum.internal.cql.Term;
@@ -75,7 +77,7 @@ final class SelectPlanner {
       query.add(i == 0 ? "" : ", ").add(selected.get(i).text());
     }
     PageLimit limit = read.pageLimit(query.text(), RowInput.columnsOf(selected));
-    String shape = query.text() + " FROM " + table.cql();
+
     if (filtered) { // An aggregate that the driver has not heard of would fold the rows before they
       // are filtered.
       select.selectors().forEach(selector -> formulas.requireKnownCalls(selector.term()));
@@ -85,7 +87,18 @@ final class SelectPlanner {
     }
     return new Plan.ClientRead(
         rewriter.rewrite(query.template(), new ResultCells(Map.of(), false, limit, Map.of())),
-        new ClientSelect(clauses, shape, selected, results, position));
+        new ClientSelect(clauses, shapeOf(selected), selected, results, position));
+  }
+
+  /**
+   * The driver caches what it has prepared by its text, so that changes with the table's columns.
+   */
+  private String shapeOf(List<RowInput> selected) {
+    return "SELECT %s FROM %s /* %x */"
+        .formatted(
+            selected.stream().map(input -> input.text().text()).collect(joining(", ")),
+            table.cql(),
+            table.schema().columns().toString().hashCode());
   }
 
   private List<Integer> position(SelectClauses clauses) {

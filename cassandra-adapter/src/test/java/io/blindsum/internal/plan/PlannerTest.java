@@ -78,7 +78,7 @@ class PlannerTest {
           UPDATE staff SET team = 'a' WHERE email = '777' AND year = 1 AND badge = 777 IF tags CONTAINS '777' | UPDATE shop.staff SET team = 'a' WHERE email = ? AND year = ? AND badge = ? IF tags = ?
           SELECT salary FROM v_pay WHERE email = '777' | SELECT salary, email AS "blindsum key email", year AS "blindsum key year", badge AS "blindsum key badge" FROM shop.v_pay WHERE email = ?
           SELECT JSON budget, email FROM staff | SELECT  budget, email FROM shop.staff
-          BEGIN BATCH DELETE FROM products WHERE id = 1 DELETE FROM staff WHERE email = '777' APPLY BATCH | BEGIN BATCH DELETE FROM products WHERE id = 1 DELETE FROM shop.staff WHERE email = ? APPLY BATCH
+          BEGIN BATCH DELETE FROM products WHERE id = 1 DELETE FROM staff WHERE email = '777' APPLY BATCH | BEGIN BATCH DELETE FROM shop.products WHERE id = 1 DELETE FROM shop.staff WHERE email = ? APPLY BATCH
           ALTER TABLE typo ADD salery INT | ALTER TABLE shop.typo ADD salery blob
           """)
   void should_send_no_value_of_an_encrypted_column(String cql, String sent) {
