@@ -98,7 +98,6 @@ final class DefaultEncryptedSession extends SessionWrapper implements EncryptedS
   @SuppressWarnings("FutureReturnValueIgnored") // closeFuture reports the outcome
   static EncryptedSession wrap(
       CqlSession plain, Policy policy, Keyring keyring, Supplier<Keyring> reload) {
-
     if (LoggerFactory.getLogger(CachingCodecRegistry.class).isTraceEnabled()) {
       LoggerFactory.getLogger(EncryptedSession.class)
           .warn(

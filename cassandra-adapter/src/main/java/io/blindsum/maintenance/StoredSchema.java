@@ -15,7 +15,6 @@ import io.blindsum.internal.plan.ProtectedColumn;
 import io.blindsum.internal.plan.TableRecord;
 import io.blindsum.internal.rows.CellTable;
 import io.blindsum.internal.value.CqlTypes;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -90,8 +89,7 @@ final class StoredSchema {
    * lacks.
    */
   static void noteOptions(Maintenance job, CellTable source, QualifiedName target) {
-    List<String> missing = new ArrayList<>(describe(job, source.name).properties());
-    missing.removeAll(describe(job, target).properties());
+    List<String> missing = lackedBy(job, target, describe(job, source.name).properties());
     if (!missing.isEmpty()) {
       job.listener.note(
           "%s has other options than the old table. To make them alike, run `ALTER TABLE %s WITH %s`."
@@ -101,14 +99,12 @@ final class StoredSchema {
 
   /** Sets the properties that differ from the defaults, since guardrails may allow just those. */
   private static void setOneByOne(Maintenance job, QualifiedName table, List<String> properties) {
-    List<String> present = describe(job, table).properties();
+
     String alter = "ALTER TABLE " + table + " WITH ";
     Map<String, String> reasons = new LinkedHashMap<>();
-    for (String property : properties) {
+    for (String property : lackedBy(job, table, properties)) {
       try {
-        if (!present.contains(property)) {
-          job.backend.alterSchema(alter + property);
-        }
+        job.backend.alterSchema(alter + property);
       } catch (TablePropertiesException e) {
         reasons.put(property, e.reason());
       } catch (BlindsumException | DriverException e) {
@@ -123,6 +119,12 @@ final class StoredSchema {
                   String.join(". ", reasons.values()),
                   alter + String.join(" AND ", reasons.keySet())));
     }
+  }
+
+  private static List<String> lackedBy(
+      Maintenance job, QualifiedName table, List<String> properties) {
+    List<String> present = describe(job, table).properties();
+    return properties.stream().filter(property -> !present.contains(property)).toList();
   }
 
   private static String asBlob(String body, CqlIdentifier column, boolean isStatic) {

@@ -13,6 +13,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import org.reactivestreams.Publisher;
 import org.reactivestreams.Subscriber;
 import org.reactivestreams.Subscription;
@@ -29,30 +30,17 @@ enum CallStyle {
   ASYNC {
     @Override
     Answer run(CqlSession session, Statement<?> statement) {
-      AsyncResultSet page = join(session.executeAsync(statement));
-      Answer answer = new Answer(page.getColumnDefinitions(), page.wasApplied(), new ArrayList<>());
-      page.currentPage().forEach(answer.rows()::add);
-      while (page.hasMorePages()) {
-        page = join(page.fetchNextPage());
-        page.currentPage().forEach(answer.rows()::add);
-      }
-      return answer;
+      return allPages(session.executeAsync(statement), AsyncResultSet::fetchNextPage);
     }
   },
   SAVED_STATES {
     @Override
     Answer run(CqlSession session, Statement<?> statement) {
-      AsyncResultSet page = join(session.executeAsync(statement));
-      Answer answer = new Answer(page.getColumnDefinitions(), page.wasApplied(), new ArrayList<>());
-      page.currentPage().forEach(answer.rows()::add);
-      while (page.hasMorePages()) {
-        page =
-            join(
-                session.executeAsync(
-                    statement.setPagingState(page.getExecutionInfo().getPagingState())));
-        page.currentPage().forEach(answer.rows()::add);
-      }
-      return answer;
+      return allPages(
+          session.executeAsync(statement),
+          page ->
+              session.executeAsync(
+                  statement.setPagingState(page.getExecutionInfo().getPagingState())));
     }
   },
   REACTIVE {
@@ -70,6 +58,19 @@ enum CallStyle {
   record Answer(ColumnDefinitions columns, boolean applied, List<Row> rows) {}
 
   abstract Answer run(CqlSession session, Statement<?> statement);
+
+  private static Answer allPages(
+      CompletionStage<AsyncResultSet> first,
+      Function<AsyncResultSet, CompletionStage<AsyncResultSet>> next) {
+    AsyncResultSet page = join(first);
+    Answer answer = new Answer(page.getColumnDefinitions(), page.wasApplied(), new ArrayList<>());
+    page.currentPage().forEach(answer.rows()::add);
+    while (page.hasMorePages()) {
+      page = join(next.apply(page));
+      page.currentPage().forEach(answer.rows()::add);
+    }
+    return answer;
+  }
 
   private static <T> List<T> all(Publisher<T> publisher) {
     CompletableFuture<List<T>> done = new CompletableFuture<>();

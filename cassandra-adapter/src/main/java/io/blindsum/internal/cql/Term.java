@@ -32,6 +32,11 @@ public sealed interface Term {
     return found;
   }
 
+  /** The columns that this term names, in the order of the text. */
+  default List<CqlIdentifier> columnNames() {
+    return find(Column.class).stream().map(Column::name).toList();
+  }
+
   /** A constant. A string's {@code text} has lost its quotes and escapes; others are as written. */
   record Constant(Span span, ConstantKind kind, String text) implements Term {
     /** How a constant is written. {@code FLOAT} includes NaN and the infinities. */

@@ -6,6 +6,7 @@ import com.datastax.oss.driver.api.core.type.VectorType;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.internal.plan.AggregateTerm;
 import io.blindsum.internal.plan.AggregateTerm.AggregateKind;
+import io.blindsum.internal.value.CqlArithmetic;
 import io.blindsum.internal.value.NumberType;
 import io.blindsum.internal.value.TypedValue;
 import io.blindsum.internal.value.Values;
@@ -119,8 +120,6 @@ sealed interface Fold {
 
   /** SUM or AVG. It is exact until the result is made, so no split can change it. */
   final class Total implements Fold {
-    /** Adding 1e999999999 to 1 would take all the memory there is. */
-    private static final int MOST_SCALE = 10_000;
 
     /** Enough digits that rounding to a double afterwards cannot go the wrong way. */
     private static final MathContext QUOTIENT = new MathContext(1200, RoundingMode.HALF_EVEN);
@@ -181,7 +180,7 @@ sealed interface Fold {
         return;
       }
       BigDecimal exact = NumberType.exact(subtotal);
-      if (exact.scale() > MOST_SCALE || exact.scale() < -MOST_SCALE) {
+      if (CqlArithmetic.isPastScale(exact)) {
         throw new BlindsumException(aggregate.label() + " met a decimal too large or small to add");
       }
       sum = sum.add(exact);

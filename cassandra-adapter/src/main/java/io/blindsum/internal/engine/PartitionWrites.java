@@ -17,13 +17,12 @@ import java.util.function.Supplier;
 /** Sends the rows of one write, as a batch for each partition. One instance sends them once. */
 final class PartitionWrites extends StepFuture<Page> {
   private static final int MOST_IN_FLIGHT = 16;
-  private static final int MOST_WARNINGS = 16;
 
   private final Backend backend;
   private final Queue<Query> waiting = new ConcurrentLinkedQueue<>();
   private final Queue<Future<?>> inFlight = new ConcurrentLinkedQueue<>();
   private final AtomicInteger unanswered;
-  private final Queue<String> warnings = new ConcurrentLinkedQueue<>();
+  private final PageWarnings warnings = new PageWarnings();
 
   private PartitionWrites(Backend backend, List<Query> queries) {
     this.backend = backend;
@@ -83,10 +82,9 @@ final class PartitionWrites extends StepFuture<Page> {
   }
 
   private void answered(Page answer) {
-    warnings.addAll(answer.warnings());
+    warnings.note(answer.warnings(), false);
     if (unanswered.decrementAndGet() == 0) {
-      List<String> distinct = warnings.stream().distinct().limit(MOST_WARNINGS).toList();
-      complete(new Page(answer.columns(), answer.rows(), null, distinct, answer.details()));
+      complete(new Page(answer.columns(), answer.rows(), null, warnings.take(), answer.details()));
     } else {
       sendNext();
     }

@@ -7,6 +7,7 @@ import com.datastax.oss.driver.api.core.type.DataTypes;
 import io.blindsum.internal.value.CqlArithmetic;
 import io.blindsum.internal.value.Json;
 import io.blindsum.internal.value.NativeFunction;
+import io.blindsum.internal.value.Values;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.List;
@@ -99,8 +100,7 @@ public final class ScalarFunctions {
         values -> {
           ByteBuffer value = values.get(0);
           return bytesOf(
-              Json.toJson(
-                  type, value == null || Signature.isEmptyScalar(type, value) ? null : value));
+              Json.toJson(type, value == null || Values.isEmptyScalar(type, value) ? null : value));
         });
   }
 }

@@ -3,10 +3,9 @@ package io.blindsum.internal.expression;
 import static java.util.stream.Collectors.joining;
 
 import com.datastax.oss.driver.api.core.type.DataType;
-import com.datastax.oss.driver.api.core.type.DataTypes;
 import io.blindsum.internal.value.ByteRow;
-import io.blindsum.internal.value.CqlTypes;
 import io.blindsum.internal.value.InvalidValueException;
+import io.blindsum.internal.value.Values;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -34,7 +33,7 @@ record Signature(List<DataType> parameters, DataType result, Implementation impl
           List<ByteBuffer> present = new ArrayList<>(arguments.size());
           for (int i = 0; i < arguments.size(); i++) {
             ByteBuffer value = arguments.get(i);
-            if (value == null || isEmptyScalar(parameters.get(i), value)) {
+            if (value == null || Values.isEmptyScalar(parameters.get(i), value)) {
               return null;
             }
             present.add(value);
@@ -46,11 +45,6 @@ record Signature(List<DataType> parameters, DataType result, Implementation impl
   static Signature strict(
       DataType parameter, DataType result, Function<ByteBuffer, @Nullable ByteBuffer> body) {
     return strict(List.of(parameter), result, arguments -> body.apply(arguments.get(0)));
-  }
-
-  /** Whether a value has no bytes, and so means nothing to a function. */
-  static boolean isEmptyScalar(DataType type, ByteBuffer value) {
-    return !value.hasRemaining() && !CqlTypes.isText(type) && !type.equals(DataTypes.BLOB);
   }
 
   /**

@@ -48,8 +48,7 @@ record BlobPlanner(Rewriter rewriter, ExpectedTable table) {
   private void plan(Relation relation) {
     Term left = relation.left();
     Term right = relation.right();
-    List<CqlIdentifier> columns =
-        left.find(Term.Column.class).stream().map(Term.Column::name).toList();
+    List<CqlIdentifier> columns = left.columnNames();
     // Not noneMatch: every column must be looked up, so that an unknown one is refused.
     if (columns.stream().filter(this::isClearBlob).toList().isEmpty()) {
       return;
@@ -144,7 +143,7 @@ record BlobPlanner(Rewriter rewriter, ExpectedTable table) {
 
   /** The column of a target, which must be all of it if it is a blob. */
   private CqlIdentifier wholeColumn(Term target) {
-    CqlIdentifier column = target.find(Term.Column.class).get(0).name();
+    CqlIdentifier column = target.columnNames().get(0);
     if (isClearBlob(column) && target instanceof Term.Part) {
       throw BlobValues.notBytes(table.label(column));
     }

@@ -28,8 +28,7 @@ record FilterPlanner(Rewriter rewriter, ProtectedTable table, InputPlanner input
     for (Relation relation : select.where()) {
       if (relation.left() instanceof Term.Column || relation.left() instanceof Term.Part) {
         byColumn
-            .computeIfAbsent(
-                relation.left().find(Term.Column.class).get(0).name(), name -> new ArrayList<>())
+            .computeIfAbsent(relation.left().columnNames().get(0), name -> new ArrayList<>())
             .add(relation);
       }
       if (server.needsClient(relation)) {
@@ -94,8 +93,7 @@ record FilterPlanner(Rewriter rewriter, ProtectedTable table, InputPlanner input
               + operator.symbol()
               + ". Test that in the application";
     } else if (relation.left() instanceof Term.Tuple) {
-      List<CqlIdentifier> names =
-          relation.left().find(Term.Column.class).stream().map(Term.Column::name).toList();
+      List<CqlIdentifier> names = relation.left().columnNames();
       rule =
           Collections.indexOfSubList(table.schema().clusteringKey(), names) < 0
               ? "a tuple in WHERE takes only clustering columns, in their order"

@@ -145,8 +145,7 @@ record FormulaReader(ProtectedTable table, Schema schema) {
         || !call.children().stream().allMatch(Term.Column.class::isInstance)) {
       return false;
     }
-    List<CqlIdentifier> columns =
-        call.find(Term.Column.class).stream().map(Term.Column::name).toList();
+    List<CqlIdentifier> columns = call.columnNames();
     return switch (call.nativeName()) {
       case "token" -> columns.equals(table.schema().partitionKey());
       // A plain table has a time for each element of such a value.

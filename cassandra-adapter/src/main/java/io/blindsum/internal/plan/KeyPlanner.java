@@ -88,8 +88,7 @@ final class KeyPlanner {
     if (operator == Relation.Operator.EQUAL && left instanceof Term.Column column) {
       return planValue(column.name(), relation.right());
     }
-    List<CqlIdentifier> names =
-        left.find(Term.Column.class).stream().map(Term.Column::name).toList();
+    List<CqlIdentifier> names = left.columnNames();
     restricted.addAll(names);
     if ((operator != Relation.Operator.EQUAL && operator != Relation.Operator.IN)
         || !(left instanceof Term.Column || left instanceof Term.Tuple)

@@ -159,7 +159,7 @@ final class MirrorPlanner {
     return write instanceof Command.Insert
         || (!targets.isEmpty()
             && targets.stream()
-                .map(target -> target.find(Term.Column.class).get(0).name())
+                .map(target -> target.columnNames().get(0))
                 .allMatch(table.schema().statics()::contains));
   }
 }

@@ -10,7 +10,6 @@ import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.internal.cql.Relation;
 import io.blindsum.internal.cql.Span;
 import io.blindsum.internal.cql.Term;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -46,7 +45,7 @@ record ReadPlanner(Rewriter rewriter, FormulaReader formulas, SelectClauses clau
             select().selectors().stream()
                 .map(selector -> rewriter.source().textOf(selector.span()))
                 .collect(joining(", ")),
-            output.cells().values().stream().flatMap(cell -> cell.columns().stream()).toList());
+            columnsOf(output.cells()));
     return rewriter.planRead(
         new ResultCells(output.cells(), json != null, limit, output.givenKey()));
   }
@@ -103,12 +102,7 @@ record ReadPlanner(Rewriter rewriter, FormulaReader formulas, SelectClauses clau
       }
     }
     Map<CqlIdentifier, Term> given = givenPartitionKey();
-    selectKey(
-        given.keySet(),
-        cells.values().stream()
-            .map(CellPlacement::key)
-            .max(Comparator.comparingInt(List::size))
-            .orElse(List.of()));
+    selectKey(given.keySet(), ProtectedColumn.keyOf(columnsOf(cells)));
     return new ResultCells(Map.copyOf(cells), false, PageLimit.NONE, given);
   }
 
@@ -136,13 +130,12 @@ record ReadPlanner(Rewriter rewriter, FormulaReader formulas, SelectClauses clau
     for (KeyColumn column : key) {
       CqlIdentifier name = column.name();
       boolean selected =
-          select().selectors().stream().noneMatch(each -> name.equals(each.alias()))
-              && select().selectors().stream()
-                  .anyMatch(
-                      each ->
-                          each.alias() == null
-                              && each.term() instanceof Term.Column plain
-                              && plain.name().equals(name));
+          select().selectors().stream()
+              .anyMatch(
+                  each ->
+                      each.alias() == null
+                          && each.term() instanceof Term.Column plain
+                          && plain.name().equals(name));
       if (!selected && !given.contains(name)) {
         hidden.append(
             ", " + CqlNames.cql(name) + " AS " + CqlNames.cql(ResultCells.hiddenName(name)));
@@ -150,6 +143,10 @@ record ReadPlanner(Rewriter rewriter, FormulaReader formulas, SelectClauses clau
     }
     int end = select().selectors().get(select().selectors().size() - 1).span().end();
     rewriter.replace(new Span(end, end), hidden.toString());
+  }
+
+  private static List<ProtectedColumn> columnsOf(Map<CqlIdentifier, CellPlacement> cells) {
+    return cells.values().stream().flatMap(cell -> cell.columns().stream()).toList();
   }
 
   /** A result's name, or null if only the server knows it. */

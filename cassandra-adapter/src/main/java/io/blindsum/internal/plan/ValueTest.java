@@ -30,8 +30,7 @@ public record ValueTest(
 
   /** Checks a relation's types, and keeps its terms on the client. */
   static ValueTest plan(Rewriter rewriter, ProtectedTable table, Relation relation) {
-    List<CqlIdentifier> columns =
-        relation.left().find(Term.Column.class).stream().map(Term.Column::name).toList();
+    List<CqlIdentifier> columns = relation.left().columnNames();
     ProtectedColumn encrypted = table.encryptedIn(relation.left()).get(0);
     boolean tuple = relation.left() instanceof Term.Tuple;
     ValueTest test =
@@ -67,7 +66,7 @@ public record ValueTest(
   }
 
   /** The type of what is tested. */
-  public DataType subjectType() {
+  private DataType subjectType() {
     if (part instanceof Accessor.FieldName field) {
       return Parts.fieldType(type, Parts.fieldIndex(type, field.name()));
     }

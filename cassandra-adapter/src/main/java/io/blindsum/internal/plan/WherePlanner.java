@@ -49,8 +49,7 @@ record WherePlanner(Rewriter rewriter, ProtectedTable table) {
 
   /** Encrypts the right side of a test for equal values, in WHERE or in IF. */
   void seal(Relation relation) {
-    List<CqlIdentifier> names =
-        relation.left().find(Term.Column.class).stream().map(Term.Column::name).toList();
+    List<CqlIdentifier> names = relation.left().columnNames();
     String receiver =
         names.stream().map(CqlIdentifier::asInternal).collect(Collectors.joining(","));
     CellPlacement placement = table.placementOf(names.get(0));
@@ -94,8 +93,7 @@ record WherePlanner(Rewriter rewriter, ProtectedTable table) {
 
   /** The token of an encrypted key is the token of its cells, on both sides of the relation. */
   private void planToken(Relation relation, List<ProtectedColumn> encrypted) {
-    List<CqlIdentifier> named =
-        relation.left().find(Term.Column.class).stream().map(Term.Column::name).toList();
+    List<CqlIdentifier> named = relation.left().columnNames();
     if (encrypted.isEmpty() && !table.hasEncryptedPartitionKey()) {
       return;
     } else if (!named.equals(table.schema().partitionKey())) {

@@ -104,7 +104,7 @@ record WritePlanner(Rewriter rewriter, ProtectedTable table, Schema schema) {
 
   /** The column of a target, if that is encrypted. */
   private @Nullable ProtectedColumn columnOf(Term target) {
-    return table.column(target.find(Term.Column.class).get(0).name());
+    return table.column(target.columnNames().get(0));
   }
 
   /** The same for a target that is changed, which must then be all of the column. */

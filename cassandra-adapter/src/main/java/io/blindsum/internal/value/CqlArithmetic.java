@@ -23,7 +23,7 @@ public final class CqlArithmetic {
   /** The power of e would have more than 40,000 digits. */
   private static final BigDecimal MOST_EXPONENT = BigDecimal.valueOf(100_000);
 
-  /** Rounding 1e999999999 would first spell out all its zeros. */
+  /** Rounding 1e999999999, or adding 1 to it, would first spell out all its zeros. */
   private static final int MOST_SCALE = 10_000;
 
   private CqlArithmetic() {}
@@ -141,10 +141,15 @@ public final class CqlArithmetic {
 
   /** The number itself, unless it is a decimal that would take too long to compute with. */
   public static @Nullable Number bounded(@Nullable Number number) {
-    if (number instanceof BigDecimal decimal && Math.abs((long) decimal.scale()) > MOST_SCALE) {
+    if (number instanceof BigDecimal decimal && isPastScale(decimal)) {
       throw new BlindsumException("a decimal's exponent is past " + MOST_SCALE + ", up or down");
     }
     return number;
+  }
+
+  /** Whether a decimal's exponent is too far from zero to compute with. */
+  public static boolean isPastScale(BigDecimal decimal) {
+    return Math.abs((long) decimal.scale()) > MOST_SCALE;
   }
 
   private static BigInteger integer(Number value) {

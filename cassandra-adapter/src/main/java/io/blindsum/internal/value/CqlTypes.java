@@ -257,8 +257,7 @@ public final class CqlTypes {
     };
   }
 
-  /** Whether a type is built in and has no parts. */
-  public static boolean isNative(DataType type) {
+  static boolean isNative(DataType type) {
     int code = type.getProtocolCode();
     return code > ProtocolConstants.DataType.CUSTOM && code < ProtocolConstants.DataType.LIST;
   }

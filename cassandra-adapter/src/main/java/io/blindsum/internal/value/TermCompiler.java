@@ -153,10 +153,7 @@ final class TermCompiler {
     List<DataType> types = type.getFieldTypes();
     List<CompiledTerm> fields = new ArrayList<>(Collections.nCopies(types.size(), markers -> null));
     for (Map.Entry<CqlIdentifier, Term> field : literal.fields()) {
-      int index = type.getFieldNames().indexOf(field.getKey());
-      if (index < 0) {
-        throw Composites.unknownField(type);
-      }
+      int index = Parts.fieldIndex(type, field.getKey());
       String fieldName = name + "." + field.getKey().asInternal();
       fields.set(index, compile(field.getValue(), types.get(index), fieldName));
     }

@@ -47,11 +47,7 @@ public enum ValueText {
 
   /** A scalar with no quotes, any other value as JSON, and null for a null. */
   public @Nullable String text(DataType type, @Nullable ByteBuffer value) {
-    if (value == null
-        || (this == EXPORT
-            && !value.hasRemaining()
-            && !CqlTypes.isText(type)
-            && !type.equals(DataTypes.BLOB))) {
+    if (value == null || (this == EXPORT && Values.isEmptyScalar(type, value))) {
       return null;
     }
     return isComposite(type) ? composite(type, value) : scalar(type, value);

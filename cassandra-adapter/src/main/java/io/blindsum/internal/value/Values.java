@@ -7,6 +7,7 @@ import static com.datastax.oss.protocol.internal.ProtocolConstants.DataType.FLOA
 import static com.datastax.oss.protocol.internal.ProtocolConstants.DataType.VARINT;
 
 import com.datastax.oss.driver.api.core.type.DataType;
+import com.datastax.oss.driver.api.core.type.DataTypes;
 import com.datastax.oss.driver.api.core.type.MapType;
 import com.datastax.oss.driver.api.core.type.SetType;
 import com.datastax.oss.driver.api.core.type.TupleType;
@@ -93,6 +94,13 @@ public final class Values {
    */
   public static List<@Nullable ByteBuffer> fields(DataType type, ByteBuffer value) {
     return Composites.fields(type, value);
+  }
+
+  /**
+   * Whether a value has no bytes where that is no value of its type, as it is for text and blobs.
+   */
+  public static boolean isEmptyScalar(DataType type, ByteBuffer value) {
+    return !value.hasRemaining() && !CqlTypes.isText(type) && !type.equals(DataTypes.BLOB);
   }
 
   /** The list of these elements, as {@code IN ?} takes it. */
