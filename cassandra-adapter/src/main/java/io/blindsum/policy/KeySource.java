@@ -3,6 +3,9 @@ package io.blindsum.policy;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.blindsum.core.BlindsumException;
+import io.blindsum.core.keys.KeyWrapper;
+import io.blindsum.core.keys.KeyWrapperSettings;
+import io.blindsum.core.keys.Passphrase;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
@@ -12,11 +15,41 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Where the keyring and its passphrase are. */
-record KeySource(@Nullable Path keyring, @Nullable String id, @Nullable Path passphraseFile) {
+/** Where the keyring is, and what opens it. */
+record KeySource(
+    @Nullable Path keyring,
+    @Nullable String id,
+    @Nullable Path passphraseFile,
+    @Nullable String wrapperUri,
+    Path directory) {
   static final String VARIABLE = "BLINDSUM_PASSPHRASE";
+
+  KeyWrapper wrapper(Map<String, String> environment, Supplier<char[]> passphrase) {
+    String uri = wrapperUri;
+    if (uri != null) {
+      return PolicyKeys.at(
+          "blindsum.key-wrapper",
+          new KeyWrapperSettings(uri, directory, environment, passphrase)::createWrapper);
+    }
+    char[] given = passphrase.get();
+    try {
+      return Passphrase.wrapper(given);
+    } finally {
+      Arrays.fill(given, '\0');
+    }
+  }
+
+  char[] requirePassphrase(Map<String, String> environment) {
+    return passphrase(environment)
+        .orElseThrow(
+            () ->
+                new BlindsumException(
+                    "No passphrase for %s: set %s or blindsum.passphrase-file"
+                        .formatted(keyring, VARIABLE)));
+  }
 
   Optional<char[]> passphrase(Map<String, String> environment) {
     String given = environment.get(VARIABLE);

@@ -5,18 +5,17 @@ import io.blindsum.core.BlindsumException;
 import io.blindsum.core.keys.KeyWrapper;
 import io.blindsum.core.keys.Keyring;
 import io.blindsum.core.keys.KeyringFile;
-import io.blindsum.core.keys.Passphrase;
 import io.blindsum.internal.cql.SystemKeyspaces;
 import io.blindsum.internal.driver.version.DriverVersion;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /**
  * Says which tables have encrypted columns and which are plain. A session refuses a table that is
@@ -148,20 +147,32 @@ public final class Policy {
     return keys.passphrase(environment);
   }
 
-  /** Opens the keyring file with the {@linkplain #passphrase passphrase} of this process. */
+  /** The URI that {@code key-wrapper} gives. Without one, a passphrase seals the keyring. */
+  public Optional<String> keyWrapperUri() {
+    return Optional.ofNullable(keys.wrapperUri());
+  }
+
+  /**
+   * What seals the keyring file, with the environment and the {@linkplain #passphrase passphrase}
+   * of this process.
+   */
+  public KeyWrapper keyWrapper() {
+    return keyWrapper(System.getenv(), () -> keys.requirePassphrase(System.getenv()));
+  }
+
+  /**
+   * What seals the keyring file.
+   *
+   * @param passphrase is called only if the wrapper needs one, and its array is wiped
+   */
+  public KeyWrapper keyWrapper(Map<String, String> environment, Supplier<char[]> passphrase) {
+    return keys.wrapper(environment, passphrase);
+  }
+
+  /** Opens the keyring file with the policy's {@linkplain #keyWrapper() wrapper}. */
   public Keyring openKeyring() {
-    Path file = requireKeyringFile();
-    Optional<char[]> passphrase = passphrase(System.getenv());
-    if (passphrase.isEmpty()) {
-      throw new BlindsumException(
-          "No passphrase for %s: set %s or blindsum.passphrase-file"
-              .formatted(file, KeySource.VARIABLE));
-    }
-    try {
-      return openKeyring(Passphrase.wrapper(passphrase.get()));
-    } finally {
-      Arrays.fill(passphrase.get(), '\0');
-    }
+    requireKeyringFile();
+    return openKeyring(keyWrapper());
   }
 
   /** Opens the keyring file with a wrapper of the caller's, and checks its id. */

@@ -43,6 +43,8 @@ public final class PolicyBuilder {
   private final Map<String, TableEntry> tables = new LinkedHashMap<>();
   private final List<TablePattern> plainTables = new ArrayList<>();
   private Aggregation aggregation = Aggregation.CLIENT;
+  private @Nullable String keyWrapper;
+  private Path directory = Path.of("");
   private @Nullable Path keyring;
   private @Nullable String keyringId;
   private @Nullable Path passphraseFile;
@@ -122,7 +124,7 @@ public final class PolicyBuilder {
     return this;
   }
 
-  /** Sets where aggregates run. The default is {@link Aggregation#AUTO}. */
+  /** Sets where aggregates run. The default is {@link Aggregation#CLIENT}. */
   public PolicyBuilder withAggregation(Aggregation aggregation) {
     this.aggregation = aggregation;
     return this;
@@ -150,6 +152,21 @@ public final class PolicyBuilder {
   }
 
   /**
+   * Seals the keyring with a key service, such as {@code vault:transit/payroll}, in place of a
+   * passphrase.
+   */
+  public PolicyBuilder withKeyWrapper(String uri) {
+    this.keyWrapper = uri;
+    return this;
+  }
+
+  /** Sets what a file in the key wrapper's URI is relative to. */
+  PolicyBuilder withDirectory(Path directory) {
+    this.directory = directory;
+    return this;
+  }
+
+  /**
    * Checks the tables against each other.
    *
    * @throws BlindsumException naming the key that is wrong
@@ -164,7 +181,10 @@ public final class PolicyBuilder {
     }
     Policy policy =
         new Policy(
-            built, plainTables, aggregation, new KeySource(keyring, keyringId, passphraseFile));
+            built,
+            plainTables,
+            aggregation,
+            new KeySource(keyring, keyringId, passphraseFile, keyWrapper, directory));
     for (TablePattern plain : plainTables) {
       if (plain.isExact() && policy.holdsCells(plain.keyspace(), plain.table())) {
         throw new BlindsumException(

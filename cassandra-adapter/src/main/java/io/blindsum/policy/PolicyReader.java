@@ -24,7 +24,14 @@ import java.util.function.Supplier;
 /** Turns HOCON into calls on the builders, which hold the rules. No key is ever ignored. */
 final class PolicyReader {
   private static final List<String> KEYS =
-      List.of("keyring", "keyring-id", "passphrase-file", "plain-tables", "aggregation", "tables");
+      List.of(
+          "keyring",
+          "keyring-id",
+          "key-wrapper",
+          "passphrase-file",
+          "plain-tables",
+          "aggregation",
+          "tables");
   private static final ConfigParseOptions OPTIONS =
       ConfigParseOptions.defaults().setSyntax(ConfigSyntax.CONF).setAllowMissing(false);
 
@@ -69,6 +76,8 @@ final class PolicyReader {
       switch (key) {
         case "keyring" -> policy.withKeyringFile(file.resolveSibling(section.getString(key)));
         case "keyring-id" -> policy.withKeyringId(section.getString(key));
+        case "key-wrapper" ->
+            policy.withKeyWrapper(section.getString(key)).withDirectory(file.resolveSibling(""));
         case "passphrase-file" ->
             policy.withPassphraseFile(file.resolveSibling(section.getString(key)));
         case "plain-tables" -> section.getStringList(key).forEach(policy::withPlainTables);
