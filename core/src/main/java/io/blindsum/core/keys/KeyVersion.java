@@ -3,8 +3,10 @@ package io.blindsum.core.keys;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.core.cell.CellHeader;
 import io.blindsum.core.internal.Primitives;
+import java.security.MessageDigest;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
@@ -12,12 +14,13 @@ import java.util.TreeMap;
 
 /**
  * One numbered generation of a keyring's keys. In a full keyring it is one secret from which every
- * other key is derived. In a writer keyring it is a set of named grants. Immutable.
+ * other key is derived. In a writer or reader keyring it is a set of named grants. Immutable.
  */
 public final class KeyVersion {
   static final String SECRET = "secret";
   static final String FORMAT = "format";
   static final String EQUALITY_ONLY = "equality-only";
+  static final String READER = "reader";
 
   private final int number;
   private final Instant created;
@@ -69,27 +72,45 @@ public final class KeyVersion {
   }
 
   /** The same version and format, with these grants in place of the secret. */
-  KeyVersion withOnlyGrants(Map<String, byte[]> grants) {
+  KeyVersion withOnlyGrants(Map<String, byte[]> grants, boolean reader) {
+    for (String name : List.of(SECRET, FORMAT, EQUALITY_ONLY, READER)) {
+      if (grants.containsKey(name)) {
+        throw new IllegalArgumentException("A grant cannot be named " + name);
+      }
+    }
     Map<String, byte[]> kept = new HashMap<>(entries);
     kept.remove(SECRET);
     kept.putAll(grants);
+    if (reader) {
+      kept.put(READER, new byte[0]);
+    }
     return new KeyVersion(number, created, kept);
+  }
+
+  /** Whether another copy of this version has the same bytes wherever both have an entry. */
+  boolean agreesWith(KeyVersion other) {
+    return entries.keySet().stream()
+        .filter(other.entries::containsKey)
+        .allMatch(name -> MessageDigest.isEqual(entries.get(name), other.entries.get(name)));
   }
 
   /**
    * Derives a 32-byte secret key. Different arguments give independent keys.
    *
-   * @throws BlindsumException in a writer keyring
+   * @throws BlindsumException in a writer or reader keyring
    */
   public byte[] deriveSecret(String purpose, byte[] context) {
     byte[] secret = entries.get(SECRET);
     if (secret == null) {
-      throw new BlindsumException("this is a writer keyring, which cannot read");
+      throw new BlindsumException(
+          isReader()
+              ? "this takes the full keyring, and the client has a reader keyring"
+              : "this is a writer keyring, which cannot read");
     }
     return Primitives.derive(secret, purpose, context, Primitives.KEY_LENGTH);
   }
 
-  /** What a writer keyring was given under this name. Always empty in a full keyring. */
+  /** What a writer or reader keyring was given under this name. Always empty in a full keyring. */
   public Optional<byte[]> grant(String name) {
     return hasSecret()
         ? Optional.empty()
@@ -98,6 +119,10 @@ public final class KeyVersion {
 
   boolean hasSecret() {
     return entries.containsKey(SECRET);
+  }
+
+  boolean isReader() {
+    return entries.containsKey(READER);
   }
 
   SortedMap<String, byte[]> entries() {

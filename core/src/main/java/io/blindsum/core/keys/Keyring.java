@@ -7,6 +7,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * Numbered key versions under one random id, of which one is active for writing. Losing a keyring
@@ -58,14 +59,24 @@ public final class Keyring {
     return versions.stream().filter(version -> version.number() == number).findFirst();
   }
 
+  /** Whether this keyring has every key, as neither a writer nor a reader keyring does. */
+  public boolean isFull() {
+    return versions.get(0).hasSecret();
+  }
+
   /** Whether this keyring can write some columns and read nothing. */
   public boolean isWriter() {
-    return !versions.get(0).hasSecret();
+    return !isFull() && !isReader();
+  }
+
+  /** Whether this keyring has the keys that read some columns, and no others. */
+  public boolean isReader() {
+    return versions.get(0).isReader();
   }
 
   /**
    * A 32-byte keyed hash that no rotation changes. Writer keyrings give the same results, so their
-   * holders can test guesses at the data.
+   * holders can test guesses at the data. Reader keyrings give others.
    */
   public byte[] fingerprint(String purpose, byte[] data) {
     return Primitives.derive(fingerprintKey, "fingerprint/" + purpose, data, Primitives.KEY_LENGTH);
@@ -133,27 +144,79 @@ public final class Keyring {
 
   /**
    * A writer keyring for the active version that holds these grants and no key that reads.
-   * Applications call {@code CellEngine.writerKeyring}, which works out the grants.
+   * Applications call {@code blindsum keys export-writer}, which works out the grants.
    */
   public Keyring withOnlyGrants(Map<String, byte[]> grants) {
     requireFull("export a writer keyring");
-    for (String name : List.of(KeyVersion.SECRET, KeyVersion.FORMAT, KeyVersion.EQUALITY_ONLY)) {
-      if (grants.containsKey(name)) {
-        throw new IllegalArgumentException("A grant cannot be named " + name);
-      }
-    }
     KeyVersion active = version(activeVersion).orElseThrow();
-    return new Keyring(id, fingerprintKey, activeVersion, List.of(active.withOnlyGrants(grants)));
+    return new Keyring(
+        id, fingerprintKey, activeVersion, List.of(active.withOnlyGrants(grants, false)));
   }
 
-  private void requireFull(String action) {
-    if (isWriter()) {
-      throw new BlindsumException("A writer keyring cannot " + action + ": use the full keyring");
+  /**
+   * A reader keyring, in which each version holds its grants and nothing else. Applications call
+   * {@code blindsum keys export-reader}, which works out the grants.
+   */
+  public Keyring withOnlyReaderGrants(Function<KeyVersion, Map<String, byte[]>> grants) {
+    requireFull("export a reader keyring");
+    // The fingerprint key would let a reader replace the writers' caches, and test guesses at a
+    // file.
+    return new Keyring(
+        id,
+        Primitives.randomBytes(Primitives.KEY_LENGTH),
+        activeVersion,
+        versions.stream().map(each -> each.withOnlyGrants(grants.apply(each), true)).toList());
+  }
+
+  /**
+   * Checks that a running client may take another keyring in this one's place.
+   *
+   * @throws BlindsumException unless that is this keyring, as it is now or after later changes
+   */
+  public void requireSuccessor(Keyring next) {
+    if (next.id != id || !next.kind().equals(kind())) {
+      throw new BlindsumException("the keyring file now holds " + next + " in place of " + this);
+    } else if (next.activeVersion < activeVersion || next.newestVersion() < newestVersion()) {
+      throw new BlindsumException(
+          "the keyring file is older than the keys in use: its active and newest versions are %d and %d, and the client's are %d and %d"
+              .formatted(next.activeVersion, next.newestVersion(), activeVersion, newestVersion()));
     }
+    for (KeyVersion version : versions) {
+      if (!next.version(version.number()).map(version::agreesWith).orElse(true)) {
+        throw new BlindsumException(
+            "the keyring file has other keys for "
+                + version
+                + " than those in use, so two copies of it were rotated");
+      }
+    }
+  }
+
+  /**
+   * This keyring, with those versions of another copy that are newer than its own as pending ones.
+   */
+  public Keyring withNewerVersionsOf(Keyring other) {
+    List<KeyVersion> all = new ArrayList<>(versions);
+    other.versions.stream().filter(each -> each.number() > newestVersion()).forEach(all::add);
+    return new Keyring(id, fingerprintKey, activeVersion, all);
+  }
+
+  /**
+   * Refuses an action, such as {@code "rotate"}, to a writer or reader keyring.
+   *
+   * @throws BlindsumException unless this is the full keyring
+   */
+  public void requireFull(String action) {
+    if (!isFull()) {
+      throw new BlindsumException("A " + kind() + " cannot " + action + ": use the full keyring");
+    }
+  }
+
+  private String kind() {
+    return isFull() ? "keyring" : isReader() ? "reader keyring" : "writer keyring";
   }
 
   @Override
   public String toString() {
-    return (isWriter() ? "writer keyring " : "keyring ") + id();
+    return kind() + " " + id();
   }
 }

@@ -39,9 +39,21 @@ public final class KeyringFile {
   }
 
   public static Keyring open(Path file, KeyWrapper wrapper) {
+    return open(file, read(file), wrapper);
+  }
+
+  static byte[] read(Path file) {
     try (InputStream in = Files.newInputStream(file)) {
-      return KeyringFormat.open(in.readNBytes(KeyringFormat.MOST_BYTES), wrapper);
-    } catch (IOException | BlindsumException e) {
+      return in.readNBytes(KeyringFormat.MOST_BYTES);
+    } catch (IOException e) {
+      throw failure("open", file, e);
+    }
+  }
+
+  static Keyring open(Path file, byte[] content, KeyWrapper wrapper) {
+    try {
+      return KeyringFormat.open(content, wrapper);
+    } catch (BlindsumException e) {
       throw failure("open", file, e);
     }
   }

@@ -144,7 +144,10 @@ final class KeyringFormat {
       for (int left = readLength(in); left > 0; left--) {
         KeyVersion version = readVersion(in);
         versions.add(version);
-        if (version.number() <= previous || version.hasSecret() != versions.get(0).hasSecret()) {
+        if (version.number() <= previous
+            || version.hasSecret() != versions.get(0).hasSecret()
+            || version.isReader() != versions.get(0).isReader()
+            || (version.isReader() && version.hasSecret())) {
           throw damaged();
         }
         previous = version.number();

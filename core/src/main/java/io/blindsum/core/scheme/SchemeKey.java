@@ -19,6 +19,14 @@ public interface SchemeKey extends AutoCloseable {
   /** How this column's summands add up on the server. Only called on a secret key. */
   Folding folding(SchemeColumn column);
 
+  /**
+   * What a reader keyring stores to decrypt the sums of this column and header, or empty if any key
+   * that does so would open other columns too. Only called on a secret key.
+   */
+  default Optional<byte[]> sumKey(SchemeColumn column) {
+    return Optional.empty();
+  }
+
   /** The tables that the column's writes use, if its format {@link SummandFormat#hasCaches}. */
   default List<RowCache> caches(SchemeColumn column) {
     return List.of();

@@ -1,5 +1,6 @@
 package io.blindsum.core.scheme;
 
+import io.blindsum.core.BlindsumException;
 import io.blindsum.core.cell.Folding;
 import java.util.Arrays;
 
@@ -62,4 +63,9 @@ public interface SummandFormat {
 
   /** A key that only writes, from the bytes of {@link SchemeKey#publicKey}. */
   SchemeKey publicKey(byte[] encoded);
+
+  /** How summands add up, from the bytes of {@link SchemeKey#sumKey}, if its keys give any. */
+  default Folding folding(byte[] sumKey) {
+    throw new BlindsumException("the scheme has no key for the sums of one column");
+  }
 }

@@ -50,6 +50,7 @@ public final class PartialSum {
 
   /** An empty sum that also takes a keyring's Paillier cells. It holds their public moduli. */
   public static PartialSum withPublicKeys(Keyring keyring) {
+    keyring.requireFull("give Paillier's public keys");
     PartialSum sum = new PartialSum();
     try (CellEngine engine = CellEngine.create(keyring)) {
       // All columns share a key version's moduli.

@@ -7,6 +7,9 @@ import io.blindsum.core.internal.ScratchPool;
 import io.blindsum.core.internal.ScratchPool.Loan;
 import io.blindsum.core.scheme.AdditiveScheme;
 import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.List;
 
 /**
  * Additive Symmetria modulo 2^127 - 1, with a tag that catches a wrong sum. Thread-safe.
@@ -22,18 +25,34 @@ public final class Symmetria implements AdditiveScheme<SymmetriaCiphertext> {
   private final ScratchPool<Pads> pads;
   private final IdSource ids = new IdSource();
 
-  Symmetria(byte[] seed, byte[] context) {
-    byte[] valueKey = Primitives.derive(seed, "symmetria-f", context, Primitives.KEY_LENGTH);
-    byte[] tagKey = Primitives.derive(seed, "symmetria-g", context, Primitives.KEY_LENGTH);
-    byte[] alphaBytes = Primitives.derive(seed, "symmetria-alpha", context, Primitives.KEY_LENGTH);
-    alpha = new BigInteger(1, alphaBytes).mod(MODULUS.subtract(BigInteger.ONE)).add(BigInteger.ONE);
+  /** Takes the result of {@link #deriveKeys}. */
+  Symmetria(byte[] keys) {
+    int length = Primitives.KEY_LENGTH;
+    if (keys.length != 3 * length) {
+      throw new BlindsumException("a Symmetria key must have " + 3 * length + " bytes");
+    }
+    byte[] valueKey = Arrays.copyOf(keys, length);
+    byte[] tagKey = Arrays.copyOfRange(keys, length, 2 * length);
+    alpha =
+        new BigInteger(1, keys, 2 * length, length)
+            .mod(MODULUS.subtract(BigInteger.ONE))
+            .add(BigInteger.ONE);
     alphaResidue = Residue.of(alpha);
     pads = new ScratchPool<>(() -> new Pads(valueKey, tagKey));
   }
 
+  /** The keys of F and G and the bytes of α, from which those of no other context follow. */
+  static byte[] deriveKeys(byte[] seed, byte[] context) {
+    ByteBuffer keys = ByteBuffer.allocate(3 * Primitives.KEY_LENGTH);
+    for (String purpose : List.of("symmetria-f", "symmetria-g", "symmetria-alpha")) {
+      keys.put(Primitives.derive(seed, purpose, context, Primitives.KEY_LENGTH));
+    }
+    return keys.array();
+  }
+
   /** The scheme under the key that 32 secret random bytes stand for. */
   public static Symmetria fromSeed(byte[] seed) {
-    return new Symmetria(Primitives.requireSeed(seed), new byte[0]);
+    return new Symmetria(deriveKeys(Primitives.requireSeed(seed), new byte[0]));
   }
 
   @Override

@@ -71,5 +71,10 @@ final class SymmetriaFormats {
     public SchemeKey publicKey(byte[] encoded) {
       throw new BlindsumException("symmetria has no public key");
     }
+
+    @Override
+    public Folding folding(byte[] sumKey) {
+      return SymmetriaKey.foldingOf(sumKey);
+    }
   }
 }

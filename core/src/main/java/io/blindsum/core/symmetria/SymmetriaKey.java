@@ -34,13 +34,22 @@ final class SymmetriaKey implements SchemeKey {
 
   @Override
   public SummandWriter writer(SchemeColumn column) {
-    Symmetria scheme = schemeOf(column);
+    Symmetria scheme = new Symmetria(keysOf(column));
     return new Writer(scheme, EncoderProvider.encoderOf(column, scheme));
   }
 
   @Override
+  public Optional<byte[]> sumKey(SchemeColumn column) {
+    return Optional.of(keysOf(column));
+  }
+
+  @Override
   public Folding folding(SchemeColumn column) {
-    Symmetria scheme = schemeOf(column);
+    return foldingOf(keysOf(column));
+  }
+
+  static Folding foldingOf(byte[] keys) {
+    Symmetria scheme = new Symmetria(keys);
     Folding.AddWithIds folding =
         (valueSum, tagSum, ids, count) -> {
           if (ids.count() != count) {
@@ -52,8 +61,8 @@ final class SymmetriaKey implements SchemeKey {
     return folding;
   }
 
-  private Symmetria schemeOf(SchemeColumn column) {
-    return new Symmetria(
+  private byte[] keysOf(SchemeColumn column) {
+    return Symmetria.deriveKeys(
         seed,
         Primitives.concatenate(column.header().toBytes(), column.spec().context().getBytes(UTF_8)));
   }

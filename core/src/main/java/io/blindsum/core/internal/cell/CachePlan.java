@@ -1,5 +1,6 @@
 package io.blindsum.core.internal.cell;
 
+import io.blindsum.core.BlindsumException;
 import io.blindsum.core.cell.ColumnSpec;
 import io.blindsum.core.scheme.RowCache;
 import java.util.ArrayList;
@@ -36,6 +37,9 @@ public final class CachePlan {
 
   /** Derives the columns' keys, and builds no table. */
   public static CachePlan of(CellEngine engine, Collection<ColumnSpec> columns) {
+    if (engine.keyring().isReader()) {
+      throw new BlindsumException("A reader keyring does not write, so it has no cache");
+    }
     return new CachePlan(
         new ShareSeal(engine.keyring()),
         columns.stream()

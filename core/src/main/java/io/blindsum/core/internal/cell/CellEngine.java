@@ -8,6 +8,7 @@ import io.blindsum.core.keys.KeyVersion;
 import io.blindsum.core.keys.Keyring;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -21,8 +22,12 @@ public final class CellEngine implements AutoCloseable {
   private final EngineKeys engineKeys;
   private final Map<ColumnSpec, ColumnCipher> columns = new ConcurrentHashMap<>();
 
+  /** What the last reload gave, without the versions that reads have added since. */
+  private Keyring loaded;
+
   private CellEngine(EngineKeys engineKeys) {
     this.engineKeys = engineKeys;
+    this.loaded = engineKeys.keyring();
     // The first write may come from another resource's checkpoint hook, too late to register.
     Epoch.listenForCheckpoints();
   }
@@ -32,9 +37,9 @@ public final class CellEngine implements AutoCloseable {
   }
 
   /**
-   * An engine that calls {@code reload} once when it meets an unknown key version. If the result
-   * has that version, the engine reads and writes with it from then on. If not, the read fails, and
-   * there is no further reload for ten seconds.
+   * An engine whose keyring can change. It calls {@code reload} in {@link #refresh}, and for each
+   * cell with a newer key version than it has, so that must be quick and give the same object while
+   * nothing has changed.
    */
   public static CellEngine create(Keyring keyring, Supplier<Keyring> reload) {
     BouncyCastleVersion.require();
@@ -52,11 +57,40 @@ public final class CellEngine implements AutoCloseable {
   }
 
   /**
-   * Reloads the keyring if this version is the active one, and takes the result if that writes a
-   * newer version. If it does not, there is no further reload for ten seconds.
+   * Takes the keyring as it is now, if it has changed, and frees what only older ones needed. It
+   * can take seconds, in which other threads go on with the old keys.
+   *
+   * @throws BlindsumException if the keyring does not open or cannot follow the one in use, which
+   *     then stays
    */
-  public void moveOffVersion(int version) {
-    engineKeys.moveOffVersion(version);
+  @SuppressWarnings("ReferenceEquality")
+  public synchronized void refresh() {
+    Keyring next = engineKeys.reload();
+    if (next != loaded) {
+      List<ColumnSpec> written =
+          columns.values().stream()
+              .filter(ColumnCipher::isWritten)
+              .map(ColumnCipher::spec)
+              .toList();
+      // Engines share what they derive, so writes find the new keys ready and never wait for them.
+      try (CellEngine ahead = create(next)) {
+        written.forEach(ahead::setUpIfPossible);
+        engineKeys.replace(next);
+        loaded = next;
+        columns.values().forEach(ColumnCipher::forgetReaders);
+        written.forEach(this::setUpIfPossible);
+      }
+    }
+    columns.values().forEach(ColumnCipher::closeOldWriters);
+    engineKeys.releaseUnused();
+  }
+
+  private void setUpIfPossible(ColumnSpec spec) {
+    try {
+      column(spec).setUp();
+    } catch (BlindsumException e) {
+      // A write that needs the column meets the failure again, and reports it.
+    }
   }
 
   /**
@@ -78,9 +112,7 @@ public final class CellEngine implements AutoCloseable {
    */
   public Keyring writerKeyring(Collection<ColumnSpec> specs) {
     Keyring full = keyring();
-    if (full.isWriter()) {
-      throw new BlindsumException("A writer keyring cannot export another: use the full keyring");
-    }
+    full.requireFull("export a writer keyring");
     KeyVersion active = full.version(full.activeVersion()).orElseThrow();
     Map<String, byte[]> grants = new HashMap<>();
     for (ColumnSpec spec : specs) {

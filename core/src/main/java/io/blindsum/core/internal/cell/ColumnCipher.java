@@ -13,9 +13,7 @@ import io.blindsum.core.scheme.SummandFormat;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,31 +22,17 @@ import org.jspecify.annotations.Nullable;
  * BlindsumException}s that name the column.
  */
 public final class ColumnCipher {
-  /** Headers come from the server, so what is kept for them needs a bound. */
-  private static final int MOST_HEADERS = 64;
 
   private final ColumnSpec spec;
   private final CellFormat cellFormat;
   private final EngineKeys engineKeys;
   private final @Nullable SummandFormat format;
   private final boolean slow;
-  private final Map<CellHeader, CellReader> readers = new ConcurrentHashMap<>();
-  private final List<CellWriter> writers = new ArrayList<>();
+  private final List<CellWriter> oldWriters = new ArrayList<>();
   private volatile @Nullable CurrentWriter writing;
-  private volatile @Nullable LastReader reading;
+  private volatile ReaderCache readers = new ReaderCache();
 
   private record CurrentWriter(int keyVersion, CellWriter writer) {}
-
-  /** The reader that was used last, which most cells find without a look-up. */
-  private record LastReader(ByteBuffer header, CellReader reader) {
-    boolean fits(ByteBuffer cell) {
-      int start = cell.position();
-      return cell.remaining() >= CellHeader.LENGTH
-          && cell.order() == header.order()
-          && cell.getLong(start) == header.getLong(0)
-          && cell.getInt(start + Long.BYTES) == header.getInt(Long.BYTES);
-    }
-  }
 
   ColumnCipher(ColumnSpec spec, EngineKeys engineKeys) {
     this.spec = spec;
@@ -103,14 +87,31 @@ public final class ColumnCipher {
     try {
       engineKeys.requireOpen();
       byte[] padded = Padding.pad(value, cellFormat.paddedLength(value.remaining()));
-      CurrentWriter current = writing;
-      if (current == null || current.keyVersion() != writtenVersion()) {
-        current = startWriting();
-      }
-      return ByteBuffer.wrap(current.writer().write(padded, summand, row));
+      return ByteBuffer.wrap(write(padded, summand, row));
     } catch (BlindsumException e) {
       throw CellFormat.failure(spec, e);
     }
+  }
+
+  private byte[] write(byte[] padded, @Nullable Summand summand, RowKey row) {
+    int version = writtenVersion();
+    try {
+      CurrentWriter current = writing;
+      if (current == null || current.keyVersion() != version) {
+        current = startWriting();
+      }
+      return current.writer().write(padded, summand, row);
+    } catch (BlindsumException e) {
+      if (writtenVersion() == version) {
+        throw e;
+      }
+      return write(padded, summand, row); // The old version's keys were freed under this call.
+    }
+  }
+
+  /** Whether the column has been written, or made ready for that. */
+  boolean isWritten() {
+    return writing != null;
   }
 
   /** Whether {@link #seal} has no key left to derive. */
@@ -147,8 +148,7 @@ public final class ColumnCipher {
 
   /** Whether {@link #open} is sure not to load a keyring, which takes a good part of a second. */
   public boolean hasKeyAtHand(ByteBuffer cell) {
-    LastReader last = reading;
-    return last != null && last.fits(cell);
+    return readers.lastUsed(cell) != null;
   }
 
   /** Reads a cell's header, without authenticating it. */
@@ -166,11 +166,31 @@ public final class ColumnCipher {
       requireReader();
       engineKeys.version(header);
       return header.hasSummand()
-          ? Optional.of(engineKeys.schemeKey(header).folding(new SchemeColumn(spec, header)))
+          ? Optional.of(engineKeys.folding(new SchemeColumn(spec, header)))
           : Optional.empty();
     } catch (BlindsumException e) {
       throw CellFormat.failure(spec, e);
     }
+  }
+
+  /** Whether the keyring decrypts a server's sums of the cells that are written now. */
+  public boolean decryptsSums() {
+    CellHeader header = currentHeader();
+    Keyring keyring = engineKeys.keyring();
+    return keyring.isFull()
+        || keyring
+            .version(header.keyVersion())
+            .flatMap(version -> ReaderKeys.sumKey(version, spec, header))
+            .isPresent();
+  }
+
+  /** Whether the keyring in use has the keys for this column's cells with a header. */
+  public boolean hasKeys(CellHeader header) {
+    Keyring keyring = engineKeys.keyring();
+    return keyring
+        .version(header.keyVersion())
+        .filter(version -> keyring.isFull() || ReaderKeys.hasKeys(version, spec, header))
+        .isPresent();
   }
 
   /** The precomputed tables behind {@link #seal}. Load them before the first call of that. */
@@ -192,13 +212,16 @@ public final class ColumnCipher {
     if (current == null || current.keyVersion() != header.keyVersion()) {
       if (spec.isEquality() && engineKeys.keyring().isWriter()) {
         throw new BlindsumException("a writer keyring cannot write or search an equality column");
+      } else if (!spec.isEquality() && engineKeys.keyring().isReader()) {
+        throw new BlindsumException("a reader keyring does not write");
       }
       CellWriter writer =
           spec.isEquality()
               ? new EqualityCells(spec, header, engineKeys.version(header))
               : new RandomisedWriter(spec, header, engineKeys, RandomisedWriter.STREAM_CELLS);
-      // The previous writer may still be in use on another thread, so it is closed with the engine.
-      writers.add(writer);
+      if (current != null) {
+        oldWriters.add(current.writer());
+      }
       current = new CurrentWriter(header.keyVersion(), writer);
       writing = current;
     }
@@ -206,17 +229,9 @@ public final class ColumnCipher {
   }
 
   private CellReader readerOf(ByteBuffer cell) {
-    LastReader last = reading;
-    if (last != null && last.fits(cell)) {
-      return last.reader();
-    }
-    CellHeader header = CellHeader.of(cell);
-    CellReader reader = readers.get(header);
-    if (reader == null) {
-      reader = startReading(header);
-    }
-    reading = new LastReader(ByteBuffer.wrap(header.toBytes()), reader);
-    return reader;
+    ReaderCache cache = readers;
+    CellReader reader = cache.lastUsed(cell);
+    return reader != null ? reader : cache.get(CellHeader.of(cell), this::startReading);
   }
 
   private CellReader startReading(CellHeader header) {
@@ -225,16 +240,13 @@ public final class ColumnCipher {
     if (header.kind() == CellHeader.EQUALITY && !spec.isEquality()) {
       // Such a cell is bound to no row, and may be left from a time when the column had equality.
       throw new BlindsumException("the cell is an equality cell, but the column has no equality");
+    } else if (engineKeys.keyring().isReader() && !ReaderKeys.hasKeys(version, spec, header)) {
+      throw new BlindsumException(
+          "this reader keyring was not exported for the column, as this cell has it");
     }
-    CellReader reader =
-        header.kind() == CellHeader.EQUALITY
-            ? new EqualityCells(spec, header, version)
-            : new RandomisedReader(spec, header, version);
-    if (readers.size() >= MOST_HEADERS) {
-      readers.clear();
-    }
-    readers.put(header, reader);
-    return reader;
+    return header.kind() == CellHeader.EQUALITY
+        ? new EqualityCells(spec, header, version)
+        : new RandomisedReader(spec, header, version);
   }
 
   private void requireReader() {
@@ -243,9 +255,25 @@ public final class ColumnCipher {
     }
   }
 
+  /**
+   * Called after the keyring has changed. A reader that is being made from the old one goes to the
+   * old cache.
+   */
+  void forgetReaders() {
+    readers = new ReaderCache();
+  }
+
+  synchronized void closeOldWriters() {
+    oldWriters.forEach(CellWriter::close);
+    oldWriters.clear();
+  }
+
   synchronized void closeWriters() {
-    writers.forEach(CellWriter::close);
-    writers.clear();
+    closeOldWriters();
+    CurrentWriter current = writing;
+    if (current != null) {
+      current.writer().close();
+    }
     writing = null;
   }
 }

@@ -40,10 +40,13 @@ final class ColumnKeys {
   ColumnKeys(KeyVersion version, String context) {
     this.version = version;
     this.context = context;
-    byte[] name = context.getBytes(UTF_8);
-    sealingKey = new Lazy<>(() -> version.deriveSecret("seal", name));
+
+    sealingKey = new Lazy<>(() -> ReaderKeys.columnKey(version, ReaderKeys.SEAL, context));
     privateKey =
-        new Lazy<>(() -> new X25519PrivateKeyParameters(version.deriveSecret("hpke", name)));
+        new Lazy<>(
+            () ->
+                new X25519PrivateKeyParameters(
+                    ReaderKeys.columnKey(version, ReaderKeys.HPKE, context)));
     macs = new ScratchPool<>(this::newMac);
   }
 
@@ -121,7 +124,7 @@ final class ColumnKeys {
   private byte[] macKey() {
     return version
         .grant("mac/" + context)
-        .orElseGet(() -> version.deriveSecret("mac", context.getBytes(UTF_8)));
+        .orElseGet(() -> ReaderKeys.columnKey(version, ReaderKeys.MAC, context));
   }
 
   private SecretKey symmetricKey(byte[] stream) {

@@ -2,6 +2,7 @@ package io.blindsum.core.internal.cell;
 
 import io.blindsum.core.BlindsumException;
 import io.blindsum.core.cell.CellHeader;
+import io.blindsum.core.cell.Folding;
 import io.blindsum.core.internal.cell.SharedResources.Lease;
 import io.blindsum.core.keys.KeyVersion;
 import io.blindsum.core.keys.Keyring;
@@ -13,8 +14,6 @@ import java.util.HexFormat;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.TimeUnit;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /**
@@ -22,17 +21,15 @@ import java.util.function.Supplier;
  * Thread-safe.
  */
 final class EngineKeys implements AutoCloseable {
-  /** Opening a keyring is slow, so cells of a version that it lacks must not cause it each time. */
-  private static final long RELOAD_PAUSE_NANOS = TimeUnit.SECONDS.toNanos(10);
 
   private final Supplier<Keyring> reload;
   private final int keyringId;
   private final Map<SchemeKeyId, Lease<SharedSchemeKey>> schemeKeys = new ConcurrentHashMap<>();
   private volatile Keyring keyring;
   private volatile boolean closed;
-  private long nextReload = System.nanoTime();
 
-  private record SchemeKeyId(int version, int kind) {}
+  /** A key is leased apart for sums, since those need it for longer than writes do. */
+  private record SchemeKeyId(int version, int kind, boolean forSums) {}
 
   EngineKeys(Keyring keyring, Supplier<Keyring> reload) {
     this.keyring = keyring;
@@ -42,6 +39,10 @@ final class EngineKeys implements AutoCloseable {
 
   static String publicKeyGrant(int kind) {
     return "scheme/" + kind;
+  }
+
+  static byte[] seed(KeyVersion version, SummandFormat format) {
+    return version.deriveSecret("scheme", new byte[] {(byte) format.kind()});
   }
 
   Keyring keyring() {
@@ -73,7 +74,9 @@ final class EngineKeys implements AutoCloseable {
                             + number
                             + (number < keyring.activeVersion()
                                 ? "; it was retired, and its archive holds it"
-                                : "; fetch the newest keyring file")));
+                                : keyring.isReader()
+                                    ? "; export the reader keyring anew"
+                                    : "; fetch the newest keyring file")));
     boolean equality = header.kind() == CellHeader.EQUALITY;
     if (header.format() != (equality ? CellHeader.UNBOUND : version.cellFormat())) {
       throw new BlindsumException(
@@ -89,25 +92,39 @@ final class EngineKeys implements AutoCloseable {
 
   /** A writer keyring has the keys of only those schemes that it was exported for. */
   boolean hasSchemeKey(CellHeader header) {
-    return !keyring.isWriter() || version(header).grant(publicKeyGrant(header.kind())).isPresent();
+    return keyring.isFull() || version(header).grant(publicKeyGrant(header.kind())).isPresent();
   }
 
   SchemeKey schemeKey(CellHeader header) {
-    return sharedKey(header).key();
+    return sharedKey(header, false).key();
+  }
+
+  Folding folding(SchemeColumn column) {
+    CellHeader header = column.header();
+    if (!keyring.isReader()) {
+      return sharedKey(header, true).key().folding(column);
+    }
+    return ReaderKeys.sumKey(version(header), column.spec(), header)
+        .map(Schemes.format(header.kind())::folding)
+        .orElseThrow(
+            () ->
+                new BlindsumException(
+                    "this reader keyring has no key for sums of its scheme and scale"));
   }
 
   /** The caller closes the lease. */
   Lease<SummandWriter> summandWriter(SchemeColumn column) {
-    return sharedKey(column.header()).writer(column);
+    return sharedKey(column.header(), false).writer(column);
   }
 
-  private SharedSchemeKey sharedKey(CellHeader header) {
+  private SharedSchemeKey sharedKey(CellHeader header, boolean forSums) {
     requireOpen();
     KeyVersion version = version(header);
     SummandFormat format = Schemes.format(header.kind());
     Lease<SharedSchemeKey> lease =
         schemeKeys.computeIfAbsent(
-            new SchemeKeyId(version.number(), format.kind()), slot -> leaseKey(version, format));
+            new SchemeKeyId(version.number(), format.kind(), forSums),
+            slot -> leaseKey(version, format));
     if (closed) {
       lease.close();
     }
@@ -124,13 +141,16 @@ final class EngineKeys implements AutoCloseable {
   int ringDepth() {
     return closed
         ? 0
-        : schemeKeys.values().stream().mapToInt(lease -> lease.resource().key().ringDepth()).sum();
+        : schemeKeys.values().stream()
+            .map(Lease::resource)
+            .distinct()
+            .mapToInt(shared -> shared.key().ringDepth())
+            .sum();
   }
 
   private Lease<SharedSchemeKey> leaseKey(KeyVersion version, SummandFormat format) {
     if (!keyring.isWriter()) {
-      return SharedSchemeKey.ofSeed(
-          format, version.deriveSecret("scheme", new byte[] {(byte) format.kind()}));
+      return SharedSchemeKey.ofSeed(format, seed(version, format));
     }
     return SharedSchemeKey.ofPublicKey(
         format,
@@ -142,33 +162,48 @@ final class EngineKeys implements AutoCloseable {
                         "this writer keyring has no public key for the column's scheme")));
   }
 
-  private synchronized Optional<KeyVersion> reloadFor(int number) {
+  /** Takes new versions for reading. Writes move to one only when its keys are ready. */
+  private Optional<KeyVersion> reloadFor(int number) {
     if (number > keyring.newestVersion()) {
-      reloadIf(reloaded -> reloaded.version(number).isPresent());
+      Keyring reloaded = reload();
+      synchronized (this) {
+        if (reloaded.newestVersion() > keyring.newestVersion()) {
+          keyring = keyring.withNewerVersionsOf(reloaded);
+        }
+      }
     }
     return keyring.version(number);
   }
 
-  synchronized void moveOffVersion(int number) {
-    if (keyring.activeVersion() == number) {
-      reloadIf(reloaded -> reloaded.activeVersion() > number);
-    }
+  /** The keyring as its source has it now, if that may take the place of the one in use. */
+  Keyring reload() {
+    Keyring inUse =
+        keyring; // Read first, since another thread may get a still newer one meanwhile.
+    Keyring reloaded = reload.get();
+    inUse.requireSuccessor(reloaded);
+    return reloaded;
   }
 
-  private void reloadIf(Predicate<Keyring> helps) {
-    if (System.nanoTime() - nextReload < 0) {
-      return;
-    }
-    nextReload = System.nanoTime() + RELOAD_PAUSE_NANOS;
-    Keyring reloaded = reload.get();
-    if (!reloaded.id().equals(keyring.id()) || reloaded.isWriter() != keyring.isWriter()) {
-      throw new BlindsumException(
-          "the keyring file now holds " + reloaded + " in place of " + keyring);
-    }
-    if (helps.test(reloaded)) {
-      keyring = reloaded;
-      nextReload = System.nanoTime();
-    }
+  synchronized void replace(Keyring next) {
+    keyring = next.withNewerVersionsOf(keyring);
+  }
+
+  /** Gives up the keys that wrote older versions, and those that summed retired ones. */
+  void releaseUnused() {
+    Keyring inUse = keyring;
+    schemeKeys.forEach(
+        (id, lease) -> {
+          boolean needed =
+              id.version() >= inUse.activeVersion()
+                  || (id.forSums()
+                      && inUse
+                          .version(id.version())
+                          .filter(each -> !each.isEqualityOnly())
+                          .isPresent());
+          if (!needed && schemeKeys.remove(id, lease)) {
+            lease.close();
+          }
+        });
   }
 
   @Override

@@ -1,7 +1,5 @@
 package io.blindsum.core.internal.cell;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.blindsum.core.cell.CellHeader;
 import io.blindsum.core.cell.ColumnSpec;
 import io.blindsum.core.cell.Summand;
@@ -25,7 +23,7 @@ final class EqualityCells implements CellWriter, CellReader {
     this.header = header.toBytes();
     this.parameters =
         new AEADParameters(
-            new KeyParameter(version.deriveSecret("equality", spec.context().getBytes(UTF_8))),
+            new KeyParameter(ReaderKeys.columnKey(version, ReaderKeys.EQUALITY, spec.context())),
             8 * Primitives.TAG_LENGTH,
             new byte[Primitives.NONCE_LENGTH],
             Primitives.concatenate(this.header, CellFormat.binding(spec)));

@@ -12,8 +12,6 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class KeyLifeCycleTest {
@@ -67,59 +65,6 @@ class KeyLifeCycleTest {
             Arrays.compareUnsigned(
                 new CellHeader(CellHeader.ROW_BOUND, 256, 0, 1, 0).toBytes(), older))
         .isPositive();
-  }
-
-  @Test
-  void should_reload_once_for_an_unknown_version_and_then_write_it() {
-    AtomicInteger reloads = new AtomicInteger();
-    ColumnCipher cipher =
-        CellEngine.create(
-                first,
-                () -> {
-                  reloads.incrementAndGet();
-                  return second;
-                })
-            .column(spec);
-    assertThat(cipher.header(Cells.seal(cipher, 1)).keyVersion()).isEqualTo(1);
-    ByteBuffer cell = seal(second, spec, 7);
-    assertThat(
-            IntStream.range(0, 50)
-                .parallel()
-                .mapToLong(i -> cipher.open(cell, Cells.ROW).getLong()))
-        .containsOnly(7L);
-    assertThat(reloads).hasValue(1);
-    assertThat(cipher.header(Cells.seal(cipher, 1)).keyVersion()).isEqualTo(2);
-  }
-
-  @Test
-  void should_move_off_a_version_only_to_a_keyring_that_writes_a_newer_one() {
-    CellEngine moved = CellEngine.create(first, () -> second);
-    moved.moveOffVersion(2);
-    assertThat(moved.keyring()).isSameAs(first);
-    moved.moveOffVersion(1);
-    assertThat(moved.column(spec).currentHeader().keyVersion()).isEqualTo(2);
-
-    AtomicInteger reloads = new AtomicInteger();
-    CellEngine stuck =
-        CellEngine.create(
-            first,
-            () -> {
-              reloads.incrementAndGet();
-              return first.rotate();
-            });
-    stuck.moveOffVersion(1);
-    stuck.moveOffVersion(1);
-    assertThat(stuck.keyring()).isSameAs(first);
-    assertThat(reloads).hasValue(1);
-  }
-
-  @Test
-  void should_not_let_a_retired_version_hold_up_a_reload() {
-    Keyring third = second.rotate().activate();
-    ColumnCipher cipher = CellEngine.create(second.retire(1), () -> third.retire(1)).column(spec);
-    assertThatThrownBy(() -> cipher.open(seal(first, spec, 1), Cells.ROW))
-        .hasMessageContaining("retired");
-    assertThat(cipher.open(seal(third, spec, 3), Cells.ROW).getLong()).isEqualTo(3);
   }
 
   @Test

@@ -1,0 +1,75 @@
+package io.blindsum.core.keys;
+
+import io.blindsum.core.BlindsumException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Remembers what the last bytes of a keyring file opened to, or why they did not. Thread-safe. */
+final class KeyringFileCache {
+  /** A file that did not open is tried again after this, since its key service may be back. */
+  static final Duration RETRY_PAUSE = Duration.ofSeconds(5);
+
+  private final Path file;
+  private final Supplier<KeyWrapper> wrappers;
+  private final LongSupplier clock;
+  private @Nullable KeyWrapper wrapper;
+  private @Nullable OpenedContent opened;
+  private @Nullable FailedContent failed;
+
+  private record OpenedContent(ByteBuffer content, Keyring keyring) {}
+
+  private record FailedContent(ByteBuffer content, BlindsumException failure, long time) {}
+
+  KeyringFileCache(Path file, Supplier<KeyWrapper> wrappers, LongSupplier clock) {
+    this.file = file;
+    this.wrappers = wrappers;
+    this.clock = clock;
+  }
+
+  synchronized Keyring get() {
+    byte[] bytes = KeyringFile.read(file);
+    ByteBuffer content = ByteBuffer.wrap(bytes);
+    if (opened != null && opened.content().equals(content)) {
+      return opened.keyring();
+    } else if (failed != null
+        && failed.content().equals(content)
+        && clock.getAsLong() - failed.time() < RETRY_PAUSE.toNanos()) {
+      throw new BlindsumException(String.valueOf(failed.failure().getMessage()), failed.failure());
+    }
+    try {
+      opened = new OpenedContent(content, open(bytes));
+      return opened.keyring();
+    } catch (BlindsumException e) {
+      failed = new FailedContent(content, e, clock.getAsLong());
+      throw e;
+    }
+  }
+
+  /** The passphrase, the credentials or the wrapper itself may have changed with the file. */
+  private Keyring open(byte[] content) {
+    if (wrapper == null) {
+      return openWith(wrappers.get(), content);
+    }
+    try {
+      return openWith(wrapper, content);
+    } catch (BlindsumException stale) {
+      KeyWrapper fresh;
+      try {
+        fresh = wrappers.get();
+      } catch (BlindsumException e) {
+        throw new BlindsumException(stale.getMessage() + ". " + e.getMessage(), e);
+      }
+      return openWith(fresh, content);
+    }
+  }
+
+  private Keyring openWith(KeyWrapper candidate, byte[] content) {
+    Keyring keyring = KeyringFile.open(file, content, candidate);
+    wrapper = candidate;
+    return keyring;
+  }
+}

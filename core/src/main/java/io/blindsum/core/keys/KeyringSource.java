@@ -1,0 +1,49 @@
+package io.blindsum.core.keys;
+
+import io.blindsum.core.internal.Lazy;
+import java.nio.file.Path;
+import java.util.function.Supplier;
+
+/**
+ * Where a client gets its keyring, at start-up and whenever it looks for changes. Thread-safe.
+ *
+ * <p>A file is read through its name each time, so it may be replaced in any way, as by swapping a
+ * symbolic link. Its wrapper is called only when its bytes have changed.
+ */
+public final class KeyringSource {
+  private final Supplier<Keyring> keyring;
+  private final boolean fixed;
+
+  private KeyringSource(Supplier<Keyring> keyring, boolean fixed) {
+    this.keyring = keyring;
+    this.fixed = fixed;
+  }
+
+  /** A keyring that never changes. {@code keyring} is called when it is first needed. */
+  public static KeyringSource fixed(Supplier<Keyring> keyring) {
+    return new KeyringSource(new Lazy<>(keyring)::get, true);
+  }
+
+  /**
+   * A keyring file, which is opened when it is first needed.
+   *
+   * @param wrapper is called then, and again if its last result does not open a changed file
+   */
+  public static KeyringSource of(Path file, Supplier<KeyWrapper> wrapper) {
+    return new KeyringSource(new KeyringFileCache(file, wrapper, System::nanoTime)::get, false);
+  }
+
+  /**
+   * The keyring as it is now, which is the same object until the file changes.
+   *
+   * @throws BlindsumException if the file does not open
+   */
+  public Keyring get() {
+    return keyring.get();
+  }
+
+  /** Whether {@link #get} always gives the same keyring. */
+  public boolean isFixed() {
+    return fixed;
+  }
+}
