@@ -24,13 +24,14 @@ import com.datastax.oss.driver.internal.core.util.concurrent.BlockingOperation;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.blindsum.core.internal.cell.CellEngine;
-import io.blindsum.core.keys.Keyring;
+import io.blindsum.core.keys.KeyringSource;
 import io.blindsum.internal.backend.Attributes;
 import io.blindsum.internal.backend.LastValue;
 import io.blindsum.internal.backend.StepFuture;
 import io.blindsum.internal.check.KeyringCheck;
 import io.blindsum.internal.check.TableInspector;
 import io.blindsum.internal.codec.ColumnCiphers;
+import io.blindsum.internal.codec.KeyringWatcher;
 import io.blindsum.internal.codec.PolicyCache;
 import io.blindsum.internal.cql.QualifiedName;
 import io.blindsum.internal.driver.DriverBackend;
@@ -45,9 +46,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The front that puts the {@link Engine} behind the driver's interfaces. Thread-safe. */
@@ -55,7 +56,7 @@ final class DefaultEncryptedSession extends SessionWrapper implements EncryptedS
   final CqlSession plain;
   final InternalDriverContext context;
   private final Policy policy;
-  private final CellEngine cells;
+  private final KeyringWatcher keys;
   private final DriverBackend backend;
   private final EngineExecutor executor;
   private final Engine engine;
@@ -69,14 +70,15 @@ final class DefaultEncryptedSession extends SessionWrapper implements EncryptedS
   private final Cache<PreparedStatement, PreparedPlan> forwarded =
       Caffeine.newBuilder().executor(Runnable::run).weakKeys().build();
 
-  private DefaultEncryptedSession(CqlSession plain, Policy policy, CellEngine cells) {
+  private DefaultEncryptedSession(CqlSession plain, Policy policy, KeyringWatcher keys) {
     super(plain);
+    CellEngine cells = keys.engine;
     this.gauges = new SessionGauges(plain);
     ColumnCiphers ciphers = new ColumnCiphers(cells, gauges.areOn());
     this.plain = plain;
     this.context = (InternalDriverContext) plain.getContext();
     this.policy = policy;
-    this.cells = cells;
+    this.keys = keys;
     this.backend = new DriverBackend(plain);
     // On these threads a synchronous call fails at once, where it might else deadlock.
     this.executor = new EngineExecutor(plain.getName(), new BlockingOperation.SafeThreadFactory());
@@ -89,26 +91,33 @@ final class DefaultEncryptedSession extends SessionWrapper implements EncryptedS
     gauges.add("open-nanos", ciphers.opening.nanos()::sum);
     gauges.add("ring-depth", cells::ringDepth);
     gauges.add("cached-plans", engine::cachedPlans);
+    gauges.add("key-version", () -> cells.keyring().activeVersion());
+    gauges.add("keyring-stale", () -> keys.problem().isPresent() ? 1 : 0);
   }
 
-  /**
-   * Wraps a session; {@code reload} is asked for the keyring when a cell has an unknown version, or
-   * the active one has been retired.
-   */
   @SuppressWarnings("FutureReturnValueIgnored") // closeFuture reports the outcome
-  static EncryptedSession wrap(
-      CqlSession plain, Policy policy, Keyring keyring, Supplier<Keyring> reload) {
+  static EncryptedSession wrap(CqlSession plain, Policy policy, KeyringSource keyring) {
+    Logger log = LoggerFactory.getLogger(EncryptedSession.class);
     if (LoggerFactory.getLogger(CachingCodecRegistry.class).isTraceEnabled()) {
-      LoggerFactory.getLogger(EncryptedSession.class)
-          .warn(
-              "At level TRACE, {} logs each bound value before it is encrypted. Raise its level",
-              CachingCodecRegistry.class.getName());
+      log.warn(
+          "At level TRACE, {} logs each bound value before it is encrypted. Raise its level",
+          CachingCodecRegistry.class.getName());
     }
-    KeyringCheck.require(policy, keyring);
-    CellEngine engine = CellEngine.create(keyring, reload);
-    DefaultEncryptedSession session = new DefaultEncryptedSession(plain, policy, engine);
+    KeyringWatcher keys =
+        KeyringWatcher.start(
+            plain.getName(),
+            keyring,
+            each -> KeyringCheck.require(policy, each),
+            problem -> log.warn("[{}] {}", plain.getName(), problem));
+    DefaultEncryptedSession session;
     try {
-      PolicyCache.load(policy, engine);
+      session = new DefaultEncryptedSession(plain, policy, keys);
+    } catch (RuntimeException | Error e) {
+      keys.close();
+      throw e;
+    }
+    try {
+      PolicyCache.load(policy, keys.engine);
       // Without the schema's events, a session would not learn that its key version was retired.
       plain.setSchemaMetadataEnabled(true);
     } finally {
@@ -220,7 +229,12 @@ final class DefaultEncryptedSession extends SessionWrapper implements EncryptedS
   @Override
   public CheckReport check() {
     BlockingOperation.checkNotDriverThread();
-    return PolicyCheck.run(new TableInspector(backend, policy, cells), null, false);
+    CheckReport report =
+        PolicyCheck.run(new TableInspector(backend, policy, keys.engine), null, false);
+    return new CheckReport(
+        report.tables(),
+        Stream.concat(keys.problem().stream(), report.mismatches().stream()).toList(),
+        report.notes());
   }
 
   @Override
@@ -264,7 +278,7 @@ final class DefaultEncryptedSession extends SessionWrapper implements EncryptedS
     Runnable release =
         () -> {
           Throwable failure = closeFailure;
-          try (cells;
+          try (keys;
               gauges) {
             executor.close();
           } catch (InterruptedException | RuntimeException e) {

@@ -2,6 +2,7 @@ package io.blindsum;
 
 import com.datastax.oss.driver.api.core.CqlSession;
 import io.blindsum.core.keys.Keyring;
+import io.blindsum.core.keys.KeyringSource;
 import io.blindsum.policy.Policy;
 import java.nio.file.Path;
 
@@ -18,7 +19,8 @@ import java.nio.file.Path;
 public interface EncryptedSession extends CqlSession {
 
   /**
-   * Wraps a session under the policy in a config file, with the keyring that the file names.
+   * Wraps a session under the policy in a config file, with the keyring that the file names. The
+   * session follows changes of the keyring's file.
    *
    * <p>If it fails, it closes {@code session}, whose threads would keep the JVM alive, unless that
    * is encrypted already. It waits for that to end, unless it was called on one of the driver's
@@ -32,8 +34,7 @@ public interface EncryptedSession extends CqlSession {
         session,
         () -> {
           Policy policy = Policy.load(config);
-          return DefaultEncryptedSession.wrap(
-              session, policy, policy.openKeyring(), policy::openKeyring);
+          return DefaultEncryptedSession.wrap(session, policy, policy.keyringSource());
         });
   }
 
@@ -43,8 +44,16 @@ public interface EncryptedSession extends CqlSession {
    * Path)}.
    */
   static EncryptedSession wrap(CqlSession session, Policy policy, Keyring keyring) {
+    return wrap(session, policy, KeyringSource.fixed(() -> keyring));
+  }
+
+  /**
+   * Wraps a session that follows the changes of a keyring, such as {@link Policy#keyringSource()}.
+   * A failure closes {@code session}, as in {@link #wrap(CqlSession, Path)}.
+   */
+  static EncryptedSession wrap(CqlSession session, Policy policy, KeyringSource keyring) {
     return SessionStartup.wrapOrClose(
-        session, () -> DefaultEncryptedSession.wrap(session, policy, keyring, () -> keyring));
+        session, () -> DefaultEncryptedSession.wrap(session, policy, keyring));
   }
 
   /**

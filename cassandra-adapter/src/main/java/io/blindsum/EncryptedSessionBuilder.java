@@ -7,12 +7,12 @@ import com.datastax.oss.driver.api.core.CqlSessionBuilder;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.core.keys.KeyWrapper;
 import io.blindsum.core.keys.Keyring;
+import io.blindsum.core.keys.KeyringSource;
 import io.blindsum.internal.check.KeyringCheck;
 import io.blindsum.policy.Policy;
 import java.nio.file.Path;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,7 +46,7 @@ public final class EncryptedSessionBuilder extends CqlSessionBuilder {
     return this;
   }
 
-  /** Opens the policy's keyring file with a wrapper, in place of a passphrase. */
+  /** Opens the policy's keyring file with a wrapper, in place of the policy's own. */
   public EncryptedSessionBuilder withKeyWrapper(KeyWrapper keyWrapper) {
     this.keyWrapper = keyWrapper;
     return this;
@@ -69,22 +69,21 @@ public final class EncryptedSessionBuilder extends CqlSessionBuilder {
     if (chosen == null) {
       throw new BlindsumException("An encrypted session needs a policy: call withPolicy");
     }
-    Supplier<Keyring> source = keyringSource(chosen);
-    Keyring opened = source.get();
-    KeyringCheck.require(chosen, opened);
-    wrapper = session -> DefaultEncryptedSession.wrap(session, chosen, opened, source);
+    KeyringSource source = keyringSource(chosen);
+    KeyringCheck.require(chosen, source.get());
+    wrapper = session -> DefaultEncryptedSession.wrap(session, chosen, source);
     return super.buildAsync();
   }
 
-  private Supplier<Keyring> keyringSource(Policy chosen) {
+  private KeyringSource keyringSource(Policy chosen) {
     Keyring given = keyring;
     KeyWrapper opener = keyWrapper;
     if (given != null && opener != null) {
       throw new BlindsumException("withKeyring and withKeyWrapper exclude each other");
     } else if (given != null) {
-      return () -> given;
+      return KeyringSource.fixed(() -> given);
     }
-    return opener != null ? () -> chosen.openKeyring(opener) : chosen::openKeyring;
+    return opener != null ? chosen.keyringSource(opener) : chosen.keyringSource();
   }
 
   @Override

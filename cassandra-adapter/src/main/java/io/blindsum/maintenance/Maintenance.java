@@ -7,13 +7,14 @@ import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.CqlSession;
 import io.blindsum.EncryptedSession;
 import io.blindsum.core.BlindsumException;
-import io.blindsum.core.internal.cell.CellEngine;
 import io.blindsum.core.keys.Keyring;
 import io.blindsum.core.keys.KeyringFile;
+import io.blindsum.core.keys.KeyringSource;
 import io.blindsum.internal.backend.Backend;
 import io.blindsum.internal.check.RecordWriter;
 import io.blindsum.internal.check.TableInspector;
 import io.blindsum.internal.codec.ColumnCiphers;
+import io.blindsum.internal.codec.KeyringWatcher;
 import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.internal.cql.QualifiedName;
 import io.blindsum.internal.driver.DriverBackend;
@@ -51,23 +52,29 @@ public final class Maintenance implements AutoCloseable {
   final ColumnCiphers ciphers;
   final TableInspector inspector;
   final RecordWriter records;
+  private final KeyringSource source;
+  private final KeyringWatcher keys;
 
   Maintenance(
       Backend backend,
       Policy policy,
-      Keyring keyring,
+      KeyringSource source,
       ScanLimits limits,
       MaintenanceListener listener) {
-    if (keyring.isWriter()) {
-      throw new BlindsumException("A writer keyring cannot read cells: use the full keyring");
-    }
+    this.source = source;
+    this.keys =
+        KeyringWatcher.start(
+            "blindsum-maintenance",
+            source,
+            each -> each.requireFull("read every cell"),
+            listener::note);
     this.backend = backend;
     this.policy = policy;
-    this.keyring = keyring;
+    this.keyring = keys.engine.keyring();
     this.limits = limits;
     this.listener = listener;
     this.queries = new RowQueries(backend, limits.consistency());
-    this.ciphers = new ColumnCiphers(CellEngine.create(keyring), false);
+    this.ciphers = new ColumnCiphers(keys.engine, false);
     this.inspector = new TableInspector(backend, policy, ciphers.engine);
     this.records = new RecordWriter(inspector);
   }
@@ -77,6 +84,19 @@ public final class Maintenance implements AutoCloseable {
       CqlSession plain,
       Policy policy,
       Keyring keyring,
+      ScanLimits limits,
+      MaintenanceListener listener) {
+    return open(plain, policy, KeyringSource.fixed(() -> keyring), limits, listener);
+  }
+
+  /**
+   * The same for jobs that follow the changes of a keyring, as a session does. The listener is told
+   * of a file that is not taken.
+   */
+  public static Maintenance open(
+      CqlSession plain,
+      Policy policy,
+      KeyringSource keyring,
       ScanLimits limits,
       MaintenanceListener listener) {
     if (plain instanceof EncryptedSession) {
@@ -126,7 +146,7 @@ public final class Maintenance implements AutoCloseable {
   public int retire(int version, Duration settle, Runnable removeKey, Runnable narrowKey) {
     ScanLimits all =
         new ScanLimits(ConsistencyLevel.ALL, limits.concurrency(), limits.rowsPerSecond());
-    try (Maintenance job = new Maintenance(backend, policy, keyring, all, listener)) {
+    try (Maintenance job = new Maintenance(backend, policy, source, all, listener)) {
       return Retirement.run(job, version, settle, removeKey, narrowKey);
     }
   }
@@ -198,7 +218,8 @@ public final class Maintenance implements AutoCloseable {
 
   /** Opens the checkpoint of a job, which the settings and the ids of the tables identify. */
   ScanCheckpoint checkpoint(Path file, String settings, CellTable... tables) {
-    StringBuilder job = new StringBuilder(settings).append(keyring.activeVersion());
+    StringBuilder job =
+        new StringBuilder(settings).append(ciphers.engine.keyring().activeVersion());
     for (CellTable table : tables) {
       job.append(Optional.ofNullable(table.schema.id())).append(table.schema.columns().keySet());
     }
@@ -208,6 +229,6 @@ public final class Maintenance implements AutoCloseable {
 
   @Override
   public void close() {
-    ciphers.engine.close();
+    keys.close();
   }
 }

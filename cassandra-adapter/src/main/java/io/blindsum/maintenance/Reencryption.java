@@ -65,10 +65,16 @@ final class Reencryption {
               .formatted(job.keyring.newestVersion(), job.keyring.activeVersion()));
     }
     List<ColumnGroup> groups = ColumnGroup.holding(job.queries, table, chosen.keySet());
-    Reencryption work = new Reencryption(job, table, groups);
-    ScanCheckpoint checkpoint = job.checkpoint(checkpointFile, "reencrypt" + chosen, table);
-    new TableScan(groups, job.limits, work::visit)
-        .run("Re-encrypting " + table.name, checkpoint, job.listener);
+    Reencryption work;
+    int version;
+    do {
+      // A version that is activated meanwhile leaves the ranges before it behind.
+      version = job.ciphers.engine.keyring().activeVersion();
+      work = new Reencryption(job, table, groups);
+      ScanCheckpoint checkpoint = job.checkpoint(checkpointFile, "reencrypt" + chosen, table);
+      new TableScan(groups, job.limits, work::visit)
+          .run("Re-encrypting " + table.name, checkpoint, job.listener);
+    } while (job.ciphers.engine.keyring().activeVersion() != version);
     return new ReencryptionReport(work.seen.sum(), work.rewritten.sum(), work.problems.count());
   }
 

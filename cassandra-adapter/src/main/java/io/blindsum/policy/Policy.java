@@ -5,6 +5,7 @@ import io.blindsum.core.BlindsumException;
 import io.blindsum.core.keys.KeyWrapper;
 import io.blindsum.core.keys.Keyring;
 import io.blindsum.core.keys.KeyringFile;
+import io.blindsum.core.keys.KeyringSource;
 import io.blindsum.internal.cql.SystemKeyspaces;
 import io.blindsum.internal.driver.version.DriverVersion;
 import java.nio.file.Path;
@@ -173,6 +174,19 @@ public final class Policy {
   public Keyring openKeyring() {
     requireKeyringFile();
     return openKeyring(keyWrapper());
+  }
+
+  /**
+   * The keyring file under the policy's {@linkplain #keyWrapper() wrapper}, for a client that
+   * follows its changes.
+   */
+  public KeyringSource keyringSource() {
+    return KeyringSource.of(requireKeyringFile(), this::keyWrapper);
+  }
+
+  /** The same under a wrapper of the caller's. */
+  public KeyringSource keyringSource(KeyWrapper wrapper) {
+    return KeyringSource.of(requireKeyringFile(), () -> wrapper);
   }
 
   /** Opens the keyring file with a wrapper of the caller's, and checks its id. */

@@ -16,6 +16,7 @@ import io.blindsum.core.cell.Summand;
 import io.blindsum.core.internal.cell.CellEngine;
 import io.blindsum.core.internal.cell.RowKey;
 import io.blindsum.core.keys.Keyring;
+import io.blindsum.core.keys.KeyringSource;
 import io.blindsum.internal.backend.FakeBackend;
 import io.blindsum.internal.backend.FakeBackend.Sent;
 import io.blindsum.internal.backend.Page;
@@ -135,7 +136,11 @@ class MaintenanceTest {
           }
         };
     return new Maintenance(
-        backend, POLICY, keys, new ScanLimits(ConsistencyLevel.QUORUM, 1, 0), listener);
+        backend,
+        POLICY,
+        KeyringSource.fixed(() -> keys),
+        new ScanLimits(ConsistencyLevel.QUORUM, 1, 0),
+        listener);
   }
 
   private static boolean covers(Sent sent, long token) {

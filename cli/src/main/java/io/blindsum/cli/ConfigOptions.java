@@ -5,6 +5,7 @@ import io.blindsum.core.BlindsumException;
 import io.blindsum.core.keys.KeyWrapper;
 import io.blindsum.core.keys.Keyring;
 import io.blindsum.core.keys.KeyringFile;
+import io.blindsum.core.keys.KeyringSource;
 import io.blindsum.policy.Policy;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,7 +26,7 @@ public class ConfigOptions {
   private @Nullable Path named;
 
   private @Nullable KeyWrapper wrapper;
-  private @Nullable Keyring keyring;
+  private @Nullable KeyringSource source;
 
   /** The config file, which may not exist. */
   public Path configFile() {
@@ -52,13 +53,25 @@ public class ConfigOptions {
     return wrapper;
   }
 
-  /** The keyring, which is opened at the first call. */
+  /** The keyring as its file has it now. */
   public Keyring keyring() {
-    if (keyring == null) {
-      requireKeyringFile();
-      keyring = policy().openKeyring(keyWrapper());
-    }
+    requireKeyringFile();
+    Keyring keyring = keyringSource().get();
+    policy().checkKeyring(keyring);
     return keyring;
+  }
+
+  private KeyringSource keyringSource() {
+    if (source == null) {
+      source = KeyringSource.of(keyringFile(), this::keyWrapper);
+    }
+    return source;
+  }
+
+  /** Opens the keyring file, for a command that follows its changes. */
+  public KeyringSource openKeyringSource() {
+    keyring();
+    return keyringSource();
   }
 
   /** Opens the keyring, even if it is not the one that {@code keyring-id} demands. */

@@ -4,7 +4,7 @@ import com.datastax.oss.driver.api.core.CqlSession;
 import io.blindsum.EncryptedSession;
 import io.blindsum.cli.internal.ContactPoint;
 import io.blindsum.cli.internal.DriverSessions;
-import io.blindsum.core.keys.Keyring;
+import io.blindsum.core.keys.KeyringSource;
 import io.blindsum.policy.Policy;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,7 +27,7 @@ public final class ConnectionOptions extends ConfigOptions {
 
   /** Opens a session with the config's keyring, under a policy of the caller's. */
   public EncryptedSession openEncrypted(Policy policy) {
-    Keyring keyring = keyring();
+    KeyringSource keyring = openKeyringSource();
     return EncryptedSession.wrap(openPlain(), policy, keyring);
   }
 

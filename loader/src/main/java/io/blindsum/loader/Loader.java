@@ -6,6 +6,7 @@ import com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
 import io.blindsum.EncryptedSession;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.core.keys.Keyring;
+import io.blindsum.core.keys.KeyringSource;
 import io.blindsum.internal.check.KeyringCheck;
 import io.blindsum.internal.plan.TableRecord;
 import io.blindsum.loader.internal.read.ReadOptions;
@@ -94,6 +95,12 @@ public final class Loader {
    * @param keyring is called only if the table has encrypted columns
    */
   public LoadSummary load(Supplier<CqlSession> connect, Path config, Supplier<Keyring> keyring) {
+    return loadFollowing(connect, config, () -> KeyringSource.fixed(keyring));
+  }
+
+  /** The same for a load that follows the changes of its keyring, as a session does. */
+  public LoadSummary loadFollowing(
+      Supplier<CqlSession> connect, Path config, Supplier<KeyringSource> keyring) {
     Policy policy = Policy.load(config);
     Path rejects = LoadFiles.rejects(config, options);
     try (Sources sources = new Sources()) {
@@ -102,7 +109,8 @@ public final class Loader {
         TablePlan plan = plan(files, policy, plain.getMetadata());
         RepeatedKeys repeats = findRepeats(plan);
         listener.note(plan.describeSize());
-        Keyring keys = plan.isEncrypted() ? keyring.get() : null;
+        KeyringSource source = plan.isEncrypted() ? keyring.get() : null;
+        Keyring keys = source == null ? null : source.get();
         TableMetadata table = prepareTable(plan, plain, config, keys);
         LoadCheckpoint checkpoint =
             new LoadCheckpoint(LoadFiles.checkpoint(config, options, plan, table), listener::note);
@@ -121,7 +129,7 @@ public final class Loader {
                 repeats,
                 idSecrets(keys));
         try (CqlSession session =
-            keys == null ? plain : EncryptedSession.wrap(plain, Policy.load(config), keys)) {
+            source == null ? plain : EncryptedSession.wrap(plain, Policy.load(config), source)) {
           return new LoadRun(session, plan, settings, checkpoint, listener).run();
         }
       }
@@ -135,6 +143,10 @@ public final class Loader {
       TableMetadata table = TableCreator.create(plan, plain, config, null, listener::note);
       TableAgreement.requirePlain(plan, plain, Policy.load(config));
       return table;
+    }
+    if (keys.isReader()) {
+      throw new BlindsumException(
+          "A reader keyring cannot load: use the full keyring, or a writer keyring");
     }
     KeyringCheck.require(Policy.load(config), keys);
     TableMetadata table =

@@ -11,6 +11,7 @@ import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.datastax.oss.driver.api.core.servererrors.SyntaxError;
 import io.blindsum.EncryptedSession;
 import io.blindsum.policy.Policy;
+import io.blindsum.testing.LogCapture;
 import io.blindsum.testing.Workspace;
 import java.io.IOException;
 import java.nio.ByteBuffer;

@@ -19,6 +19,7 @@ import com.datastax.oss.driver.api.core.type.DataTypes;
 import com.datastax.oss.driver.internal.core.type.codec.registry.CachingCodecRegistry;
 import io.blindsum.EncryptedSession;
 import io.blindsum.internal.cql.CqlParser;
+import io.blindsum.testing.LogCapture;
 import io.blindsum.testing.SharedNode;
 import java.io.IOException;
 import java.nio.ByteBuffer;

@@ -78,7 +78,8 @@ public final class KeyringCheck {
     return Optional.empty();
   }
 
-  static String versions(Keyring keyring) {
+  /** A keyring's versions in words, such as "versions 1, 2". */
+  public static String versions(Keyring keyring) {
     return keyring.versions().stream()
         .map(version -> String.valueOf(version.number()))
         .collect(joining(", ", keyring.versions().size() == 1 ? "version " : "versions ", ""));

@@ -1,7 +1,6 @@
 package io.blindsum.internal.check;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
-import io.blindsum.core.BlindsumException;
 import io.blindsum.core.keys.Keyring;
 import io.blindsum.internal.cql.QualifiedName;
 import io.blindsum.internal.cql.SystemKeyspaces;
@@ -47,9 +46,8 @@ public final class PolicyAudit {
    */
   public static PolicyAudit run(
       TableInspector inspector, @Nullable QualifiedName only, boolean writeRecords) {
-    if (writeRecords && inspector.engine.keyring().isWriter()) {
-      throw new BlindsumException(
-          "A writer keyring cannot open cells, so it cannot vouch for a record: use the full keyring");
+    if (writeRecords) {
+      inspector.engine.keyring().requireFull("vouch for a record");
     }
     inspector.backend.refreshSchema();
     return new PolicyAudit(inspector, writeRecords).run(only);

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.core.cell.CellHeader;
-import io.blindsum.core.keys.Keyring;
 import io.blindsum.internal.codec.ColumnCiphers;
 import io.blindsum.internal.codec.RowCodec;
 import io.blindsum.internal.plan.Catalog;
@@ -96,7 +95,7 @@ record SampleCheck(ExpectedTable table, CellSample sample, ColumnCiphers ciphers
     if (failureToOpen(column, cell).isEmpty()) {
       return agrees ? Verdict.AGREES : Verdict.DISAGREES;
     }
-    return agrees && !hasKey(header) ? Verdict.SEEMS_TO_AGREE : Verdict.FAILS;
+    return agrees && !ciphers.of(column).hasKeys(header) ? Verdict.SEEMS_TO_AGREE : Verdict.FAILS;
   }
 
   /** Trying also makes the engine reload its keyring, if the cell's version is a newer one. */
@@ -113,11 +112,6 @@ record SampleCheck(ExpectedTable table, CellSample sample, ColumnCiphers ciphers
     } catch (BlindsumException e) {
       return Optional.of(String.valueOf(e.getMessage()));
     }
-  }
-
-  private boolean hasKey(CellHeader header) {
-    Keyring keyring = ciphers.engine.keyring();
-    return !keyring.isWriter() && keyring.version(header.keyVersion()).isPresent();
   }
 
   private static int equalityVersion(CellHeader header) {

@@ -133,7 +133,9 @@ record TableAudit(
                               keyring,
                               KeyringCheck.versions(keyring),
                               version > keyring.newestVersion()
-                                  ? "Fetch the current keyring file"
+                                  ? keyring.isReader()
+                                      ? "Export it anew"
+                                      : "Fetch the current keyring file"
                                   : "Run `blindsum reencrypt` with that version's archive")));
     }
     found.forEach(mismatches);

@@ -45,7 +45,7 @@ public final class PolicyCache {
   /** Loads the cache file, if there is one. What it cannot supply, the engine builds as it goes. */
   public static void load(Policy policy, CellEngine engine) {
     Path file = file(policy).orElse(null);
-    if (file == null || !Files.exists(file)) {
+    if (file == null || !Files.exists(file) || engine.keyring().isReader()) {
       return;
     }
     try {

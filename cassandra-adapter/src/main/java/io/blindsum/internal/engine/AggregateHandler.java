@@ -50,7 +50,7 @@ final class AggregateHandler {
         new AggregateCall(
             typed,
             () -> statement.attributes(sealed, engine.ciphers),
-            engine.modeOf(execution.request.attributes()),
+            engine.modeOf(statement.compiled().plan, execution.request.attributes()),
             values,
             statement.arguments()::evaluate,
             typed.rows.bind(statement.arguments()::evaluate),

@@ -120,9 +120,12 @@ public final class Engine implements Cursor {
   /** Says what running a text would send, and what the client would do. */
   public CompletionStage<String> explain(String text, @Nullable CqlIdentifier keyspace) {
     StepFuture<String> result = new StepFuture<>();
-    Aggregation mode = modeOf(backend.newAttributes());
     new Replanner(this, result)
-        .run(() -> result.complete(Explanation.of(plans.plan(text, keyspace).plan, mode)));
+        .run(
+            () -> {
+              Plan plan = plans.plan(text, keyspace).plan;
+              result.complete(Explanation.of(plan, modeOf(plan, backend.newAttributes())));
+            });
     return result;
   }
 
@@ -131,11 +134,15 @@ public final class Engine implements Cursor {
   }
 
   /** Where the aggregates of a statement with these attributes run. */
-  Aggregation modeOf(Attributes attributes) {
+  Aggregation modeOf(Plan plan, Attributes attributes) {
     DriverExecutionProfile profile = attributes.profile;
-    return profile.isDefined(Aggregation.PROFILE_OPTION)
-        ? Aggregation.parse(profile.getString(Aggregation.PROFILE_OPTION))
-        : usualMode;
+    Aggregation asked =
+        profile.isDefined(Aggregation.PROFILE_OPTION)
+            ? Aggregation.parse(profile.getString(Aggregation.PROFILE_OPTION))
+            : usualMode;
+    return plan instanceof Plan.Aggregate aggregate && ciphers.engine.keyring().isReader()
+        ? aggregate.select().modeFor(asked, column -> ciphers.of(column).decryptsSums())
+        : asked;
   }
 
   /** Those statements of a request that must be rewritten. */

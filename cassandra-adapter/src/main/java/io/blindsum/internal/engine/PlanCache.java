@@ -3,6 +3,7 @@ package io.blindsum.internal.engine;
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import io.blindsum.core.keys.Keyring;
 import io.blindsum.internal.backend.Backend;
 import io.blindsum.internal.backend.LastValue;
 import io.blindsum.internal.codec.ColumnCiphers;
@@ -16,7 +17,10 @@ import io.blindsum.internal.plan.SessionState;
 import io.blindsum.policy.Policy;
 import org.jspecify.annotations.Nullable;
 
-/** Plans each text once for as long as the schema stays the same. Bounded and thread-safe. */
+/**
+ * Plans each text once for as long as the schema and the keyring stay the same. Bounded and
+ * thread-safe.
+ */
 final class PlanCache {
   /** The total length of the texts in one cache. */
   private static final int MAX_CHARACTERS = 4_000_000;
@@ -26,7 +30,10 @@ final class PlanCache {
 
   private record Key(@Nullable CqlIdentifier keyspace, String text) {}
 
-  /** The plans for one snapshot of the schema. */
+  /** What plans depend on, beside the policy. */
+  private record PlanInputs(Schema schema, Keyring keyring) {}
+
+  /** The plans for one snapshot of the schema and the keyring. */
   private record Generation(
       Object identity,
       Catalog catalog,
@@ -36,7 +43,7 @@ final class PlanCache {
   private final Backend backend;
   private final ColumnCiphers ciphers;
   private final SessionState state;
-  private final LastValue<Schema, Generation> generations;
+  private final LastValue<PlanInputs, Generation> generations;
 
   PlanCache(Backend backend, Policy policy, ColumnCiphers ciphers, SessionState state) {
     this.backend = backend;
@@ -44,9 +51,12 @@ final class PlanCache {
     this.state = state;
     this.generations =
         new LastValue<>(
-            schema ->
+            inputs ->
                 new Generation(
-                    new Object(), new Catalog(policy, schema), boundedCache(), boundedCache()));
+                    new Object(),
+                    new Catalog(policy, inputs.schema()),
+                    boundedCache(),
+                    boundedCache()));
   }
 
   /** The plan of a text, whose unqualified tables are in this keyspace. */
@@ -78,7 +88,7 @@ final class PlanCache {
         new Plan.Plain(compiled.plan.blobValues()), compiled.generation, ciphers);
   }
 
-  /** Whether this cache made a plan, and for the schema as it is known now. */
+  /** Whether this cache made a plan, and for the schema and the keyring as they are now. */
   boolean isCurrent(CompiledPlan compiled) {
     return compiled.generation.equals(current().identity);
   }
@@ -95,7 +105,7 @@ final class PlanCache {
   }
 
   private Generation current() {
-    return generations.get(backend.schema());
+    return generations.get(new PlanInputs(backend.schema(), state.keyring()));
   }
 
   private static Cache<Key, CompiledPlan> boundedCache() {

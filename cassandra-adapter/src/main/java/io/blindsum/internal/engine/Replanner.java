@@ -83,7 +83,7 @@ final class Replanner {
 
   private void reloadKeyring(RetiredVersion retired) {
     try {
-      engine.ciphers.engine.moveOffVersion(retired.version());
+      engine.ciphers.engine.refresh();
     } catch (BlindsumException e) {
       throw new BlindsumException(retired.getMessage() + ". " + e.getMessage(), e);
     }

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -133,6 +134,31 @@ public record AggregateSelect(
       return Side.CLIENT;
     }
     return mode == Aggregation.AUTO && addsCells() ? Side.EITHER : Side.SERVER;
+  }
+
+  /**
+   * The mode in which a client runs the statement, if it cannot decrypt the server's sums of some
+   * columns.
+   *
+   * @throws Refusal if the mode insists on such a sum
+   */
+  public Aggregation modeFor(Aggregation mode, Predicate<ProtectedColumn> decryptsSums) {
+    if (sideIn(mode) == Side.CLIENT || clientReason(mode).isPresent()) {
+      return mode;
+    }
+    for (AggregateTerm each : aggregates) {
+      if (each.isTotal()
+          && each.source() instanceof AggregateTerm.EncryptedInput cells
+          && !decryptsSums.test(cells.column())) {
+        if (mode != Aggregation.SERVER) {
+          return Aggregation.CLIENT;
+        }
+        throw new Refusal(
+            "aggregation = server needs the full keyring for %s: this one has no key for the server's %s sums of the column. Use auto or client"
+                .formatted(each.label(), cells.column().policy().scheme()));
+      }
+    }
+    return mode;
   }
 
   /** Names the table and all that is selected from a row. */

@@ -57,6 +57,7 @@ final class AgreementPlanner {
     if (reason.isPresent()) {
       throw refusal(table, reason.get());
     }
+    ReaderCheck.require(table, used, written, keyring);
     RecordCheck.requireNotRetired(table, written, keyring);
     uses.add(use);
     return table;

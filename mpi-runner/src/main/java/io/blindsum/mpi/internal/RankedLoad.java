@@ -6,6 +6,7 @@ import io.blindsum.cli.ExitStatus;
 import io.blindsum.cli.internal.commands.LoadCommand;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.core.keys.Keyring;
+import io.blindsum.core.keys.KeyringSource;
 import io.blindsum.loader.LoadListener;
 import io.blindsum.loader.LoadOptions;
 import io.blindsum.loader.LoadSummary;
@@ -44,7 +45,8 @@ final class RankedLoad extends LoadCommand {
             world.isRoot() ? progress : LoadListener.SILENT, rows -> requireSameInput(world, rows));
     LoadSummary own =
         new Loader(options.withShare(world.rank(), world.size()), listener)
-            .load(connection::openPlain, connection.configFile(), () -> openKeyring(connection));
+            .loadFollowing(
+                connection::openPlain, connection.configFile(), () -> openKeyring(connection));
     return world.gather(LoadSummaryCodec.encode(own)).stream()
         .map(LoadSummaryCodec::decode)
         .reduce(LoadSummary::plus)
@@ -52,9 +54,9 @@ final class RankedLoad extends LoadCommand {
         .orElse(ExitStatus.DONE);
   }
 
-  private Keyring openKeyring(ConnectionOptions connection) {
+  private KeyringSource openKeyring(ConnectionOptions connection) {
     keyring = connection.keyring();
-    return keyring;
+    return connection.openKeyringSource();
   }
 
   /** Ranks that differ in these would deal the rows differently, even if their counts added up. */

@@ -30,7 +30,7 @@ final class ActivateCommand extends AbstractCommand {
     streams
         .err()
         .printf(
-            "Give %s to the clients that write and restart them. Export writer keyrings anew.%n",
+            "Give %s to the clients that write, which take it with no restart. Export writer keyrings anew.%n",
             config.keyringFile());
   }
 }

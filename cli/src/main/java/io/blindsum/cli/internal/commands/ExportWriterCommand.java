@@ -1,23 +1,15 @@
 package io.blindsum.cli.internal.commands;
 
-import com.datastax.oss.driver.api.core.CqlIdentifier;
-import io.blindsum.cli.ConfigOptions;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.core.cell.ColumnSpec;
 import io.blindsum.core.internal.cell.CellEngine;
-import io.blindsum.core.keys.KeyWrapper;
-import io.blindsum.core.keys.Keyring;
-import io.blindsum.core.keys.KeyringFile;
-import io.blindsum.internal.cql.QualifiedName;
 import io.blindsum.policy.Policy;
 import io.blindsum.policy.TablePolicy;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(
     name = "export-writer",
@@ -27,11 +19,7 @@ import picocli.CommandLine.Parameters;
     },
     footer = {"%nExample:", "  blindsum keys export-writer sensor.keys --table plant.readings"})
 final class ExportWriterCommand extends AbstractCommand {
-  @Mixin private ConfigOptions config = new ConfigOptions();
-  @Mixin private NewPassphrase newPassphrase = new NewPassphrase();
-
-  @Parameters(paramLabel = "FILE", description = "The writer keyring to create.")
-  private Path file = Path.of("");
+  @Mixin private KeyringExport export = new KeyringExport();
 
   @Option(
       names = "--table",
@@ -42,9 +30,12 @@ final class ExportWriterCommand extends AbstractCommand {
 
   @Override
   protected void run() {
-    Policy policy = config.policy();
-    List<ColumnSpec> columns = tables.isEmpty() ? allColumns(policy) : namedColumns(policy);
-    try (CellEngine engine = CellEngine.create(config.keyring())) {
+    Policy policy = export.config.policy();
+    List<ColumnSpec> columns =
+        tables.isEmpty()
+            ? allColumns(policy)
+            : tables.stream().flatMap(name -> export.columnsOf(name).values().stream()).toList();
+    try (CellEngine engine = CellEngine.create(export.config.keyring())) {
       List<ColumnSpec> writable = new ArrayList<>();
       for (ColumnSpec column : columns) {
         if (engine.isWritableByWriter(column)) {
@@ -61,27 +52,8 @@ final class ExportWriterCommand extends AbstractCommand {
         throw new BlindsumException(
             "No column can be written by a writer keyring. It takes the scheme paillier, ckks, bgv or none.");
       }
-      Keyring writer = engine.writerKeyring(writable);
-      KeyringFile.create(file, writer, ownWrapper());
-      streams
-          .out()
-          .printf(
-              "Created the writer keyring %s with key version %s, for:%n",
-              file, writer.activeVersion());
-      writable.forEach(column -> streams.out().println("  " + column.context()));
+      export.create(engine.writerKeyring(writable), writable);
     }
-  }
-
-  /** A writer who knew the full keyring's passphrase would need only a copy of its file to read. */
-  private KeyWrapper ownWrapper() {
-    KeyWrapper wrapper = newPassphrase.wrapper(streams);
-    try {
-      KeyringFile.open(config.keyringFile(), wrapper);
-    } catch (BlindsumException e) {
-      return wrapper;
-    }
-    throw new BlindsumException(
-        "A writer keyring needs another passphrase than the full keyring's.");
   }
 
   private List<ColumnSpec> allColumns(Policy policy) {
@@ -91,31 +63,8 @@ final class ExportWriterCommand extends AbstractCommand {
         throw streams.usageError(
             "The policy has " + table + " in any keyspace, so name the tables with --table.");
       }
-      columns.addAll(columnsOf(table, table.keyspace().get()));
+      columns.addAll(KeyringExport.columnsOf(table, table.keyspace().get()).values());
     }
     return columns;
-  }
-
-  private List<ColumnSpec> namedColumns(Policy policy) {
-    List<ColumnSpec> columns = new ArrayList<>();
-    for (String name : tables) {
-      QualifiedName named =
-          QualifiedName.parse(name)
-              .orElseThrow(
-                  () -> streams.usageError("--table takes KEYSPACE.TABLE, not '" + name + "'."));
-      TablePolicy table =
-          policy
-              .table(named.keyspace(), named.table())
-              .orElseThrow(
-                  () -> new BlindsumException("The policy has no encrypted table " + name + "."));
-      columns.addAll(columnsOf(table, named.keyspace()));
-    }
-    return columns;
-  }
-
-  private static List<ColumnSpec> columnsOf(TablePolicy table, CqlIdentifier keyspace) {
-    return table.columns().entrySet().stream()
-        .map(column -> column.getValue().spec(keyspace, table.table(), column.getKey()))
-        .toList();
   }
 }

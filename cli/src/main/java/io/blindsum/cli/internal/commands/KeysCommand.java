@@ -6,13 +6,14 @@ import picocli.CommandLine.Command;
 @Command(
     name = "keys",
     description =
-        "List, rotate or retire key versions, export a writer keyring or change the passphrase.",
+        "List, rotate or retire key versions, export a reader or writer keyring or change the passphrase.",
     synopsisSubcommandLabel = "COMMAND",
     subcommands = {
       ListCommand.class,
       RotateCommand.class,
       ActivateCommand.class,
       ExportWriterCommand.class,
+      ExportReaderCommand.class,
       PassphraseCommand.class,
       RetireCommand.class
     },

@@ -21,7 +21,11 @@ final class ListCommand extends AbstractCommand {
   protected void run() {
     Keyring keyring = config.keyring();
     PrintWriter out = streams.out();
-    out.println((keyring.isWriter() ? "Writer keyring " : "Keyring ") + keyring.id());
+    out.println(
+        (keyring.isWriter()
+                ? "Writer keyring "
+                : keyring.isReader() ? "Reader keyring " : "Keyring ")
+            + keyring.id());
     out.printf(ROW, "version", "created", "format", "state");
     for (KeyVersion version : keyring.versions()) {
       out.printf(

@@ -6,7 +6,7 @@ import io.blindsum.cli.ConnectionOptions;
 import io.blindsum.cli.ExitStatus;
 import io.blindsum.cli.internal.CannotConnectException;
 import io.blindsum.core.BlindsumException;
-import io.blindsum.core.keys.Keyring;
+import io.blindsum.core.keys.KeyringSource;
 import io.blindsum.loader.LoadListener;
 import io.blindsum.loader.LoadOptions;
 import io.blindsum.loader.LoadSummary;
@@ -153,7 +153,7 @@ public class LoadCommand extends AbstractCommand {
   protected int load(LoadOptions options, ConnectionOptions connection, LoadListener progress) {
     return report(
         new Loader(options, progress)
-            .load(connection::openPlain, connection.configFile(), keyring()));
+            .loadFollowing(connection::openPlain, connection.configFile(), keyring()));
   }
 
   /** Prints a summary, and returns the exit status that it calls for. */
@@ -170,12 +170,13 @@ public class LoadCommand extends AbstractCommand {
   }
 
   /** Unless it needs a prompt, the keyring is unsealed while the files are being read. */
-  private Supplier<Keyring> keyring() {
+  private Supplier<KeyringSource> keyring() {
     Policy policy = connection.policy();
     if (PLAIN.equals(encrypt) || !hasPassphrase(policy)) {
-      return connection::keyring;
+      return connection::openKeyringSource;
     }
-    return CompletableFuture.supplyAsync(connection::keyring, task -> new Thread(task).start())
+    return CompletableFuture.supplyAsync(
+            connection::openKeyringSource, task -> new Thread(task).start())
         ::join;
   }
 

@@ -4,7 +4,7 @@ import com.datastax.oss.driver.api.core.ConsistencyLevel;
 import com.datastax.oss.driver.api.core.CqlSession;
 import io.blindsum.cli.ConnectionOptions;
 import io.blindsum.cli.Streams;
-import io.blindsum.core.keys.Keyring;
+import io.blindsum.core.keys.KeyringSource;
 import io.blindsum.maintenance.Maintenance;
 import io.blindsum.maintenance.ScanLimits;
 import io.blindsum.policy.Policy;
@@ -41,7 +41,7 @@ final class MaintenanceOptions {
     }
     ScanLimits limits = new ScanLimits(consistency, concurrency, rate == null ? 0 : rate);
     Policy policy = connection.policy();
-    Keyring keyring = connection.keyring();
+    KeyringSource keyring = connection.openKeyringSource();
     try (CqlSession session = connection.openPlain();
         Maintenance job =
             Maintenance.open(session, policy, keyring, limits, new MaintenanceReporter(streams))) {

@@ -2,7 +2,6 @@ package io.blindsum.cli.internal.commands;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import io.blindsum.core.BlindsumException;
-import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.maintenance.ReencryptionReport;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -25,16 +24,17 @@ public final class ReencryptCommand extends AbstractCommand {
       names = "--columns",
       paramLabel = "COLS",
       split = ",",
+      converter = ColumnNameConverter.class,
       description = "Default: all encrypted columns but those with equality.")
-  private List<String> columns = new ArrayList<>();
+  private List<CqlIdentifier> columns = new ArrayList<>();
 
   @Override
   protected void run() {
     Path file = checkpoint.file(options.connection.configFile(), table, "reencrypt");
-    List<CqlIdentifier> names = columns.stream().map(CqlNames::parse).toList();
+
     ReencryptionReport result =
         options.run(
-            table.consistency(), job -> job.reencrypt(table.name().toString(), names, file));
+            table.consistency(), job -> job.reencrypt(table.name().toString(), columns, file));
     streams.out().printf("Re-encrypted %d of %d cells.%n", result.rewrittenCells(), result.cells());
     if (result.failedRows() > 0) {
       throw new BlindsumException(

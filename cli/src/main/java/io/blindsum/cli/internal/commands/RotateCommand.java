@@ -27,7 +27,7 @@ final class RotateCommand extends AbstractCommand {
     streams
         .err()
         .printf(
-            "Back up %s and give it to every reader. Then run 'blindsum keys activate'.%n",
+            "Back up %s and give it to every reader. Export reader keyrings anew. Then run 'blindsum keys activate'.%n",
             config.keyringFile());
   }
 }

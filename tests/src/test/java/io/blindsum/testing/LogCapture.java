@@ -1,4 +1,4 @@
-package io.blindsum.session;
+package io.blindsum.testing;
 
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -15,7 +15,7 @@ import java.util.logging.Logger;
 import java.util.logging.SimpleFormatter;
 
 /** Collects all that the driver and Blindsum log, at every level, until it is closed. */
-final class LogCapture extends Handler implements AutoCloseable {
+public final class LogCapture extends Handler implements AutoCloseable {
   private static final List<String> ROOTS = List.of("com.datastax", "io.blindsum");
 
   /** Also keeps the loggers alive, without which they would forget their settings. */
@@ -23,7 +23,7 @@ final class LogCapture extends Handler implements AutoCloseable {
 
   private final Queue<String> lines = new ConcurrentLinkedQueue<>();
 
-  LogCapture() {
+  public LogCapture() {
     setFormatter(new SimpleFormatter());
     for (String name : ROOTS) {
       setLevel(name, Level.ALL);
@@ -32,19 +32,19 @@ final class LogCapture extends Handler implements AutoCloseable {
     }
   }
 
-  void setLevel(String name, Level level) {
+  public void setLevel(String name, Level level) {
     Logger logger = Logger.getLogger(name);
     formerLevels.putIfAbsent(logger, Optional.ofNullable(logger.getLevel()));
     logger.setLevel(level);
   }
 
-  static String stackTrace(Throwable error) {
+  public static String stackTrace(Throwable error) {
     StringWriter text = new StringWriter();
     error.printStackTrace(new PrintWriter(text));
     return text.toString();
   }
 
-  String text() {
+  public String text() {
     return String.join("\n", lines);
   }
 

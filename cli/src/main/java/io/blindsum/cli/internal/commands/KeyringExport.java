@@ -1,0 +1,81 @@
+package io.blindsum.cli.internal.commands;
+
+import com.datastax.oss.driver.api.core.CqlIdentifier;
+import io.blindsum.cli.ConfigOptions;
+import io.blindsum.cli.Streams;
+import io.blindsum.core.BlindsumException;
+import io.blindsum.core.cell.ColumnSpec;
+import io.blindsum.core.keys.KeyWrapper;
+import io.blindsum.core.keys.Keyring;
+import io.blindsum.core.keys.KeyringFile;
+import io.blindsum.internal.check.KeyringCheck;
+import io.blindsum.internal.cql.QualifiedName;
+import io.blindsum.policy.TablePolicy;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+/** A mixin for the commands that give a part of the keyring a file and a passphrase of its own. */
+final class KeyringExport {
+  @Mixin ConfigOptions config = new ConfigOptions();
+  @Mixin private Streams streams = new Streams();
+  @Mixin private NewPassphrase newPassphrase = new NewPassphrase();
+
+  @Parameters(paramLabel = "FILE", description = "The keyring file to create.")
+  private Path file = Path.of("");
+
+  /** The encrypted columns of the table that {@code --table} names. */
+  Map<CqlIdentifier, ColumnSpec> columnsOf(String name) {
+    QualifiedName named =
+        QualifiedName.parse(name)
+            .orElseThrow(
+                () -> streams.usageError("--table takes KEYSPACE.TABLE, not '" + name + "'."));
+    TablePolicy table =
+        config
+            .policy()
+            .table(named.keyspace(), named.table())
+            .orElseThrow(
+                () -> new BlindsumException("The policy has no encrypted table " + name + "."));
+    return columnsOf(table, named.keyspace());
+  }
+
+  static Map<CqlIdentifier, ColumnSpec> columnsOf(TablePolicy table, CqlIdentifier keyspace) {
+    Map<CqlIdentifier, ColumnSpec> columns = new LinkedHashMap<>();
+    table
+        .columns()
+        .forEach((name, column) -> columns.put(name, column.spec(keyspace, table.table(), name)));
+    return columns;
+  }
+
+  /** Writes the file, and says what it holds. */
+  void create(Keyring keyring, List<ColumnSpec> columns) {
+    String kind = keyring.isReader() ? "reader" : "writer";
+    KeyringFile.create(file, keyring, ownWrapper(kind));
+    streams
+        .out()
+        .printf(
+            "Created the %s keyring %s with key %s, for:%n",
+            kind, file, KeyringCheck.versions(keyring));
+    columns.stream()
+        .map(ColumnSpec::context)
+        .distinct()
+        .forEach(context -> streams.out().println("  " + context));
+  }
+
+  /**
+   * A holder who knew the full keyring's passphrase would need only a copy of its file to read all.
+   */
+  private KeyWrapper ownWrapper(String kind) {
+    KeyWrapper wrapper = newPassphrase.wrapper(streams);
+    try {
+      KeyringFile.open(config.keyringFile(), wrapper);
+    } catch (BlindsumException e) {
+      return wrapper;
+    }
+    throw new BlindsumException(
+        "A " + kind + " keyring needs another passphrase than the full keyring's.");
+  }
+}
