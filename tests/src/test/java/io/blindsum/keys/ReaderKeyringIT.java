@@ -183,6 +183,30 @@ class ReaderKeyringIT {
   }
 
   @Test
+  void should_not_take_a_retired_version_for_one_that_it_writes(@TempDir Path own) {
+    Workspace owner = Workspace.create(own);
+    owner.configure("blindsum.tables.\"" + keyspace + ".u\".c.type = text");
+    owner.query("CREATE TABLE " + keyspace + ".u (id int PRIMARY KEY, c text)");
+    owner.runWithoutContact("keys", "rotate").succeeded();
+    exportReader(
+            owner,
+            own.resolve("reader.keys"),
+            owner.write("next", "another"),
+            "--table",
+            keyspace + ".u")
+        .succeeded();
+    owner.runWithoutContact("keys", "activate").succeeded();
+    owner.query("INSERT INTO " + keyspace + ".u (id, c) VALUES (1, 'a')");
+    assertThat(owner.run("keys", "retire", "1", "--settle=0").succeeded().err())
+        .contains("reader keyrings anew");
+
+    owner.configure("blindsum { keyring = reader.keys, passphrase-file = next }");
+
+    assertThat(owner.query("SELECT c FROM " + keyspace + ".u")).endsWith("a");
+    owner.run("check").succeeded();
+  }
+
+  @Test
   void should_gain_and_lose_columns_while_it_runs() throws IOException {
     Workspace holder = holder("running", "--table", table, "--columns", "debt");
     try (CqlSession session = EncryptedSession.wrap(SharedNode.newSession(), holder.config())) {

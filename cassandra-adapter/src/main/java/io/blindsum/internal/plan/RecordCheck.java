@@ -138,7 +138,7 @@ public final class RecordCheck {
         .schema()
         .comment()
         .recordOf(keyring.id())
-        .filter(record -> record.forbids(version, equality))
+        .filter(record -> !keyring.isReader() && record.forbids(version, equality))
         .map(
             record ->
                 new RetiredVersion(

@@ -87,10 +87,13 @@ public final class KeyVersion {
     return new KeyVersion(number, created, kept);
   }
 
-  /** Whether another copy of this version has the same bytes wherever both have an entry. */
+  /**
+   * Whether another copy of this version has the same bytes wherever both have an entry. A scheme's
+   * public key is left out, since each export may draw another.
+   */
   boolean agreesWith(KeyVersion other) {
     return entries.keySet().stream()
-        .filter(other.entries::containsKey)
+        .filter(name -> other.entries.containsKey(name) && !name.startsWith("scheme/"))
         .allMatch(name -> MessageDigest.isEqual(entries.get(name), other.entries.get(name)));
   }
 

@@ -189,6 +189,18 @@ public final class Keyring {
                 + " than those in use, so two copies of it were rotated");
       }
     }
+    for (KeyVersion offered : next.versions) {
+      boolean retired =
+          version(offered.number())
+              .map(own -> own.isEqualityOnly() && !offered.isEqualityOnly())
+              .orElse(offered.number() < newestVersion());
+      if (retired) {
+        throw new BlindsumException(
+            "the keyring file is older than the keys in use: it has "
+                + offered
+                + ", which was retired");
+      }
+    }
   }
 
   /**

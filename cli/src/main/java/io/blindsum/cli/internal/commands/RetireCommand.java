@@ -49,5 +49,10 @@ public final class RetireCommand extends AbstractCommand {
         options.run(ConsistencyLevel.ALL, job -> job.retire(version, settle, removeKey, narrowKey));
     streams.out().printf("Retired key version %d. Tables scanned: %d.%n", version, tables);
     streams.out().printf("Keep %s for as long as you keep older backups.%n", archive.get());
+    streams.out().flush();
+    streams
+        .err()
+        .println(
+            "Give the keyring to every client, and export reader keyrings anew. Until then they still open that version.");
   }
 }

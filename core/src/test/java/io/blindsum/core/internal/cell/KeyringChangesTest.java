@@ -83,6 +83,7 @@ class KeyringChangesTest {
 
     take(narrowed ? second.narrow(1) : second.retire(1));
 
+    assertThatThrownBy(() -> take(second)).hasMessageContainingAll("older", "retired");
     assertThatThrownBy(() -> cipher.open(cell, Cells.ROW)).hasMessageContaining("retired");
     assertThatThrownBy(() -> cipher.folding(CellHeader.of(cell))).hasMessageContaining("retired");
   }
