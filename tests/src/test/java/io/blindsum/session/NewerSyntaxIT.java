@@ -12,6 +12,7 @@ import com.datastax.oss.driver.api.core.servererrors.SyntaxError;
 import io.blindsum.EncryptedSession;
 import io.blindsum.policy.Policy;
 import io.blindsum.testing.LogCapture;
+import io.blindsum.testing.Recorder;
 import io.blindsum.testing.Workspace;
 import java.io.IOException;
 import java.nio.ByteBuffer;

@@ -20,6 +20,7 @@ import com.datastax.oss.driver.internal.core.type.codec.registry.CachingCodecReg
 import io.blindsum.EncryptedSession;
 import io.blindsum.internal.cql.CqlParser;
 import io.blindsum.testing.LogCapture;
+import io.blindsum.testing.Recorder;
 import io.blindsum.testing.SharedNode;
 import java.io.IOException;
 import java.nio.ByteBuffer;

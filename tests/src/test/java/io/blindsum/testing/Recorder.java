@@ -1,9 +1,8 @@
-package io.blindsum.session;
+package io.blindsum.testing;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.stream.Collectors.joining;
 
-import io.blindsum.testing.SharedNode;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -17,26 +16,26 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 
 /** A relay on loopback, in front of the test's node, that keeps every byte that passes. */
-final class Recorder implements AutoCloseable {
+public final class Recorder implements AutoCloseable {
   private final ServerSocket listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
   private final ExecutorService threads = Executors.newCachedThreadPool();
   private final List<Socket> sockets = new CopyOnWriteArrayList<>();
   private final List<ByteArrayOutputStream> streams = new CopyOnWriteArrayList<>();
 
-  Recorder() throws IOException {
+  public Recorder() throws IOException {
     threads.execute(this::accept);
   }
 
-  InetSocketAddress address() {
+  public InetSocketAddress address() {
     return new InetSocketAddress(listener.getInetAddress(), listener.getLocalPort());
   }
 
   /** All that has passed in either direction, one character a byte. */
-  String traffic() {
+  public String traffic() {
     return streams.stream().map(stream -> stream.toString(ISO_8859_1)).collect(joining("\n"));
   }
 
-  void forget() {
+  public void forget() {
     streams.forEach(ByteArrayOutputStream::reset);
   }
 
