@@ -61,9 +61,13 @@ record ApplicationSchema(KeyspaceMetadata keyspace, Policy policy) {
     Map<CqlIdentifier, TableMetadata> tables = new LinkedHashMap<>(keyspace.getTables());
     Map<CqlIdentifier, TablePolicy> byStoredName = new HashMap<>();
     for (TablePolicy candidate : policy.tables()) {
-      TablePolicy rules = policy.table(keyspace.getName(), candidate.table()).orElse(null);
-      if (rules != null && !rules.isDualWrite()) {
-        CqlIdentifier stored = rules.storedAs().orElse(rules.table());
+      TablePolicy rules =
+          policy
+              .table(keyspace.getName(), candidate.table())
+              .map(entry -> entry.tablesInUse().get(0))
+              .orElse(null);
+      if (rules != null && !rules.columns().isEmpty()) {
+        CqlIdentifier stored = rules.storedName();
         byStoredName.put(stored, rules);
         keyspace
             .getTable(stored)

@@ -193,8 +193,11 @@ final class Comparison {
     if (left.equals(right) || column == null) {
       return left.equals(right);
     }
-    return column.policy().equality()
-        ? Values.forEquality(column.type(), left).equals(right)
+    // An equality cell holds one form for all equal values, such as a varint with padding.
+    ProtectedColumn before = tables.source.encrypted.get(name);
+    boolean equality = column.policy().equality() || (before != null && before.policy().equality());
+    return equality
+        ? Values.forEquality(column.type(), left).equals(Values.forEquality(column.type(), right))
         : Objects.equals(
             Values.canonical(column.type(), left), Values.canonical(column.type(), right));
   }

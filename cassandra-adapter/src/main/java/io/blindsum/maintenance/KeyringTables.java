@@ -48,11 +48,11 @@ final class KeyringTables {
       CqlIdentifier keyspace = CqlIdentifier.fromInternal(row.get(0, TypeCodecs.TEXT));
       CqlIdentifier name = CqlIdentifier.fromInternal(row.get(1, TypeCodecs.TEXT));
       Optional<TablePolicy> rules = job.inspector.catalog().entryFor(keyspace, name);
-      rules.ifPresent(present::add);
+      rules.flatMap(entry -> job.policy.table(keyspace, entry.table())).ifPresent(present::add);
       boolean known =
           rules.isPresent()
               || TableComment.of(row.get(2) == null ? "" : row.get(2, TypeCodecs.TEXT))
-                  .recordOf(job.keyring.id())
+                  .recordOf(job.keyring().id())
                   .isPresent();
       if (known || (!SystemKeyspaces.contains(keyspace) && job.find(keyspace, name).isPresent())) {
         CellTable table = job.require(keyspace, name);
@@ -81,14 +81,17 @@ final class KeyringTables {
         table
             .schema()
             .comment()
-            .recordOf(job.keyring.id())
+            .recordOf(job.keyring().id())
             .map(record -> record.columns().keySet())
             .orElse(Set.of());
     Set<CqlIdentifier> columns = new HashSet<>();
     List<CqlIdentifier> others = new ArrayList<>();
     for (CqlIdentifier column : table.schema().columns().keySet()) {
       if (table.schema().isBlob(column)
-          && (table.isInPolicy(column) || recorded.contains(column) || earlier.contains(column))) {
+          && (table.isInPolicy(column)
+              || table.encryptedLater(column).isPresent()
+              || recorded.contains(column)
+              || earlier.contains(column))) {
         columns.add(column);
       } else if (table.schema().isBlob(column)) {
         others.add(column);
@@ -96,7 +99,7 @@ final class KeyringTables {
     }
     try {
       Map<CqlIdentifier, Set<String>> keyrings = job.inspector.keyringsIn(table.name(), others);
-      keyrings.values().removeIf(ids -> !ids.contains(job.keyring.id()));
+      keyrings.values().removeIf(ids -> !ids.contains(job.keyring().id()));
       columns.addAll(keyrings.keySet());
     } catch (UnauthorizedException | ReadFailureException e) {
       // It may be another application's table, which must not stop this one's work.

@@ -26,6 +26,7 @@ import io.blindsum.internal.rows.CellTable;
 import io.blindsum.internal.rows.RowQueries;
 import io.blindsum.policy.Policy;
 import io.blindsum.policy.TablePolicy;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -45,7 +46,7 @@ import org.jspecify.annotations.Nullable;
 public final class Maintenance implements AutoCloseable {
   final Backend backend;
   final Policy policy;
-  final Keyring keyring;
+
   final ScanLimits limits;
   final MaintenanceListener listener;
   final RowQueries queries;
@@ -70,7 +71,7 @@ public final class Maintenance implements AutoCloseable {
             listener::note);
     this.backend = backend;
     this.policy = policy;
-    this.keyring = keys.engine.keyring();
+
     this.limits = limits;
     this.listener = listener;
     this.queries = new RowQueries(backend, limits.consistency());
@@ -105,31 +106,32 @@ public final class Maintenance implements AutoCloseable {
     return new Maintenance(new DriverBackend(plain), policy, keyring, limits, listener);
   }
 
-  /** Opens every cell of a table, and writes nothing. */
+  /** Opens every cell of a table, or of both under dual-write, and writes nothing. */
   public VerificationReport verify(String table) {
-    return Verification.run(this, stored(QualifiedName.require(table)));
+    return Verification.run(this, inUse(QualifiedName.require(table)));
   }
 
   /**
-   * Moves cells to the active key version, and to the policy's scheme and scale.
+   * Moves cells to the active key version, and to the policy's scheme and scale. Under dual-write
+   * it does so in both tables.
    *
    * @param columns none for all but the {@code equality} columns
    * @param checkpoint where progress is kept, so that a run which was stopped can go on
    */
   public ReencryptionReport reencrypt(String table, List<CqlIdentifier> columns, Path checkpoint) {
-    return Reencryption.run(this, stored(QualifiedName.require(table)), columns, checkpoint);
+    return Reencryption.run(this, inUse(QualifiedName.require(table)), columns, checkpoint);
   }
 
   /**
    * Checks the policy and the old table, and creates the {@code stored-as} table if it is missing.
    *
-   * @param from the old table, if an earlier migration gave it another name
+   * @param from the old table of an offline copy, if it has another name and the policy has no
+   *     {@code migrate-from}
    * @param offline whether the caller vouches that nothing writes to either table
    */
   public Migration prepareMigration(String table, @Nullable CqlIdentifier from, boolean offline) {
     QualifiedName name = QualifiedName.require(table);
-    return Migration.prepare(
-        this, name.keyspace(), name.table(), from != null ? from : name.table(), offline);
+    return Migration.prepare(this, name.keyspace(), name.table(), from, offline);
   }
 
   /**
@@ -149,6 +151,11 @@ public final class Maintenance implements AutoCloseable {
     try (Maintenance job = new Maintenance(backend, policy, source, all, listener)) {
       return Retirement.run(job, version, settle, removeKey, narrowKey);
     }
+  }
+
+  /** The keyring as it is now. */
+  Keyring keyring() {
+    return ciphers.engine.keyring();
   }
 
   TablePolicy rules(CqlIdentifier keyspace, CqlIdentifier table) {
@@ -182,11 +189,25 @@ public final class Maintenance implements AutoCloseable {
                         + " does not exist, or the driver's setting refreshed-keyspaces hides it"));
   }
 
-  /** The table that holds the cells of the application's table, checked against the policy. */
-  CellTable stored(QualifiedName table) {
-    TablePolicy rules = rules(table.keyspace(), table.table());
-    CellTable stored = require(table.keyspace(), rules.storedAs().orElse(table.table()));
+  /** The tables that hold the cells of the application's table, with the old one first. */
+  private List<CellTable> inUse(QualifiedName table) {
+    return rules(table.keyspace(), table.table()).tablesInUse().stream()
+        .filter(rules -> !rules.columns().isEmpty())
+        .map(rules -> stored(table.keyspace(), rules))
+        .toList();
+  }
+
+  /** The table that an entry describes, checked against it. */
+  CellTable stored(CqlIdentifier keyspace, TablePolicy rules) {
+    CellTable stored = require(keyspace, rules.storedName());
     return new CellTable(stored.name, stored.schema, encryptedColumns(stored, rules), ciphers);
+  }
+
+  /** Names a row for the listener, without a value that either table of a migration encrypts. */
+  String describe(CellTable table, List<ByteBuffer> key) {
+    ExpectedTable expected = expected(table);
+    return table.describe(key, column -> expected.encryptedLater(column).isPresent())
+        + (expected.isOldTable() ? " in the old table" : "");
   }
 
   /** Refuses to write these columns of a table that disagrees with the policy or the keyring. */
@@ -207,7 +228,7 @@ public final class Maintenance implements AutoCloseable {
   /** The policy's columns, checked as if this table were the stored one and they were blobs. */
   Map<CqlIdentifier, ProtectedColumn> encryptedColumns(CellTable table, TablePolicy rules) {
     Catalog catalog = inspector.catalog();
-    boolean isStored = table.name.table().equals(rules.storedAs().orElse(rules.table()));
+    boolean isStored = table.name.table().equals(rules.storedName());
     Map<CqlIdentifier, ProtectedColumn> columns = new LinkedHashMap<>();
     for (CqlIdentifier name : rules.columns().keySet()) {
       columns.put(
@@ -218,12 +239,11 @@ public final class Maintenance implements AutoCloseable {
 
   /** Opens the checkpoint of a job, which the settings and the ids of the tables identify. */
   ScanCheckpoint checkpoint(Path file, String settings, CellTable... tables) {
-    StringBuilder job =
-        new StringBuilder(settings).append(ciphers.engine.keyring().activeVersion());
+    StringBuilder job = new StringBuilder(settings).append(keyring().activeVersion());
     for (CellTable table : tables) {
       job.append(Optional.ofNullable(table.schema.id())).append(table.schema.columns().keySet());
     }
-    byte[] digest = keyring.fingerprint("checkpoint", job.toString().getBytes(UTF_8));
+    byte[] digest = keyring().fingerprint("checkpoint", job.toString().getBytes(UTF_8));
     return ScanCheckpoint.open(file, digest, listener);
   }
 

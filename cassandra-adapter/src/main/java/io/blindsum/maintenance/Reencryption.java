@@ -18,11 +18,13 @@ import io.blindsum.internal.rows.TimestampedWriter;
 import io.blindsum.policy.ColumnPolicy;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.LongAdder;
@@ -41,6 +43,7 @@ final class Reencryption {
    */
   private static final int ATTEMPTS = 5;
 
+  private final Maintenance job;
   private final CellTable table;
   private final ColumnCiphers ciphers;
   private final RowFailures problems;
@@ -49,33 +52,68 @@ final class Reencryption {
   private final LongAdder rewritten = new LongAdder();
 
   private Reencryption(Maintenance job, CellTable table, List<ColumnGroup> groups) {
+    this.job = job;
     this.table = table;
     this.ciphers = job.ciphers;
     this.problems = new RowFailures(job.listener);
     groups.forEach(group -> writers.put(group, new TimestampedWriter(group, true)));
   }
 
+  /** Takes a table, or the old and the new one of a dual-write. */
   static ReencryptionReport run(
-      Maintenance job, CellTable table, List<CqlIdentifier> columns, Path checkpointFile) {
-    Map<CqlIdentifier, ColumnPolicy> chosen = choose(table, columns, job.listener);
-    job.requireAgreement(table, chosen::containsKey);
-    if (job.keyring.newestVersion() > job.keyring.activeVersion()) {
+      Maintenance job, List<CellTable> tables, List<CqlIdentifier> columns, Path checkpointFile) {
+    columns.forEach(column -> requireMovable(tables, column));
+    Map<CellTable, Map<CqlIdentifier, ColumnPolicy>> chosen = new LinkedHashMap<>();
+    tables.forEach(table -> chosen.put(table, choose(table, columns, job.listener)));
+    chosen.forEach((table, own) -> job.requireAgreement(table, own::containsKey));
+    if (job.keyring().newestVersion() > job.keyring().activeVersion()) {
       job.listener.note(
           "Key version %d is not active yet, so cells move to version %d."
-              .formatted(job.keyring.newestVersion(), job.keyring.activeVersion()));
+              .formatted(job.keyring().newestVersion(), job.keyring().activeVersion()));
     }
+    List<ReencryptionReport> reports = new ArrayList<>();
+    chosen.forEach(
+        (table, own) -> {
+          Path file =
+              job.expected(table).isOldTable()
+                  ? checkpointFile.resolveSibling(checkpointFile.getFileName() + ".old")
+                  : checkpointFile;
+          reports.add(scan(job, table, own, file));
+        });
+    return new ReencryptionReport(
+        reports.stream().mapToLong(ReencryptionReport::cells).sum(),
+        reports.stream().mapToLong(ReencryptionReport::rewrittenCells).sum(),
+        reports.stream().mapToLong(ReencryptionReport::failedRows).sum());
+  }
+
+  private static ReencryptionReport scan(
+      Maintenance job,
+      CellTable table,
+      Map<CqlIdentifier, ColumnPolicy> chosen,
+      Path checkpointFile) {
     List<ColumnGroup> groups = ColumnGroup.holding(job.queries, table, chosen.keySet());
     Reencryption work;
     int version;
     do {
       // A version that is activated meanwhile leaves the ranges before it behind.
-      version = job.ciphers.engine.keyring().activeVersion();
+      version = job.keyring().activeVersion();
       work = new Reencryption(job, table, groups);
       ScanCheckpoint checkpoint = job.checkpoint(checkpointFile, "reencrypt" + chosen, table);
       new TableScan(groups, job.limits, work::visit)
           .run("Re-encrypting " + table.name, checkpoint, job.listener);
-    } while (job.ciphers.engine.keyring().activeVersion() != version);
+    } while (job.keyring().activeVersion() != version);
     return new ReencryptionReport(work.seen.sum(), work.rewritten.sum(), work.problems.count());
+  }
+
+  private static void requireMovable(List<CellTable> tables, CqlIdentifier name) {
+    List<ProtectedColumn> columns =
+        tables.stream().map(table -> table.encrypted.get(name)).filter(Objects::nonNull).toList();
+    if (columns.isEmpty()) {
+      throw new BlindsumException(
+          "The policy encrypts no column " + CqlNames.cql(name) + " of " + tables.get(0).name);
+    } else if (columns.stream().allMatch(column -> column.policy().equality())) {
+      throw new BlindsumException(staysOnItsVersion(columns.get(0)));
+    }
   }
 
   private static Map<CqlIdentifier, ColumnPolicy> choose(
@@ -83,27 +121,23 @@ final class Reencryption {
     Map<CqlIdentifier, ColumnPolicy> chosen = new LinkedHashMap<>();
     for (CqlIdentifier name : named.isEmpty() ? table.encrypted.keySet() : named) {
       ProtectedColumn column = table.encrypted.get(name);
-      if (column == null) {
-        throw new BlindsumException(
-            "The policy encrypts no column " + CqlNames.cql(name) + " of " + table.name);
-      } else if (!column.policy().equality()) {
+      if (column != null && column.policy().equality()) {
+        listener.note(staysOnItsVersion(column));
+      } else if (column != null) {
         chosen.put(name, column.policy());
-        continue;
       }
-      String reason =
-          "%s stays on key-version %d, so that look-ups find it. It moves with `blindsum migrate`."
-              .formatted(column.label(), column.policy().keyVersion());
-      if (!named.isEmpty()) {
-        throw new BlindsumException(reason);
-      }
-      listener.note(reason);
     }
     return chosen;
   }
 
+  private static String staysOnItsVersion(ProtectedColumn column) {
+    return "%s stays on key-version %d, so that look-ups find it. It moves with `blindsum migrate`."
+        .formatted(column.label(), column.policy().keyVersion());
+  }
+
   private boolean visit(ColumnGroup group, StoredRow entry) {
     seen.add(entry.fields().size());
-    return problems.attempt(() -> table.describe(entry.key()), () -> rewrite(group, entry));
+    return problems.attempt(() -> job.describe(table, entry.key()), () -> rewrite(group, entry));
   }
 
   private void rewrite(ColumnGroup group, StoredRow first) {

@@ -5,6 +5,7 @@ import io.blindsum.core.BlindsumException;
 import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.internal.cql.QualifiedName;
 import io.blindsum.internal.plan.ExpectedTable;
+import io.blindsum.internal.plan.ProtectedColumn;
 import io.blindsum.internal.plan.RecordCheck;
 import io.blindsum.internal.plan.TableComment;
 import io.blindsum.internal.plan.TableRecord;
@@ -33,6 +34,10 @@ import java.util.function.Consumer;
 final class Retirement {
   private final Maintenance job;
   private final int version;
+
+  /** Whether an earlier run left the version to equality columns. */
+  private final boolean wasNarrowed;
+
   private final Set<QualifiedName> marked = new LinkedHashSet<>();
 
   private final Map<QualifiedName, Set<CqlIdentifier>> found = new HashMap<>();
@@ -43,12 +48,13 @@ final class Retirement {
   private Retirement(Maintenance job, int version) {
     this.job = job;
     this.version = version;
+    this.wasNarrowed = job.keyring().version(version).orElseThrow().isEqualityOnly();
   }
 
   /** Takes a job that works at consistency ALL. If retiring fails, the marks are taken back. */
   static int run(
       Maintenance job, int version, Duration settle, Runnable removeKey, Runnable narrowKey) {
-    var unused = job.keyring.retire(version); // Refuses an absent or active version.
+    var unused = job.keyring().retire(version); // Refuses an absent or active version.
     Retirement retirement = new Retirement(job, version);
     retirement.findKeepersInPolicy();
     try {
@@ -76,13 +82,14 @@ final class Retirement {
   }
 
   private void findKeepersInPolicy() {
-    for (TablePolicy table : job.policy.tables()) {
+    for (TablePolicy table :
+        job.policy.tables().stream().flatMap(entry -> entry.describedTables().stream()).toList()) {
       table
           .columns()
           .forEach(
               (name, column) -> {
                 if (column.equality() && column.keyVersion() == version) {
-                  keepers.add(table + "." + CqlNames.cql(name));
+                  keepers.add(ProtectedColumn.label(table.toString(), name, table.isOldTable()));
                 }
               });
     }
@@ -94,7 +101,7 @@ final class Retirement {
     table
         .schema
         .comment()
-        .recordOf(job.keyring.id())
+        .recordOf(job.keyring().id())
         .map(TableRecord::columns)
         .orElse(Map.of())
         .forEach(
@@ -138,9 +145,10 @@ final class Retirement {
   private void mark(ExpectedTable table, boolean hasCells) {
     Optional<String> fault = table.schema().comment().fault();
     if (fault.isPresent()) {
-      throw new BlindsumException(RecordCheck.mismatches(table, job.keyring.id()).get(0).message());
+      throw new BlindsumException(
+          RecordCheck.mismatches(table, job.keyring().id()).get(0).message());
     }
-    if (!isMarked(table.schema().comment()) || wasNarrowed()) {
+    if (!isMarked(table.schema().comment()) || wasNarrowed) {
       marked.add(table.name());
     }
     job.records.complete(table.name(), Set.of());
@@ -154,7 +162,7 @@ final class Retirement {
         table.name(),
         (schema, found) -> {
           TableRecord record = found == null && needsRecord ? job.records.newRecord() : found;
-          return record != null && record.keyringId().equals(job.keyring.id())
+          return record != null && record.keyringId().equals(job.keyring().id())
               ? record.withMark(version, !keepers.isEmpty())
               : record;
         });
@@ -162,17 +170,13 @@ final class Retirement {
 
   private boolean isMarked(TableComment comment) {
     return comment
-        .recordOf(job.keyring.id())
+        .recordOf(job.keyring().id())
         .filter(record -> record.forbids(version, false))
         .isPresent();
   }
 
-  private boolean wasNarrowed() {
-    return job.keyring.version(version).orElseThrow().isEqualityOnly();
-  }
-
   private TableRecord withoutMark(TableRecord record) {
-    return wasNarrowed() ? record.withMark(version, true) : record.withoutMarks(Set.of(version));
+    return wasNarrowed ? record.withMark(version, true) : record.withoutMarks(Set.of(version));
   }
 
   private void unmark(QualifiedName table, RuntimeException failure) {

@@ -21,21 +21,34 @@ import java.util.concurrent.atomic.LongAdder;
 
 /** Opens every cell of a table, and counts the sound ones by column and key version. */
 final class Verification {
+  private final Maintenance job;
   private final CellTable table;
   private final ColumnCiphers ciphers;
   private final RowFailures problems;
   private final Map<CqlIdentifier, Map<Integer, LongAdder>> counts = new LinkedHashMap<>();
 
-  private Verification(CellTable table, Maintenance job) {
+  private Verification(CellTable table, Maintenance job, RowFailures problems) {
+    this.job = job;
     this.table = table;
     this.ciphers = job.ciphers;
-    this.problems = new RowFailures(job.listener);
+    this.problems = problems;
     table.encrypted.keySet().forEach(name -> counts.put(name, new ConcurrentHashMap<>()));
   }
 
-  static VerificationReport run(Maintenance job, CellTable table) {
-    job.requireUnmaskedKey(table);
-    Verification verification = new Verification(table, job);
+  /** Takes a table, or the old and the new one of a dual-write. */
+  static VerificationReport run(Maintenance job, List<CellTable> tables) {
+    tables.forEach(job::requireUnmaskedKey);
+    RowFailures problems = new RowFailures(job.listener);
+    List<VerificationReport.VersionCount> old =
+        tables.size() > 1 ? scan(job, tables.get(0), problems) : List.of();
+    List<VerificationReport.VersionCount> counts =
+        scan(job, tables.get(tables.size() - 1), problems);
+    return new VerificationReport(counts, old, problems.count());
+  }
+
+  private static List<VerificationReport.VersionCount> scan(
+      Maintenance job, CellTable table, RowFailures problems) {
+    Verification verification = new Verification(table, job, problems);
     List<ColumnGroup> groups = ColumnGroup.covering(job.queries, table, table.encrypted.keySet());
     new TableScan(groups, job.limits, verification::check)
         .run("Verifying " + table.name, ScanCheckpoint.none(), job.listener);
@@ -55,7 +68,7 @@ final class Verification {
               }
             });
     if (!reasons.isEmpty()) {
-      problems.add(table.describe(entry.key()), String.join("; ", reasons));
+      problems.add(job.describe(table, entry.key()), String.join("; ", reasons));
     }
     return reasons.isEmpty();
   }
@@ -74,7 +87,7 @@ final class Verification {
         .increment();
   }
 
-  private VerificationReport result() {
+  private List<VerificationReport.VersionCount> result() {
     List<VerificationReport.VersionCount> all = new ArrayList<>();
     counts.forEach(
         (name, versions) ->
@@ -82,6 +95,6 @@ final class Verification {
                 .forEach(
                     (version, cells) ->
                         all.add(new VerificationReport.VersionCount(name, version, cells.sum()))));
-    return new VerificationReport(all, problems.count());
+    return all;
   }
 }

@@ -99,7 +99,7 @@ final class VersionScan {
 
   private boolean count(ColumnGroup group, StoredRow entry) {
     for (Map.Entry<CqlIdentifier, ByteBuffer> cell : table.values(entry, columns).entrySet()) {
-      Optional<CellHeader> header = CellHeaders.of(cell.getValue(), job.keyring.id());
+      Optional<CellHeader> header = CellHeaders.of(cell.getValue(), job.keyring().id());
       if (header.isPresent()) {
         sawKeyring = true;
       }

@@ -98,7 +98,7 @@ public final class Policy {
 
   /**
    * Whether statements on a table pass through untouched. No pattern makes a protected table plain,
-   * nor the table that one is stored as.
+   * nor a table that one is stored as or migrated from.
    */
   public boolean isPlain(CqlIdentifier keyspace, CqlIdentifier table) {
     if (SystemKeyspaces.contains(keyspace)) {
@@ -113,17 +113,23 @@ public final class Policy {
    * The columns that a table's {@code plain-columns} lists, whether or not others are encrypted.
    */
   public Optional<Set<CqlIdentifier>> plainColumns(CqlIdentifier keyspace, CqlIdentifier table) {
+    return entry(keyspace, table).flatMap(TablePolicy::plainColumns);
+  }
+
+  /** A table's entry, even if it only lists plain columns. */
+  Optional<TablePolicy> entry(CqlIdentifier keyspace, CqlIdentifier table) {
     return entries.stream()
         .filter(entry -> entry.table().equals(table))
         .filter(entry -> entry.keyspace().orElse(keyspace).equals(keyspace))
-        .min(Comparator.comparing(entry -> entry.keyspace().isEmpty()))
-        .flatMap(TablePolicy::plainColumns);
+        .min(Comparator.comparing(entry -> entry.keyspace().isEmpty()));
   }
 
   boolean holdsCells(CqlIdentifier keyspace, CqlIdentifier table) {
     for (TablePolicy candidate : tables) {
       if (candidate.keyspace().orElse(keyspace).equals(keyspace)
-          && (candidate.table().equals(table) || candidate.storedAs().equals(Optional.of(table)))) {
+          && (candidate.table().equals(table)
+              || candidate.describedTables().stream()
+                  .anyMatch(each -> each.storedName().equals(table)))) {
         return true;
       }
     }

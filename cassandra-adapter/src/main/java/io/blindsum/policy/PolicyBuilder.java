@@ -34,6 +34,7 @@ public final class PolicyBuilder {
     @Nullable TablePattern contextTable;
     @Nullable CqlIdentifier storedAs;
     boolean dualWrite;
+    @Nullable TablePolicy before;
 
     TableEntry(TablePattern name) {
       this.name = name;
@@ -116,6 +117,26 @@ public final class PolicyBuilder {
     return this;
   }
 
+  /**
+   * Sets {@code migrate-from}: the old table is stored as the table's entry in {@code before} says.
+   * Nothing else is taken from that policy.
+   */
+  public PolicyBuilder withMigrateFrom(String table, Policy before) {
+    TableEntry entry = table(table);
+    String key = PolicyKeys.tableKey(table) + ".migrate-from";
+    TablePolicy old = before.entry(entry.name.keyspace(), entry.name.table()).orElse(null);
+    if (old == null) {
+      throw new BlindsumException(
+          key
+              + ": the earlier policy has no entry for the table. Leave it out if the old table is plain");
+    } else if (old.isDualWrite()) {
+      throw new BlindsumException(
+          key + ": the earlier policy is still migrating the table. Cut over first");
+    }
+    entry.before = old;
+    return this;
+  }
+
   /** Lets tables pass unencrypted. In a pattern, {@code *} stands for any text. */
   public PolicyBuilder withPlainTables(String... patterns) {
     for (String pattern : patterns) {
@@ -177,8 +198,14 @@ public final class PolicyBuilder {
       check(table);
       built.add(
           new TablePolicy(
-              table.name, columnsOf(table), table.plainColumns, table.storedAs, table.dualWrite));
+              table.name,
+              columnsOf(table),
+              table.plainColumns,
+              table.storedAs,
+              table.dualWrite,
+              table.before));
     }
+    MigrationRules.check(built);
     Policy policy =
         new Policy(
             built,
@@ -237,24 +264,6 @@ public final class PolicyBuilder {
       if (table.plainColumns != null && table.plainColumns.contains(column)) {
         throw new BlindsumException(
             key + ".plain-columns lists " + column.asCql(true) + ", which is encrypted");
-      }
-    }
-    if (table.dualWrite && table.storedAs == null) {
-      throw new BlindsumException(key + ".migration needs stored-as, the second table to write");
-    }
-    CqlIdentifier storedAs = table.storedAs;
-    for (TableEntry other : tables.values()) {
-      boolean sameKeyspace =
-          table.name.isAnyKeyspace()
-              || other.name.isAnyKeyspace()
-              || table.name.keyspace().equals(other.name.keyspace());
-      boolean sameTable = table.name.table().equals(other.name.table());
-      if (storedAs != null
-          && sameKeyspace
-          && (storedAs.equals(other.name.table())
-              || (!sameTable && storedAs.equals(other.storedAs)))) {
-        throw new BlindsumException(
-            key + ".stored-as: " + storedAs.asCql(true) + " already belongs to " + other.name);
       }
     }
   }

@@ -121,12 +121,35 @@ final class PolicyReader {
             path + " must be dual-write. For a column of that name, write MIGRATION { ... }");
       }
       policy.withDualWrite(table);
+    } else if (key.equals("migrate-from")) {
+      policy.withMigrateFrom(table, readOldEntry(table, entries.getConfig(key)));
     } else if (value instanceof ConfigObject column) {
       policy.withColumn(table, key, PolicyKeys.at(path, () -> readColumn(column.toConfig())));
     } else {
       throw new BlindsumException(
-          "%s must be a column, such as %s { type = int }, or one of plain-columns, context-table, stored-as and migration"
+          "%s must be a column, such as %s { type = int }, or one of plain-columns, context-table, stored-as, migration and migrate-from"
               .formatted(path, key));
+    }
+  }
+
+  /** Reads {@code migrate-from} as a policy with that one entry. */
+  private static Policy readOldEntry(String table, Config entries) {
+    String entry = PolicyKeys.tableKey(table);
+    String block = entry + ".migrate-from";
+    if (entries.root().isEmpty()) {
+      throw new BlindsumException(block + " is empty. Leave it out if the old table is plain");
+    } else if (entries.root().containsKey("migration")
+        || entries.root().containsKey("migrate-from")) {
+      throw new BlindsumException(
+          block
+              + " takes neither migration nor migrate-from. Finish one migration before the next");
+    }
+    PolicyBuilder before = Policy.builder();
+    try {
+      keysInOrder(entries.root()).forEach(key -> readTableEntry(table, entries, key, before));
+      return before.build();
+    } catch (BlindsumException e) {
+      throw new BlindsumException(String.valueOf(e.getMessage()).replace(entry, block), e);
     }
   }
 

@@ -3,6 +3,7 @@ package io.blindsum.policy;
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -15,18 +16,44 @@ public final class TablePolicy {
   private final @Nullable Set<CqlIdentifier> plainColumns;
   private final @Nullable CqlIdentifier storedAs;
   private final boolean dualWrite;
+  private final @Nullable TablePolicy migrateFrom;
+  private final boolean oldTable;
 
   TablePolicy(
       TablePattern name,
       Map<CqlIdentifier, ColumnPolicy> columns,
       @Nullable Set<CqlIdentifier> plainColumns,
       @Nullable CqlIdentifier storedAs,
-      boolean dualWrite) {
+      boolean dualWrite,
+      @Nullable TablePolicy before) {
+    this(
+        name, columns, plainColumns, storedAs, dualWrite, oldTable(name, before, dualWrite), false);
+  }
+
+  private TablePolicy(
+      TablePattern name,
+      Map<CqlIdentifier, ColumnPolicy> columns,
+      @Nullable Set<CqlIdentifier> plainColumns,
+      @Nullable CqlIdentifier storedAs,
+      boolean dualWrite,
+      @Nullable TablePolicy migrateFrom,
+      boolean oldTable) {
     this.name = name;
     this.columns = Collections.unmodifiableMap(new LinkedHashMap<>(columns));
     this.plainColumns = plainColumns == null ? null : Set.copyOf(plainColumns);
     this.storedAs = storedAs;
     this.dualWrite = dualWrite;
+    this.migrateFrom = migrateFrom;
+    this.oldTable = oldTable;
+  }
+
+  private static @Nullable TablePolicy oldTable(
+      TablePattern name, @Nullable TablePolicy before, boolean dualWrite) {
+    if (before == null) {
+      return dualWrite ? new TablePolicy(name, Map.of(), null, null, true, null, true) : null;
+    }
+    return new TablePolicy(
+        name, before.columns, before.plainColumns, before.storedAs, dualWrite, null, true);
   }
 
   /** The table's keyspace, or empty if the policy covers this table in every keyspace. */
@@ -39,7 +66,7 @@ public final class TablePolicy {
     return name.table();
   }
 
-  /** The encrypted columns, of which there is at least one. */
+  /** The encrypted columns, of which there is at least one unless this is an old table. */
   public Map<CqlIdentifier, ColumnPolicy> columns() {
     return columns;
   }
@@ -52,6 +79,34 @@ public final class TablePolicy {
   /** The table in the same keyspace that holds the cells, if it has another name. */
   public Optional<CqlIdentifier> storedAs() {
     return Optional.ofNullable(storedAs);
+  }
+
+  /** The name on the server: {@link #storedAs}, or else the application's. */
+  public CqlIdentifier storedName() {
+    return storedAs != null ? storedAs : table();
+  }
+
+  /**
+   * The old table of a migration, as {@code migrate-from} gives it. Under dual-write there always
+   * is one: without that key, it has the application's name and no encrypted column.
+   */
+  public Optional<TablePolicy> migrateFrom() {
+    return Optional.ofNullable(migrateFrom);
+  }
+
+  /** Whether this is another entry's {@link #migrateFrom}. */
+  public boolean isOldTable() {
+    return oldTable;
+  }
+
+  /** Every table on the server that the entry describes, with the old one first. */
+  public List<TablePolicy> describedTables() {
+    return migrateFrom != null ? List.of(migrateFrom, this) : List.of(this);
+  }
+
+  /** The tables that a session writes: two under dual-write, and else one. It reads the first. */
+  public List<TablePolicy> tablesInUse() {
+    return dualWrite ? describedTables() : List.of(this);
   }
 
   /** Whether the policy says {@code migration = dual-write}. */

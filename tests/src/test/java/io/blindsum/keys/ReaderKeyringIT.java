@@ -10,6 +10,11 @@ import com.datastax.oss.driver.api.core.cql.PreparedStatement;
 import io.blindsum.EncryptedSession;
 import io.blindsum.RefusedStatementException;
 import io.blindsum.ServerFunctions;
+import io.blindsum.core.cell.ColumnSpec;
+import io.blindsum.core.internal.cell.ReaderKeys;
+import io.blindsum.core.keys.Keyring;
+import io.blindsum.core.keys.KeyringFile;
+import io.blindsum.core.keys.Passphrase;
 import io.blindsum.testing.Outcome;
 import io.blindsum.testing.SharedNode;
 import io.blindsum.testing.Workspace;
@@ -280,5 +285,31 @@ class ReaderKeyringIT {
         .containsExactly("  a.t.x", "  a.u.y");
     assertThat(exportReader(owner, file, passphrase, "--table=a.u").failure())
         .contains("never overwritten");
+  }
+
+  @Test
+  void should_cover_both_tables_of_a_dual_write(@TempDir Path own) {
+    Workspace owner = Workspace.create(own);
+    owner.rotateAndActivate();
+    owner.configure(
+        """
+        blindsum.tables."a.t" {
+          stored-as = t2, migration = dual-write
+          migrate-from { x { type = int, equality = true }, y.type = int }
+          x { type = int, equality = true, key-version = 2 }, y.type = int
+        }""");
+    Path file = own.resolve("reader.keys");
+
+    exportReader(owner, file, owner.write("next", "another"), "--table=a.t", "--columns=x")
+        .succeeded();
+
+    Keyring keyring = KeyringFile.open(file, Passphrase.wrapper("another".toCharArray()));
+    for (int version = 1; version <= 2; version++) {
+      assertThat(
+              ReaderKeys.opens(
+                  keyring, ColumnSpec.builder("a.t.x", "int").equality(version).build()))
+          .isTrue();
+    }
+    assertThat(ReaderKeys.opens(keyring, ColumnSpec.builder("a.t.y", "int").build())).isFalse();
   }
 }

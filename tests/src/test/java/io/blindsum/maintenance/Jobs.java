@@ -9,6 +9,7 @@ import io.blindsum.EncryptedSession;
 import io.blindsum.core.keys.Keyring;
 import io.blindsum.policy.Policy;
 import io.blindsum.testing.SharedNode;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -32,6 +33,9 @@ final class Jobs implements MaintenanceListener, AutoCloseable {
   /** Whether a version was kept for equality columns when it was retired. */
   boolean narrowed;
 
+  /** The plain session that jobs work through. */
+  CqlSession jobSession = SharedNode.session();
+
   private final List<CqlSession> sessions = new ArrayList<>();
 
   /** Sets the policy of the table {@code t}. */
@@ -45,7 +49,11 @@ final class Jobs implements MaintenanceListener, AutoCloseable {
 
   /** An application's session under the present policy and keyring. */
   CqlSession application() {
-    CqlSession session = EncryptedSession.wrap(SharedNode.newSession(), policy, keyring);
+    return application(SharedNode.newSession());
+  }
+
+  CqlSession application(CqlSession plain) {
+    CqlSession session = EncryptedSession.wrap(plain, policy, keyring);
     sessions.add(session);
     return session;
   }
@@ -72,11 +80,26 @@ final class Jobs implements MaintenanceListener, AutoCloseable {
   }
 
   <T> T call(Function<Maintenance, T> work) {
-    SharedNode.session().refreshSchema(); // Another session may just have changed it.
+    jobSession.refreshSchema(); // Another session may just have changed it.
     ScanLimits limits = new ScanLimits(ConsistencyLevel.QUORUM, 4, 0);
-    try (Maintenance job = Maintenance.open(SharedNode.session(), policy, keyring, limits, this)) {
+    try (Maintenance job = Maintenance.open(jobSession, policy, keyring, limits, this)) {
       return work.apply(job);
     }
+  }
+
+  /** Creates the new table of a dual-write. */
+  void createNewTable() {
+    call(job -> job.prepareMigration(table, null, false));
+  }
+
+  /** Copies the rows under dual-write, and compares the tables. */
+  MigrationReport migrate(Path directory, Duration settle) {
+    return call(
+        job -> {
+          Migration migration = job.prepareMigration(table, null, false);
+          migration.copy(directory.resolve("checkpoint"), true);
+          return migration.compare(settle, true);
+        });
   }
 
   VerificationReport verify() {

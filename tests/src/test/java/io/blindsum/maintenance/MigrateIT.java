@@ -242,7 +242,9 @@ class MigrateIT {
         "INSERT INTO $t (mail, a, photo) VALUES ('ann', 1, 0xcafe)");
     jobs.rotate();
     jobs.protect(rest + ", key-version = 2 }" + DUAL);
-    assertThatThrownBy(() -> migrate(false, true)).hasMessageContaining("needs a plain table");
+    assertThatThrownBy(() -> migrate(false, true))
+        .hasMessageContainingAll(
+            "migrate-from {", "mail { type = text, equality = true, key-version = 1 }");
     jobs.protect(rest + ", key-version = 2 }, stored-as = sealed");
     assertThatThrownBy(() -> migrate(false, true)).hasMessageContaining("would be lost");
 

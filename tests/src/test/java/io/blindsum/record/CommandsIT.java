@@ -146,7 +146,7 @@ class CommandsIT extends WorkspaceTestBase {
 
   @ParameterizedTest(name = "recorded: {0}")
   @ValueSource(booleans = {true, false})
-  void should_migrate_an_encrypted_table_only_offline_and_with_all_its_columns(boolean recorded) {
+  void should_migrate_an_encrypted_table_only_if_the_policy_has_all_its_columns(boolean recorded) {
     configure("tables.\"KS.t\".c { type = blob }");
     run(
         application(),
@@ -161,6 +161,7 @@ class CommandsIT extends WorkspaceTestBase {
     configure("tables = null, tables.\"KS.t\" { stored-as = cells, n { type = int } }");
     assertThat(workspace.run(migrate).failure()).contains(".t.c", "has it plain");
     configure("tables.\"KS.t\".c { type = blob }");
+
     workspace.run(migrate).succeeded();
 
     assertThat(workspace.run("check").succeeded().err()).isEmpty();

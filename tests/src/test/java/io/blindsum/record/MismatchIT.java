@@ -223,7 +223,7 @@ class MismatchIT {
                 + (listed ? column : ""));
 
     assertThat(refusal(() -> dual.execute(INSERT, 1, secret)))
-        .contains(clients.table + ".c", "in the clear", "--offline");
+        .contains(clients.table + ".c", "in the clear", "migrate-from { c { type = ");
     refusal(() -> dual.execute("SELECT c FROM t"));
     assertThat(rows(clients.plain, "SELECT id FROM t")).containsExactly(List.of(0));
   }

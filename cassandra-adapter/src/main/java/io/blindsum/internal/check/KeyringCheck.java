@@ -7,7 +7,7 @@ import io.blindsum.core.BlindsumException;
 import io.blindsum.core.cell.CellHeader;
 import io.blindsum.core.keys.KeyVersion;
 import io.blindsum.core.keys.Keyring;
-import io.blindsum.internal.cql.CqlNames;
+import io.blindsum.internal.plan.ProtectedColumn;
 import io.blindsum.policy.ColumnPolicy;
 import io.blindsum.policy.Policy;
 import io.blindsum.policy.TablePolicy;
@@ -42,14 +42,17 @@ public final class KeyringCheck {
     } catch (BlindsumException e) {
       found.add(String.valueOf(e.getMessage()));
     }
-    for (TablePolicy table : keyring.isWriter() ? List.<TablePolicy>of() : tables) {
+    List<TablePolicy> inUse =
+        tables.stream().flatMap(entry -> entry.tablesInUse().stream()).toList();
+    for (TablePolicy table : keyring.isWriter() ? List.<TablePolicy>of() : inUse) {
       for (Map.Entry<CqlIdentifier, ColumnPolicy> column : table.columns().entrySet()) {
         int version = column.getValue().keyVersion();
         if (column.getValue().equality() && keyring.version(version).isEmpty()) {
-          String name = CqlNames.cql(column.getKey());
+          String name =
+              ProtectedColumn.label(table.toString(), column.getKey(), table.isOldTable());
           found.add(
-              "%s.%s: the policy has key-version %d, but %s has only %s. Correct `key-version`, which is 1 by default, or fetch the current keyring file"
-                  .formatted(table, name, version, keyring, versions(keyring)));
+              "%s: the policy has key-version %d, but %s has only %s. Correct `key-version`, which is 1 by default, or fetch the current keyring file"
+                  .formatted(name, version, keyring, versions(keyring)));
         }
       }
     }

@@ -100,7 +100,8 @@ public final class PolicyAudit {
         .filter(
             keyspace ->
                 schema.table(keyspace, entry.table()).isPresent()
-                    || entry.storedAs().flatMap(name -> schema.table(keyspace, name)).isPresent())
+                    || entry.tablesInUse().stream()
+                        .anyMatch(each -> schema.table(keyspace, each.storedName()).isPresent()))
         .toList();
   }
 
@@ -114,10 +115,7 @@ public final class PolicyAudit {
   private void checkProtected(QualifiedName table, TablePolicy rules) {
     CqlIdentifier keyspace = table.keyspace();
     attempt(() -> inspector.catalog().table(keyspace, table.table()));
-    if (rules.isDualWrite()) {
-      check(table);
-    }
-    check(new QualifiedName(keyspace, rules.storedAs().orElse(table.table())));
+    rules.tablesInUse().forEach(each -> check(new QualifiedName(keyspace, each.storedName())));
   }
 
   private void check(QualifiedName stored) {
@@ -129,7 +127,7 @@ public final class PolicyAudit {
       return;
     }
     boolean fits = true;
-    TablePolicy rules = table.isDualWritten() ? null : table.rules().orElse(null);
+    TablePolicy rules = table.rules().orElse(null);
     if (rules != null) {
       for (CqlIdentifier column : rules.columns().keySet()) {
         fits &=

@@ -75,7 +75,7 @@ record SampleCheck(ExpectedTable table, CellSample sample, ColumnCiphers ciphers
         continue;
       }
       found.add(
-          table.isDualWritten()
+          table.isOldTable()
               ? MismatchAdvice.oldTableIsEncrypted(table, column)
               : new Mismatch(
                   "%s: the table holds encrypted cells in it, but this client's policy has it plain. %s. To handle the cells as bytes instead, list the table's plain columns, and this one, in `plain-columns`"

@@ -35,9 +35,11 @@ public final class PolicyCache {
     List<ColumnSpec> columns = new ArrayList<>();
     for (TablePolicy table : policy.tables()) {
       CqlIdentifier keyspace = table.keyspace().orElse(ANY_KEYSPACE);
-      table
-          .columns()
-          .forEach((name, column) -> columns.add(column.spec(keyspace, table.table(), name)));
+      for (TablePolicy written : table.tablesInUse()) {
+        written
+            .columns()
+            .forEach((name, column) -> columns.add(column.spec(keyspace, table.table(), name)));
+      }
     }
     return CachePlan.of(engine, columns);
   }

@@ -19,6 +19,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +47,8 @@ final class ConditionalHandler {
       ByteBuffer.wrap(Primitives.randomBytes(16)).asReadOnlyBuffer();
 
   private final Execution<?> execution;
+  private final BiConsumer<Query, Consumer<Page>> write;
+  private final Consumer<Page> finish;
   private final List<ClientCondition> conditions = new ArrayList<>();
   private final List<BoundTest> tests = new ArrayList<>();
   private final List<Query> reads = new ArrayList<>();
@@ -54,7 +57,20 @@ final class ConditionalHandler {
   private int attempts;
 
   ConditionalHandler(Execution<?> execution) {
+    this(execution, execution::send, execution::deliver);
+  }
+
+  /**
+   * A handler that leaves two steps to its caller.
+   *
+   * @param write sends one attempt, and hands its answer on
+   * @param finish gets the final answer
+   */
+  ConditionalHandler(
+      Execution<?> execution, BiConsumer<Query, Consumer<Page>> write, Consumer<Page> finish) {
     this.execution = execution;
+    this.write = write;
+    this.finish = finish;
     for (PlannedStatement statement : execution.statements) {
       for (ClientCondition condition : statement.conditions()) {
         conditions.add(condition);
@@ -112,14 +128,17 @@ final class ConditionalHandler {
     }
     List<@Nullable ByteBuffer> expected =
         holdFor(cells) ? cells : Collections.nCopies(cells.size(), NO_CELL);
-    execution.send(
+    write.accept(
         execution.seal(expected), answer -> execution.onWorker(() -> judge(cells, answer)));
   }
 
+  static boolean wasApplied(Page answer) {
+    return answer.rows().get(0).get(0, TypeCodecs.BOOLEAN);
+  }
+
   private void judge(List<@Nullable ByteBuffer> cells, Page answer) {
-    boolean applied = answer.rows().get(0).get(0, TypeCodecs.BOOLEAN);
-    if (applied) {
-      execution.deliver(answer);
+    if (wasApplied(answer)) {
+      finish.accept(answer);
     } else if (!execution.isBatch()) {
       List<@Nullable ByteBuffer> seen = new ArrayList<>();
       conditions.forEach(condition -> seen.add(cellOf(answer, condition)));
@@ -147,7 +166,7 @@ final class ConditionalHandler {
 
   private void settle(List<@Nullable ByteBuffer> now, boolean isFinal, Page answer) {
     if (isFinal) {
-      execution.deliver(answer);
+      finish.accept(answer);
     } else {
       attempt(now);
     }

@@ -258,8 +258,8 @@ public final class Engine implements Cursor {
           || plan instanceof Plan.Aggregate
           || plan instanceof Plan.Definition) {
         throw new Refusal("A batch takes only INSERT, UPDATE and DELETE");
-      } else if (plan instanceof Plan.Conditional
-          || (plan instanceof Plan.Mirrored && !(leading instanceof Plan.Conditional))) {
+      } else if (plan instanceof Plan.Mirrored
+          || (plan instanceof Plan.Conditional && !(leading instanceof Plan.Mirrored))) {
         leading = plan;
       }
     }

@@ -4,17 +4,17 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.blindsum.internal.backend.Backend;
 import io.blindsum.internal.codec.ColumnCiphers;
-import io.blindsum.internal.plan.ProtectedTable;
+import io.blindsum.internal.plan.DualWrite;
 import io.blindsum.internal.rows.RowRepair;
 
-/** What copies rows to the encrypted tables of dual writes, kept between calls. Thread-safe. */
+/** What copies rows to the new tables of dual writes, kept between calls. Thread-safe. */
 final class MirrorTargets {
   private static final int MAX_ENTRIES = 1000;
 
   private final Backend backend;
   private final ColumnCiphers ciphers;
 
-  private final Cache<ProtectedTable, RowRepair> repairs =
+  private final Cache<DualWrite, RowRepair> repairs =
       Caffeine.newBuilder().executor(Runnable::run).maximumSize(MAX_ENTRIES).build();
 
   MirrorTargets(Backend backend, ColumnCiphers ciphers) {
@@ -22,8 +22,8 @@ final class MirrorTargets {
     this.ciphers = ciphers;
   }
 
-  /** A table whose columns have changed is another key, and so gets a new repair. */
-  RowRepair repairOf(ProtectedTable table) {
-    return repairs.get(table, found -> new RowRepair(backend, ciphers, found));
+  /** Tables whose columns have changed are another key, and so get a new repair. */
+  RowRepair repairOf(DualWrite tables) {
+    return repairs.get(tables, found -> new RowRepair(backend, ciphers, found));
   }
 }

@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.CompletionStage;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -42,7 +43,6 @@ final class MirroredHandler {
   private final long timestamp;
   private final ConsistencyLevel level;
   private final Queue<Supplier<CompletionStage<?>>> steps = new ArrayDeque<>();
-  private final StepFuture<Page> bothTables = new StepFuture<>();
 
   /** Encrypts all that will be repeated, so that a refusal comes before anything is sent. */
   MirroredHandler(Execution<?> execution) {
@@ -81,44 +81,90 @@ final class MirroredHandler {
     return level.isDcLocal() ? ConsistencyLevel.LOCAL_QUORUM : ConsistencyLevel.QUORUM;
   }
 
-  /**
-   * Once the old table has been sent the write, only cancelling stops the rest, and expiry does
-   * not.
-   */
-  @SuppressWarnings("FutureReturnValueIgnored") // every outcome reaches the execution
   void start() {
+    if (execution.statements.stream().anyMatch(each -> !each.conditions().isEmpty())) {
+      new ConditionalHandler(execution, this::attempt, this::finish).start();
+      return;
+    }
     execution.watch();
-    Query query = execution.seal(List.of());
+    Supplier<CompletionStage<Page>> write = sealForOldTable();
+    outlastingExpiry(
+        work -> work.after(write.get(), answer -> mirror(work, answer)), execution::deliver);
+  }
+
+  private Supplier<CompletionStage<Page>> sealForOldTable() {
+    PlannedStatement first = execution.statements.get(0);
+    if (!first.compiled().hasCandidates || execution.isBatch()) {
+      Query query = stamped(execution.seal(List.of()));
+      return () -> engine.backend.execute(query);
+    }
+    List<List<Query>> partitions = first.sealRows(timestamp, List.of(), engine.ciphers);
+    partitions.forEach(rows -> rows.forEach(this::stamped));
+    return () -> PartitionWrites.send(engine.backend, partitions, this::repeatAttributes);
+  }
+
+  private Query stamped(Query query) {
     query.attributes().timestamp = timestamp;
     query.attributes().consistency = level;
-    engine.executor.track(bothTables);
-    bothTables.whenComplete(execution.continuation(execution::deliver, null));
+    return query;
+  }
+
+  /** One attempt at a write with conditions on cells. If it applies, it is mirrored at once. */
+  private void attempt(Query write, Consumer<Page> judge) {
+    outlastingExpiry(
+        work ->
+            work.after(
+                engine.backend.execute(stamped(write)),
+                answer -> {
+                  if (ConditionalHandler.wasApplied(answer)) {
+                    mirror(work, answer);
+                  } else {
+                    work.complete(answer);
+                  }
+                }),
+        judge);
+  }
+
+  private void finish(Page answer) {
+    outlastingExpiry(work -> mirror(work, answer), execution::deliver);
+  }
+
+  /**
+   * Starts work unless the call has ended. Once the old table has been sent the write, only
+   * cancelling stops the rest, and expiry does not.
+   */
+  @SuppressWarnings("FutureReturnValueIgnored") // every outcome reaches the execution
+  private void outlastingExpiry(Consumer<StepFuture<Page>> start, Consumer<Page> next) {
+    StepFuture<Page> work = new StepFuture<>();
+    engine.executor.track(work);
+    work.whenComplete(execution.continuation(next, null));
     execution.whenComplete(
         (result, error) -> {
           if (execution.isCancelled()) {
-            bothTables.cancel(false);
+            work.cancel(false);
           }
         });
     try {
       if (execution.isDone()) {
-        bothTables.cancel(false);
+        work.cancel(false);
       } else {
-        bothTables.after(engine.backend.execute(query), this::proceed);
+        start.accept(work);
       }
     } catch (RuntimeException e) {
-      bothTables.completeExceptionally(e);
+      work.completeExceptionally(e);
     }
   }
 
-  private void proceed(Page answer) {
+  /** Takes the steps that the new table still lacks, and ends with the old table's answer. */
+  private void mirror(StepFuture<Page> work, Page answer) {
     Supplier<CompletionStage<?>> step = steps.poll();
     if (step == null) {
-      bothTables.complete(answer);
+      work.complete(answer);
     } else {
-      bothTables.after(
+      work.after(
           step.get(),
-          done -> proceed(answer),
-          error -> bothTables.completeExceptionally(afterWriting(error)));
+          done -> mirror(work, answer),
+          error -> work.completeExceptionally(afterWriting(error)));
     }
   }
 
@@ -171,22 +217,21 @@ final class MirroredHandler {
 
   /** Copies even after a write that did not apply, which may be the retry of one that did. */
   private void planCopy(Mirror.WrittenRow row, Arguments arguments) {
-    ProtectedTable table = row.table();
     List<ByteBuffer> key;
     try {
       key = keyOf(row, arguments);
     } catch (InvalidValueException e) {
-      throw Refusal.invalidValue("the key of " + table.label(), e);
+      throw Refusal.invalidValue("the key of " + row.tables().target().label(), e);
     }
 
     steps.add(
         () ->
             engine.executor.runBlocking(
-                () -> engine.mirrorTargets.repairOf(table).repair(key, level)));
+                () -> engine.mirrorTargets.repairOf(row.tables()).repair(key, level)));
   }
 
   private static List<ByteBuffer> keyOf(Mirror.WrittenRow row, Arguments arguments) {
-    ProtectedTable table = row.table();
+    ProtectedTable table = row.tables().target();
     List<CqlIdentifier> names = table.schema().primaryKey();
     List<@Nullable ByteBuffer> values = new ArrayList<>();
     if (row instanceof Mirror.Keyed keyed) {

@@ -84,7 +84,7 @@ record PlannedStatement(
   }
 
   List<ClientCondition> conditions() {
-    return plan() instanceof Plan.Conditional plan ? plan.conditions() : List.of();
+    return plan().conditions();
   }
 
   /** Encrypts the values and makes the query, given the cells that its conditions expect. */

@@ -22,18 +22,26 @@ import java.util.Optional;
 public record Catalog(Policy policy, Schema schema) {
 
   /**
-   * The policy of a table, or of the table under a view; empty if it is plain.
+   * The policy under which statements on a table or view run; empty if the policy calls it plain.
+   * Under dual-write it is the old table's, which may have no encrypted column.
    *
    * @throws Refusal if the policy calls it neither protected nor plain
    */
   Optional<TablePolicy> policyOf(CqlIdentifier keyspace, CqlIdentifier name) {
-    Optional<TablePolicy> own = policy.table(keyspace, name);
+    Optional<TablePolicy> own =
+        policy.table(keyspace, name).map(entry -> entry.tablesInUse().get(0));
     CqlIdentifier base = baseOf(keyspace, name);
     Optional<TablePolicy> found = base.equals(name) ? own : entryFor(keyspace, base);
-    if (found.isEmpty() && storedIn(keyspace, name).isPresent()) {
+    if (own.isEmpty() && storedIn(keyspace, name).isPresent()) {
       throw new Refusal(
           "%s is the stored-as table of %s. Use that name in statements"
               .formatted(CqlNames.cql(keyspace, name), storedIn(keyspace, name).get()));
+    }
+    if (own.isEmpty()
+        && found.filter(rules -> rules.isOldTable() && !rules.isDualWrite()).isPresent()) {
+      throw new SchemaMismatch(
+          "%s is a view of the table that %s was migrated from, and gets no more writes. Create one on the new table"
+              .formatted(CqlNames.cql(keyspace, name), found.get()));
     }
     if (own.isPresent() && !base.equals(name)) {
       throw new SchemaMismatch(
@@ -56,35 +64,48 @@ public record Catalog(Policy policy, Schema schema) {
    * @throws Refusal if the policy does not list it, or does not fit its schema
    */
   public Optional<ProtectedTable> table(CqlIdentifier keyspace, CqlIdentifier name) {
-    return policyOf(keyspace, name).map(rules -> check(keyspace, name, rules));
+    return policyOf(keyspace, name)
+        .filter(rules -> !rules.columns().isEmpty())
+        .map(rules -> check(keyspace, name, rules));
+  }
+
+  /**
+   * The two tables that a write to this name goes to, if it is under dual-write.
+   *
+   * @throws Refusal if the policy does not fit the schema of either
+   */
+  Optional<DualWrite> dualWrite(CqlIdentifier keyspace, CqlIdentifier name) {
+    return policy
+        .table(keyspace, name)
+        .filter(TablePolicy::isDualWrite)
+        .map(
+            entry ->
+                new DualWrite(
+                    check(keyspace, name, entry.migrateFrom().orElseThrow()),
+                    check(keyspace, name, entry)));
   }
 
   /** Whether this table holds cells, or is a view of one that does. */
   public boolean isProtected(CqlIdentifier keyspace, CqlIdentifier name) {
-    CqlIdentifier base = baseOf(keyspace, name);
-    return policy.table(keyspace, base).filter(rules -> !rules.isDualWrite()).isPresent()
-        || storedIn(keyspace, base).isPresent();
+    return entryFor(keyspace, baseOf(keyspace, name))
+        .filter(rules -> !rules.isDualWrite() || !rules.columns().isEmpty())
+        .isPresent();
   }
 
-  /** The policy's entry that has this table's name, as its own or as its {@code stored-as}. */
+  /**
+   * How the policy says that the server's table of this name is stored, be it the old table of a
+   * migration. A table that only has a protected one's name gets that one's entry.
+   */
   public Optional<TablePolicy> entryFor(CqlIdentifier keyspace, CqlIdentifier name) {
-    return policy.table(keyspace, name).or(() -> storedIn(keyspace, name));
+    return storedIn(keyspace, name).or(() -> policy.table(keyspace, name));
   }
 
-  /** The policy whose {@code stored-as} names this table. */
   private Optional<TablePolicy> storedIn(CqlIdentifier keyspace, CqlIdentifier name) {
     return policy.tables().stream()
-        .filter(rules -> rules.storedAs().equals(Optional.of(name)))
-        .filter(rules -> policy.table(keyspace, rules.table()).equals(Optional.of(rules)))
+        .filter(entry -> policy.table(keyspace, entry.table()).equals(Optional.of(entry)))
+        .flatMap(entry -> entry.describedTables().stream())
+        .filter(rules -> rules.storedName().equals(name))
         .findFirst();
-  }
-
-  /** Whether this is the old table of a migration that still writes both, or a view of it. */
-  boolean isDualWritten(CqlIdentifier keyspace, CqlIdentifier name) {
-    return policy
-        .table(keyspace, baseOf(keyspace, name))
-        .filter(TablePolicy::isDualWrite)
-        .isPresent();
   }
 
   private CqlIdentifier baseOf(CqlIdentifier keyspace, CqlIdentifier name) {
@@ -112,7 +133,7 @@ public record Catalog(Policy policy, Schema schema) {
 
   private ProtectedTable check(CqlIdentifier keyspace, CqlIdentifier name, TablePolicy rules) {
     boolean view = !rules.table().equals(name);
-    CqlIdentifier storedName = view ? name : rules.storedAs().orElse(name);
+    CqlIdentifier storedName = view ? name : rules.storedName();
     Schema.Table table =
         schema.table(keyspace, storedName).orElseThrow(() -> missing(keyspace, storedName));
     Schema.Table base =
@@ -130,7 +151,8 @@ public record Catalog(Policy policy, Schema schema) {
   /**
    * One of the policy's columns in a table.
    *
-   * @param hasCells false for the old table of a migration, whose column need be no blob
+   * @param hasCells false to try the column on a table that is yet to be migrated, where it need be
+   *     no blob
    * @throws SchemaMismatch if the table does not fit the column's policy
    */
   public ProtectedColumn storedColumn(
@@ -139,8 +161,7 @@ public record Catalog(Policy policy, Schema schema) {
       CqlIdentifier name,
       Schema.Table table,
       boolean hasCells) {
-    ProtectedColumn column =
-        column(keyspace, rules.table(), name, requireNonNull(rules.columns().get(name)));
+    ProtectedColumn column = column(keyspace, rules, name);
     DataType stored = table.columns().get(name);
     if (stored == null) {
       throw new SchemaMismatch(
@@ -148,8 +169,13 @@ public record Catalog(Policy policy, Schema schema) {
               .formatted(column.label()));
     } else if (hasCells && !stored.equals(DataTypes.BLOB)) {
       throw new SchemaMismatch(
-          "The policy encrypts %s, but the server stores it as %s, not as a blob. Move the rows to an encrypted table with `blindsum migrate`"
-              .formatted(column.label(), stored.asCql(true, true)));
+          "The policy encrypts %s, but the server stores it as %s, not as a blob. %s"
+              .formatted(
+                  column.label(),
+                  stored.asCql(true, true),
+                  rules.isOldTable()
+                      ? "Take it out of `migrate-from` only if you know that it was never encrypted"
+                      : "Move the rows to an encrypted table with `blindsum migrate`"));
     }
     checkKey(column, table.partitionKey(), table.clusteringKey());
     return column.in(table, table);
@@ -173,10 +199,15 @@ public record Catalog(Policy policy, Schema schema) {
                     table,
                     rules,
                     rules
-                        .filter(entry -> entry.storedAs().orElse(base).equals(base))
+                        .filter(TablePolicy::isOldTable)
+                        .flatMap(old -> policy.table(keyspace, old.table())),
+                    rules
+                        .filter(entry -> entry.storedName().equals(base))
                         .map(entry -> fittingColumns(keyspace, entry, table))
                         .orElse(Map.of()),
-                    policy.plainColumns(keyspace, applicationName)));
+                    rules
+                        .flatMap(TablePolicy::plainColumns)
+                        .or(() -> policy.plainColumns(keyspace, applicationName))));
   }
 
   private Map<CqlIdentifier, ProtectedColumn> fittingColumns(
@@ -188,7 +219,7 @@ public record Catalog(Policy policy, Schema schema) {
           CqlTypes.userTypes(entry.getValue().dataType()).stream()
               .allMatch(type -> schema.type(keyspace, type.getName()).isPresent());
       if (table.isBlob(name) && typesExist) {
-        fitting.put(name, column(keyspace, rules.table(), name, entry.getValue()).in(table, table));
+        fitting.put(name, column(keyspace, rules, name).in(table, table));
       }
     }
     return Collections.unmodifiableMap(fitting);
@@ -210,9 +241,10 @@ public record Catalog(Policy policy, Schema schema) {
     return others.stream().reduce(record, TableRecord::withMarksOf);
   }
 
-  ProtectedColumn column(
-      CqlIdentifier keyspace, CqlIdentifier table, CqlIdentifier name, ColumnPolicy rules) {
-    String label = CqlNames.cql(keyspace, table) + "." + CqlNames.cql(name);
+  ProtectedColumn column(CqlIdentifier keyspace, TablePolicy entry, CqlIdentifier name) {
+    CqlIdentifier table = entry.table();
+    ColumnPolicy rules = requireNonNull(entry.columns().get(name));
+    String label = ProtectedColumn.label(CqlNames.cql(keyspace, table), name, entry.isOldTable());
     DataType type;
     try {
       type = CqlTypes.resolve(rules.dataType(), userType -> schema.type(keyspace, userType));

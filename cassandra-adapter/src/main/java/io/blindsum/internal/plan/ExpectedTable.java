@@ -1,8 +1,8 @@
 package io.blindsum.internal.plan;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
-import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.internal.cql.QualifiedName;
+import io.blindsum.policy.ColumnPolicy;
 import io.blindsum.policy.TablePolicy;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +14,7 @@ import java.util.Set;
  *
  * @param applicationName what the policy calls it, which differs only under {@code stored-as}
  * @param rules the policy's entry, unless the table is plain
+ * @param migratesTo the new table's entry, if this is the old table of a migration
  * @param encrypted those of the policy's columns that the table has, as blobs
  * @param plainColumns what {@code plain-columns} lists, if the table has that key
  */
@@ -22,22 +23,30 @@ public record ExpectedTable(
     QualifiedName applicationName,
     Schema.Table schema,
     Optional<TablePolicy> rules,
+    Optional<TablePolicy> migratesTo,
     Map<CqlIdentifier, ProtectedColumn> encrypted,
     Optional<Set<CqlIdentifier>> plainColumns) {
 
-  /** Whether this is the old table of a dual-write, which gets every value in the clear. */
-  public boolean isDualWritten() {
-    return name.equals(applicationName) && rules.filter(TablePolicy::isDualWrite).isPresent();
+  /** Whether this is the old table of a migration. */
+  public boolean isOldTable() {
+    return migratesTo.isPresent();
   }
 
-  /** Whether the policy has the column among the encrypted ones, be it only for the new table. */
+  /** The policy of a column that is plain in this old table, and encrypted in the new one. */
+  public Optional<ColumnPolicy> encryptedLater(CqlIdentifier column) {
+    return migratesTo
+        .filter(entry -> !isInPolicy(column))
+        .map(entry -> entry.columns().get(column));
+  }
+
+  /** Whether the policy has the column among this table's encrypted ones. */
   public boolean isInPolicy(CqlIdentifier column) {
     return rules.filter(entry -> entry.columns().containsKey(column)).isPresent();
   }
 
   /** Whether this client would send the column's bytes as they are. */
   public boolean isClearBlob(CqlIdentifier column) {
-    return schema.isBlob(column) && (isDualWritten() || !isInPolicy(column));
+    return schema.isBlob(column) && !isInPolicy(column);
   }
 
   public boolean isListedPlain(CqlIdentifier column) {
@@ -64,6 +73,6 @@ public record ExpectedTable(
 
   /** A column as messages name it. */
   public String label(CqlIdentifier column) {
-    return applicationName + "." + CqlNames.cql(column);
+    return ProtectedColumn.label(applicationName.toString(), column, isOldTable());
   }
 }

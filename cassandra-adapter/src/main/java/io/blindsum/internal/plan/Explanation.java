@@ -21,11 +21,9 @@ public final class Explanation {
       return String.join("\n", new AggregateExplanation(aggregate.select(), mode).lines());
     }
     List<String> lines = new ArrayList<>();
-    if (plan instanceof Plan.Conditional conditional) {
-      for (ClientCondition condition : conditional.conditions()) {
-        lines.add("Read at SERIAL, to test the condition on the client:");
-        describe(condition.read(), lines);
-      }
+    for (ClientCondition condition : plan.conditions()) {
+      lines.add("Read at SERIAL, to test the condition on the client:");
+      describe(condition.read(), lines);
     }
     Rewrite rewrite = rewritten.rewrite();
     if (!rewrite.lookup().terms().isEmpty()) {

@@ -32,15 +32,16 @@ final class MirrorPlanner {
     this.repeat = original.another();
   }
 
-  /** Adds a write whose table is being migrated to {@code table}. */
-  void add(Command.Modification write, ProtectedTable table) {
+  /** Adds a write to a table that is being migrated, before it is planned for the old table. */
+  void add(Command.Modification write, DualWrite tables) {
+    ProtectedTable table = tables.target();
     writes++;
     conditional |= write.conditional();
     Map<CqlIdentifier, Term> values = valuesOf(write, table);
-    values.forEach((column, value) -> evaluateOnce(table, column, value));
+    values.forEach((column, value) -> evaluateOnce(tables, column, value));
     repeat.replace(write.table().span(), table.cql());
     new WritePlanner(repeat, table, schema).plan(write);
-    rowOf(write, table, values).ifPresent(rows::add);
+    rowOf(write, tables, values).ifPresent(rows::add);
   }
 
   /** Leaves a statement of a batch out, since its table is not being migrated. */
@@ -101,16 +102,19 @@ final class MirrorPlanner {
   }
 
   /** Both tables must get the same {@code uuid()} or {@code now()}, so the client makes it. */
-  private void evaluateOnce(ProtectedTable table, CqlIdentifier column, Term value) {
+  private void evaluateOnce(DualWrite tables, CqlIdentifier column, Term value) {
+    ProtectedTable table = tables.target();
     boolean isNow =
         value instanceof Term.Constant constant
             && constant.text().equalsIgnoreCase("now")
             && table.typeOf(column).equals(DataTypes.TIMESTAMP);
     if (isNow || isUnrepeatable(value)) {
       Parameter once = new Parameter.Evaluated(value, table.typeOf(column));
-      original.keepOnClient(table, value, table.typeOf(column), column.asInternal());
-      original.replace(value.span(), "?", once);
       repeat.replace(value.span(), "?", once);
+      if (tables.source().column(column) == null) {
+        original.keepOnClient(table, value, table.typeOf(column), column.asInternal());
+        original.replace(value.span(), "?", once);
+      }
     }
   }
 
@@ -136,16 +140,17 @@ final class MirrorPlanner {
   }
 
   private static Optional<Mirror.WrittenRow> rowOf(
-      Command.Modification write, ProtectedTable table, Map<CqlIdentifier, Term> values) {
+      Command.Modification write, DualWrite tables, Map<CqlIdentifier, Term> values) {
+    ProtectedTable table = tables.target();
     if (write instanceof Command.InsertJson insert) {
-      return Optional.of(new Mirror.InDocument(table, insert.document()));
+      return Optional.of(new Mirror.InDocument(tables, insert.document()));
     }
     List<CqlIdentifier> key = table.schema().primaryKey();
     if (!values.keySet().containsAll(key) && writesOnlyStatics(write, table)) {
       key = table.schema().partitionKey();
     }
     return values.keySet().containsAll(key)
-        ? Optional.of(new Mirror.Keyed(table, key.stream().map(values::get).toList()))
+        ? Optional.of(new Mirror.Keyed(tables, key.stream().map(values::get).toList()))
         : Optional.empty();
   }
 

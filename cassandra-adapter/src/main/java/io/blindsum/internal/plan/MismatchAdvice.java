@@ -5,7 +5,9 @@ import com.typesafe.config.ConfigUtil;
 import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.internal.cql.QualifiedName;
 import io.blindsum.policy.TablePolicy;
+import java.util.Map;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -70,29 +72,57 @@ public final class MismatchAdvice {
   /** How to encrypt a column that the policy leaves out, given its record if there is one. */
   public static String addColumn(
       ExpectedTable table, CqlIdentifier column, @Nullable ColumnRecord stored) {
-    StringBuilder keys = new StringBuilder(stored == null ? "TYPE" : word(stored.type()));
-    if (stored != null && Set.of("decimal", "float", "double").contains(stored.type())) {
-      keys.append(", scale = DIGITS");
-    } else if (stored != null && stored.equalityVersion() != 0) {
-      keys.append(", equality = true, key-version = ").append(stored.equalityVersion());
-    }
     String entry =
         table.rules().map(TablePolicy::toString).orElse(table.applicationName().toString());
-    return "Add `%s { type = %s }` under `tables.%s`%s"
+    return "Add `%s` under `tables.%s`%s"
         .formatted(
-            word(CqlNames.cql(column)),
-            keys,
+            columnLine(column, stored),
             ConfigUtil.quoteString(entry),
             table.rules().isEmpty() ? ", and take the table out of `plain-tables`" : "");
   }
 
-  /** The mismatch of a column that a dual-write would fill with the application's values. */
+  private static String columnLine(CqlIdentifier column, @Nullable ColumnRecord stored) {
+    StringBuilder keys = new StringBuilder(stored == null ? "TYPE" : word(stored.type()));
+    if (stored != null && stored.equalityVersion() != 0) {
+      keys.append(", equality = true, key-version = ").append(stored.equalityVersion());
+    } else if (stored != null && Set.of("decimal", "float", "double").contains(stored.type())) {
+      keys.append(", scale = DIGITS");
+    }
+    return "%s { type = %s }".formatted(word(CqlNames.cql(column)), keys);
+  }
+
+  /** The mismatch of an old table's column that has cells, although the policy has it plain. */
   public static Mismatch oldTableIsEncrypted(ExpectedTable table, CqlIdentifier column) {
+    Map<CqlIdentifier, ColumnRecord> recorded =
+        table.record().map(TableRecord::columns).orElse(Map.of());
+    StringJoiner lines = new StringJoiner(", ");
+    if (!table.name().equals(table.applicationName())) {
+      lines.add("stored-as = " + word(CqlNames.cql(table.name().table())));
+    }
+    for (CqlIdentifier each : table.schema().columns().keySet()) {
+      if (each.equals(column) || (table.isClearBlob(each) && recorded.containsKey(each))) {
+        lines.add(oldColumnLine(table, each, recorded.get(each)));
+      }
+    }
     return new Mismatch(
-        table.label(column)
-            + " is encrypted already, but under `migration = dual-write` this client would write it"
-            + " in the clear. Remove `migration = dual-write`, stop all writers and run `blindsum"
-            + " migrate --offline`");
+        "%s is encrypted already, but this client's policy has it plain there, and would handle it in the clear. Add `migrate-from { %s }` under `tables.%s`, with each column as the old policy had it"
+            .formatted(
+                table.label(column),
+                lines,
+                ConfigUtil.quoteString(table.migratesTo().orElseThrow().toString())));
+  }
+
+  /** The new table's settings are the best guess of the old one's, unless its record differs. */
+  private static String oldColumnLine(
+      ExpectedTable table, CqlIdentifier column, @Nullable ColumnRecord stored) {
+    return table
+        .encryptedLater(column)
+        .filter(
+            later ->
+                stored == null
+                    || stored.equalityVersion() == (later.equality() ? later.keyVersion() : 0))
+        .map(later -> word(CqlNames.cql(column)) + " " + later)
+        .orElseGet(() -> columnLine(column, stored));
   }
 
   private static String word(String text) {

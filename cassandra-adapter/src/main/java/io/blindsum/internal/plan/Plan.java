@@ -7,6 +7,11 @@ public sealed interface Plan {
   /** The values that must be checked each time that the statement runs. */
   BlobValues blobValues();
 
+  /** The parts of an IF clause that only the client can evaluate. */
+  default List<ClientCondition> conditions() {
+    return List.of();
+  }
+
   /** Whether the statement reads or writes encrypted columns, or can change a table's record. */
   default boolean touchesProtectedTable() {
     return this instanceof Mirrored
@@ -39,8 +44,13 @@ public sealed interface Plan {
   /** A write whose IF clause only the client can evaluate. */
   record Conditional(Rewrite rewrite, List<ClientCondition> conditions) implements Rewritten {}
 
-  /** A write to the old table of a migration, which the new table must get too. */
-  record Mirrored(Rewrite rewrite, Mirror mirror) implements Rewritten {}
+  /**
+   * A write to the old table of a migration, which the new table must get too.
+   *
+   * @param conditions those on the old table's cells that only the client can evaluate
+   */
+  record Mirrored(Rewrite rewrite, List<ClientCondition> conditions, Mirror mirror)
+      implements Rewritten {}
 
   /** A SELECT that is run in splits. Its template is prepared to learn types, and never run. */
   record Aggregate(Rewrite rewrite, AggregateSelect select) implements Rewritten {}

@@ -109,20 +109,22 @@ public final class Planner {
       CqlIdentifier keyspace = keyspaceOf(name);
       Optional<ProtectedTable> table = rowsOf(name);
       requireAgreement(write, table);
+      // The mirror comes first, so that the old table's cells replace the markers that it adds.
+      Optional<DualWrite> both = catalog.dualWrite(keyspace, name.name());
+      if (both.isPresent()) {
+        rewriter.replace(name.span(), both.get().source().cql());
+        QualifiedName target = new QualifiedName(keyspace, both.get().target().name());
+        // After a conditional write, whole rows are copied.
+        agreement.require(write, target, column -> true);
+        mirror.add(write, both.get());
+      } else {
+        mirror.skip(spans.get(i));
+      }
       if (table.isPresent()) {
         new WritePlanner(rewriter, table.get(), catalog.schema()).plan(write);
         ifConditional = ResultCells.wholeRows(table.get());
       } else {
         plainTables.add(name);
-      }
-      if (catalog.isDualWritten(keyspace, name.name())) {
-        rewriter.replace(name.span(), CqlNames.cql(keyspace, name.name()));
-        ProtectedTable target = catalog.table(keyspace, name.name()).orElseThrow();
-        // After a conditional write, whole rows are copied.
-        agreement.require(write, new QualifiedName(keyspace, target.name()), column -> true);
-        mirror.add(write, target);
-      } else {
-        mirror.skip(spans.get(i));
       }
     }
     if (writes.size() > 1 && rewriter.hasChanges()) {
@@ -147,7 +149,7 @@ public final class Planner {
           CqlNames.cql(keyspace, name.name())
               + " is being migrated. Alter, truncate or drop both of its tables with a plain session");
     }
-    Optional<TablePolicy> encrypting = rules.filter(entry -> !entry.isDualWrite());
+    Optional<TablePolicy> encrypting = rules.filter(entry -> !entry.columns().isEmpty());
     CqlIdentifier stored =
         encrypting
             .filter(entry -> entry.table().equals(name.name()))
@@ -158,7 +160,7 @@ public final class Planner {
     } else {
       pinKeyspace(name, keyspace);
     }
-    requireListed(definition, new QualifiedName(keyspace, name.name()), rules);
+    requireListed(definition, new QualifiedName(keyspace, name.name()));
     QualifiedName onServer = new QualifiedName(keyspace, stored);
     RecordPlanner record = new RecordPlanner(rewriter, catalog, session.keyring(), onServer);
     if (encrypting.isPresent()) {
@@ -178,8 +180,8 @@ public final class Planner {
   }
 
   /** Refuses a new column that a table's {@code plain-columns} would make useless. */
-  private void requireListed(
-      Command.OnTable definition, QualifiedName table, Optional<TablePolicy> rules) {
+  private void requireListed(Command.OnTable definition, QualifiedName table) {
+    Optional<TablePolicy> rules = catalog.policy().table(table.keyspace(), table.table());
     Optional<Set<CqlIdentifier>> plain =
         catalog.policy().plainColumns(table.keyspace(), table.table());
     for (CqlIdentifier column :
@@ -201,13 +203,10 @@ public final class Planner {
     return columns.stream().map(Command.ColumnDeclaration::name).toList();
   }
 
-  /** The table if its rows have cells, which the old table of a migration's rows do not. */
+  /** The table if its rows have cells. Under dual-write that is the old one. */
   private Optional<ProtectedTable> rowsOf(TableName name) {
     CqlIdentifier keyspace = keyspaceOf(name);
-    Optional<ProtectedTable> table =
-        catalog.isDualWritten(keyspace, name.name())
-            ? Optional.empty()
-            : catalog.table(keyspace, name.name());
+    Optional<ProtectedTable> table = catalog.table(keyspace, name.name());
     if (table.isPresent()) {
       rewriter.touch(table.get());
       rewriter.replace(name.span(), table.get().cql());

@@ -4,6 +4,7 @@ import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.type.DataType;
 import io.blindsum.core.cell.CellHeader;
 import io.blindsum.core.cell.ColumnSpec;
+import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.policy.ColumnPolicy;
 import java.nio.ByteBuffer;
 import java.util.Collection;
@@ -15,7 +16,8 @@ import java.util.Map;
 /**
  * An encrypted column of one table.
  *
- * @param label {@code keyspace.table.column} in CQL's spelling, unique within a session
+ * @param label {@code keyspace.table.column} in CQL's spelling, and whether that is in the old
+ *     table of a migration. It is unique within a session
  * @param type the application's type, with the fields of its user-defined types filled in
  * @param wholeKey whether the column alone is the partition key, which may not be empty
  * @param key what its cells are bound to, in the base table's order; nothing under equality
@@ -28,6 +30,11 @@ public record ProtectedColumn(
     ColumnSpec spec,
     boolean wholeKey,
     List<KeyColumn> key) {
+  /** A column's label. It picks the cipher, so the two tables of a migration must not share one. */
+  public static String label(String table, CqlIdentifier column, boolean oldTable) {
+    return table + "." + CqlNames.cql(column) + (oldTable ? " in the old table" : "");
+  }
+
   /** What a table's record holds of this column. */
   public ColumnRecord record() {
     return ColumnRecord.of(spec, type);

@@ -12,7 +12,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A table or a view with encrypted columns, whose schema agrees with the policy.
+ * A table or a view whose schema agrees with the policy. It has encrypted columns, unless it is the
+ * old table of a {@link DualWrite}.
  *
  * @param name the table that holds the cells
  * @param applicationName what statements call it, which differs only under {@code stored-as}

@@ -61,7 +61,7 @@ public final class RecordCheck {
   }
 
   private static Mismatch leftOut(ExpectedTable table, CqlIdentifier name, ColumnRecord stored) {
-    if (table.isDualWritten()) {
+    if (table.isOldTable()) {
       return MismatchAdvice.oldTableIsEncrypted(table, name);
     }
     return new Mismatch(

@@ -93,7 +93,10 @@ final class Rewriter {
 
   /** Has the server evaluate a plain term before anything is sealed. */
   void lookUp(KeyLookup.ServerTerm term) {
-    serverTerms.add(term);
+    // Both tables of a dual-write may need it.
+    if (serverTerms.stream().noneMatch(known -> known.term().equals(term.term()))) {
+      serverTerms.add(term);
+    }
   }
 
   void lookUp(KeyLookup.JsonKey key) {
@@ -159,12 +162,12 @@ final class Rewriter {
     Rewrite rewrite = rewrite(whole(), result);
     if (schemaChange != null) {
       return new Plan.Definition(rewrite, schemaChange);
-    } else if (!conditions.isEmpty()) {
-      // A conditional batch may write one table only, so the server refuses one that has a mirror
-      // too.
-      return new Plan.Conditional(rewrite, List.copyOf(conditions));
+    } else if (mirror.isPresent()) {
+      return new Plan.Mirrored(rewrite, List.copyOf(conditions), mirror.get());
     }
-    return mirror.isPresent() ? new Plan.Mirrored(rewrite, mirror.get()) : new Plan.Write(rewrite);
+    return conditions.isEmpty()
+        ? new Plan.Write(rewrite)
+        : new Plan.Conditional(rewrite, List.copyOf(conditions));
   }
 
   /** The whole statement. */

@@ -108,7 +108,7 @@ record SchemaPlanner(
   }
 
   private Schema.Table storedTable() {
-    CqlIdentifier stored = rules.storedAs().orElse(rules.table());
+    CqlIdentifier stored = rules.storedName();
     return catalog
         .schema()
         .table(keyspace, stored)
@@ -132,9 +132,8 @@ record SchemaPlanner(
   }
 
   private Optional<ProtectedColumn> column(CqlIdentifier name) {
-    ColumnPolicy column = rules.columns().get(name);
-    return column == null
-        ? Optional.empty()
-        : Optional.of(catalog.column(keyspace, rules.table(), name, column));
+    return rules.columns().containsKey(name)
+        ? Optional.of(catalog.column(keyspace, rules, name))
+        : Optional.empty();
   }
 }

@@ -55,7 +55,9 @@ final class UnparsedPlanner {
     this.agreement = new AgreementPlanner(catalog, session, rewriter);
     for (TablePolicy table : catalog.policy().tables()) {
       protectedNames.add(folded(table.table().asInternal()));
-      table.storedAs().ifPresent(name -> protectedNames.add(folded(name.asInternal())));
+      table
+          .describedTables()
+          .forEach(each -> protectedNames.add(folded(each.storedName().asInternal())));
     }
     if (defaultKeyspace != null) {
       keyspaces.add(defaultKeyspace);

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A table on the server, and which of its columns hold cells. Thread-safe. */
@@ -67,8 +68,18 @@ public final class CellTable {
     return List.copyOf(codec.seal(other.codec.open(ByteRow.copyOf(key))).asList());
   }
 
+  /** The key under which this table holds the row with the application's key. */
+  List<ByteBuffer> sealKey(List<ByteBuffer> plainKey) {
+    return List.copyOf(codec.seal(ByteRow.copyOf(plainKey)).asList());
+  }
+
   /** Names a row by its key as the server holds it, so that an encrypted part shows as its cell. */
   public String describe(List<ByteBuffer> key) {
+    return describe(key, column -> false);
+  }
+
+  /** The same, with {@code ?} for the values of some columns. */
+  public String describe(List<ByteBuffer> key, Predicate<CqlIdentifier> hidden) {
     StringJoiner parts = new StringJoiner(" AND ");
     for (int i = 0; i < key.size(); i++) {
       CqlIdentifier column = primaryKey.get(i);
@@ -76,7 +87,7 @@ public final class CellTable {
           schema.isBlob(column)
               ? ByteUtils.toHexString(key.get(i))
               : Json.toJson(schema.typeOf(column), key.get(i));
-      parts.add(CqlNames.cql(column) + " = " + value);
+      parts.add(CqlNames.cql(column) + " = " + (hidden.test(column) ? "?" : value));
     }
     return parts.toString();
   }

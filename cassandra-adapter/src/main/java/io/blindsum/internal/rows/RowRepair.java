@@ -1,12 +1,11 @@
 package io.blindsum.internal.rows;
 
 import com.datastax.oss.driver.api.core.ConsistencyLevel;
-import com.datastax.oss.driver.api.core.CqlIdentifier;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.internal.backend.Backend;
 import io.blindsum.internal.codec.ColumnCiphers;
 import io.blindsum.internal.cql.QualifiedName;
-import io.blindsum.internal.plan.ProtectedColumn;
+import io.blindsum.internal.plan.DualWrite;
 import io.blindsum.internal.plan.ProtectedTable;
 import io.blindsum.internal.plan.Schema;
 import java.nio.ByteBuffer;
@@ -28,33 +27,35 @@ public final class RowRepair {
 
   private final Backend backend;
   private final ColumnCiphers ciphers;
-  private final ProtectedTable table;
+  private final DualWrite migration;
   private final Map<ConsistencyLevel, TablePair> pairs = new ConcurrentHashMap<>();
 
-  /** Sends nothing yet. It should be kept until the stored table changes. */
-  public RowRepair(Backend backend, ColumnCiphers ciphers, ProtectedTable table) {
+  /** Sends nothing yet. It should be kept until either table changes. */
+  public RowRepair(Backend backend, ColumnCiphers ciphers, DualWrite migration) {
     this.backend = backend;
     this.ciphers = ciphers;
-    this.table = table;
+    this.migration = migration;
   }
 
   /**
    * Brings a row and its partition's static cells up to date.
    *
-   * @param plainKey the primary key in the old table, or the partition key for static cells alone
+   * @param plainKey the application's primary key, or the partition key for static cells alone
    * @param consistency that of the write, which must be a quorum or more
    */
   public void repair(List<ByteBuffer> plainKey, ConsistencyLevel consistency) {
     TablePair tables = pairs.compute(consistency, this::currentPair);
     for (ColumnGroup group : tables.sourceGroups) {
       if (group.key.size() <= plainKey.size()) {
-        List<ByteBuffer> key = plainKey.subList(0, group.key.size());
+        List<ByteBuffer> key = tables.source.sealKey(plainKey.subList(0, group.key.size()));
         // A row that is there already keeps its liveness, which may be older than all its cells.
         RowMover mover = new RowMover(tables, tables.readTarget(group, key).isEmpty());
         group.read(key).ifPresent(entry -> mover.copy(group, entry));
         if (!mover.settle(group, key)) {
           LOG.warn(
-              "A row of {} may differ in {}: run `blindsum migrate`", table.label(), table.cql());
+              "A row of {} may differ in {}: run `blindsum migrate`",
+              migration.target().label(),
+              migration.target().cql());
         }
       }
     }
@@ -62,23 +63,23 @@ public final class RowRepair {
 
   /** A pair from before the old table was altered would not copy its new columns. */
   private TablePair currentPair(ConsistencyLevel consistency, @Nullable TablePair known) {
-    CellTable source = cellTable(table.applicationName(), Map.of());
+    CellTable source = cellTable(migration.source());
     if (known != null && known.source.schema.equals(source.schema)) {
       return known;
     }
-    CellTable target = cellTable(table.name(), table.encrypted());
+    CellTable target = cellTable(migration.target());
     target.requireShapeOf(source.schema);
     return new TablePair(
-        new RowQueries(backend, consistency), source, target, value -> false, false);
+        new RowQueries(backend, consistency), source, target, (column, value) -> false, false);
   }
 
-  private CellTable cellTable(CqlIdentifier name, Map<CqlIdentifier, ProtectedColumn> encrypted) {
-    QualifiedName qualified = new QualifiedName(table.keyspace(), name);
+  private CellTable cellTable(ProtectedTable table) {
+    QualifiedName qualified = new QualifiedName(table.keyspace(), table.name());
     Schema.Table schema =
         backend
             .schema()
-            .table(table.keyspace(), name)
+            .table(table.keyspace(), table.name())
             .orElseThrow(() -> new BlindsumException(qualified + " does not exist"));
-    return new CellTable(qualified, schema, encrypted, ciphers);
+    return new CellTable(qualified, schema, table.encrypted(), ciphers);
   }
 }

@@ -1,8 +1,8 @@
 package io.blindsum.internal.rows;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
-import com.datastax.oss.driver.api.core.type.DataTypes;
 import io.blindsum.core.BlindsumException;
+import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.internal.plan.ProtectedColumn;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
+import java.util.function.BiPredicate;
 
 /** The old table of a migration and the stored one, group by group. Thread-safe. */
 public final class TablePair {
@@ -19,20 +19,25 @@ public final class TablePair {
   public final CellTable target;
   public final List<ColumnGroup> sourceGroups;
   public final List<ColumnGroup> targetGroups;
-  private final Predicate<ByteBuffer> looksLikeCell;
+  private final BiPredicate<CqlIdentifier, ByteBuffer> isStrayCell;
   private final List<TimestampedWriter> writers = new ArrayList<>();
 
+  /**
+   * Sends nothing yet.
+   *
+   * @param isStrayCell tells a cell in a column that the policy has plain in the old table
+   */
   public TablePair(
       RowQueries queries,
       CellTable source,
       CellTable target,
-      Predicate<ByteBuffer> looksLikeCell,
+      BiPredicate<CqlIdentifier, ByteBuffer> isStrayCell,
       boolean live) {
     Set<CqlIdentifier> columns = source.schema.columns().keySet();
     this.source = source;
     this.target = target;
     this.queries = queries;
-    this.looksLikeCell = looksLikeCell;
+    this.isStrayCell = isStrayCell;
     this.sourceGroups = ColumnGroup.withRows(queries, source, columns);
     this.targetGroups = ColumnGroup.withRows(queries, target, columns);
     targetGroups.forEach(group -> writers.add(new TimestampedWriter(group, live)));
@@ -61,27 +66,17 @@ public final class TablePair {
 
   /** The application's value for what the old table holds outside its key. */
   public ByteBuffer sourceValue(CqlIdentifier name, ByteBuffer stored, List<ByteBuffer> sourceKey) {
-    // The schema cannot say whether an application's blob is encrypted already, so each value does.
-    ProtectedColumn column = target.encrypted.get(name);
-    boolean isCell =
-        column != null && column.type().equals(DataTypes.BLOB) && looksLikeCell.test(stored);
-    if (column == null || !(isCell || source.encrypted.containsKey(name))) {
-      return stored;
-    }
-    // A migration may switch equality on or off. Only the old table's record says what it had.
-    ProtectedColumn asStored = column.asStored(stored, source.schema);
-    if (asStored.spec().isEquality()
-        && source
-            .schema
-            .comment()
-            .record()
-            .map(record -> record.columns().get(name))
-            .filter(recorded -> recorded.equalityVersion() == 0)
-            .isPresent()) {
+    ProtectedColumn column = source.encrypted.get(name);
+    if (column == null && isStrayCell.test(name, stored)) {
       throw new BlindsumException(
-          column.label() + ": the cell is an equality cell, but the column has no equality");
+          CqlNames.cql(name)
+              + " holds a cell, but the policy has it plain in the old table. Add the column to `migrate-from`");
+    } else if (column != null && column.policy().equality()) {
+      // A copy mends a column with cells of several kinds. None is less bound than an equality
+      // cell.
+      return source.open(column.asStored(stored, source.schema), stored, sourceKey);
     }
-    return source.open(asStored, stored, sourceKey);
+    return source.open(name, stored, sourceKey);
   }
 
   /** Names a row of the old table by its key in the stored one, which hides what must be hidden. */

@@ -20,7 +20,8 @@ import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterEach;
 
 /**
- * An engine on a fake backend. The table {@code staff} is encrypted, and {@code pay} is migrated.
+ * An engine on a fake backend. The table {@code staff} is encrypted, and {@code pay} is migrated
+ * from a plain table and {@code wages} from an encrypted one.
  */
 abstract class EngineTestBase {
   private static final Policy POLICY =
@@ -34,6 +35,9 @@ abstract class EngineTestBase {
         tables."shop.notes" { body { type = blob } }
         tables."shop.shifts" { salary { type = int } }
             tables."shop.pay" { stored-as = pay2, migration = dual-write, salary { type = int } }
+        tables."shop.wages" {
+          stored-as = wages2, migration = dual-write, salary.type = int, migrate-from.salary.type = int
+        }
       }
       """);
 
@@ -45,6 +49,8 @@ abstract class EngineTestBase {
               .table("shifts", "id int partition", "start timestamp clustering", "salary blob")
               .table("bonus", "id int partition", "salary blob", "photo blob")
               .table("notes", "id int partition", "body blob", "photo blob")
+              .table("wages", "id int partition", "salary blob")
+              .table("wages2", "id int partition", "salary blob")
               .table("pay", "id int partition", "salary int")
               .table("pay2", "id int partition", "salary blob"));
   private final CellEngine cells = CellEngine.create(Keyring.generate());
@@ -78,6 +84,10 @@ abstract class EngineTestBase {
 
   ByteBuffer cell(int id, int salary) {
     return cipher("staff").seal(bytesOf(salary), Summand.of(salary), RowKey.of(bytesOf(id)));
+  }
+
+  ByteBuffer cellIn(String table, int salary) {
+    return cipher(table).seal(bytesOf(salary), Summand.of(salary), RowKey.of(bytesOf(1)));
   }
 
   int salaryIn(String table, ByteBuffer cell) {

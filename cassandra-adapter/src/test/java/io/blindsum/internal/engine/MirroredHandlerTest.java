@@ -12,6 +12,7 @@ import io.blindsum.internal.cql.ResultColumn;
 import io.blindsum.internal.plan.Refusal;
 import io.blindsum.internal.value.ByteRow;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -94,5 +95,38 @@ class MirroredHandlerTest extends EngineTestBase {
     assertThat(salaryIn("pay", copy.values().get(1))).isEqualTo(777);
     assertThat(copy.query().attributes().timestamp).isEqualTo(555);
     assertThat(result.join().page().rows()).hasSize(1);
+  }
+
+  @Test
+  void should_retry_a_condition_on_a_cell_and_copy_its_row_even_after_the_call_expires()
+      throws Exception {
+    List<ResultColumn> stored = columns("wages", "id int", "salary blob", "time bigint", "ttl int");
+    ByteRow written = new ByteRow(bytesOf(1), cellIn("wages", 777), bytesOf(555L), null);
+    backend.responder =
+        sent -> {
+          if (sent.text().endsWith("system.local")) {
+            return page(List.of(), null, new ByteRow(bytesOf(1_700_000_000_000L)));
+          } else if (sent.text().startsWith("SELECT salary FROM shop.wages ")) {
+            return page(columns("wages", "salary blob"), null, new ByteRow(cellIn("wages", 5)));
+          } else if (sent.text().contains("FROM shop.wages ")) {
+            return page(stored, null, written);
+          }
+          return sent.text().startsWith("SELECT") ? page(stored, null) : null;
+        };
+    var result = start("UPDATE wages SET salary = 777 WHERE id = 1 IF salary < 9");
+    List<ResultColumn> answer = columns("wages", "[applied] boolean", "salary blob");
+
+    backend.next().reply(answer, new ByteRow(ByteBuffer.wrap(new byte[] {0}), cellIn("wages", 6)));
+    Sent retry = backend.next();
+    clock.advance(Duration.ofHours(1));
+    assertThat(failureOf(result)).isInstanceOf(DriverTimeoutException.class);
+    retry.reply(answer.subList(0, 1), new ByteRow(ByteBuffer.wrap(new byte[] {1})));
+    Sent copy = backend.next();
+    copy.acknowledge();
+
+    assertThat(retry.text()).startsWith("UPDATE shop.wages SET");
+    assertThat(retry.attributes().consistency).isEqualTo(ConsistencyLevel.LOCAL_QUORUM);
+    assertThat(copy.text()).startsWith("INSERT INTO shop.wages2 ");
+    assertThat(salaryIn("wages", copy.values().get(1))).isEqualTo(777);
   }
 }

@@ -5,10 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
+import io.blindsum.internal.cql.CqlSyntaxException;
 import io.blindsum.policy.Policy;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class MirrorPlannerTest {
   private static final Catalog DUAL_WRITE = catalog("migration = dual-write");
@@ -31,6 +34,25 @@ class MirrorPlannerTest {
             .table("log", "id int partition")
             .table("pay", "id uuid partition", "c int clustering", "salary int", "l list<int>")
             .table("pay2", "id uuid partition", "c int clustering", "salary blob", "l list<int>"));
+  }
+
+  /** The old table has cells for the salary, and the new one encrypts the mail too. */
+  private static Catalog secondMigration(String migration) {
+    return new Catalog(
+        Policy.parse(
+            """
+            blindsum.plain-tables = ["*"]
+            blindsum.tables."shop.pay" {
+              stored-as = pay2, salary.type = int, mail.type = text
+              migrate-from { stored-as = pay1, salary.type = int }
+              %s
+            }
+            """
+                .formatted(migration)),
+        new FakeSchema()
+            .table("pay1", "id int partition", "salary blob", "mail text")
+            .view("by_mail", "pay1", "mail text partition", "id int clustering", "salary blob")
+            .table("pay2", "id int partition", "salary blob", "mail blob"));
   }
 
   private static Plan.Rewritten rewrite(String cql, Catalog catalog) {
@@ -83,6 +105,64 @@ class MirrorPlannerTest {
     assertThat(rewrite(select, catalog("")).rewrite().template().text())
         .isEqualTo(
             "SELECT salary, id AS \"blindsum key id\", c AS \"blindsum key c\" FROM shop.pay2");
+  }
+
+  @Test
+  void should_seal_each_tables_own_columns() {
+    Plan.Rewritten plan =
+        rewrite(
+            "UPDATE pay SET salary = 7, mail = 'm' WHERE id = 1",
+            secondMigration("migration = dual-write"));
+
+    assertThat(plan.rewrite().template().text())
+        .isEqualTo("UPDATE shop.pay1 SET salary = ?, mail = 'm' WHERE id = ?");
+    assertThat(((Plan.Mirrored) plan).mirror().repeat().orElseThrow().text())
+        .isEqualTo("UPDATE shop.pay2 SET salary = ?, mail = ? WHERE id = ?");
+  }
+
+  @Test
+  void should_read_a_view_of_the_old_table_only_until_the_cut_over() {
+    String select = "SELECT salary FROM by_mail WHERE mail = 'm'";
+
+    assertThat(
+            rewrite(select, secondMigration("migration = dual-write"))
+                .rewrite()
+                .resultCells()
+                .cells())
+        .containsOnlyKeys(CqlIdentifier.fromCql("salary"));
+    assertThatThrownBy(() -> rewrite(select, secondMigration("")))
+        .hasMessageContaining("was migrated from");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"pay1", "pay2"})
+  void should_let_no_pattern_and_no_unknown_syntax_reach_a_stored_table(String table) {
+    for (String migration : List.of("migration = dual-write", "")) {
+      Catalog catalog = secondMigration(migration);
+      String update = "UPDATE " + table + " SET salary = 0x07 WHERE id = 1";
+
+      assertThatThrownBy(() -> FakeSession.plan(update, SHOP, catalog))
+          .hasMessageContaining("is the stored-as table");
+      assertThatThrownBy(() -> FakeSession.plan(update + " UNHEARD OF", SHOP, catalog))
+          .isInstanceOf(CqlSyntaxException.class);
+    }
+  }
+
+  @Test
+  void should_not_believe_that_a_protected_table_is_a_view_of_a_plain_old_one() {
+    Catalog catalog =
+        new Catalog(
+            Policy.parse(
+                """
+                blindsum.tables."shop.pay" { stored-as = pay2, migration = dual-write, a.type = int }
+                blindsum.tables."shop.staff".salary.type = int
+                """),
+            new FakeSchema()
+                .table("pay", "id int partition", "a int", "salary int")
+                .view("staff", "pay", "id int partition", "salary int"));
+
+    assertThatThrownBy(() -> rewrite("SELECT id FROM staff WHERE salary = 7", catalog))
+        .hasMessageContaining("is a view");
   }
 
   @ParameterizedTest

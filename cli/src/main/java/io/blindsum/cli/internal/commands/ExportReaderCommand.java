@@ -60,13 +60,13 @@ final class ExportReaderCommand extends AbstractCommand {
 
   @Override
   protected void run() {
-    Map<String, ColumnSpec> chosen = new LinkedHashMap<>();
+    Map<String, List<ColumnSpec>> chosen = new LinkedHashMap<>();
     tables.forEach(table -> choose(table, chosen));
     Policy policy = export.config.policy();
     requireOwnKeys(policy, chosen);
     Keyring full = export.config.keyring();
     KeyringCheck.require(policy, full);
-    List<ColumnSpec> columns = List.copyOf(chosen.values());
+    List<ColumnSpec> columns = chosen.values().stream().flatMap(List::stream).toList();
     export.create(ReaderKeys.export(full, columns), columns);
     streams.out().flush();
     streams
@@ -75,15 +75,15 @@ final class ExportReaderCommand extends AbstractCommand {
             "Its holder can also make cells of these columns, so give it a role that may only SELECT.");
   }
 
-  private void choose(TableColumns table, Map<String, ColumnSpec> chosen) {
-    Map<CqlIdentifier, ColumnSpec> all = export.columnsOf(table.table);
+  private void choose(TableColumns table, Map<String, List<ColumnSpec>> chosen) {
+    Map<CqlIdentifier, List<ColumnSpec>> all = export.columnsOf(table.table);
     QualifiedName name = QualifiedName.require(table.table);
     if (table.columns != null && table.columns.isEmpty()) {
       throw new BlindsumException("--columns names no column of " + name + ".");
     }
     for (CqlIdentifier column : table.columns == null ? all.keySet() : table.columns) {
-      ColumnSpec spec = all.get(column);
-      if (spec == null) {
+      List<ColumnSpec> specs = all.get(column);
+      if (specs == null) {
         throw new BlindsumException(
             "The policy encrypts no column %s of %s. It has %s."
                 .formatted(
@@ -91,7 +91,7 @@ final class ExportReaderCommand extends AbstractCommand {
                     name,
                     all.keySet().stream().map(CqlNames::cql).collect(joining(", "))));
       }
-      chosen.put(label(name, column), spec);
+      chosen.put(label(name, column), specs);
     }
   }
 
@@ -99,8 +99,9 @@ final class ExportReaderCommand extends AbstractCommand {
    * Keys belong to a context, so those of a chosen column would open any other that has its
    * context.
    */
-  private void requireOwnKeys(Policy policy, Map<String, ColumnSpec> chosen) {
-    Set<String> contexts = chosen.values().stream().map(ColumnSpec::context).collect(toSet());
+  private void requireOwnKeys(Policy policy, Map<String, List<ColumnSpec>> chosen) {
+    Set<String> contexts =
+        chosen.values().stream().flatMap(List::stream).map(ColumnSpec::context).collect(toSet());
     // An entry for any keyspace may meet a context in a chosen keyspace, or in the one that it
     // names.
     Set<CqlIdentifier> keyspaces = new HashSet<>();
@@ -109,7 +110,8 @@ final class ExportReaderCommand extends AbstractCommand {
     Set<CqlIdentifier> named =
         tables.stream().map(each -> QualifiedName.require(each.table).keyspace()).collect(toSet());
     keyspaces.addAll(named);
-    for (TablePolicy table : policy.tables()) {
+    for (TablePolicy table :
+        policy.tables().stream().flatMap(entry -> entry.describedTables().stream()).toList()) {
       table
           .columns()
           .forEach(

@@ -34,7 +34,10 @@ final class ExportWriterCommand extends AbstractCommand {
     List<ColumnSpec> columns =
         tables.isEmpty()
             ? allColumns(policy)
-            : tables.stream().flatMap(name -> export.columnsOf(name).values().stream()).toList();
+            : tables.stream()
+                .flatMap(name -> export.columnsOf(name).values().stream())
+                .flatMap(List::stream)
+                .toList();
     try (CellEngine engine = CellEngine.create(export.config.keyring())) {
       List<ColumnSpec> writable = new ArrayList<>();
       for (ColumnSpec column : columns) {
@@ -63,7 +66,7 @@ final class ExportWriterCommand extends AbstractCommand {
         throw streams.usageError(
             "The policy has " + table + " in any keyspace, so name the tables with --table.");
       }
-      columns.addAll(KeyringExport.columnsOf(table, table.keyspace().get()).values());
+      KeyringExport.columnsOf(table, table.keyspace().get()).values().forEach(columns::addAll);
     }
     return columns;
   }

@@ -12,6 +12,7 @@ import io.blindsum.internal.check.KeyringCheck;
 import io.blindsum.internal.cql.QualifiedName;
 import io.blindsum.policy.TablePolicy;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +29,7 @@ final class KeyringExport {
   private Path file = Path.of("");
 
   /** The encrypted columns of the table that {@code --table} names. */
-  Map<CqlIdentifier, ColumnSpec> columnsOf(String name) {
+  Map<CqlIdentifier, List<ColumnSpec>> columnsOf(String name) {
     QualifiedName named =
         QualifiedName.parse(name)
             .orElseThrow(
@@ -42,11 +43,18 @@ final class KeyringExport {
     return columnsOf(table, named.keyspace());
   }
 
-  static Map<CqlIdentifier, ColumnSpec> columnsOf(TablePolicy table, CqlIdentifier keyspace) {
-    Map<CqlIdentifier, ColumnSpec> columns = new LinkedHashMap<>();
-    table
-        .columns()
-        .forEach((name, column) -> columns.put(name, column.spec(keyspace, table.table(), name)));
+  /** Under dual-write, a column may be encrypted in one way for each of the two tables. */
+  static Map<CqlIdentifier, List<ColumnSpec>> columnsOf(TablePolicy entry, CqlIdentifier keyspace) {
+    Map<CqlIdentifier, List<ColumnSpec>> columns = new LinkedHashMap<>();
+    for (TablePolicy table : entry.tablesInUse()) {
+      table
+          .columns()
+          .forEach(
+              (name, column) ->
+                  columns
+                      .computeIfAbsent(name, key -> new ArrayList<>())
+                      .add(column.spec(keyspace, entry.table(), name)));
+    }
     return columns;
   }
 

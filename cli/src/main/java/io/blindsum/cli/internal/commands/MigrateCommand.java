@@ -22,7 +22,8 @@ import picocli.CommandLine.Option;
       "%nExample, with stored-as and migration = dual-write in the policy:",
       "  blindsum migrate --table shop.orders --create-only",
       "  (give that policy to every instance of the application)",
-      "  blindsum migrate --table shop.orders"
+      "  blindsum migrate --table shop.orders",
+      "%nIf the old table has encrypted columns, put its old entry in migrate-from."
     })
 public final class MigrateCommand extends AbstractCommand {
   private enum Origin {
@@ -48,7 +49,7 @@ public final class MigrateCommand extends AbstractCommand {
   @Option(
       names = "--from",
       paramLabel = "TABLE",
-      description = "The old table, if an earlier migration gave it another name.")
+      description = "With --offline and no migrate-from: the old table, if it has another name.")
   private @Nullable String from;
 
   @Option(

@@ -3,6 +3,7 @@ package io.blindsum.cli.internal.commands;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.maintenance.VerificationReport;
+import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -19,16 +20,21 @@ public final class VerifyCommand extends AbstractCommand {
   protected void run() {
     String name = table.name().toString();
     VerificationReport result = options.run(table.consistency(), job -> job.verify(name));
-    for (VerificationReport.VersionCount count : result.counts()) {
-      streams
-          .out()
-          .printf(
-              "%s: %d cells of key version %d%n",
-              CqlNames.cql(count.column()), count.cells(), count.keyVersion());
-    }
+    print(result.oldTableCounts(), " in the old table");
+    print(result.counts(), "");
     if (result.damagedRows() > 0) {
       throw new BlindsumException("Damaged rows: " + result.damagedRows() + ".");
     }
     streams.out().println("No cell is damaged.");
+  }
+
+  private void print(List<VerificationReport.VersionCount> counts, String where) {
+    for (VerificationReport.VersionCount count : counts) {
+      streams
+          .out()
+          .printf(
+              "%s%s: %d cells of key version %d%n",
+              CqlNames.cql(count.column()), where, count.cells(), count.keyVersion());
+    }
   }
 }
