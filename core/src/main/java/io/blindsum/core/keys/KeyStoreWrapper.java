@@ -2,13 +2,15 @@ package io.blindsum.core.keys;
 
 import io.blindsum.core.BlindsumException;
 import io.blindsum.core.internal.Primitives;
+import io.blindsum.core.internal.WrapperMarkers;
 import java.security.GeneralSecurityException;
 import java.security.Key;
 import java.security.KeyStore;
+import java.security.Provider;
 import java.security.ProviderException;
-import java.security.Security;
 import java.util.Arrays;
 import javax.crypto.Cipher;
+import javax.crypto.spec.GCMParameterSpec;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,20 +18,22 @@ import org.jspecify.annotations.Nullable;
  * file or a PKCS#11 token. A token's key never leaves the token. Thread-safe.
  */
 public final class KeyStoreWrapper implements KeyWrapper {
-  private static final byte MARKER = 'K';
+  private static final byte MARKER = WrapperMarkers.KEY_STORE;
   private static final int PREFIX_LENGTH = 1 + Primitives.NONCE_LENGTH;
+  private static final String GCM = "AES/GCM/NoPadding";
 
+  private final Provider provider;
   private final Key key;
   private final String alias;
 
-  private KeyStoreWrapper(Key key, String alias) {
+  private KeyStoreWrapper(Provider provider, Key key, String alias) {
+    this.provider = provider;
     this.key = key;
     this.alias = alias;
   }
 
   /**
-   * Uses the AES key that a loaded store holds under {@code alias}. A PKCS#11 store's provider must
-   * be installed with {@link Security#addProvider}.
+   * Uses the AES key that a loaded store holds under {@code alias}.
    *
    * @param password the entry's password, or null where the store needs none
    * @throws BlindsumException if there is no such key or it cannot be read
@@ -45,7 +49,7 @@ public final class KeyStoreWrapper implements KeyWrapper {
     if (key == null || !key.getAlgorithm().equalsIgnoreCase("AES")) {
       throw new BlindsumException("The key store has no AES key named " + alias);
     }
-    return new KeyStoreWrapper(key, alias);
+    return new KeyStoreWrapper(store.getProvider(), key, alias);
   }
 
   @Override
@@ -62,9 +66,7 @@ public final class KeyStoreWrapper implements KeyWrapper {
 
   @Override
   public byte[] unwrap(byte[] wrapped) {
-    if (wrapped.length < PREFIX_LENGTH + Primitives.TAG_LENGTH || wrapped[0] != MARKER) {
-      throw new BlindsumException("it is not sealed by a key store's key");
-    }
+    WrapperMarkers.requireKeyStore(wrapped);
     try {
       return apply(
           Cipher.DECRYPT_MODE, wrapped, Arrays.copyOfRange(wrapped, PREFIX_LENGTH, wrapped.length));
@@ -74,7 +76,16 @@ public final class KeyStoreWrapper implements KeyWrapper {
   }
 
   private byte[] apply(int mode, byte[] prefix, byte[] input) throws GeneralSecurityException {
-    byte[] nonce = Arrays.copyOfRange(prefix, 1, PREFIX_LENGTH);
-    return Primitives.gcm(mode, key, nonce, new byte[] {MARKER}, input);
+    // A token's key works only in the token's own cipher. A file's provider has none.
+    Cipher cipher =
+        provider.getService("Cipher", GCM) != null
+            ? Cipher.getInstance(GCM, provider)
+            : Primitives.newGcm();
+    cipher.init(
+        mode,
+        key,
+        new GCMParameterSpec(8 * Primitives.TAG_LENGTH, prefix, 1, Primitives.NONCE_LENGTH));
+    cipher.updateAAD(new byte[] {MARKER});
+    return cipher.doFinal(input);
   }
 }

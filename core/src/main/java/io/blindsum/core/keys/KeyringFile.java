@@ -12,25 +12,33 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.security.MessageDigest;
+import java.util.Arrays;
+import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Stores a keyring in one sealed file with mode 0600.
  *
  * <p>A crash at any point leaves the old file or the new one. Writers in any thread or process take
- * turns through a lock on {@code FILE.lock}, and readers need no lock. Every method throws {@link
+ * turns through a lock on {@code FILE.lock}, and readers need no lock. No wrapper is called under
+ * that lock, so a slow service delays only its own caller: a writer prepares the new file first,
+ * and starts again if another has replaced the old one meanwhile. Every method throws {@link
  * BlindsumException} on failure.
  */
 public final class KeyringFile {
   // File locks belong to the process, so its threads must take turns before they ask for one.
   private static final Object PROCESS_LOCK = new Object();
 
+  private static final String ARCHIVE = ".retired-";
+
   private KeyringFile() {}
 
-  /** Writes a new file, and never overwrites one. */
+  /** Writes a new file, once the wrapper has shown that it opens it. Never overwrites one. */
   public static void create(Path file, Keyring keyring, KeyWrapper wrapper) {
     try {
-      DraftFile.create(file, KeyringFormat.seal(keyring, wrapper));
+      DraftFile.create(file, seal(file, keyring, wrapper));
     } catch (FileAlreadyExistsException e) {
       throw new BlindsumException(file + " already exists, and a keyring is never overwritten");
     } catch (IOException e) {
@@ -39,27 +47,16 @@ public final class KeyringFile {
   }
 
   public static Keyring open(Path file, KeyWrapper wrapper) {
-    return open(file, read(file), wrapper);
-  }
-
-  static byte[] read(Path file) {
-    try (InputStream in = Files.newInputStream(file)) {
-      return in.readNBytes(KeyringFormat.MOST_BYTES);
+    try {
+      return unseal(file, read(file), wrapper);
     } catch (IOException e) {
       throw failure("open", file, e);
     }
   }
 
-  static Keyring open(Path file, byte[] content, KeyWrapper wrapper) {
-    try {
-      return KeyringFormat.open(content, wrapper);
-    } catch (BlindsumException e) {
-      throw failure("open", file, e);
-    }
-  }
-
   /**
-   * Applies a change, such as {@code Keyring::rotate}, to what the file holds now.
+   * Applies a change, such as {@code Keyring::rotate}, to what the file holds now. It is applied
+   * again if another writer comes first.
    *
    * @return the keyring as stored
    */
@@ -105,9 +102,24 @@ public final class KeyringFile {
     return archiveAndReduce(file, wrapper, version, current -> current.narrow(version));
   }
 
+  /** The archives that {@link #retire} and {@link #narrow} have left beside a keyring. */
+  public static List<Path> archives(Path file) {
+    String pattern = Pattern.quote(file.getFileName() + ARCHIVE) + "\\d+";
+    try (Stream<Path> siblings = Files.list(file.toAbsolutePath().resolveSibling(""))) {
+      return siblings
+          .map(sibling -> sibling.getFileName().toString())
+          .filter(name -> name.matches(pattern))
+          .sorted()
+          .map(file::resolveSibling)
+          .toList();
+    } catch (IOException e) {
+      throw failure("list the archives of", file, e);
+    }
+  }
+
   private static Path archiveAndReduce(
       Path file, KeyWrapper wrapper, int version, UnaryOperator<Keyring> reduce) {
-    Path archive = file.resolveSibling(file.getFileName() + ".retired-" + version);
+    Path archive = file.resolveSibling(file.getFileName() + ARCHIVE + version);
     rewrite(
         file,
         wrapper,
@@ -137,24 +149,59 @@ public final class KeyringFile {
 
   private static Keyring rewrite(
       Path file, KeyWrapper from, KeyWrapper to, UnaryOperator<Keyring> change) {
-    synchronized (PROCESS_LOCK) {
-      try {
-        // Through a symbolic link, replace the target and share its lock.
-        Path real = file.toRealPath();
-        Path lock = real.resolveSibling(real.getFileName() + ".lock");
-        try (FileChannel channel =
-            FileChannel.open(lock, StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
-          channel.lock(); // Closing the channel releases it.
-          Keyring changed = change.apply(open(file, from));
-          byte[] sealed = KeyringFormat.seal(changed, to);
-          // A wrapper that cannot undo its own work must not cost the only copy of the keys.
-          KeyringFormat.open(sealed, to);
-          DraftFile.replace(real, sealed);
+    try {
+      while (true) {
+        byte[] before = read(file);
+        Keyring changed = change.apply(unseal(file, before, from));
+        if (replaceIfUnchanged(file, before, seal(file, changed, to))) {
           return changed;
         }
-      } catch (IOException e) {
-        throw failure("update", file, e);
       }
+    } catch (IOException e) {
+      throw failure("update", file, e);
+    }
+  }
+
+  private static boolean replaceIfUnchanged(Path file, byte[] before, byte[] after)
+      throws IOException {
+    synchronized (PROCESS_LOCK) {
+      // Through a symbolic link, replace the target and share its lock.
+      Path real = file.toRealPath();
+      Path lock = real.resolveSibling(real.getFileName() + ".lock");
+      try (FileChannel channel =
+          FileChannel.open(lock, StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+        channel.lock(); // Closing the channel releases it.
+        if (!Arrays.equals(read(real), before)) {
+          return false;
+        }
+        DraftFile.replace(real, after);
+        return true;
+      }
+    }
+  }
+
+  private static byte[] read(Path file) throws IOException {
+    try (InputStream in = Files.newInputStream(file)) {
+      return in.readNBytes(KeyringFormat.MOST_BYTES);
+    }
+  }
+
+  private static Keyring unseal(Path file, byte[] sealed, KeyWrapper wrapper) {
+    try {
+      return KeyringFormat.open(sealed, wrapper);
+    } catch (RuntimeException e) {
+      throw failure("open", file, WrapperFailures.of("its key wrapper", e));
+    }
+  }
+
+  private static byte[] seal(Path file, Keyring keyring, KeyWrapper wrapper) {
+    try {
+      byte[] sealed = KeyringFormat.seal(keyring, wrapper);
+      // A wrapper that cannot undo its own work must not cost the only copy of the keys.
+      KeyringFormat.open(sealed, wrapper);
+      return sealed;
+    } catch (RuntimeException e) {
+      throw failure("write", file, WrapperFailures.of("its key wrapper", e));
     }
   }
 

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.core.internal.BouncyCastleVersion;
 import io.blindsum.core.internal.Primitives;
+import io.blindsum.core.internal.WrapperMarkers;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.security.GeneralSecurityException;
@@ -16,7 +17,7 @@ import org.bouncycastle.crypto.params.Argon2Parameters;
 
 /** Wraps a keyring's key under a passphrase, with Argon2id and AES-256-GCM. Thread-safe. */
 public final class Passphrase implements KeyWrapper {
-  private static final byte MARKER = 'P';
+  private static final byte MARKER = WrapperMarkers.PASSPHRASE;
   private static final int REPLACEMENT_CHARACTER = 0xfffd;
   private static final int MEMORY_KIB = 19 * 1024;
   private static final int PASSES = 2;
@@ -80,7 +81,7 @@ public final class Passphrase implements KeyWrapper {
   @Override
   public byte[] unwrap(byte[] wrapped) {
     if (wrapped.length != WRAPPED_LENGTH || wrapped[0] != MARKER) {
-      throw new BlindsumException("it is sealed by a key wrapper, not by a passphrase");
+      throw WrapperMarkers.mismatch(wrapped, "a passphrase");
     }
     try {
       return apply(
