@@ -19,6 +19,7 @@
   <modules>
     <module>core</module>
     <module>jni-seal</module>
+    <module>key-services</module>
     <module>cassandra-adapter</module>
     <module>loader</module>
     <module>local-cluster/cassandra</module>
@@ -59,6 +60,11 @@
       <dependency>
         <groupId>io.blindsum</groupId>
         <artifactId>blindsum-jni-seal</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.blindsum</groupId>
+        <artifactId>blindsum-key-services</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -19,6 +19,10 @@
     </dependency>
     <dependency>
       <groupId>io.blindsum</groupId>
+      <artifactId>blindsum-key-services</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.blindsum</groupId>
       <artifactId>blindsum-private-query</artifactId>
     </dependency>
     <dependency>

@@ -6,6 +6,7 @@ import io.blindsum.testing.Commands;
 import io.blindsum.testing.Outcome;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -43,6 +44,26 @@ class LauncherIT {
     assertThat(again.err())
         .doesNotContain("Building")
         .contains("blindsum.launcher = " + Commands.LAUNCHER.toRealPath());
+  }
+
+  @Test
+  void should_build_the_key_services_when_an_argument_or_the_config_names_one() throws Exception {
+    assertThat(failureOf("keygen", "--key-wrapper", "vault:no-mount")).contains("vault:MOUNT/KEY");
+
+    Path config = directory.resolve("other.conf");
+    Files.writeString(config, "blindsum { keyring = a.keys, key-wrapper = \"aws-kms://no-arn\" }");
+    assertThat(failureOf("keygen", "--config", "other.conf")).contains("arn:aws:kms:REGION");
+
+    Files.writeString(directory.resolve("blindsum.conf"), "include \"other.conf\"");
+    assertThat(failureOf("keygen")).contains("io.blindsum:blindsum-key-services");
+  }
+
+  private String failureOf(String... arguments) throws Exception {
+    ProcessBuilder launcher = new ProcessBuilder(Commands.LAUNCHER.toString());
+    launcher.command().addAll(List.of(arguments));
+    Outcome outcome = Commands.finish(launcher.directory(directory.toFile()));
+    assertThat(outcome.status()).as(outcome.err()).isEqualTo(1);
+    return outcome.err();
   }
 
   @Test

@@ -46,6 +46,7 @@ class ArchitectureTest {
       Map.of(
           "core", "",
           "jni-seal", "core",
+          "key-services", "core",
           "cassandra-adapter", "core",
           "loader", "core cassandra-adapter",
           "local-cluster", "",
@@ -79,7 +80,14 @@ class ArchitectureTest {
   void should_find_the_modules() {
     assertThat(classes.stream().map(ArchitectureTest::module).distinct())
         .contains(
-            "core", "jni-seal", "cassandra-adapter", "loader", "cli", "private-query", "bench")
+            "core",
+            "jni-seal",
+            "key-services",
+            "cassandra-adapter",
+            "loader",
+            "cli",
+            "private-query",
+            "bench")
         .isSubsetOf(MAY_USE.keySet());
   }
 

@@ -53,6 +53,8 @@ class ArchiveIT {
     assertThat(home.resolve("cassandra")).isDirectoryContaining("glob:**/cassandra-all-*.jar");
     assertThat(home.resolve("lib"))
         .isDirectoryContaining("glob:**/blindsum-bench-*.jar")
+        .isDirectoryContaining("glob:**/{sts,url-connection-client}-*.jar")
+        .isDirectoryNotContaining("glob:**/netty-nio-client-*.jar")
         .isDirectoryContaining("glob:**/blindsum-private-query-*.jar")
         .isDirectoryNotContaining("glob:**/{cassandra-all,junit}-*.jar");
   }
@@ -75,6 +77,12 @@ class ArchiveIT {
         blindsum(workspace.arguments("query", cql, "--format=csv", "--aggregation=server"));
 
     assertThat(outcome.succeeded().lines()).endsWith("42");
+  }
+
+  @Test
+  void should_hold_the_key_services() throws Exception {
+    assertThat(blindsum("keygen", "--key-wrapper=vault:no-mount").failure())
+        .contains("vault:MOUNT/KEY");
   }
 
   private Outcome blindsum(String... arguments) throws IOException, InterruptedException {
