@@ -6,6 +6,8 @@ import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.typesafe.config.ConfigException;
 import com.typesafe.config.ConfigFactory;
 import com.typesafe.config.ConfigUtil;
+import com.typesafe.config.parser.ConfigDocument;
+import com.typesafe.config.parser.ConfigDocumentFactory;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.core.internal.DraftFile;
 import java.io.IOException;
@@ -17,11 +19,13 @@ import java.nio.file.attribute.PosixFileAttributeView;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Adds entries to a policy file. The text that is there, comments included, stays as it is, and the
- * file is replaced in one step only after the new text has loaded. Threads and processes take turns
- * through a hidden {@code .lock} file beside it.
+ * Adds entries to a policy file, or changes its key wrapper. The other text, comments included,
+ * stays as it is, and the file is replaced in one step only after the new text has loaded. Threads
+ * and processes take turns through a hidden {@code .lock} file beside it.
  */
 public final class PolicyFile {
   private PolicyFile() {}
@@ -80,7 +84,35 @@ public final class PolicyFile {
         });
   }
 
-  private static synchronized void add(Path file, String entry, Predicate<Policy> isPresent) {
+  /**
+   * Sets {@code key-wrapper}, or removes it if the URI is null. Does nothing if the policy already
+   * says the same.
+   *
+   * @throws BlindsumException if a file that this one includes would overrule the change
+   */
+  public static void setKeyWrapper(Path file, @Nullable String uri) {
+    String key = "blindsum.key-wrapper";
+    Predicate<Policy> isSet = policy -> policy.keyWrapperUri().equals(Optional.ofNullable(uri));
+    edit(
+        file,
+        text -> {
+          ConfigDocument document = ConfigDocumentFactory.parseString(text);
+          return uri == null
+              ? document.withoutPath(key).render()
+              : document.withValueText(key, ConfigUtil.quoteString(uri)).render();
+        },
+        isSet);
+    if (!isSet.test(Policy.load(file))) {
+      throw new BlindsumException(file + " takes key-wrapper from a file that it includes");
+    }
+  }
+
+  private static void add(Path file, String entry, Predicate<Policy> isPresent) {
+    edit(file, text -> extend(text, entry), isPresent);
+  }
+
+  private static synchronized void edit(
+      Path file, UnaryOperator<String> change, Predicate<Policy> isPresent) {
     if (isPresent.test(Policy.load(file))) {
       return;
     }
@@ -91,7 +123,7 @@ public final class PolicyFile {
           FileChannel.open(lock, StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
         channel.lock();
         if (!isPresent.test(Policy.load(file))) {
-          replace(target, extend(Files.readString(target), entry));
+          replace(target, change.apply(Files.readString(target)));
         }
       }
     } catch (IOException e) {

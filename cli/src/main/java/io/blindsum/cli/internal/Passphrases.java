@@ -2,11 +2,11 @@ package io.blindsum.cli.internal;
 
 import io.blindsum.core.BlindsumException;
 import io.blindsum.core.keys.KeyWrapper;
-import io.blindsum.core.keys.Passphrase;
 import io.blindsum.policy.Policy;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.function.Supplier;
 import org.jline.reader.EndOfFileException;
 import org.jline.reader.LineReader;
 import org.jline.reader.LineReaderBuilder;
@@ -19,21 +19,46 @@ public final class Passphrases {
 
   private Passphrases() {}
 
+  /** The policy's wrapper, for a keyring that exists. Asks only if the wrapper needs a secret. */
   public static KeyWrapper existing(Policy policy, Path keyring, boolean ownsProcess) {
-    String question = "Passphrase for " + keyring + ": ";
-    return wrapper(policy.passphrase(System.getenv()).orElseGet(() -> ask(question, ownsProcess)));
+    return wrapper(policy, () -> ask("Passphrase for " + keyring + ": ", ownsProcess), ownsProcess);
   }
 
+  /** The policy's wrapper, for a new keyring. */
   public static KeyWrapper chosen(Policy policy, boolean ownsProcess) {
-    return wrapper(policy.passphrase(System.getenv()).orElseGet(() -> askTwice(ownsProcess)));
+    return wrapper(policy, () -> askTwice(ownsProcess), ownsProcess);
   }
 
-  /** Takes a new passphrase from the terminal, whatever the environment and the policy say. */
-  public static KeyWrapper typed(boolean ownsProcess) {
+  /** Gives a key store's password or PIN, which is found where a passphrase would be. */
+  public static Supplier<char[]> storePassword(Policy policy, boolean ownsProcess) {
+    return givenOr(policy, () -> ask("Password or PIN of the key store: ", ownsProcess));
+  }
+
+  /**
+   * Takes a new passphrase, or the password of a new key store, from the terminal, whatever the
+   * environment and the policy say.
+   */
+  public static char[] typed(boolean forStore, boolean ownsProcess) {
     if (!canAsk(ownsProcess)) {
-      throw new BlindsumException("There is no terminal at which to type the new passphrase.");
+      throw new BlindsumException(
+          "There is no terminal at which to type the new %s."
+              .formatted(forStore ? "key store's password or PIN" : "passphrase"));
     }
-    return wrapper(askTwice(ownsProcess));
+    return forStore
+        ? ask("Password or PIN of the new key store: ", ownsProcess)
+        : askTwice(ownsProcess);
+  }
+
+  private static KeyWrapper wrapper(Policy policy, Supplier<char[]> prompt, boolean ownsProcess) {
+    return policy.keyWrapper(
+        System.getenv(),
+        policy.keyWrapperUri().isPresent()
+            ? storePassword(policy, ownsProcess)
+            : givenOr(policy, prompt));
+  }
+
+  private static Supplier<char[]> givenOr(Policy policy, Supplier<char[]> prompt) {
+    return () -> policy.passphrase(System.getenv()).orElseGet(prompt);
   }
 
   /** A slip of the finger would lock the keyring for good. */
@@ -47,14 +72,6 @@ public final class Passphrases {
 
   private static boolean canAsk(boolean ownsProcess) {
     return ownsProcess && Terminals.isAvailable();
-  }
-
-  private static KeyWrapper wrapper(char[] passphrase) {
-    try {
-      return Passphrase.wrapper(passphrase);
-    } finally {
-      Arrays.fill(passphrase, '\0');
-    }
   }
 
   // Unlike java.io.Console, this works while standard output goes to a file.

@@ -6,6 +6,8 @@ import com.typesafe.config.ConfigUtil;
 import io.blindsum.cli.ConfigOptions;
 import io.blindsum.cli.internal.Passphrases;
 import io.blindsum.core.BlindsumException;
+import io.blindsum.core.keys.KeyWrapper;
+import io.blindsum.core.keys.KeyWrapperSettings;
 import io.blindsum.core.keys.Keyring;
 import io.blindsum.core.keys.KeyringFile;
 import io.blindsum.policy.Policy;
@@ -17,6 +19,7 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -28,7 +31,7 @@ import picocli.CommandLine.Option;
     description = {
       "Create the keyring that the config names, and the config if there is none.",
       "The passphrase comes from BLINDSUM_PASSPHRASE, the config's passphrase-file or a prompt."
-          + " An existing keyring is never overwritten."
+          + " A key service needs none. An existing keyring is never overwritten."
     },
     footer = {"%nExample:", "  blindsum keygen --config payroll/blindsum.conf"})
 public final class KeygenCommand extends AbstractCommand {
@@ -39,6 +42,13 @@ public final class KeygenCommand extends AbstractCommand {
       paramLabel = "FILE",
       description = "A file with the passphrase, to be named in the new config.")
   private @Nullable Path passphraseFile;
+
+  @Option(
+      names = "--key-wrapper",
+      paramLabel = "URI",
+      description =
+          "What seals the keyring, to be named in the new config: " + RewrapCommand.URI_FORMS + ".")
+  private @Nullable String keyWrapper;
 
   @Override
   protected void run() throws IOException {
@@ -51,15 +61,29 @@ public final class KeygenCommand extends AbstractCommand {
     streams
         .err()
         .println(
-            "warning: A lost keyring or passphrase is lost data. Back up both, apart from the"
-                + " database.");
+            config.policy().keyWrapperUri().isPresent()
+                ? "warning: A lost keyring or master key is lost data. Back up the keyring apart"
+                    + " from the database, and guard the master key against deletion."
+                : "warning: A lost keyring or passphrase is lost data. Back up both, apart from the"
+                    + " database.");
   }
 
   private void completeConfig() {
     if (passphraseFile != null) {
       throw streams.usageError(config.configFile() + " exists: set passphrase-file in it instead.");
     }
-    Keyring keyring = createKeyring(config.policy(), config.keyringFile());
+    if (keyWrapper != null) {
+      throw streams.usageError(config.configFile() + " exists: set key-wrapper in it instead.");
+    }
+    Policy policy = config.policy();
+    Path file = config.keyringFile();
+    requireNoKeyring(file);
+    if (policy.keyringId().isPresent()) {
+      throw new BlindsumException(
+          "%s belongs to keyring %s, whose data a new keyring cannot read. Restore %s, or remove keyring-id to start afresh."
+              .formatted(config.configFile(), policy.keyringId().get(), file));
+    }
+    Keyring keyring = createKeyring(file, Passphrases.chosen(policy, streams.ownsProcess()));
     try {
       PolicyFile.addKeyringId(config.configFile(), keyring.id());
     } catch (BlindsumException e) {
@@ -77,7 +101,18 @@ public final class KeygenCommand extends AbstractCommand {
       policy.withPassphraseFile(passphraseFile);
       lines += setting("passphrase-file", passphraseFile.toAbsolutePath().normalize().toString());
     }
-    lines += setting("keyring-id", createKeyring(policy.build(), keyringFile).id());
+    requireNoKeyring(keyringFile);
+    KeyWrapper wrapper;
+    if (keyWrapper == null) {
+      wrapper = Passphrases.chosen(policy.build(), streams.ownsProcess());
+    } else {
+      Supplier<char[]> password = Passphrases.storePassword(policy.build(), streams.ownsProcess());
+      wrapper =
+          new KeyWrapperSettings(keyWrapper, file.resolveSibling(""), System.getenv(), password)
+              .createWrapper();
+      lines += setting("key-wrapper", keyWrapper);
+    }
+    lines += setting("keyring-id", createKeyring(keyringFile, wrapper).id());
     try (InputStream template = KeygenCommand.class.getResourceAsStream("first.conf")) {
       String text = new String(template.readAllBytes(), UTF_8).replace("%s", lines);
       Files.writeString(file, text, StandardOpenOption.CREATE_NEW, StandardOpenOption.SYNC);
@@ -85,17 +120,15 @@ public final class KeygenCommand extends AbstractCommand {
     streams.out().println("Created the config " + file);
   }
 
-  private Keyring createKeyring(Policy policy, Path file) {
+  private static void requireNoKeyring(Path file) {
     if (Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
       throw new BlindsumException(file + " already exists, and a keyring is never overwritten.");
     }
-    if (policy.keyringId().isPresent()) {
-      throw new BlindsumException(
-          "%s belongs to keyring %s, whose data a new keyring cannot read. Restore %s, or remove keyring-id to start afresh."
-              .formatted(config.configFile(), policy.keyringId().get(), file));
-    }
+  }
+
+  private Keyring createKeyring(Path file, KeyWrapper wrapper) {
     Keyring keyring = Keyring.generate();
-    KeyringFile.create(file, keyring, Passphrases.chosen(policy, streams.ownsProcess()));
+    KeyringFile.create(file, keyring, wrapper);
     streams.out().println("Created the keyring " + file + " with id " + keyring.id());
     return keyring;
   }

@@ -5,8 +5,7 @@ import picocli.CommandLine.Command;
 /** {@code blindsum keys}: holds the commands that show and change a keyring. */
 @Command(
     name = "keys",
-    description =
-        "List, rotate or retire key versions, export a reader or writer keyring or change the passphrase.",
+    description = "List, rotate or retire key versions, export a keyring or change what seals it.",
     synopsisSubcommandLabel = "COMMAND",
     subcommands = {
       ListCommand.class,
@@ -15,6 +14,7 @@ import picocli.CommandLine.Command;
       ExportWriterCommand.class,
       ExportReaderCommand.class,
       PassphraseCommand.class,
+      RewrapCommand.class,
       RetireCommand.class
     },
     footer = {"%nExample:", "  blindsum keys rotate"})

@@ -4,7 +4,6 @@ import io.blindsum.cli.Streams;
 import io.blindsum.cli.internal.Passphrases;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.core.keys.KeyWrapper;
-import io.blindsum.core.keys.Passphrase;
 import io.blindsum.policy.Policy;
 import java.nio.file.Path;
 import java.util.Map;
@@ -22,16 +21,24 @@ final class NewPassphrase {
   private @Nullable Path file;
 
   KeyWrapper wrapper(Streams streams) {
+    return Policy.builder().build().keyWrapper(Map.of(), () -> read(false, streams));
+  }
+
+  /** The same as the password or PIN of a key store. The caller wipes the array. */
+  char[] storePassword(Streams streams) {
+    return read(true, streams);
+  }
+
+  private char[] read(boolean forStore, Streams streams) {
     if (file != null) {
-      return Passphrase.wrapper(
-          Policy.builder().withPassphraseFile(file).build().passphrase(Map.of()).orElseThrow());
+      return Policy.builder().withPassphraseFile(file).build().passphrase(Map.of()).orElseThrow();
     }
     String variable = System.getenv(VARIABLE);
     if (variable != null) {
-      return Passphrase.wrapper(variable.toCharArray());
+      return variable.toCharArray();
     }
     try {
-      return Passphrases.typed(streams.ownsProcess());
+      return Passphrases.typed(forStore, streams.ownsProcess());
     } catch (BlindsumException e) {
       throw new BlindsumException(
           e.getMessage() + " It can also come from --new-passphrase-file or " + VARIABLE + ".", e);

@@ -1,6 +1,7 @@
 package io.blindsum.cli.internal.commands;
 
 import io.blindsum.cli.ConfigOptions;
+import io.blindsum.core.BlindsumException;
 import io.blindsum.core.keys.KeyringFile;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -16,6 +17,12 @@ final class PassphraseCommand extends AbstractCommand {
 
   @Override
   protected void run() {
+    if (config.policy().keyWrapperUri().isPresent()) {
+      throw new BlindsumException(
+          "The config's key-wrapper seals this keyring, so it has no passphrase of its own. Move it"
+              + " to one with 'blindsum keys rewrap --to passphrase'. A key store's password is"
+              + " changed with the store's own tool.");
+    }
     config.keyring(); // Fails on a wrong passphrase before the new one is asked for.
     KeyringFile.rewrap(config.keyringFile(), config.keyWrapper(), newPassphrase.wrapper(streams));
     streams.out().println("Changed the passphrase of " + config.keyringFile());
