@@ -28,6 +28,11 @@
     </dependency>
     <dependency>
       <groupId>io.blindsum</groupId>
+      <artifactId>blindsum-key-services</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.blindsum</groupId>
       <artifactId>blindsum-jni-seal</artifactId>
       <scope>test</scope>
     </dependency>
@@ -95,9 +100,29 @@
           </java>
         </configuration>
       </plugin>
+      <!-- No test may find real credentials for AWS, or look for them beyond this machine. -->
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <environmentVariables>
+            <AWS_ACCESS_KEY_ID>made-up-id</AWS_ACCESS_KEY_ID>
+            <AWS_SECRET_ACCESS_KEY>made-up-secret</AWS_SECRET_ACCESS_KEY>
+            <AWS_CONFIG_FILE>/dev/null</AWS_CONFIG_FILE>
+            <AWS_SHARED_CREDENTIALS_FILE>/dev/null</AWS_SHARED_CREDENTIALS_FILE>
+            <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
+          </environmentVariables>
+        </configuration>
+      </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
+          <environmentVariables>
+            <AWS_ACCESS_KEY_ID>made-up-id</AWS_ACCESS_KEY_ID>
+            <AWS_SECRET_ACCESS_KEY>made-up-secret</AWS_SECRET_ACCESS_KEY>
+            <AWS_CONFIG_FILE>/dev/null</AWS_CONFIG_FILE>
+            <AWS_SHARED_CREDENTIALS_FILE>/dev/null</AWS_SHARED_CREDENTIALS_FILE>
+            <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
+          </environmentVariables>
           <excludes>
             <exclude>**/*$*</exclude>
             <exclude>${left.out}</exclude>

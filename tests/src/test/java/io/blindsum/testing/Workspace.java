@@ -25,6 +25,11 @@ public final class Workspace {
     return workspace;
   }
 
+  /** A directory in which the caller runs {@code keygen}. */
+  public static Workspace in(Path directory) {
+    return new Workspace(directory);
+  }
+
   /** The config file. */
   public Path config() {
     return directory.resolve("blindsum.conf");
