@@ -18,18 +18,23 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Where the keyring is, and what opens it. */
+/**
+ * Where the keyring is, and what opens it.
+ *
+ * @param config the file that said so, if one did
+ */
 record KeySource(
     @Nullable Path keyring,
     @Nullable String id,
     @Nullable Path passphraseFile,
     @Nullable String wrapperUri,
-    Path directory) {
+    @Nullable Path config) {
   static final String VARIABLE = "BLINDSUM_PASSPHRASE";
 
   KeyWrapper wrapper(Map<String, String> environment, Supplier<char[]> passphrase) {
     String uri = wrapperUri;
     if (uri != null) {
+      Path directory = config == null ? Path.of("") : config.resolveSibling("");
       return PolicyKeys.at(
           "blindsum.key-wrapper",
           new KeyWrapperSettings(uri, directory, environment, passphrase)::createWrapper);

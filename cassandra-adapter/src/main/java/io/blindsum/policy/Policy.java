@@ -187,12 +187,31 @@ public final class Policy {
    * follows its changes.
    */
   public KeyringSource keyringSource() {
-    return KeyringSource.of(requireKeyringFile(), this::keyWrapper);
+    return KeyringSource.of(requireKeyringFile(), this::keyWrapper, this::reloadKeyWrapper);
   }
 
   /** The same under a wrapper of the caller's. */
   public KeyringSource keyringSource(KeyWrapper wrapper) {
-    return KeyringSource.of(requireKeyringFile(), () -> wrapper);
+    return KeyringSource.of(requireKeyringFile(), wrapper);
+  }
+
+  /**
+   * What seals the keyring file by now, if the config or the passphrase has changed since this
+   * policy was loaded.
+   */
+  public KeyWrapper reloadKeyWrapper() {
+    Path config = keys.config();
+    Policy now = config == null ? this : load(config);
+    if (now.keyWrapperUri().isEmpty() || now.keyWrapperUri().equals(keyWrapperUri())) {
+      return now.keyWrapper();
+    }
+    // A few clients that each tried their old passphrase as a token's PIN would lock it.
+    return now.keyWrapper(
+        System.getenv(),
+        () -> {
+          throw new BlindsumException(
+              "restart this client to give it the new key store's password or PIN");
+        });
   }
 
   /** Opens the keyring file with a wrapper of the caller's, and checks its id. */

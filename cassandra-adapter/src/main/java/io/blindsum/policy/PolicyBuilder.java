@@ -45,7 +45,7 @@ public final class PolicyBuilder {
   private final List<TablePattern> plainTables = new ArrayList<>();
   private Aggregation aggregation = Aggregation.CLIENT;
   private @Nullable String keyWrapper;
-  private Path directory = Path.of("");
+  private @Nullable Path config;
   private @Nullable Path keyring;
   private @Nullable String keyringId;
   private @Nullable Path passphraseFile;
@@ -181,9 +181,9 @@ public final class PolicyBuilder {
     return this;
   }
 
-  /** Sets what a file in the key wrapper's URI is relative to. */
-  PolicyBuilder withDirectory(Path directory) {
-    this.directory = directory;
+  /** Sets the file that the policy is read from. */
+  PolicyBuilder withConfig(@Nullable Path file) {
+    this.config = file;
     return this;
   }
 
@@ -211,7 +211,7 @@ public final class PolicyBuilder {
             built,
             plainTables,
             aggregation,
-            new KeySource(keyring, keyringId, passphraseFile, keyWrapper, directory));
+            new KeySource(keyring, keyringId, passphraseFile, keyWrapper, config));
     for (TablePattern plain : plainTables) {
       if (plain.isExact() && policy.holdsCells(plain.keyspace(), plain.table())) {
         throw new BlindsumException(

@@ -20,6 +20,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Turns HOCON into calls on the builders, which hold the rules. No key is ever ignored. */
 final class PolicyReader {
@@ -49,10 +50,10 @@ final class PolicyReader {
   }
 
   static Policy parse(String hocon) {
-    return read(() -> ConfigFactory.parseString(hocon, OPTIONS), Path.of("blindsum.conf"));
+    return read(() -> ConfigFactory.parseString(hocon, OPTIONS), null);
   }
 
-  private static Policy read(Supplier<Config> source, Path file) {
+  private static Policy read(Supplier<Config> source, @Nullable Path file) {
     try {
       // The driver's section may refer to defaults that only the driver can resolve.
       Config root = source.get().resolve(ConfigResolveOptions.defaults().setAllowUnresolved(true));
@@ -70,16 +71,16 @@ final class PolicyReader {
     }
   }
 
-  private static Policy readSection(Config section, Path file) {
-    PolicyBuilder policy = Policy.builder();
+  private static Policy readSection(Config section, @Nullable Path file) {
+    PolicyBuilder policy = Policy.builder().withConfig(file);
+    Path directory = file == null ? Path.of("") : file.resolveSibling("");
     for (String key : keysInOrder(section.root())) {
       switch (key) {
-        case "keyring" -> policy.withKeyringFile(file.resolveSibling(section.getString(key)));
+        case "keyring" -> policy.withKeyringFile(directory.resolve(section.getString(key)));
         case "keyring-id" -> policy.withKeyringId(section.getString(key));
-        case "key-wrapper" ->
-            policy.withKeyWrapper(section.getString(key)).withDirectory(file.resolveSibling(""));
+        case "key-wrapper" -> policy.withKeyWrapper(section.getString(key));
         case "passphrase-file" ->
-            policy.withPassphraseFile(file.resolveSibling(section.getString(key)));
+            policy.withPassphraseFile(directory.resolve(section.getString(key)));
         case "plain-tables" -> section.getStringList(key).forEach(policy::withPlainTables);
         case "aggregation" -> policy.withAggregation(Aggregation.parse(section.getString(key)));
         case "tables" -> readTables(section.getConfig(key), policy);

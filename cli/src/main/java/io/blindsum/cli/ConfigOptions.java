@@ -63,7 +63,7 @@ public class ConfigOptions {
 
   private KeyringSource keyringSource() {
     if (source == null) {
-      source = KeyringSource.of(keyringFile(), this::keyWrapper);
+      source = KeyringSource.of(keyringFile(), this::keyWrapper, policy()::reloadKeyWrapper);
     }
     return source;
   }

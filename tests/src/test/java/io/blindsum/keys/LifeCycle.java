@@ -1,9 +1,12 @@
 package io.blindsum.keys;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.datastax.oss.driver.api.core.CqlSession;
+import com.datastax.oss.driver.api.core.cql.Row;
 import io.blindsum.EncryptedSession;
+import io.blindsum.core.cell.CellHeader;
 import io.blindsum.core.keys.KeyringFile;
 import io.blindsum.core.keys.Passphrase;
 import io.blindsum.policy.Policy;
@@ -12,6 +15,7 @@ import io.blindsum.testing.SharedNode;
 import io.blindsum.testing.Workspace;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -45,10 +49,16 @@ final class LifeCycle {
     LifeCycle life = new LifeCycle(Workspace.in(directory), arguments[1]);
     life.generateKeys(arguments[2]);
     life.load();
-    life.rotateAndRetire();
-    life.exportWriter();
-    life.readThroughTheLibrary();
-    life.move(arguments[3]);
+    try (EncryptedSession running =
+        EncryptedSession.wrap(SharedNode.newSession(), life.workspace.config())) {
+      life.rotateAndRetire();
+      life.awaitWrites(running, 2);
+      life.export();
+      life.readThroughTheLibrary();
+      life.move(arguments[3]);
+      life.rotateBeside(running, arguments[3]);
+    }
+    SharedNode.session().close();
     System.out.println("The life cycle ended.");
   }
 
@@ -80,7 +90,46 @@ final class LifeCycle {
     assertReads(12000);
   }
 
-  private void exportWriter() {
+  private void awaitWrites(CqlSession running, int version) {
+    await()
+        .atMost(Duration.ofMinutes(1))
+        .until(
+            () -> {
+              running.execute("UPDATE " + table + " SET salary = 5200 WHERE id = 1");
+              Row stored =
+                  SharedNode.session()
+                      .execute("SELECT salary FROM " + table + " WHERE id = 1")
+                      .one();
+              return CellHeader.of(stored.getByteBuffer(0)).keyVersion() == version;
+            });
+  }
+
+  /** A session follows the keyring to its new wrapper, unless it would have to guess a PIN. */
+  private void rotateBeside(EncryptedSession running, String target) {
+    workspace.rotateAndActivate();
+    if (target.startsWith("pkcs")) {
+      await()
+          .atMost(Duration.ofMinutes(1))
+          .until(() -> running.check().mismatches().toString().contains("restart this client"));
+    }
+    awaitWrites(running, target.startsWith("pkcs") ? 2 : 3);
+  }
+
+  private void export() {
+    Path secret = workspace.config().resolveSibling("secret");
+    if (Files.exists(secret)) {
+      Path reader = secret.resolveSibling("reader.keys");
+      assertThat(
+              workspace
+                  .runWithoutContact(
+                      "keys",
+                      "export-reader",
+                      reader.toString(),
+                      "--table=" + table,
+                      "--new-passphrase-file=" + secret)
+                  .failure())
+          .contains("another passphrase");
+    }
     workspace.configure("blindsum.tables.\"elsewhere.notes\".note.type = text");
     Path writer = workspace.config().resolveSibling("writer.keys");
     Path own = workspace.write("own", "the writer's");

@@ -47,11 +47,7 @@ public final class KeyringFile {
   }
 
   public static Keyring open(Path file, KeyWrapper wrapper) {
-    try {
-      return unseal(file, read(file), wrapper);
-    } catch (IOException e) {
-      throw failure("open", file, e);
-    }
+    return unseal(file, read(file), wrapper);
   }
 
   /**
@@ -180,13 +176,15 @@ public final class KeyringFile {
     }
   }
 
-  private static byte[] read(Path file) throws IOException {
+  static byte[] read(Path file) {
     try (InputStream in = Files.newInputStream(file)) {
       return in.readNBytes(KeyringFormat.MOST_BYTES);
+    } catch (IOException e) {
+      throw failure("open", file, e);
     }
   }
 
-  private static Keyring unseal(Path file, byte[] sealed, KeyWrapper wrapper) {
+  static Keyring unseal(Path file, byte[] sealed, KeyWrapper wrapper) {
     try {
       return KeyringFormat.open(sealed, wrapper);
     } catch (RuntimeException e) {

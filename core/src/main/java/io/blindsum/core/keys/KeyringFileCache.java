@@ -14,7 +14,8 @@ final class KeyringFileCache {
   static final Duration RETRY_PAUSE = Duration.ofSeconds(5);
 
   private final Path file;
-  private final Supplier<KeyWrapper> wrappers;
+  private final Supplier<KeyWrapper> first;
+  private final Supplier<KeyWrapper> later;
   private final LongSupplier clock;
   private @Nullable KeyWrapper wrapper;
   private @Nullable OpenedContent opened;
@@ -24,9 +25,11 @@ final class KeyringFileCache {
 
   private record FailedContent(ByteBuffer content, BlindsumException failure, long time) {}
 
-  KeyringFileCache(Path file, Supplier<KeyWrapper> wrappers, LongSupplier clock) {
+  KeyringFileCache(
+      Path file, Supplier<KeyWrapper> first, Supplier<KeyWrapper> later, LongSupplier clock) {
     this.file = file;
-    this.wrappers = wrappers;
+    this.first = first;
+    this.later = later;
     this.clock = clock;
   }
 
@@ -52,23 +55,26 @@ final class KeyringFileCache {
   /** The passphrase, the credentials or the wrapper itself may have changed with the file. */
   private Keyring open(byte[] content) {
     if (wrapper == null) {
-      return openWith(wrappers.get(), content);
+      return openWith(first.get(), content);
     }
     try {
       return openWith(wrapper, content);
     } catch (BlindsumException stale) {
       KeyWrapper fresh;
       try {
-        fresh = wrappers.get();
+        fresh = later.get();
       } catch (BlindsumException e) {
         throw new BlindsumException(stale.getMessage() + ". " + e.getMessage(), e);
+      }
+      if (fresh.equals(wrapper)) {
+        throw stale;
       }
       return openWith(fresh, content);
     }
   }
 
   private Keyring openWith(KeyWrapper candidate, byte[] content) {
-    Keyring keyring = KeyringFile.open(file, content, candidate);
+    Keyring keyring = KeyringFile.unseal(file, content, candidate);
     wrapper = candidate;
     return keyring;
   }

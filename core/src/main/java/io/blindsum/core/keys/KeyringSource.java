@@ -24,13 +24,21 @@ public final class KeyringSource {
     return new KeyringSource(new Lazy<>(keyring)::get, true);
   }
 
+  /** A keyring file under one wrapper, which is opened when it is first needed. */
+  public static KeyringSource of(Path file, KeyWrapper wrapper) {
+    return of(file, () -> wrapper, () -> wrapper);
+  }
+
   /**
-   * A keyring file, which is opened when it is first needed.
+   * The same for a file whose wrapper may change.
    *
-   * @param wrapper is called then, and again if its last result does not open a changed file
+   * @param first gives the wrapper with which the file is first opened
+   * @param later is called whenever the last wrapper does not open a changed file
    */
-  public static KeyringSource of(Path file, Supplier<KeyWrapper> wrapper) {
-    return new KeyringSource(new KeyringFileCache(file, wrapper, System::nanoTime)::get, false);
+  public static KeyringSource of(
+      Path file, Supplier<KeyWrapper> first, Supplier<KeyWrapper> later) {
+    return new KeyringSource(
+        new KeyringFileCache(file, first, later, System::nanoTime)::get, false);
   }
 
   /**

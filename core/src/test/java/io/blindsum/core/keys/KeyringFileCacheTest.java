@@ -57,7 +57,7 @@ class KeyringFileCacheTest {
   @Test
   void should_call_the_wrapper_only_when_the_bytes_change() throws IOException {
     Path file = create();
-    KeyringFileCache cache = new KeyringFileCache(file, () -> service, now::get);
+    KeyringFileCache cache = new KeyringFileCache(file, () -> service, () -> service, now::get);
     Keyring opened = cache.get();
     Files.write(file, Files.readAllBytes(file));
 
@@ -69,7 +69,7 @@ class KeyringFileCacheTest {
   void should_see_a_change_that_keeps_the_size_and_the_time() throws IOException {
     Path file = create();
     KeyringFile.update(file, service, Keyring::rotate);
-    KeyringFileCache cache = new KeyringFileCache(file, () -> service, now::get);
+    KeyringFileCache cache = new KeyringFileCache(file, () -> service, () -> service, now::get);
     cache.get();
     FileTime time = Files.getLastModifiedTime(file);
     long size = Files.size(file);
@@ -84,7 +84,7 @@ class KeyringFileCacheTest {
   @Test
   void should_spare_a_failing_service_and_try_it_again_later() {
     Path file = create();
-    KeyringFileCache cache = new KeyringFileCache(file, () -> service, now::get);
+    KeyringFileCache cache = new KeyringFileCache(file, () -> service, () -> service, now::get);
     cache.get();
     KeyringFile.update(file, service, Keyring::rotate);
     service.down = true;
@@ -102,7 +102,7 @@ class KeyringFileCacheTest {
   void should_try_other_bytes_at_once_after_a_failure() throws IOException {
     Path file = create();
     byte[] whole = Files.readAllBytes(file);
-    KeyringFileCache cache = new KeyringFileCache(file, () -> service, now::get);
+    KeyringFileCache cache = new KeyringFileCache(file, () -> service, () -> service, now::get);
     Files.write(file, Arrays.copyOf(whole, whole.length / 2));
     assertThatThrownBy(cache::get).hasMessageContaining("damaged");
 
@@ -116,7 +116,7 @@ class KeyringFileCacheTest {
     Path file = create();
     Service next = new Service(2);
     Iterator<KeyWrapper> wrappers = List.<KeyWrapper>of(service, next).iterator();
-    KeyringFileCache cache = new KeyringFileCache(file, wrappers::next, now::get);
+    KeyringFileCache cache = new KeyringFileCache(file, wrappers::next, wrappers::next, now::get);
     cache.get();
     KeyringFile.update(file, service, Keyring::rotate);
     assertThat(cache.get().newestVersion()).isEqualTo(2);

@@ -223,7 +223,8 @@ class ReaderKeyringTest {
           infos(purpose)
               .forEach(
                   info ->
-                      keys.add(ByteBuffer.wrap(Primitives.derive(key.array(), purpose, info, 32))));
+                      keys.add(
+                          ByteBuffer.wrap(Primitives.derive(Cells.bytes(key), purpose, info, 32))));
         }
       }
     }
@@ -250,13 +251,13 @@ class ReaderKeyringTest {
       Map<String, byte[]> asGrants =
           new HashMap<>(Map.of("reader", new byte[0], "format", new byte[] {2}));
       PURPOSES.forEach(
-          purpose -> asGrants.put("read/" + purpose + "/" + column.context(), key.array()));
+          purpose -> asGrants.put("read/" + purpose + "/" + column.context(), Cells.bytes(key)));
       for (Map<String, byte[]> entries :
-          List.of(asGrants, Map.of("secret", key.array(), "format", new byte[] {2}))) {
+          List.of(asGrants, Map.of("secret", Cells.bytes(key), "format", new byte[] {2}))) {
         Keyring forged =
             new Keyring(
                 HexFormat.fromHexDigits(FULL.id()),
-                key.array(),
+                Cells.bytes(key),
                 number,
                 List.of(new KeyVersion(number, Instant.EPOCH, entries)));
         try (CellEngine engine = CellEngine.create(forged)) {

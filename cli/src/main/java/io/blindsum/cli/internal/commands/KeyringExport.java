@@ -5,17 +5,21 @@ import io.blindsum.cli.ConfigOptions;
 import io.blindsum.cli.Streams;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.core.cell.ColumnSpec;
+import io.blindsum.core.internal.Primitives;
 import io.blindsum.core.keys.KeyWrapper;
 import io.blindsum.core.keys.Keyring;
 import io.blindsum.core.keys.KeyringFile;
+import io.blindsum.core.keys.Passphrase;
 import io.blindsum.internal.check.KeyringCheck;
 import io.blindsum.internal.cql.QualifiedName;
+import io.blindsum.policy.Policy;
 import io.blindsum.policy.TablePolicy;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
@@ -74,16 +78,29 @@ final class KeyringExport {
   }
 
   /**
-   * A holder who knew the full keyring's passphrase would need only a copy of its file to read all.
+   * A holder who knew the full keyring's passphrase would need only copies of files to read all.
    */
   private KeyWrapper ownWrapper(String kind) {
     KeyWrapper wrapper = newPassphrase.wrapper(streams);
-    try {
-      KeyringFile.open(config.keyringFile(), wrapper);
-    } catch (BlindsumException e) {
-      return wrapper;
+    Policy policy = config.policy();
+    Optional<char[]> given = policy.passphrase(System.getenv());
+    if (given.isPresent() || policy.keyWrapperUri().isEmpty()) {
+      // What is given may be the password of a key store, which is not asked here.
+      KeyWrapper existing = given.map(Passphrase::wrapper).orElseGet(config::keyWrapper);
+      if (undoes(existing, wrapper)) {
+        throw new BlindsumException(
+            "A " + kind + " keyring needs another passphrase than the full keyring's.");
+      }
     }
-    throw new BlindsumException(
-        "A " + kind + " keyring needs another passphrase than the full keyring's.");
+    return wrapper;
+  }
+
+  private static boolean undoes(KeyWrapper one, KeyWrapper other) {
+    try {
+      one.unwrap(other.wrap(new byte[Primitives.KEY_LENGTH]));
+      return true;
+    } catch (BlindsumException different) {
+      return false;
+    }
   }
 }

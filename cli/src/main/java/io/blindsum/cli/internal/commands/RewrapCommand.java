@@ -64,8 +64,7 @@ final class RewrapCommand extends AbstractCommand {
     streams
         .err()
         .println(
-            "Give the keyring and the config to every client, and restart it. Copies and backups"
-                + " of the keyring still need what sealed them.");
+            "Give the keyring and the config to every client. Restart those that need new variables or a key store's secret. Copies and backups of the keyring still need what sealed them.");
   }
 
   private KeyWrapper target(@Nullable String uri) {
