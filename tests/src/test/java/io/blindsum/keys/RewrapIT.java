@@ -95,7 +95,7 @@ class RewrapIT {
     KeyringFile.create(stranger, Keyring.generate(), Passphrase.wrapper("older".toCharArray()));
 
     assertThat(rewrap(STORE, PASSWORD).failure())
-        .contains("retired-7", "wrong passphrase", "Nothing was changed");
+        .contains("retired-7", "wrong passphrase", "With the new wrapper", "Nothing was changed");
     assertSealedBy(passphrase, "passphrase");
   }
 

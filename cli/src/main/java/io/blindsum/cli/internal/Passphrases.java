@@ -6,6 +6,7 @@ import io.blindsum.policy.Policy;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jline.reader.EndOfFileException;
 import org.jline.reader.LineReader;
@@ -22,6 +23,18 @@ public final class Passphrases {
   /** The policy's wrapper, for a keyring that exists. Asks only if the wrapper needs a secret. */
   public static KeyWrapper existing(Policy policy, Path keyring, boolean ownsProcess) {
     return wrapper(policy, () -> ask("Passphrase for " + keyring + ": ", ownsProcess), ownsProcess);
+  }
+
+  /**
+   * The passphrase that needs no prompt, if there is one. A key service needs none, so its file may
+   * be gone.
+   */
+  public static Optional<char[]> given(Policy policy) {
+    try {
+      return policy.passphrase(System.getenv());
+    } catch (BlindsumException onlyIfNeeded) {
+      return Optional.empty();
+    }
   }
 
   /** The policy's wrapper, for a new keyring. */

@@ -2,6 +2,7 @@ package io.blindsum.core.keys;
 
 import io.blindsum.core.BlindsumException;
 import io.blindsum.core.internal.Primitives;
+import java.security.MessageDigest;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -163,7 +164,7 @@ public final class Keyring {
     // file.
     return new Keyring(
         id,
-        Primitives.randomBytes(Primitives.KEY_LENGTH),
+        fingerprint("reader", new byte[0]),
         activeVersion,
         versions.stream().map(each -> each.withOnlyGrants(grants.apply(each), true)).toList());
   }
@@ -176,6 +177,10 @@ public final class Keyring {
   public void requireSuccessor(Keyring next) {
     if (next.id != id || !next.kind().equals(kind())) {
       throw new BlindsumException("the keyring file now holds " + next + " in place of " + this);
+    } else if (!MessageDigest.isEqual(next.fingerprintKey, fingerprintKey)) {
+      // The id is public, and one who may only encrypt with the master key can seal a file.
+      throw new BlindsumException(
+          "the keyring file has the id of " + this + ", but was not made from it");
     } else if (next.activeVersion < activeVersion || next.newestVersion() < newestVersion()) {
       throw new BlindsumException(
           "the keyring file is older than the keys in use: its active and newest versions are %d and %d, and the client's are %d and %d"

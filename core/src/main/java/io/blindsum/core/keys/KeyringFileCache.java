@@ -4,6 +4,7 @@ import io.blindsum.core.BlindsumException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -17,13 +18,18 @@ final class KeyringFileCache {
   private final Supplier<KeyWrapper> first;
   private final Supplier<KeyWrapper> later;
   private final LongSupplier clock;
+  private final ReentrantLock opening = new ReentrantLock();
   private @Nullable KeyWrapper wrapper;
   private @Nullable OpenedContent opened;
-  private @Nullable FailedContent failed;
+  private volatile @Nullable FailedContent failed;
 
   private record OpenedContent(ByteBuffer content, Keyring keyring) {}
 
-  private record FailedContent(ByteBuffer content, BlindsumException failure, long time) {}
+  private record FailedContent(ByteBuffer content, BlindsumException failure, long time) {
+    BlindsumException again() {
+      return new BlindsumException(String.valueOf(failure.getMessage()), failure);
+    }
+  }
 
   KeyringFileCache(
       Path file, Supplier<KeyWrapper> first, Supplier<KeyWrapper> later, LongSupplier clock) {
@@ -33,18 +39,36 @@ final class KeyringFileCache {
     this.clock = clock;
   }
 
-  synchronized Keyring get() {
-    byte[] bytes = KeyringFile.read(file);
+  Keyring get() {
+    FailedContent known = failed;
+    // While one thread tries a file again, the others do not wait for a service that may still be
+    // down.
+    if (known != null
+        && opening.isLocked()
+        && known.content().equals(ByteBuffer.wrap(KeyringFile.read(file)))) {
+      throw known.again();
+    }
+    opening.lock();
+    try {
+      return contentOf(KeyringFile.read(file));
+    } finally {
+      opening.unlock();
+    }
+  }
+
+  private Keyring contentOf(byte[] bytes) {
     ByteBuffer content = ByteBuffer.wrap(bytes);
+    FailedContent known = failed;
     if (opened != null && opened.content().equals(content)) {
       return opened.keyring();
-    } else if (failed != null
-        && failed.content().equals(content)
-        && clock.getAsLong() - failed.time() < RETRY_PAUSE.toNanos()) {
-      throw new BlindsumException(String.valueOf(failed.failure().getMessage()), failed.failure());
+    } else if (known != null
+        && known.content().equals(content)
+        && clock.getAsLong() - known.time() < RETRY_PAUSE.toNanos()) {
+      throw known.again();
     }
     try {
       opened = new OpenedContent(content, open(bytes));
+      failed = null;
       return opened.keyring();
     } catch (BlindsumException e) {
       failed = new FailedContent(content, e, clock.getAsLong());
@@ -60,6 +84,10 @@ final class KeyringFileCache {
     try {
       return openWith(wrapper, content);
     } catch (BlindsumException stale) {
+      if (TimedWrapper.timedOut(stale)) {
+        throw stale; // The file is that wrapper's kind, and a second wait would only double the
+        // first.
+      }
       KeyWrapper fresh;
       try {
         fresh = later.get();

@@ -46,12 +46,18 @@ final class TimedWrapper implements KeyWrapper {
       throw WrapperFailures.of(uri, requireNonNullElse(e.getCause(), e));
     } catch (TimeoutException e) {
       throw new BlindsumException(
-          "%s timed out, with no full answer in %s s".formatted(uri, timeout.toSeconds()));
+          "%s timed out, with no full answer in %s s".formatted(uri, timeout.toSeconds()), e);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new BlindsumException("the wait for " + uri + " was interrupted");
     } finally {
       task.cancel(true);
     }
+  }
+
+  /** Whether a failure comes from a call that ran out of time. */
+  static boolean timedOut(Throwable failure) {
+    Throwable cause = failure.getCause();
+    return cause != null && (cause instanceof TimeoutException || timedOut(cause));
   }
 }

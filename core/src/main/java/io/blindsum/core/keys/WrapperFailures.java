@@ -6,10 +6,13 @@ import io.blindsum.core.BlindsumException;
 final class WrapperFailures {
   private WrapperFailures() {}
 
-  /** Of a foreign exception it gives the class alone, since the text could hold a credential. */
+  /**
+   * Of a foreign exception it gives the class alone, and keeps no cause, since the text could hold
+   * a credential.
+   */
   static BlindsumException of(String wrapper, Throwable thrown) {
     return thrown instanceof BlindsumException fit
         ? fit
-        : new BlindsumException(wrapper + " failed with " + thrown.getClass().getName(), thrown);
+        : new BlindsumException(wrapper + " failed with " + thrown.getClass().getName());
   }
 }

@@ -57,7 +57,9 @@ class FailingWrappersTest {
 
     assertThatThrownBy(() -> KeyringFile.create(other, Keyring.generate(), throwing))
         .isInstanceOf(BlindsumException.class)
-        .hasMessageEndingWith("its key wrapper failed with java.lang.IllegalStateException");
+        .hasMessageEndingWith("its key wrapper failed with java.lang.IllegalStateException")
+        .rootCause()
+        .hasMessageNotContaining("hunter2");
     KeyWrapper timed = new TimedWrapper(throwing, "own:key", Duration.ofSeconds(30));
     assertThatThrownBy(() -> KeyringFile.rewrap(file, sound, timed))
         .hasMessageEndingWith("own:key failed with java.lang.IllegalStateException");

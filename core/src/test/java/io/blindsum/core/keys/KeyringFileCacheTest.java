@@ -12,6 +12,9 @@ import java.nio.file.attribute.FileTime;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -126,5 +129,43 @@ class KeyringFileCacheTest {
     KeyringFile.update(file, next, Keyring::activate);
 
     assertThat(cache.get().activeVersion()).isEqualTo(2);
+  }
+
+  @Test
+  void should_wait_once_for_a_silent_service_and_hold_up_no_other_thread_when_it_retries()
+      throws Exception {
+    Path file = create();
+    Semaphore calls = new Semaphore(0);
+    Semaphore answers = new Semaphore(1);
+    KeyWrapper slow =
+        new KeyWrapper() {
+          @Override
+          public byte[] wrap(byte[] key) {
+            return service.wrap(key);
+          }
+
+          @Override
+          public byte[] unwrap(byte[] wrapped) {
+            calls.release();
+            if (!answers.tryAcquire()) {
+              if (now.get() == 0) {
+                throw new BlindsumException("it timed out", new TimeoutException());
+              }
+              answers.acquireUninterruptibly();
+            }
+            return service.unwrap(wrapped);
+          }
+        };
+    KeyringFileCache cache = new KeyringFileCache(file, () -> slow, () -> service, now::get);
+    cache.get();
+    KeyringFile.update(file, service, Keyring::rotate);
+    assertThatThrownBy(cache::get).hasMessageContaining("timed out");
+    now.addAndGet(KeyringFileCache.RETRY_PAUSE.toNanos());
+    CompletableFuture<Keyring> retry = CompletableFuture.supplyAsync(cache::get);
+    calls.acquire(3);
+
+    assertThatThrownBy(cache::get).hasMessageContaining("timed out");
+    answers.release();
+    assertThat(retry.get().newestVersion()).isEqualTo(2);
   }
 }

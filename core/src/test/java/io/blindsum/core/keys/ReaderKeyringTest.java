@@ -269,4 +269,20 @@ class ReaderKeyringTest {
     }
     return false;
   }
+
+  @Test
+  void should_follow_only_a_keyring_that_was_made_from_its_own() {
+    Keyring stranger = Keyring.generate().rotate().rotate().activate().retire(1).retire(2);
+    Keyring forged =
+        new Keyring(
+            HexFormat.fromHexDigits(FULL.id()), stranger.fingerprintKey(), 3, stranger.versions());
+    Keyring later = FULL.rotate().activate().retire(1).retire(2);
+
+    assertThatThrownBy(() -> FULL.requireSuccessor(forged))
+        .hasMessageContaining("not made from it");
+    assertThatThrownBy(() -> READER.requireSuccessor(ReaderKeys.export(forged, GIVEN)))
+        .hasMessageContaining("not made from it");
+    FULL.requireSuccessor(later);
+    READER.requireSuccessor(ReaderKeys.export(later, OTHERS));
+  }
 }

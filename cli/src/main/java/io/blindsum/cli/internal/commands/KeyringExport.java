@@ -3,6 +3,7 @@ package io.blindsum.cli.internal.commands;
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import io.blindsum.cli.ConfigOptions;
 import io.blindsum.cli.Streams;
+import io.blindsum.cli.internal.Passphrases;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.core.cell.ColumnSpec;
 import io.blindsum.core.internal.Primitives;
@@ -83,7 +84,7 @@ final class KeyringExport {
   private KeyWrapper ownWrapper(String kind) {
     KeyWrapper wrapper = newPassphrase.wrapper(streams);
     Policy policy = config.policy();
-    Optional<char[]> given = policy.passphrase(System.getenv());
+    Optional<char[]> given = Passphrases.given(policy);
     if (given.isPresent() || policy.keyWrapperUri().isEmpty()) {
       // What is given may be the password of a key store, which is not asked here.
       KeyWrapper existing = given.map(Passphrase::wrapper).orElseGet(config::keyWrapper);

@@ -5,6 +5,7 @@ import com.datastax.oss.driver.api.core.metadata.Metadata;
 import io.blindsum.cli.ConnectionOptions;
 import io.blindsum.cli.ExitStatus;
 import io.blindsum.cli.internal.CannotConnectException;
+import io.blindsum.cli.internal.Passphrases;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.core.keys.KeyringSource;
 import io.blindsum.loader.LoadListener;
@@ -172,20 +173,12 @@ public class LoadCommand extends AbstractCommand {
   /** Unless it needs a prompt, the keyring is unsealed while the files are being read. */
   private Supplier<KeyringSource> keyring() {
     Policy policy = connection.policy();
-    if (PLAIN.equals(encrypt) || !hasPassphrase(policy)) {
+    if (PLAIN.equals(encrypt) || Passphrases.given(policy).isEmpty()) {
       return connection::openKeyringSource;
     }
     return CompletableFuture.supplyAsync(
             connection::openKeyringSource, task -> new Thread(task).start())
         ::join;
-  }
-
-  private static boolean hasPassphrase(Policy policy) {
-    try {
-      return policy.passphrase(System.getenv()).isPresent();
-    } catch (BlindsumException onlyIfNeeded) {
-      return false;
-    }
   }
 
   private @Nullable Metadata schemaIfReachable(LoadListener listener) {

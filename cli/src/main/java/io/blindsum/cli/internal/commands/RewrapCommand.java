@@ -8,8 +8,10 @@ import io.blindsum.core.keys.KeyWrapperSettings;
 import io.blindsum.core.keys.KeyringFile;
 import io.blindsum.policy.PolicyFile;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -48,15 +50,20 @@ final class RewrapCommand extends AbstractCommand {
     Path keyring = config.keyringFile();
     String uri = to.equals("passphrase") ? null : to;
     KeyWrapper target = target(uri);
-    openers(keyring, target)
-        .forEach(
-            (file, opener) -> {
-              KeyringFile.rewrap(file, opener, target);
-              streams
-                  .out()
-                  .printf("Sealed %s under %s%n", file, uri == null ? "a passphrase" : uri);
-              streams.out().flush();
-            });
+    Set<Path> moved = new HashSet<>();
+    // A version that is retired meanwhile leaves another archive, which the second pass finds.
+    for (int pass = 0; pass < 2; pass++) {
+      openers(keyring, target, moved)
+          .forEach(
+              (file, opener) -> {
+                KeyringFile.rewrap(file, opener, target);
+                moved.add(file);
+                streams
+                    .out()
+                    .printf("Sealed %s under %s%n", file, uri == null ? "a passphrase" : uri);
+                streams.out().flush();
+              });
+    }
     updateConfig(uri);
     if (tookSecret) {
       streams.err().println("Put the new secret in BLINDSUM_PASSPHRASE or the passphrase-file.");
@@ -64,7 +71,7 @@ final class RewrapCommand extends AbstractCommand {
     streams
         .err()
         .println(
-            "Give the keyring and the config to every client. Restart those that need new variables or a key store's secret. Copies and backups of the keyring still need what sealed them.");
+            "Give the keyring and the config to every client. Restart those that need new variables, a key store's secret or the key-services module. Copies and backups of the keyring still need what sealed them.");
   }
 
   private KeyWrapper target(@Nullable String uri) {
@@ -84,43 +91,47 @@ final class RewrapCommand extends AbstractCommand {
   }
 
   /**
-   * Opens every file before any is changed, and returns what opened each, with the keyring last.
+   * Opens every file that is left before any is changed, and returns what opened each, with the
+   * keyring last.
    */
-  private Map<Path, KeyWrapper> openers(Path keyring, KeyWrapper target) {
-    KeyWrapper current = target;
-    if (opens(keyring, target)) {
-      config.policy().openKeyring(target); // Checks the config's keyring-id, as keyring() does.
-    } else {
-      config.keyring();
-      current = config.keyWrapper();
-    }
+  private Map<Path, KeyWrapper> openers(Path keyring, KeyWrapper target, Set<Path> moved) {
     Map<Path, KeyWrapper> openers = new LinkedHashMap<>();
+    KeyWrapper current = moved.contains(keyring) ? null : opener(keyring, target, "");
     for (Path archive : KeyringFile.archives(keyring)) {
-      openers.put(archive, opens(archive, target) ? target : configuredOpener(archive));
+      if (!moved.contains(archive)) {
+        openers.put(
+            archive,
+            opener(
+                archive,
+                target,
+                (moved.isEmpty()
+                        ? " Nothing was changed, so as not to leave the archive behind."
+                        : "")
+                    + " Rewrap it first, with a config whose keyring names it, or move it elsewhere."));
+      }
     }
-    openers.put(keyring, current);
+    if (current != null) {
+      config.policy().openKeyring(current); // Checks the config's keyring-id.
+      openers.put(keyring, current);
+    }
     return openers;
   }
 
-  private KeyWrapper configuredOpener(Path archive) {
+  /** The target if an earlier run has moved the file, and else the config's wrapper. */
+  private KeyWrapper opener(Path file, KeyWrapper target, String advice) {
     try {
-      KeyringFile.open(archive, config.keyWrapper());
-      return config.keyWrapper();
-    } catch (BlindsumException e) {
-      throw new BlindsumException(
-          ("%s%nNothing was changed, so as not to leave the archive %s behind. Rewrap it first, with"
-                  + " a config whose keyring names it, or move it elsewhere.")
-              .formatted(e.getMessage(), archive),
-          e);
-    }
-  }
-
-  private static boolean opens(Path file, KeyWrapper wrapper) {
-    try {
-      KeyringFile.open(file, wrapper);
-      return true;
-    } catch (BlindsumException e) {
-      return false;
+      KeyringFile.open(file, target);
+      return target;
+    } catch (BlindsumException underTarget) {
+      try {
+        KeyringFile.open(file, config.keyWrapper());
+        return config.keyWrapper();
+      } catch (BlindsumException e) {
+        throw new BlindsumException(
+            "%s%nWith the new wrapper: %s.%s"
+                .formatted(e.getMessage(), underTarget.getMessage(), advice),
+            e);
+      }
     }
   }
 
