@@ -125,8 +125,8 @@ public final class Maintenance implements AutoCloseable {
   /**
    * Checks the policy and the old table, and creates the {@code stored-as} table if it is missing.
    *
-   * @param from the old table of an offline copy, if it has another name and the policy has no
-   *     {@code migrate-from}
+   * @param from the old table, if it is plain and has another name. The policy's {@code
+   *     migrate-from} names an encrypted one
    * @param offline whether the caller vouches that nothing writes to either table
    */
   public Migration prepareMigration(String table, @Nullable CqlIdentifier from, boolean offline) {

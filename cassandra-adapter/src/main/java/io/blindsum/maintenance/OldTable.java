@@ -22,33 +22,27 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The table that a migration copies. With {@code migrate-from} or dual-write, the policy alone says
- * which of its columns hold cells, and what the server shows can only refuse it. Thread-safe.
+ * The table that a migration copies. The policy alone says which of its columns hold cells, and
+ * what the server shows can only refuse it. Thread-safe.
  */
 record OldTable(Maintenance job, CellTable table, ExpectedTable expected) {
 
   /**
-   * The table of an entry's {@code migrate-from}, or else the one that {@link OfflineEntry}
-   * describes.
+   * The table of an entry's {@code migrate-from}, or else a plain one.
    *
    * @param from its name, if the caller gives one
    */
   static OldTable find(
       Maintenance job, CqlIdentifier keyspace, TablePolicy entry, @Nullable CqlIdentifier from) {
+    Optional<TablePolicy> rules = entry.migrateFrom();
     CqlIdentifier name =
-        entry
-            .migrateFrom()
-            .map(TablePolicy::storedName)
-            .orElse(from != null ? from : entry.table());
+        rules.map(TablePolicy::storedName).orElse(from != null ? from : entry.table());
     if (from != null && !from.equals(name)) {
       throw new BlindsumException(
           "By the policy of %s, the old table is %s and not %s. Leave out --from, and give the old table's entry in `migrate-from`"
               .formatted(entry, CqlNames.cql(name), CqlNames.cql(from)));
-    } else if (name.equals(entry.table())) {
-      requireNotMigrated(job, keyspace, entry);
     }
-    Optional<TablePolicy> rules =
-        entry.migrateFrom().or(() -> OfflineEntry.of(job, entry, job.require(keyspace, name)));
+    requireNotMigrated(job, keyspace, entry, name);
     CellTable table =
         rules.map(old -> job.stored(keyspace, old)).orElseGet(() -> job.require(keyspace, name));
     return new OldTable(
@@ -69,7 +63,7 @@ record OldTable(Maintenance job, CellTable table, ExpectedTable expected) {
    * old table would bring deleted rows back, and have sessions write it in the clear.
    */
   private static void requireNotMigrated(
-      Maintenance job, CqlIdentifier keyspace, TablePolicy entry) {
+      Maintenance job, CqlIdentifier keyspace, TablePolicy entry, CqlIdentifier old) {
     Catalog catalog = job.inspector.catalog();
     String context = keyspace.asInternal() + "." + entry.table().asInternal() + ".";
     for (CqlIdentifier other : catalog.schema().tableNames(keyspace)) {
@@ -78,7 +72,7 @@ record OldTable(Maintenance job, CellTable table, ExpectedTable expected) {
               .flatMap(table -> table.comment().recordOf(job.keyring().id()).stream())
               .flatMap(record -> record.columns().values().stream())
               .anyMatch(column -> column.context().startsWith(context));
-      if (hasItsCells && catalog.entryFor(keyspace, other).isEmpty()) {
+      if (hasItsCells && !other.equals(old) && catalog.entryFor(keyspace, other).isEmpty()) {
         throw new BlindsumException(
             "%s holds cells of %s, but the policy does not name it. If the application uses it, add `migrate-from { stored-as = %s }` with its columns as the old policy had them. Otherwise drop it, or give it an entry of its own"
                 .formatted(CqlNames.cql(keyspace, other), entry, CqlNames.cql(other)));

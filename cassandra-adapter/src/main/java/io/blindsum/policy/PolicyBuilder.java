@@ -33,7 +33,7 @@ public final class PolicyBuilder {
     @Nullable Set<CqlIdentifier> plainColumns;
     @Nullable TablePattern contextTable;
     @Nullable CqlIdentifier storedAs;
-    boolean dualWrite;
+    MigrationStage stage = MigrationStage.NONE;
     @Nullable TablePolicy before;
 
     TableEntry(TablePattern name) {
@@ -113,7 +113,13 @@ public final class PolicyBuilder {
 
   /** Sets {@code migration = dual-write} on a table that is stored under another name. */
   public PolicyBuilder withDualWrite(String table) {
-    table(table).dualWrite = true;
+    table(table).stage = MigrationStage.DUAL_WRITE;
+    return this;
+  }
+
+  /** Sets {@code migration = read-new}, which is dual-write with reads from the new table. */
+  public PolicyBuilder withReadNew(String table) {
+    table(table).stage = MigrationStage.READ_NEW;
     return this;
   }
 
@@ -202,7 +208,7 @@ public final class PolicyBuilder {
               columnsOf(table),
               table.plainColumns,
               table.storedAs,
-              table.dualWrite,
+              table.stage,
               table.before));
     }
     MigrationRules.check(built);

@@ -117,11 +117,14 @@ final class PolicyReader {
       policy.withContextTable(table, entries.getString(key));
     } else if (key.equals("migration")) {
       // Reserved even as a block: HOCON would let the setting silently replace such a column.
-      if (!"dual-write".equals(value.unwrapped())) {
-        throw new BlindsumException(
-            path + " must be dual-write. For a column of that name, write MIGRATION { ... }");
+      switch (String.valueOf(value.unwrapped())) {
+        case "dual-write" -> policy.withDualWrite(table);
+        case "read-new" -> policy.withReadNew(table);
+        default ->
+            throw new BlindsumException(
+                path
+                    + " must be dual-write or read-new. For a column of that name, write MIGRATION { ... }");
       }
-      policy.withDualWrite(table);
     } else if (key.equals("migrate-from")) {
       policy.withMigrateFrom(table, readOldEntry(table, entries.getConfig(key)));
     } else if (value instanceof ConfigObject column) {

@@ -15,7 +15,7 @@ public final class TablePolicy {
   private final Map<CqlIdentifier, ColumnPolicy> columns;
   private final @Nullable Set<CqlIdentifier> plainColumns;
   private final @Nullable CqlIdentifier storedAs;
-  private final boolean dualWrite;
+  private final MigrationStage stage;
   private final @Nullable TablePolicy migrateFrom;
   private final boolean oldTable;
 
@@ -24,10 +24,9 @@ public final class TablePolicy {
       Map<CqlIdentifier, ColumnPolicy> columns,
       @Nullable Set<CqlIdentifier> plainColumns,
       @Nullable CqlIdentifier storedAs,
-      boolean dualWrite,
+      MigrationStage stage,
       @Nullable TablePolicy before) {
-    this(
-        name, columns, plainColumns, storedAs, dualWrite, oldTable(name, before, dualWrite), false);
+    this(name, columns, plainColumns, storedAs, stage, oldTable(name, before, stage), false);
   }
 
   private TablePolicy(
@@ -35,25 +34,27 @@ public final class TablePolicy {
       Map<CqlIdentifier, ColumnPolicy> columns,
       @Nullable Set<CqlIdentifier> plainColumns,
       @Nullable CqlIdentifier storedAs,
-      boolean dualWrite,
+      MigrationStage stage,
       @Nullable TablePolicy migrateFrom,
       boolean oldTable) {
     this.name = name;
     this.columns = Collections.unmodifiableMap(new LinkedHashMap<>(columns));
     this.plainColumns = plainColumns == null ? null : Set.copyOf(plainColumns);
     this.storedAs = storedAs;
-    this.dualWrite = dualWrite;
+    this.stage = stage;
     this.migrateFrom = migrateFrom;
     this.oldTable = oldTable;
   }
 
   private static @Nullable TablePolicy oldTable(
-      TablePattern name, @Nullable TablePolicy before, boolean dualWrite) {
+      TablePattern name, @Nullable TablePolicy before, MigrationStage stage) {
     if (before == null) {
-      return dualWrite ? new TablePolicy(name, Map.of(), null, null, true, null, true) : null;
+      return stage != MigrationStage.NONE
+          ? new TablePolicy(name, Map.of(), null, null, stage, null, true)
+          : null;
     }
     return new TablePolicy(
-        name, before.columns, before.plainColumns, before.storedAs, dualWrite, null, true);
+        name, before.columns, before.plainColumns, before.storedAs, stage, null, true);
   }
 
   /** The table's keyspace, or empty if the policy covers this table in every keyspace. */
@@ -104,14 +105,22 @@ public final class TablePolicy {
     return migrateFrom != null ? List.of(migrateFrom, this) : List.of(this);
   }
 
-  /** The tables that a session writes: two under dual-write, and else one. It reads the first. */
+  /**
+   * The tables that a session writes: two under dual-write, and else one. The first decides
+   * conditions.
+   */
   public List<TablePolicy> tablesInUse() {
-    return dualWrite ? describedTables() : List.of(this);
+    return isDualWrite() ? describedTables() : List.of(this);
   }
 
-  /** Whether the policy says {@code migration = dual-write}. */
+  /** Whether the policy says {@code migration = read-new}. */
+  public boolean readsNew() {
+    return stage == MigrationStage.READ_NEW;
+  }
+
+  /** Whether writes go to two tables, under {@code migration = dual-write} or {@code read-new}. */
   public boolean isDualWrite() {
-    return dualWrite;
+    return stage != MigrationStage.NONE;
   }
 
   /** The table's name as the policy's messages give it. */

@@ -9,7 +9,6 @@ import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.cql.ResultSet;
 import io.blindsum.testing.SharedNode;
 import java.time.Duration;
-import java.util.List;
 import java.util.Random;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -28,6 +27,7 @@ final class Instance implements AutoCloseable {
   static final String SHARED_ROW = "'" + WORD + "-shared'";
   static final String EMAIL = "@example.org";
 
+  private static final String MESSAGE_ROW = "'" + WORD + "-message'";
   private static final int ROWS = 40;
 
   /** How often this instance has added one to the shared row. */
@@ -41,6 +41,7 @@ final class Instance implements AutoCloseable {
   private final ExecutorService thread = Executors.newSingleThreadExecutor();
   private final Future<?> running;
   private CqlSession session;
+  private boolean conditionalWrites = true;
   private volatile boolean stopped;
 
   Instance(Jobs jobs, int number, CqlSession session) {
@@ -55,21 +56,28 @@ final class Instance implements AutoCloseable {
     running = thread.submit(this::workUntilStopped);
   }
 
-  /** Gives each instance its session at one moment, and lets them work for a while. */
-  static void switchTogether(List<Instance> instances, List<CqlSession> next) throws Exception {
-    instances.forEach(instance -> instance.turn.lock());
-    for (int i = 0; i < instances.size(); i++) {
-      instances.get(i).session = next.get(i);
+  /**
+   * Gives this instance another session, while the others work on, and lets it work for a while.
+   */
+  void switchTo(CqlSession next) throws Exception {
+    betweenSteps(() -> session = next);
+    long enough = steps.get() + 15;
+    await().atMost(Duration.ofMinutes(3)).until(() -> running.isDone() || steps.get() > enough);
+    if (running.isDone()) {
+      running.get();
     }
-    instances.forEach(instance -> instance.turn.unlock());
-    for (Instance instance : instances) {
-      long enough = instance.steps.get() + 25;
-      await()
-          .atMost(Duration.ofMinutes(3))
-          .until(() -> instance.running.isDone() || instance.steps.get() > enough);
-      if (instance.running.isDone()) {
-        instance.running.get();
-      }
+  }
+
+  void setConditionalWrites(boolean on) {
+    betweenSteps(() -> conditionalWrites = on);
+  }
+
+  private void betweenSteps(Runnable change) {
+    turn.lock();
+    try {
+      change.run();
+    } finally {
+      turn.unlock();
     }
   }
 
@@ -109,12 +117,30 @@ final class Instance implements AutoCloseable {
               email(),
               id(row),
               id((row + 1) % ROWS));
-      case 6 -> increment();
+      case 6 -> {
+        if (conditionalWrites) {
+          increment();
+        } else {
+          passMessage();
+        }
+      }
       default -> {
         String select = "SELECT balance, note, email FROM ";
         assertThat(jobs.rows(session, select + "$t" + where))
             .isEqualTo(jobs.rows(SharedNode.session(), select + "$twin" + where));
       }
+    }
+  }
+
+  /**
+   * Reads what any instance wrote last, which a read from a table that it missed would not show.
+   */
+  private void passMessage() {
+    String where = " WHERE id = " + MESSAGE_ROW;
+    synchronized (jobs) {
+      assertThat(jobs.rows(session, "SELECT balance FROM $t" + where))
+          .isEqualTo(jobs.rows(SharedNode.session(), "SELECT balance FROM $twin" + where));
+      write("UPDATE $t SET balance = " + balance() + where);
     }
   }
 

@@ -245,12 +245,13 @@ class MigrateIT {
     assertThatThrownBy(() -> migrate(false, true))
         .hasMessageContainingAll(
             "migrate-from {", "mail { type = text, equality = true, key-version = 1 }");
-    jobs.protect(rest + ", key-version = 2 }, stored-as = sealed");
+    jobs.protect(rest + ", key-version = 2 }, stored-as = sealed, migrate-from { " + rest + " } }");
     assertThatThrownBy(() -> migrate(false, true)).hasMessageContaining("would be lost");
 
     assertThat(migrate(true, true)).isEqualTo(new MigrationReport(1, 0));
     assertThatThrownBy(() -> jobs.requireUnused(1)).hasMessageContaining(".t.a");
     jobs.plain("DROP TABLE $t");
+    jobs.protect(rest + ", key-version = 2 }, stored-as = sealed");
     assertThat(jobs.requireUnused(1)).isEqualTo(1);
     jobs.keyring = jobs.keyring.retire(1);
     assertThat(jobs.rows(jobs.application(), "SELECT a, photo FROM $t WHERE mail = 'ann'"))

@@ -138,7 +138,8 @@ class MovedCellsIT {
         .isInstanceOf(EncryptedResultException.class);
 
     jobs.protect(
-        "stored-as = t2, mail { type = text, equality = true, key-version = 2 }, s.type = int, v { type = int, equality = true }");
+        "stored-as = t2, mail { type = text, equality = true, key-version = 2 }, s.type = int, v { type = int, equality = true },"
+            + " migrate-from { mail { type = text, equality = true }, s.type = int, v.type = int }");
     assertThat(
             jobs.<MigrationReport>call(
                 job ->

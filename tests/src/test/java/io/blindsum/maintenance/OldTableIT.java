@@ -8,6 +8,8 @@ import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.cql.PreparedStatement;
 import io.blindsum.RefusedStatementException;
+import io.blindsum.core.cell.ColumnSpec;
+import io.blindsum.core.internal.cell.CellEngine;
 import io.blindsum.testing.Outcome;
 import io.blindsum.testing.SharedNode;
 import io.blindsum.testing.Workspace;
@@ -126,7 +128,9 @@ class OldTableIT {
     assertThatThrownBy(jobs::createNewTable)
         .hasMessageContaining("migrate-from { stored-as = t1 }");
     jobs.protect(AFTER);
-    assertThat(offline("t1").problems()).isZero();
+    assertThatThrownBy(() -> offline("t1"))
+        .hasMessageContaining(
+            "migrate-from { stored-as = t1, id { type = text, equality = true }, note { type = text } }");
     jobs.protect(AFTER + ", migrate-from { stored-as = t1, " + BEFORE + " }");
     assertThatThrownBy(() -> offline("t")).hasMessageContaining("the old table is t1");
     assertThat(offline("t1").problems()).isZero();
@@ -152,6 +156,65 @@ class OldTableIT {
     assertThat(offline("t")).isEqualTo(new MigrationReport(2, 0));
     assertThat(jobs.rows(jobs.application(), "SELECT note FROM $t"))
         .containsExactlyInAnyOrder(List.of(WORD), List.of("other"));
+  }
+
+  @Test
+  void should_read_the_new_table_and_write_both_under_read_new() {
+    createOldTable();
+    jobs.protect(AFTER + DUAL);
+    jobs.migrate(directory, Duration.ZERO);
+    CqlSession readsOld = jobs.application();
+    jobs.protect(AFTER + DUAL + ", migration = read-new");
+    CqlSession readsNew = jobs.application();
+    jobs.protect(AFTER);
+
+    jobs.run(jobs.application(), INSERT.replace(WORD, "only new"));
+    jobs.run(readsNew, INSERT.replace(WORD, "both"));
+
+    assertThat(jobs.rows(readsNew, "SELECT note FROM $t"))
+        .containsExactlyInAnyOrder(List.of(WORD), List.of("only new"), List.of("both"));
+    assertThat(jobs.rows(readsNew, "SELECT count(note) FROM $t")).containsExactly(List.of(3L));
+    assertThat(jobs.rows(readsOld, "SELECT note FROM $t"))
+        .containsExactlyInAnyOrder(List.of(WORD), List.of("both"));
+  }
+
+  @Test
+  void should_refuse_a_migrate_from_that_names_the_table_before_the_last() {
+    jobs.protect(BEFORE + ", stored-as = t1");
+    jobs.run(jobs.application(), CREATE, INSERT);
+    String stale = ", migration = dual-write, migrate-from { stored-as = t1, " + BEFORE + " }";
+    jobs.protect(AFTER + stale);
+    jobs.migrate(directory, Duration.ZERO);
+
+    jobs.protect(AFTER + stale + ", stored-as = t3");
+
+    assertThatThrownBy(jobs::createNewTable)
+        .hasMessageContaining("migrate-from { stored-as = t2 }");
+  }
+
+  @Test
+  void should_refuse_a_writer_keyring_s_conditional_write_before_it_is_sent() {
+    jobs.protect("note.type = text");
+    jobs.run(jobs.application(), "CREATE TABLE $t (id int PRIMARY KEY, note text)");
+    jobs.protect(
+        "note.type = text, stored-as = t2, migration = dual-write, migrate-from.note.type = text");
+    jobs.createNewTable();
+    try (CellEngine engine = CellEngine.create(jobs.keyring)) {
+      jobs.keyring =
+          engine.writerKeyring(List.of(ColumnSpec.builder(jobs.table + ".note", "text").build()));
+    }
+    CqlSession writer = jobs.application();
+
+    jobs.run(writer, "INSERT INTO $t (id, note) VALUES (1, 'a')");
+    assertThatThrownBy(
+            () -> jobs.run(writer, "INSERT INTO $t (id, note) VALUES (2, 'a') IF NOT EXISTS"))
+        .isInstanceOf(RefusedStatementException.class)
+        .hasMessageContaining("writer keyring");
+
+    for (String table : List.of("$t", "$t2")) {
+      assertThat(jobs.rows(SharedNode.session(), "SELECT id FROM " + table))
+          .containsExactly(List.of(1));
+    }
   }
 
   private void createOldTable() {

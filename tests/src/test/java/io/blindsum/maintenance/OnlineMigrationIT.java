@@ -87,21 +87,36 @@ class OnlineMigrationIT {
   /** Takes the table from one entry to the next, and returns a session under that one. */
   private CqlSession migrate(List<Instance> instances, String before, String after, String old)
       throws Exception {
-    jobs.protect(after + ", migration = dual-write, migrate-from { " + before + " }");
+    String migrating = after + ", migrate-from { " + before + " }, migration = ";
+    jobs.protect(migrating + "dual-write");
     jobs.createNewTable();
-    for (Instance instance : instances) {
-      Instance.switchTogether(List.of(instance), List.of(application()));
-    }
+    rollOut(instances);
+    jobs.plain("TRUNCATE $" + jobs.policy.tables().get(0).storedName());
     MigrationReport report = jobs.migrate(directory, Duration.ofMinutes(2));
     assertThat(jobs.problems).isEmpty();
     assertThat(report.rows()).isGreaterThan(80);
 
+    jobs.protect(migrating + "read-new");
+    rollOut(instances);
+    instances.forEach(instance -> instance.setConditionalWrites(false));
     jobs.protect(after);
-    List<CqlSession> cutOver = List.of(application(), application());
-    Instance.switchTogether(instances, cutOver);
+    CqlSession last = rollOut(instances);
+    instances.forEach(instance -> instance.setConditionalWrites(true));
     jobs.plain("DROP TABLE $" + old);
     assertThat(wire.leaks()).isEmpty();
-    return cutOver.get(0);
+    return last;
+  }
+
+  /**
+   * Restarts the instances one by one under the present policy, and returns the last one's session.
+   */
+  private CqlSession rollOut(List<Instance> instances) throws Exception {
+    CqlSession session = null;
+    for (Instance instance : instances) {
+      session = application();
+      instance.switchTo(session);
+    }
+    return session;
   }
 
   private CqlSession application() {

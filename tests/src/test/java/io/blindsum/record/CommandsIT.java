@@ -161,7 +161,8 @@ class CommandsIT extends WorkspaceTestBase {
     configure("tables = null, tables.\"KS.t\" { stored-as = cells, n { type = int } }");
     assertThat(workspace.run(migrate).failure()).contains(".t.c", "has it plain");
     configure("tables.\"KS.t\".c { type = blob }");
-
+    assertThat(workspace.run(migrate).failure()).contains("`migrate-from { c { type = blob } }`");
+    configure("tables.\"KS.t\".migrate-from { c { type = blob } }");
     workspace.run(migrate).succeeded();
 
     assertThat(workspace.run("check").succeeded().err()).isEmpty();

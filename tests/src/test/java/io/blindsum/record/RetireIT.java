@@ -152,7 +152,7 @@ class RetireIT extends WorkspaceTestBase {
         "CREATE TYPE person (last text, first text)",
         "ALTER TABLE b WITH comment = ''");
     configure(
-        "tables.\"KS.t\" { stored-as = t2, c { type = person } }, tables.\"KS.b\" { stored-as = b2, c { type = blob } }");
+        "tables.\"KS.t\" { stored-as = t2, c { type = person }, migrate-from.c.type = person }, tables.\"KS.b\" { stored-as = b2, c { type = blob } }");
 
     assertThat(workspace.run("migrate", "--offline", "--table", clients.table).failure())
         .contains("(last text, first text)");

@@ -10,7 +10,6 @@ import com.datastax.oss.driver.api.core.servererrors.QueryExecutionException;
 import com.datastax.oss.driver.api.core.servererrors.ReadFailureException;
 import com.datastax.oss.driver.api.core.servererrors.UnauthorizedException;
 import io.blindsum.core.BlindsumException;
-import io.blindsum.core.cell.CellHeader;
 import io.blindsum.core.internal.cell.CellEngine;
 import io.blindsum.internal.backend.Backend;
 import io.blindsum.internal.codec.ColumnCiphers;
@@ -117,21 +116,10 @@ public final class TableInspector {
    */
   public Map<CqlIdentifier, Set<String>> keyringsIn(
       QualifiedName table, List<CqlIdentifier> columns) {
-    CellSample sample = sampleOf(table, columns);
+    CellSample sample =
+        atQuorumIfPossible(
+            level -> CellSample.read(backend, table, columns, level, CellSample.USUAL_ROWS));
     return columns.stream().collect(toMap(column -> column, sample::keyringsIn));
-  }
-
-  /** For each of these columns, the headers of this keyring's cells that a sample finds in it. */
-  public Map<CqlIdentifier, List<CellHeader>> headersIn(
-      QualifiedName table, List<CqlIdentifier> columns) {
-    CellSample sample = sampleOf(table, columns);
-    return columns.stream()
-        .collect(toMap(column -> column, column -> sample.headers(column, engine.keyring().id())));
-  }
-
-  private CellSample sampleOf(QualifiedName table, List<CqlIdentifier> columns) {
-    return atQuorumIfPossible(
-        level -> CellSample.read(backend, table, columns, level, CellSample.USUAL_ROWS));
   }
 
   /** A mismatch for each column of a protected table's key that has a mask. It asks the server. */

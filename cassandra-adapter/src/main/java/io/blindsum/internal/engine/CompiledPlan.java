@@ -1,5 +1,6 @@
 package io.blindsum.internal.engine;
 
+import io.blindsum.core.internal.cell.ColumnCipher;
 import io.blindsum.internal.backend.LastValue;
 import io.blindsum.internal.backend.PageSizer;
 import io.blindsum.internal.backend.PreparedQuery;
@@ -10,6 +11,7 @@ import io.blindsum.internal.plan.Plan;
 import io.blindsum.internal.plan.ProtectedTable;
 import io.blindsum.internal.plan.Rewrite;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A plan under one schema, and what is derived from it once for all its runs. Thread-safe. */
@@ -22,6 +24,9 @@ final class CompiledPlan {
 
   /** The codec of the values that are sent. */
   final RowCodec values;
+
+  /** The ciphers that may take seconds to set up, in either table of a dual-write. */
+  final List<ColumnCipher> slowCiphers;
 
   /** Whether a routing key that is made from the application's values would be wrong. */
   final boolean hasEncryptedPartitionKey;
@@ -54,6 +59,12 @@ final class CompiledPlan {
         plan instanceof Plan.Rewritten rewritten
             ? ciphers.codec(rewritten.rewrite().template())
             : new RowCodec(ciphers, List.of());
+    this.slowCiphers =
+        plan instanceof Plan.Mirrored mirrored
+            ? Stream.of(values, ciphers.codec(mirrored.mirror().cells()))
+                .flatMap(codec -> codec.slowCiphers().stream())
+                .toList()
+            : values.slowCiphers();
     this.hasEncryptedPartitionKey =
         plan instanceof Plan.Rewritten
             && rewrite().tables().stream().anyMatch(ProtectedTable::hasEncryptedPartitionKey);

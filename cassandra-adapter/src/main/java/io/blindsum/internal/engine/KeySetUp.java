@@ -25,7 +25,7 @@ final class KeySetUp {
   @Nullable CompletableFuture<?> start(List<PlannedStatement> statements) {
     Set<CompletableFuture<?>> awaited = Collections.newSetFromMap(new IdentityHashMap<>(0));
     for (PlannedStatement statement : statements) {
-      for (ColumnCipher cipher : statement.compiled().values.slowCiphers()) {
+      for (ColumnCipher cipher : statement.compiled().slowCiphers) {
         if (!cipher.isSetUp()) {
           awaited.add(start(cipher));
         }

@@ -217,6 +217,12 @@ final class MirroredHandler {
 
   /** Copies even after a write that did not apply, which may be the retry of one that did. */
   private void planCopy(Mirror.WrittenRow row, Arguments arguments) {
+    if (engine.ciphers.engine.keyring().isWriter()
+        && !row.tables().source().encrypted().isEmpty()) {
+      throw new Refusal(
+          row.tables().target().label()
+              + " is being migrated, so a conditional write must read its row back, which a writer keyring cannot. Drop the condition, or use the full keyring");
+    }
     List<ByteBuffer> key;
     try {
       key = keyOf(row, arguments);

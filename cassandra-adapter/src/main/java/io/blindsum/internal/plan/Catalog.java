@@ -69,6 +69,15 @@ public record Catalog(Policy policy, Schema schema) {
         .map(rules -> check(keyspace, name, rules));
   }
 
+  /** The same for a SELECT, which goes to the new table of a migration under {@code read-new}. */
+  Optional<ProtectedTable> tableToRead(CqlIdentifier keyspace, CqlIdentifier name) {
+    return policy
+        .table(keyspace, name)
+        .filter(TablePolicy::readsNew)
+        .map(entry -> check(keyspace, name, entry))
+        .or(() -> table(keyspace, name));
+  }
+
   /**
    * The two tables that a write to this name goes to, if it is under dual-write.
    *
@@ -88,7 +97,7 @@ public record Catalog(Policy policy, Schema schema) {
   /** Whether this table holds cells, or is a view of one that does. */
   public boolean isProtected(CqlIdentifier keyspace, CqlIdentifier name) {
     return entryFor(keyspace, baseOf(keyspace, name))
-        .filter(rules -> !rules.isDualWrite() || !rules.columns().isEmpty())
+        .filter(rules -> !rules.isDualWrite() || rules.readsNew() || !rules.columns().isEmpty())
         .isPresent();
   }
 

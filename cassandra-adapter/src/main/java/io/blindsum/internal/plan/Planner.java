@@ -81,7 +81,8 @@ public final class Planner {
 
   private Plan planSelect(Command.Select select) {
     CqlIdentifier keyspace = keyspaceOf(select.table());
-    Optional<ProtectedTable> table = rowsOf(select.table());
+    Optional<ProtectedTable> table =
+        rowsOf(select.table(), catalog.tableToRead(keyspace, select.table().name()));
     if (table.isEmpty() && catalog.mightBeProtectedView(keyspace, select.table().name())) {
       throw Catalog.missing(keyspace, select.table().name());
     }
@@ -107,7 +108,7 @@ public final class Planner {
       Command.Modification write = writes.get(i);
       TableName name = write.table();
       CqlIdentifier keyspace = keyspaceOf(name);
-      Optional<ProtectedTable> table = rowsOf(name);
+      Optional<ProtectedTable> table = rowsOf(name, catalog.table(keyspace, name.name()));
       requireAgreement(write, table);
       // The mirror comes first, so that the old table's cells replace the markers that it adds.
       Optional<DualWrite> both = catalog.dualWrite(keyspace, name.name());
@@ -203,15 +204,13 @@ public final class Planner {
     return columns.stream().map(Command.ColumnDeclaration::name).toList();
   }
 
-  /** The table if its rows have cells. Under dual-write that is the old one. */
-  private Optional<ProtectedTable> rowsOf(TableName name) {
-    CqlIdentifier keyspace = keyspaceOf(name);
-    Optional<ProtectedTable> table = catalog.table(keyspace, name.name());
+  /** Points a name at its table, which is present if its rows have cells. */
+  private Optional<ProtectedTable> rowsOf(TableName name, Optional<ProtectedTable> table) {
     if (table.isPresent()) {
       rewriter.touch(table.get());
       rewriter.replace(name.span(), table.get().cql());
     } else {
-      pinKeyspace(name, keyspace);
+      pinKeyspace(name, keyspaceOf(name));
     }
     return table;
   }

@@ -80,6 +80,10 @@ public final class RowRepair {
             .schema()
             .table(table.keyspace(), table.name())
             .orElseThrow(() -> new BlindsumException(qualified + " does not exist"));
+    if (!schema.primaryKey().equals(table.schema().primaryKey())) {
+      // Keys are given by position, so an encrypted part would be sent as a plain one.
+      throw new BlindsumException("The primary key of " + qualified + " has changed");
+    }
     return new CellTable(qualified, schema, table.encrypted(), ciphers);
   }
 }

@@ -34,7 +34,11 @@ abstract class EngineTestBase {
         tables."shop.bonus" { salary { type = int, encoder = rache } }
         tables."shop.notes" { body { type = blob } }
         tables."shop.shifts" { salary { type = int } }
-            tables."shop.pay" { stored-as = pay2, migration = dual-write, salary { type = int } }
+        tables."shop.pay" { stored-as = pay2, migration = dual-write, salary { type = int } }
+        tables."shop.tips" {
+          stored-as = tips2, migration = dual-write, salary { type = int, encoder = rache }
+          id { type = int, equality = true }, migrate-from.id { type = int, equality = true }
+        }
         tables."shop.wages" {
           stored-as = wages2, migration = dual-write, salary.type = int, migrate-from.salary.type = int
         }
@@ -51,6 +55,8 @@ abstract class EngineTestBase {
               .table("notes", "id int partition", "body blob", "photo blob")
               .table("wages", "id int partition", "salary blob")
               .table("wages2", "id int partition", "salary blob")
+              .table("tips", "id blob partition", "site int clustering", "salary int")
+              .table("tips2", "id blob partition", "site int clustering", "salary blob")
               .table("pay", "id int partition", "salary int")
               .table("pay2", "id int partition", "salary blob"));
   private final CellEngine cells = CellEngine.create(Keyring.generate());

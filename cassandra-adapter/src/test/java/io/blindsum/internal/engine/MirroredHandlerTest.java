@@ -9,6 +9,7 @@ import com.datastax.oss.driver.api.core.ConsistencyLevel;
 import com.datastax.oss.driver.api.core.DriverTimeoutException;
 import io.blindsum.internal.backend.FakeBackend.Sent;
 import io.blindsum.internal.cql.ResultColumn;
+import io.blindsum.internal.plan.FakeSchema;
 import io.blindsum.internal.plan.Refusal;
 import io.blindsum.internal.value.ByteRow;
 import java.nio.ByteBuffer;
@@ -128,5 +129,32 @@ class MirroredHandlerTest extends EngineTestBase {
     assertThat(retry.attributes().consistency).isEqualTo(ConsistencyLevel.LOCAL_QUORUM);
     assertThat(copy.text()).startsWith("INSERT INTO shop.wages2 ");
     assertThat(salaryIn("wages", copy.values().get(1))).isEqualTo(777);
+  }
+
+  @Test
+  void should_copy_no_row_once_the_order_of_the_key_has_changed() throws Exception {
+    var result = start("UPDATE tips SET salary = 1 WHERE id = 777 AND site = 2 IF EXISTS");
+    Sent write = backend.next();
+    backend.schema =
+        new FakeSchema()
+            .table("tips", "site int partition", "id blob clustering", "salary int")
+            .table("tips2", "site int partition", "id blob clustering", "salary blob");
+
+    write.reply(columns("tips", "[applied] boolean"), new ByteRow(ByteBuffer.wrap(new byte[] {1})));
+
+    assertThat(failureOf(result)).hasMessageContaining("primary key of shop.tips has changed");
+  }
+
+  @Test
+  void should_set_up_the_slow_ciphers_of_the_new_table_too() throws Exception {
+    String write = "UPDATE tips SET salary = 1 WHERE id = 777 AND site = 2";
+    var result = start(write);
+    backend.next().acknowledge();
+    backend.next().acknowledge();
+    result.join();
+
+    assertThat(engine.plans.plan(write, FakeSchema.SHOP).slowCiphers)
+        .map(cipher -> cipher.spec().context())
+        .containsExactly("shop.tips.salary");
   }
 }

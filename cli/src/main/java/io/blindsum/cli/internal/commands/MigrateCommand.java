@@ -49,7 +49,8 @@ public final class MigrateCommand extends AbstractCommand {
   @Option(
       names = "--from",
       paramLabel = "TABLE",
-      description = "With --offline and no migrate-from: the old table, if it has another name.")
+      description =
+          "The old table, if it is plain and has another name. An encrypted one goes in the policy's migrate-from.")
   private @Nullable String from;
 
   @Option(
