@@ -44,7 +44,7 @@ public final class KeyringSource {
   /**
    * The keyring as it is now, which is the same object until the file changes.
    *
-   * @throws BlindsumException if the file does not open
+   * @throws io.blindsum.core.BlindsumException if the file does not open
    */
   public Keyring get() {
     return keyring.get();
