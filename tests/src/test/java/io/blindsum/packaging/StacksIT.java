@@ -118,7 +118,7 @@ class StacksIT {
         stack,
         "MicrometerPayroll",
         "with metrics off 0",
-        "own 6",
+        "own 8",
         "sealed 1.0",
         "timed true",
         "left 0",
