@@ -44,7 +44,7 @@ public interface EncryptedSession extends CqlSession {
    * Path)}.
    */
   static EncryptedSession wrap(CqlSession session, Policy policy, Keyring keyring) {
-    return wrap(session, policy, KeyringSource.fixed(() -> keyring));
+    return wrap(session, policy, KeyringSource.fixed(keyring));
   }
 
   /**

@@ -81,7 +81,7 @@ public final class EncryptedSessionBuilder extends CqlSessionBuilder {
     if (given != null && opener != null) {
       throw new BlindsumException("withKeyring and withKeyWrapper exclude each other");
     } else if (given != null) {
-      return KeyringSource.fixed(() -> given);
+      return KeyringSource.fixed(given);
     }
     return opener != null ? chosen.keyringSource(opener) : chosen.keyringSource();
   }

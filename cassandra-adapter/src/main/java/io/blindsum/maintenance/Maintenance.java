@@ -87,7 +87,7 @@ public final class Maintenance implements AutoCloseable {
       Keyring keyring,
       ScanLimits limits,
       MaintenanceListener listener) {
-    return open(plain, policy, KeyringSource.fixed(() -> keyring), limits, listener);
+    return open(plain, policy, KeyringSource.fixed(keyring), limits, listener);
   }
 
   /**

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.core.cell.CellHeader;
-import io.blindsum.internal.codec.ColumnCiphers;
 import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.internal.plan.ProtectedColumn;
 import io.blindsum.internal.rows.CellTable;
@@ -45,7 +44,6 @@ final class Reencryption {
 
   private final Maintenance job;
   private final CellTable table;
-  private final ColumnCiphers ciphers;
   private final RowFailures problems;
   private final Map<ColumnGroup, TimestampedWriter> writers = new HashMap<>();
   private final LongAdder seen = new LongAdder();
@@ -54,7 +52,6 @@ final class Reencryption {
   private Reencryption(Maintenance job, CellTable table, List<ColumnGroup> groups) {
     this.job = job;
     this.table = table;
-    this.ciphers = job.ciphers;
     this.problems = new RowFailures(job.listener);
     groups.forEach(group -> writers.put(group, new TimestampedWriter(group, true)));
   }
@@ -195,7 +192,7 @@ final class Reencryption {
   private @Nullable ByteBuffer replacement(
       CqlIdentifier name, ByteBuffer cell, List<ByteBuffer> key) {
     ProtectedColumn column = requireNonNull(table.encrypted.get(name));
-    CellHeader wanted = ciphers.of(column).currentHeader();
+    CellHeader wanted = job.ciphers.of(column).currentHeader();
     ByteBuffer value = table.open(name, cell, key);
     CellHeader found = CellHeader.of(cell);
     if (found.keyVersion() < wanted.keyVersion()) {

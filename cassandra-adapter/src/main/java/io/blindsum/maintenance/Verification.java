@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.core.cell.CellHeader;
-import io.blindsum.internal.codec.ColumnCiphers;
 import io.blindsum.internal.plan.ProtectedColumn;
 import io.blindsum.internal.rows.CellTable;
 import io.blindsum.internal.rows.ColumnGroup;
@@ -23,14 +22,12 @@ import java.util.concurrent.atomic.LongAdder;
 final class Verification {
   private final Maintenance job;
   private final CellTable table;
-  private final ColumnCiphers ciphers;
   private final RowFailures problems;
   private final Map<CqlIdentifier, Map<Integer, LongAdder>> counts = new LinkedHashMap<>();
 
   private Verification(CellTable table, Maintenance job, RowFailures problems) {
     this.job = job;
     this.table = table;
-    this.ciphers = job.ciphers;
     this.problems = problems;
     table.encrypted.keySet().forEach(name -> counts.put(name, new ConcurrentHashMap<>()));
   }
@@ -75,8 +72,8 @@ final class Verification {
 
   private void check(CqlIdentifier name, ByteBuffer cell, List<ByteBuffer> key) {
     ProtectedColumn column = requireNonNull(table.encrypted.get(name));
-    CellHeader header = ciphers.of(column).header(cell);
-    if (column.policy().equality() && !header.equals(ciphers.of(column).currentHeader())) {
+    CellHeader header = job.ciphers.of(column).header(cell);
+    if (column.policy().equality() && !header.equals(job.ciphers.of(column).currentHeader())) {
       throw new BlindsumException(
           "%s: look-ups miss this cell, which is not an equality cell of key-version %d"
               .formatted(column.label(), column.policy().keyVersion()));

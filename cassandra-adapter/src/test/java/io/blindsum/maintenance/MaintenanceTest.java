@@ -138,7 +138,7 @@ class MaintenanceTest {
     return new Maintenance(
         backend,
         POLICY,
-        KeyringSource.fixed(() -> keys),
+        KeyringSource.fixed(keys),
         new ScanLimits(ConsistencyLevel.QUORUM, 1, 0),
         listener);
   }

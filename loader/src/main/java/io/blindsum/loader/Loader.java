@@ -95,7 +95,7 @@ public final class Loader {
    * @param keyring is called only if the table has encrypted columns
    */
   public LoadSummary load(Supplier<CqlSession> connect, Path config, Supplier<Keyring> keyring) {
-    return loadFollowing(connect, config, () -> KeyringSource.fixed(keyring));
+    return loadFollowing(connect, config, () -> KeyringSource.fixed(keyring.get()));
   }
 
   /** The same for a load that follows the changes of its keyring, as a session does. */

@@ -87,7 +87,13 @@ public final class Primitives {
   /** One AES-GCM operation, for work that is too rare to keep a cipher for. */
   public static byte[] gcm(int mode, Key key, byte[] nonce, byte[] associated, byte[] input)
       throws GeneralSecurityException {
-    Cipher cipher = newGcm();
+    return gcm(newGcm(), mode, key, nonce, associated, input);
+  }
+
+  /** The same in a cipher of the caller's, such as a token's. */
+  public static byte[] gcm(
+      Cipher cipher, int mode, Key key, byte[] nonce, byte[] associated, byte[] input)
+      throws GeneralSecurityException {
     cipher.init(mode, key, new GCMParameterSpec(8 * TAG_LENGTH, nonce));
     cipher.updateAAD(associated);
     return cipher.doFinal(input);

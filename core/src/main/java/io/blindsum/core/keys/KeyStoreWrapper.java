@@ -10,7 +10,6 @@ import java.security.Provider;
 import java.security.ProviderException;
 import java.util.Arrays;
 import javax.crypto.Cipher;
-import javax.crypto.spec.GCMParameterSpec;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -81,11 +80,7 @@ public final class KeyStoreWrapper implements KeyWrapper {
         provider.getService("Cipher", GCM) != null
             ? Cipher.getInstance(GCM, provider)
             : Primitives.newGcm();
-    cipher.init(
-        mode,
-        key,
-        new GCMParameterSpec(8 * Primitives.TAG_LENGTH, prefix, 1, Primitives.NONCE_LENGTH));
-    cipher.updateAAD(new byte[] {MARKER});
-    return cipher.doFinal(input);
+    byte[] nonce = Arrays.copyOfRange(prefix, 1, PREFIX_LENGTH);
+    return Primitives.gcm(cipher, mode, key, nonce, new byte[] {MARKER}, input);
   }
 }

@@ -1,6 +1,5 @@
 package io.blindsum.core.keys;
 
-import io.blindsum.core.internal.Lazy;
 import java.nio.file.Path;
 import java.util.function.Supplier;
 
@@ -19,9 +18,9 @@ public final class KeyringSource {
     this.fixed = fixed;
   }
 
-  /** A keyring that never changes. {@code keyring} is called when it is first needed. */
-  public static KeyringSource fixed(Supplier<Keyring> keyring) {
-    return new KeyringSource(new Lazy<>(keyring)::get, true);
+  /** A keyring that never changes. */
+  public static KeyringSource fixed(Keyring keyring) {
+    return new KeyringSource(() -> keyring, true);
   }
 
   /** A keyring file under one wrapper, which is opened when it is first needed. */

@@ -55,8 +55,9 @@ final class RankedLoad extends LoadCommand {
   }
 
   private KeyringSource openKeyring(ConnectionOptions connection) {
-    keyring = connection.keyring();
-    return connection.openKeyringSource();
+    KeyringSource source = connection.openKeyringSource();
+    keyring = source.get();
+    return source;
   }
 
   /** Ranks that differ in these would deal the rows differently, even if their counts added up. */

@@ -66,13 +66,12 @@ public final class ReaderKeys {
     }
   }
 
-  /** Whether a keyring opens the cells that a column gets now. */
+  /** Whether a reader keyring opens the cells that a column gets now. */
   public static boolean opens(Keyring keyring, ColumnSpec column) {
     int number = column.isEquality() ? column.equalityVersion() : keyring.activeVersion();
-    String grant = keyGrant(column.isEquality() ? EQUALITY : SEAL, column.context());
     return keyring
         .version(number)
-        .filter(version -> keyring.isFull() || version.grant(grant).isPresent())
+        .filter(version -> hasKeys(version, column, column.isEquality()))
         .isPresent();
   }
 
@@ -87,9 +86,11 @@ public final class ReaderKeys {
 
   /** Whether a reader keyring's version has the keys for a column's cells with this header. */
   static boolean hasKeys(KeyVersion version, ColumnSpec column, CellHeader header) {
-    return version
-        .grant(keyGrant(header.kind() == CellHeader.EQUALITY ? EQUALITY : SEAL, column.context()))
-        .isPresent();
+    return hasKeys(version, column, header.kind() == CellHeader.EQUALITY);
+  }
+
+  private static boolean hasKeys(KeyVersion version, ColumnSpec column, boolean equality) {
+    return version.grant(keyGrant(equality ? EQUALITY : SEAL, column.context())).isPresent();
   }
 
   /**
