@@ -25,7 +25,9 @@
     <module>local-cluster/cassandra</module>
     <module>local-cluster</module>
     <module>cli</module>
-    <module>private-query</module>
+        <module>private-query</module>
+    <module>proxy</module>
+
     <module>bench</module>
     <module>distribution</module>
     <module>examples</module>
@@ -90,6 +92,11 @@
       <dependency>
         <groupId>io.blindsum</groupId>
         <artifactId>blindsum-private-query</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+            <dependency>
+        <groupId>io.blindsum</groupId>
+        <artifactId>blindsum-proxy</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

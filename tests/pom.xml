@@ -23,9 +23,15 @@
     </dependency>
     <dependency>
       <groupId>io.blindsum</groupId>
-      <artifactId>blindsum-private-query</artifactId>
+            <artifactId>blindsum-private-query</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.blindsum</groupId>
+      <artifactId>blindsum-proxy</artifactId>
+      <scope>test</scope>
+    </dependency>
+
     <dependency>
       <groupId>io.blindsum</groupId>
       <artifactId>blindsum-key-services</artifactId>

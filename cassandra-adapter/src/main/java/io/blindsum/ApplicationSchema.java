@@ -19,6 +19,7 @@ import com.datastax.oss.driver.internal.core.metadata.schema.DefaultViewMetadata
 import com.datastax.oss.driver.shaded.guava.common.collect.ImmutableList;
 import com.datastax.oss.driver.shaded.guava.common.collect.ImmutableMap;
 import com.datastax.oss.driver.shaded.guava.common.collect.Maps;
+import io.blindsum.internal.plan.ShownTables;
 import io.blindsum.internal.plan.TableComment;
 import io.blindsum.internal.value.CqlTypes;
 import io.blindsum.internal.value.InvalidValueException;
@@ -26,7 +27,6 @@ import io.blindsum.policy.ColumnPolicy;
 import io.blindsum.policy.Policy;
 import io.blindsum.policy.TablePolicy;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -59,24 +59,17 @@ record ApplicationSchema(KeyspaceMetadata keyspace, Policy policy) {
 
   private KeyspaceMetadata shown() {
     Map<CqlIdentifier, TableMetadata> tables = new LinkedHashMap<>(keyspace.getTables());
-    Map<CqlIdentifier, TablePolicy> byStoredName = new HashMap<>();
-    for (TablePolicy candidate : policy.tables()) {
-      TablePolicy rules =
-          policy
-              .table(keyspace.getName(), candidate.table())
-              .map(entry -> entry.tablesInUse().get(0))
-              .orElse(null);
-      if (rules != null && !rules.columns().isEmpty()) {
-        CqlIdentifier stored = rules.storedName();
-        byStoredName.put(stored, rules);
-        keyspace
-            .getTable(stored)
-            .ifPresent(table -> tables.put(rules.table(), table(table, rules)));
-        if (!stored.equals(rules.table())) {
-          tables.remove(stored);
-        }
-      }
-    }
+    Map<CqlIdentifier, TablePolicy> byStoredName =
+        ShownTables.byStoredName(policy, keyspace.getName());
+    byStoredName.forEach(
+        (stored, rules) -> {
+          keyspace
+              .getTable(stored)
+              .ifPresent(table -> tables.put(rules.table(), table(table, rules)));
+          if (!stored.equals(rules.table())) {
+            tables.remove(stored);
+          }
+        });
     if (byStoredName.isEmpty()) {
       return keyspace;
     }

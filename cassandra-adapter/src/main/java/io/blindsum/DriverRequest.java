@@ -19,8 +19,8 @@ import com.datastax.oss.driver.internal.core.cql.DefaultBoundStatement;
 import com.datastax.oss.driver.internal.core.session.SessionWrapper;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.internal.backend.Attributes;
+import io.blindsum.internal.backend.InvalidQueries;
 import io.blindsum.internal.backend.Page;
-import io.blindsum.internal.backend.TablePropertiesException;
 import io.blindsum.internal.codec.InvalidResultException;
 import io.blindsum.internal.cql.CqlSyntaxException;
 import io.blindsum.internal.driver.DriverStatements;
@@ -168,22 +168,15 @@ final class DriverRequest implements Request<AsyncResultSet> {
     } else if (error instanceof BlindsumException) {
       return new RefusedStatementException(message);
     } else if (error instanceof InvalidQueryException invalid) {
-      return message.startsWith("Batch too large")
-          ? explain(
-              invalid,
-              ": encryption makes values larger, and a batch is never split. Put fewer"
-                  + " statements in it, or raise the server's batch_size_fail_threshold")
-          : TablePropertiesException.in(message)
-              .filter(TablePropertiesException::concernsRecord)
-              .map(guardrail -> explain(invalid, ". " + guardrail.getMessage()))
-              .orElse(invalid);
+      return InvalidQueries.explain(message)
+          .map(explained -> withMessage(invalid, explained))
+          .orElse(invalid);
     }
     return error;
   }
 
-  private static InvalidQueryException explain(InvalidQueryException error, String addition) {
-    InvalidQueryException explained =
-        new InvalidQueryException(error.getCoordinator(), error.getMessage() + addition);
+  private static InvalidQueryException withMessage(InvalidQueryException error, String message) {
+    InvalidQueryException explained = new InvalidQueryException(error.getCoordinator(), message);
     explained.setExecutionInfo(error.getExecutionInfo());
     return explained;
   }

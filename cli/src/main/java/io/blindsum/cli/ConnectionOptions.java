@@ -1,6 +1,7 @@
 package io.blindsum.cli;
 
 import com.datastax.oss.driver.api.core.CqlSession;
+import com.typesafe.config.Config;
 import io.blindsum.EncryptedSession;
 import io.blindsum.cli.internal.ContactPoint;
 import io.blindsum.cli.internal.DriverSessions;
@@ -33,7 +34,12 @@ public final class ConnectionOptions extends ConfigOptions {
 
   /** Opens a session that encrypts nothing. It needs neither a keyring nor a config. */
   public CqlSession openPlain() {
-    return DriverSessions.open(
+    return DriverSessions.open(driverSettings(), CqlSession.builder());
+  }
+
+  /** The driver's settings: the config's, with the nodes of {@code --contact}. */
+  public Config driverSettings() {
+    return DriverSessions.settings(
         optionalConfigFile(), contacts.stream().map(ContactPoint::toString).toList());
   }
 }

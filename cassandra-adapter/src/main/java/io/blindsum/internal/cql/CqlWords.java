@@ -59,6 +59,11 @@ public final class CqlWords {
     return Optional.of(new CqlWords(tokens, doubtful || !text.substring(end).isBlank()));
   }
 
+  /** What would stand {@link #at} a text's first position. It reads no further. */
+  public static String first(String text) {
+    return spelling(CqlTokens.lexerOf(text).nextToken());
+  }
+
   private static String spelling(Token token) {
     return switch (token.getType()) {
       case CqlLexer.STRING -> "'";
@@ -102,6 +107,12 @@ public final class CqlWords {
 
   public CqlIdentifier name(int position) {
     return CqlNames.parse(tokens.get(position).getText());
+  }
+
+  /** The stretch of the text that a position takes. */
+  public Span span(int position) {
+    Token token = tokens.get(position);
+    return new Span(token.getStartIndex(), token.getStopIndex() + 1);
   }
 
   /** The line and column of a position, by which a message can point without quoting. */

@@ -4,6 +4,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.config.DriverExecutionProfile;
+import io.blindsum.core.BlindsumException;
 import io.blindsum.internal.backend.Attributes;
 import io.blindsum.internal.backend.Backend;
 import io.blindsum.internal.backend.PreparedQuery;
@@ -11,6 +12,7 @@ import io.blindsum.internal.backend.StepFuture;
 import io.blindsum.internal.check.RecordWriter;
 import io.blindsum.internal.check.TableInspector;
 import io.blindsum.internal.codec.ColumnCiphers;
+import io.blindsum.internal.codec.InvalidResultException;
 import io.blindsum.internal.cql.ResultColumn;
 import io.blindsum.internal.plan.Explanation;
 import io.blindsum.internal.plan.Plan;
@@ -46,12 +48,22 @@ public final class Engine implements Cursor {
 
   /** The caller closes the executor and the ciphers' engine. */
   public Engine(Backend backend, Policy policy, ColumnCiphers ciphers, EngineExecutor executor) {
+    this(backend, policy, ciphers, executor, PlanCache.MAX_CHARACTERS);
+  }
+
+  /** An engine that keeps the plans of at most this many characters of statements. */
+  public Engine(
+      Backend backend,
+      Policy policy,
+      ColumnCiphers ciphers,
+      EngineExecutor executor,
+      long cachedCharacters) {
     TableInspector inspector = new TableInspector(backend, policy, ciphers.engine);
     this.samples = new SampleCache(inspector, ciphers.engine, executor);
     this.backend = backend;
     this.ciphers = ciphers;
     this.executor = executor;
-    this.plans = new PlanCache(backend, policy, ciphers, samples);
+    this.plans = new PlanCache(backend, policy, ciphers, samples, cachedCharacters);
     this.records = new RecordWriter(inspector);
     this.mirrorTargets = new MirrorTargets(backend, ciphers);
     this.preparedTexts = new PreparedTexts(backend);

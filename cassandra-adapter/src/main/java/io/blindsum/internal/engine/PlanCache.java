@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class PlanCache {
   /** The total length of the texts in one cache. */
-  private static final int MAX_CHARACTERS = 4_000_000;
+  static final int MAX_CHARACTERS = 4_000_000;
 
   /** What a short text counts as, which allows 10,000 of them. */
   private static final int MIN_WEIGHT = 400;
@@ -45,7 +45,8 @@ final class PlanCache {
   private final SessionState state;
   private final LastValue<PlanInputs, Generation> generations;
 
-  PlanCache(Backend backend, Policy policy, ColumnCiphers ciphers, SessionState state) {
+  PlanCache(
+      Backend backend, Policy policy, ColumnCiphers ciphers, SessionState state, long characters) {
     this.backend = backend;
     this.ciphers = ciphers;
     this.state = state;
@@ -55,8 +56,8 @@ final class PlanCache {
                 new Generation(
                     new Object(),
                     new Catalog(policy, inputs.schema()),
-                    boundedCache(),
-                    boundedCache()));
+                    boundedCache(characters),
+                    boundedCache(characters)));
   }
 
   /** The plan of a text, whose unqualified tables are in this keyspace. */
@@ -108,10 +109,10 @@ final class PlanCache {
     return generations.get(new PlanInputs(backend.schema(), state.keyring()));
   }
 
-  private static Cache<Key, CompiledPlan> boundedCache() {
+  private static Cache<Key, CompiledPlan> boundedCache(long characters) {
     return Caffeine.newBuilder()
         .executor(Runnable::run)
-        .maximumWeight(MAX_CHARACTERS)
+        .maximumWeight(Math.min(characters, MAX_CHARACTERS))
         .<Key, CompiledPlan>weigher((key, plan) -> Math.max(MIN_WEIGHT, key.text().length()))
         .build();
   }

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.datastax.oss.driver.api.core.AllNodesFailedException;
 import com.datastax.oss.driver.api.core.CqlSession;
+import com.datastax.oss.driver.api.core.CqlSessionBuilder;
 import com.datastax.oss.driver.api.core.DriverExecutionException;
 import com.datastax.oss.driver.api.core.loadbalancing.NodeDistance;
 import com.datastax.oss.driver.api.core.metadata.Node;
@@ -18,6 +19,7 @@ import io.blindsum.core.BlindsumException;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Opens the driver's own, unencrypted sessions with the settings of the command line. */
@@ -33,17 +35,36 @@ public final class DriverSessions {
   private DriverSessions() {}
 
   /**
-   * Connects to Cassandra.
+   * The driver's settings.
    *
    * @param file a config whose {@code datastax-java-driver} block overrides the defaults, if any
    * @param contacts {@code HOST:PORT} each; if there are any, they replace those of the config
+   */
+  public static Config settings(@Nullable Path file, List<String> contacts) {
+    return explained(() -> read(file, contacts));
+  }
+
+  /** Connects with the {@link #settings} of this config and these contacts. */
+  public static CqlSession open(@Nullable Path file, List<String> contacts) {
+    return open(settings(file, contacts), CqlSession.builder());
+  }
+
+  /**
+   * Connects to Cassandra.
+   *
    * @throws CannotConnectException if no node lets it in
    */
-  public static CqlSession open(@Nullable Path file, List<String> contacts) {
+  public static CqlSession open(Config settings, CqlSessionBuilder builder) {
+    return explained(
+        () -> {
+          settings.getStringList(CONTACT_POINTS).forEach(ContactPoint::requireUsable);
+          return connect(settings, builder);
+        });
+  }
+
+  private static <T> T explained(Supplier<T> step) {
     try {
-      Config settings = settings(file, contacts);
-      settings.getStringList(CONTACT_POINTS).forEach(ContactPoint::requireUsable);
-      return connect(settings);
+      return step.get();
     } catch (ConfigException.Parse e) {
       // The parser's message quotes the text, which may be a password.
       throw new BlindsumException("The config is not valid HOCON: " + e.origin().description());
@@ -54,13 +75,11 @@ public final class DriverSessions {
     }
   }
 
-  private static CqlSession connect(Config settings) {
+  private static CqlSession connect(Config settings, CqlSessionBuilder builder) {
     CqlSession session;
     try {
       session =
-          CqlSession.builder()
-              .withConfigLoader(new DefaultDriverConfigLoader(() -> settings, false))
-              .build();
+          builder.withConfigLoader(new DefaultDriverConfigLoader(() -> settings, false)).build();
     } catch (AllNodesFailedException e) {
       throw new CannotConnectException(
           ConnectionFailures.atFirstContact(e, settings.hasPath(TLS)), e);
@@ -81,7 +100,7 @@ public final class DriverSessions {
     return session;
   }
 
-  public static Config settings(@Nullable Path file, List<String> contacts) {
+  private static Config read(@Nullable Path file, List<String> contacts) {
     ConfigParseOptions hocon = ConfigParseOptions.defaults().setSyntax(ConfigSyntax.CONF);
     Config own =
         file == null

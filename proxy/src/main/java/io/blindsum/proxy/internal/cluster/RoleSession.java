@@ -1,0 +1,155 @@
+package io.blindsum.proxy.internal.cluster;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import com.datastax.oss.driver.api.core.CqlIdentifier;
+import com.datastax.oss.driver.api.core.CqlSession;
+import com.datastax.oss.driver.api.core.DriverException;
+import com.datastax.oss.driver.api.core.NoNodeAvailableException;
+import com.datastax.oss.driver.api.core.config.DriverExecutionProfile;
+import com.datastax.oss.driver.api.core.metadata.Node;
+import com.datastax.oss.driver.internal.core.channel.DriverChannelOptions;
+import com.datastax.oss.driver.internal.core.context.InternalDriverContext;
+import com.datastax.oss.driver.internal.core.cql.Conversions;
+import com.datastax.oss.driver.internal.core.pool.ChannelPool;
+import com.datastax.oss.driver.internal.core.session.DefaultSession;
+import com.datastax.oss.driver.internal.core.session.PoolManager;
+import com.datastax.oss.protocol.internal.Frame;
+import com.github.benmanes.caffeine.cache.AsyncLoadingCache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.blindsum.core.BlindsumException;
+import io.blindsum.internal.backend.Attributes;
+import io.blindsum.internal.backend.Query;
+import java.nio.ByteBuffer;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The connections of one role, which all its clients share. The driver keeps the nodes, the schema
+ * and the pools. Requests bypass its statements, which would lose an answer's own form.
+ * Thread-safe.
+ */
+public final class RoleSession {
+  private static final int MAX_KEYSPACES = 256;
+
+  public final SchemaEvents events;
+  final DefaultSession session;
+  final InternalDriverContext context;
+  final DriverExecutionProfile profile;
+
+  /**
+   * Before protocol v5 a keyspace belongs to a connection, so each one in use has its own pools.
+   */
+  private final AsyncLoadingCache<CqlIdentifier, PoolManager> keyspaces =
+      Caffeine.newBuilder()
+          .executor(Runnable::run)
+          .maximumSize(MAX_KEYSPACES)
+          .<CqlIdentifier, PoolManager>removalListener((keyspace, pools, cause) -> close(pools))
+          .buildAsync((keyspace, executor) -> openPools(keyspace));
+
+  RoleSession(CqlSession session, SchemaEvents events) {
+    this.session = (DefaultSession) session;
+    this.context = (InternalDriverContext) session.getContext();
+    this.profile = context.getConfig().getDefaultProfile();
+    this.events = events;
+  }
+
+  private CompletableFuture<PoolManager> openPools(CqlIdentifier keyspace) {
+    PoolManager pools = new PoolManager(context);
+    return pools.init(keyspace).thenApply(ready -> pools).toCompletableFuture();
+  }
+
+  /** The pools of connections that are in this keyspace, or in none. */
+  CompletableFuture<Map<Node, ChannelPool>> pools(@Nullable CqlIdentifier keyspace) {
+    return keyspace == null
+        ? completedFuture(session.getPools())
+        : keyspaces.get(keyspace).thenApply(PoolManager::getPools);
+  }
+
+  /** The nodes to try for a statement with these attributes, best first. */
+  Queue<Node> nodesFor(Attributes attributes) {
+    return context
+        .getLoadBalancingPolicyWrapper()
+        .newQueryPlan(new Route(attributes), profile.getName(), session);
+  }
+
+  /**
+   * Has the cluster check the login once more, since the password may have changed or the role may
+   * be gone. It blocks.
+   *
+   * @throws LoginRejectedException if the cluster turns it down
+   */
+  @SuppressWarnings({"FutureReturnValueIgnored", "UnusedException"})
+  public void verifyLogin() {
+    RuntimeException failure = new NoNodeAvailableException();
+    for (Node node : nodesFor(new Attributes(profile))) {
+      try {
+        context
+            .getChannelFactory()
+            .connect(node, DriverChannelOptions.DEFAULT)
+            .toCompletableFuture()
+            .join()
+            .close();
+        return;
+      } catch (CompletionException e) {
+        if (LoginRelay.isRejection(e)) {
+          throw new LoginRejectedException();
+        }
+        failure = new BlindsumException(String.valueOf(e.getCause()), e);
+      }
+    }
+    throw failure;
+  }
+
+  public Attributes newAttributes() {
+    return new Attributes(profile);
+  }
+
+  /** Sends a query, and gives the node's answer, which may be an error. */
+  public CompletableFuture<Frame> send(Query query) {
+    return send(query, Map.of());
+  }
+
+  /** The same for a text whose values may be given by name. */
+  public CompletableFuture<Frame> send(Query query, Map<String, @Nullable ByteBuffer> named) {
+    return NodeExchange.start(this, new QueryMessage(query, named));
+  }
+
+  /** Prepares a text on one node. The others get it when they first lack it. */
+  public CompletableFuture<NodeStatement> prepare(String text, Attributes attributes) {
+    return NodeExchange.start(this, new PrepareMessage(text, attributes))
+        .thenApply(
+            answer -> new NodeStatement(text, attributes.keyspace, requireResult(answer), context));
+  }
+
+  /** Throws the driver's exception for an error, with the answer in its {@link ErrorAnswer}. */
+  Frame requireResult(Frame answer) {
+    if (answer.message instanceof com.datastax.oss.protocol.internal.response.Error error) {
+      DriverException failure = Conversions.toThrowable(null, error, context);
+      failure.setExecutionInfo(new ErrorAnswer(answer, this));
+      throw failure;
+    }
+    return answer;
+  }
+
+  public boolean isConnected() {
+    return session.getPools().values().stream().anyMatch(pool -> pool.size() > 0);
+  }
+
+  /** Lets the requests in flight finish. */
+  public CompletionStage<?> close() {
+    keyspaces.synchronous().invalidateAll();
+    return session.closeAsync();
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // nothing depends on it
+  private static void close(@Nullable PoolManager pools) {
+    if (pools != null) {
+      pools.closeAsync();
+    }
+  }
+}
