@@ -6,16 +6,14 @@ import io.blindsum.bench.Plot;
 import io.blindsum.bench.Race;
 import io.blindsum.bench.Report;
 import io.blindsum.bench.Settings;
+import io.blindsum.bench.internal.Programs;
 import io.blindsum.bench.internal.ciphers.AbstractSuite;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Loads TPC-H {@code lineitem} encrypted, plain and with cqlsh, and then ten times as much. */
 public final class LoadSuite extends AbstractSuite {
@@ -84,9 +82,7 @@ public final class LoadSuite extends AbstractSuite {
         report.figure("grown.time.ratio", seconds / results.mean("encrypted"));
       }
     } finally {
-      try (Stream<Path> files = Files.walk(folder)) {
-        files.sorted(Comparator.reverseOrder()).map(Path::toFile).forEach(File::delete);
-      }
+      Programs.deleteFolder(folder);
     }
   }
 

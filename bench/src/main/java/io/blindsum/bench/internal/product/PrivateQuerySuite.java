@@ -4,13 +4,12 @@ import io.blindsum.bench.Estimate;
 import io.blindsum.bench.Plot;
 import io.blindsum.bench.Report;
 import io.blindsum.bench.Settings;
+import io.blindsum.bench.internal.Programs;
 import io.blindsum.bench.internal.ciphers.AbstractSuite;
 import io.blindsum.privatequery.Answer;
 import io.blindsum.privatequery.internal.plan.RoutePlanner;
 import io.blindsum.privatequery.route.Route;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -53,7 +52,7 @@ public final class PrivateQuerySuite extends AbstractSuite {
     Map<String, Timing> planner =
         measure(
             "planner", Route.AUTO, settings.positive("rows"), settings.positive("repeats"), report);
-    reportPeakMemory(report);
+    report.figure("planner.peak_memory.mebibytes", Programs.peakMebibytes(ProcessHandle.current()));
     if (settings.integer("published-rows") < 1) {
       return;
     }
@@ -111,16 +110,6 @@ public final class PrivateQuerySuite extends AbstractSuite {
           });
     }
     return timings;
-  }
-
-  /** The most that this process has had resident so far: heap, native memory and the JVM. */
-  private static void reportPeakMemory(Report report) throws IOException {
-    for (String line : Files.readAllLines(Path.of("/proc/self/status"))) {
-      if (line.startsWith("VmHWM:")) {
-        report.figure(
-            "planner.peak_memory.mebibytes", Long.parseLong(line.replaceAll("\\D", "")) / 1024);
-      }
-    }
   }
 
   private static double secondsSince(long nanos) {

@@ -34,6 +34,17 @@ final class ThrottledRelay implements AutoCloseable {
     start(this::accept);
   }
 
+  /** Runs a relay with no limit to this port of loopback, until standard input ends. */
+  public static void main(String[] arguments) throws IOException {
+    try (ThrottledRelay relay =
+        new ThrottledRelay(
+            new InetSocketAddress(InetAddress.getLoopbackAddress(), Integer.parseInt(arguments[0])),
+            0)) {
+      System.out.println(ListeningProcess.LISTENING + "127.0.0.1:" + relay.address().getPort());
+      System.in.readAllBytes();
+    }
+  }
+
   InetSocketAddress address() {
     return new InetSocketAddress(listener.getInetAddress(), listener.getLocalPort());
   }
