@@ -1,4 +1,4 @@
-# Ten Cassandra 5 nodes with one seed, and a runner. See docs/mpi.md.
+# Ten Cassandra 5 nodes with one seed, a runner and a proxy. See docs/mpi.md.
 name: blindsum
 
 x-node: &node
@@ -79,7 +79,7 @@ services:
     depends_on: {node10: {condition: service_healthy}}
 
   # docker compose run --rm runner COMMAND runs ./blindsum COMMAND beside the nodes.
-  runner:
+  runner: &runner
     profiles: [runner]
     build: {context: conf/compose, dockerfile: runner.Dockerfile}
     working_dir: /project
@@ -89,6 +89,30 @@ services:
     environment: [BLINDSUM_PASSPHRASE]
     volumes: [".:/project", "runner-home:/root"]
     depends_on: {schema: {condition: service_completed_successfully}}
+
+  # Serves the policy of ./blindsum.conf. Its certificates go in ./tls. See docs/proxy.md.
+  proxy:
+    <<: *runner
+    profiles: [proxy]
+    command:
+      - proxy
+      - --contact=node1:9042
+      - --listen=0.0.0.0:9043
+      - --advertise=127.0.0.1:9142
+      - --status=127.0.0.1:9180
+      - --tls-cert=tls/proxy.pem
+      - --tls-key=tls/proxy.key
+      - --tls-client-ca=tls/ca.pem
+    ports: ["127.0.0.1:9142:9043"]
+    stop_grace_period: 30s
+    healthcheck:
+      test:
+        - CMD
+        - bash
+        - -c
+        - exec 3<>/dev/tcp/127.0.0.1/9180 && printf 'GET /health HTTP/1.0\r\n\r\n' >&3 && grep -q '200 OK' <&3
+      interval: 10s
+      start_period: 10m
 
 volumes:
   node1:

@@ -25,9 +25,8 @@
     <module>local-cluster/cassandra</module>
     <module>local-cluster</module>
     <module>cli</module>
-        <module>private-query</module>
+    <module>private-query</module>
     <module>proxy</module>
-
     <module>bench</module>
     <module>distribution</module>
     <module>examples</module>
@@ -94,7 +93,7 @@
         <artifactId>blindsum-private-query</artifactId>
         <version>${project.version}</version>
       </dependency>
-            <dependency>
+      <dependency>
         <groupId>io.blindsum</groupId>
         <artifactId>blindsum-proxy</artifactId>
         <version>${project.version}</version>

@@ -23,13 +23,12 @@
     </dependency>
     <dependency>
       <groupId>io.blindsum</groupId>
-            <artifactId>blindsum-private-query</artifactId>
+      <artifactId>blindsum-private-query</artifactId>
     </dependency>
     <dependency>
       <groupId>io.blindsum</groupId>
       <artifactId>blindsum-proxy</artifactId>
     </dependency>
-
     <dependency>
       <groupId>io.blindsum</groupId>
       <artifactId>blindsum-bench</artifactId>

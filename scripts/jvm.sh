@@ -16,7 +16,7 @@ run_blindsum() {
   if [[ ${1:-} == load ]]; then
     options=(-XX:FreqInlineSize=100 -XX:InlineSmallCode=1000 -XX:MaxInlineLevel=9 "${options[@]}")
   fi
-    # The proxy's garbage is short-lived, and a larger young generation would only take memory.
+  # The proxy's garbage is short-lived, and a larger young generation would only take memory.
   if [[ ${1:-} == proxy ]]; then options=(-XX:MaxNewSize=96m "${options[@]}"); fi
   if [[ -t 2 ]]; then options+=(-Dblindsum.stderr.tty=true); fi
   # Benchmarks start further commands through the script that started them.

@@ -23,7 +23,7 @@
     </dependency>
     <dependency>
       <groupId>io.blindsum</groupId>
-            <artifactId>blindsum-private-query</artifactId>
+      <artifactId>blindsum-private-query</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -31,7 +31,6 @@
       <artifactId>blindsum-proxy</artifactId>
       <scope>test</scope>
     </dependency>
-
     <dependency>
       <groupId>io.blindsum</groupId>
       <artifactId>blindsum-key-services</artifactId>

@@ -42,17 +42,20 @@ import org.junit.jupiter.api.Test;
 /** The rules of docs/architecture.md for classes. Those for artifacts are in the modules' POMs. */
 class ArchitectureTest {
   /** Each module, and all the others whose classes it may use. */
-  private static final Map<String, String> MAY_USE = Map.ofEntries(
-Map.entry("core", ""),
-Map.entry("jni-seal", "core"),
-Map.entry("key-services", "core"),
-Map.entry("cassandra-adapter", "core"),
-Map.entry("loader", "core cassandra-adapter"),
-Map.entry("local-cluster", ""),
-Map.entry("cli", "core cassandra-adapter loader local-cluster"),
-Map.entry("private-query", "core jni-seal cassandra-adapter loader cli"),
-Map.entry("proxy", "core cassandra-adapter cli"), Map.entry("bench", "core jni-seal cassandra-adapter loader local-cluster cli private-query"),
-Map.entry("mpi-runner", "core cassandra-adapter loader cli bench"));
+  private static final Map<String, String> MAY_USE =
+      Map.ofEntries(
+          Map.entry("core", ""),
+          Map.entry("jni-seal", "core"),
+          Map.entry("key-services", "core"),
+          Map.entry("cassandra-adapter", "core"),
+          Map.entry("loader", "core cassandra-adapter"),
+          Map.entry("local-cluster", ""),
+          Map.entry("cli", "core cassandra-adapter loader local-cluster"),
+          Map.entry("private-query", "core jni-seal cassandra-adapter loader cli"),
+          Map.entry("proxy", "core cassandra-adapter cli"),
+          Map.entry(
+              "bench", "core jni-seal cassandra-adapter loader local-cluster cli private-query"),
+          Map.entry("mpi-runner", "core cassandra-adapter loader cli bench"));
 
   private static final Pattern CODE = Pattern.compile("(?s)```java.*?```|`[^`\\n]+`");
 
@@ -85,7 +88,9 @@ Map.entry("mpi-runner", "core cassandra-adapter loader cli bench"));
             "cassandra-adapter",
             "loader",
             "cli",
-            "private-query", "proxy", "bench")
+            "private-query",
+            "proxy",
+            "bench")
         .isSubsetOf(MAY_USE.keySet());
   }
 

@@ -80,6 +80,12 @@ class ArchiveIT {
   }
 
   @Test
+  void should_hold_the_proxy() throws Exception {
+    assertThat(blindsum(Workspace.create(directory).arguments("proxy")).failure())
+        .contains("asks for no login");
+  }
+
+  @Test
   void should_hold_the_key_services() throws Exception {
     assertThat(blindsum("keygen", "--key-wrapper=vault:no-mount").failure())
         .contains("vault:MOUNT/KEY");

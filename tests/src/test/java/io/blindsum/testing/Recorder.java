@@ -11,6 +11,7 @@ import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -21,6 +22,8 @@ public final class Recorder implements AutoCloseable {
   private final ExecutorService threads = Executors.newCachedThreadPool();
   private final List<Socket> sockets = new CopyOnWriteArrayList<>();
   private final List<ByteArrayOutputStream> streams = new CopyOnWriteArrayList<>();
+
+  private volatile CompletableFuture<Void> gate = CompletableFuture.completedFuture(null);
 
   public Recorder() throws IOException {
     threads.execute(this::accept);
@@ -33,6 +36,15 @@ public final class Recorder implements AutoCloseable {
   /** All that has passed in either direction, one character a byte. */
   public String traffic() {
     return streams.stream().map(stream -> stream.toString(ISO_8859_1)).collect(joining("\n"));
+  }
+
+  /** Lets nothing pass until {@link #release}. */
+  public void hold() {
+    gate = new CompletableFuture<>();
+  }
+
+  public void release() {
+    gate.complete(null);
   }
 
   public void forget() {
@@ -64,6 +76,7 @@ public final class Recorder implements AutoCloseable {
       byte[] buffer = new byte[16 * 1024];
       for (int length; (length = from.getInputStream().read(buffer)) >= 0; ) {
         record.write(buffer, 0, length);
+        gate.join();
         to.getOutputStream().write(buffer, 0, length);
       }
     } catch (IOException closed) {

@@ -1,6 +1,7 @@
 package io.blindsum.internal.backend;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
+import com.datastax.oss.protocol.internal.ProtocolConstants;
 import io.blindsum.internal.cql.QualifiedName;
 import io.blindsum.internal.plan.Schema;
 import io.blindsum.internal.value.ByteRow;
@@ -66,6 +67,15 @@ public interface Backend {
 
   /** The version of the native protocol. */
   int protocolVersion();
+
+  /**
+   * What gives a backend in protocol v5, which copying a row needs, if there is one. It may block.
+   */
+  default Optional<Supplier<Backend>> version5() {
+    return protocolVersion() >= ProtocolConstants.Version.V5
+        ? Optional.of(() -> this)
+        : Optional.empty();
+  }
 
   /** Fetches one page. Cancelling the future abandons the request. */
   default CompletableFuture<Page> execute(Query query) {

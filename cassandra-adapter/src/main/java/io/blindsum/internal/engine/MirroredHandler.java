@@ -222,6 +222,10 @@ final class MirroredHandler {
       throw new Refusal(
           row.tables().target().label()
               + " is being migrated, so a conditional write must read its row back, which a writer keyring cannot. Drop the condition, or use the full keyring");
+    } else if (engine.backend.version5().isEmpty()) {
+      throw new Refusal(
+          row.tables().target().label()
+              + " is being migrated, so a conditional write must copy its row, which needs version 5 of the native protocol. Drop the condition, or let the driver choose the version");
     }
     List<ByteBuffer> key;
     try {

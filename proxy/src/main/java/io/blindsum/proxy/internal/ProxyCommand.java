@@ -99,7 +99,8 @@ public final class ProxyCommand extends AbstractCommand {
                 connection.openKeyringSource(),
                 keyring -> KeyringCheck.require(policy, keyring),
                 problem -> streams.err().println("warning: " + problem));
-        Upstream upstream = Upstream.connect(connection.driverSettings(), limits.result());
+        Upstream upstream =
+            Upstream.connect(connection.driverSettings(), limits.result(), settings.loginTime());
         Logins logins = new Logins(upstream, policy, keys.engine, roles, limits);
         ProxyServer server = new ProxyServer(settings, upstream, logins)) {
       if (upstream.authenticator() == null && isLoopback() && !allowAnonymous) {

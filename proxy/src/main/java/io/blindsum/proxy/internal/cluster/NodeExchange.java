@@ -46,6 +46,7 @@ final class NodeExchange extends StepFuture<Frame> implements ResponseCallback {
   private volatile @Nullable DriverChannel channel;
   private @Nullable Node node;
   private @Nullable Frame lastError;
+  private @Nullable DriverException lastFailure;
   private int preparations;
 
   private NodeExchange(RoleSession role, NodeRequest request, Queue<Node> nodes) {
@@ -92,12 +93,17 @@ final class NodeExchange extends StepFuture<Frame> implements ResponseCallback {
                     if (next != null) {
                       write(next);
                       return;
+                    } else if (pool != null && pool.size() > 0 && pool.getAvailableIds() == 0) {
+                      lastFailure =
+                          new OverloadedException(
+                              node, "This role has too many requests in flight");
                     }
                   }
                   if (lastError != null) {
                     complete(lastError);
                   } else {
-                    completeExceptionally(new NoNodeAvailableException());
+                    completeExceptionally(
+                        lastFailure != null ? lastFailure : new NoNodeAvailableException());
                   }
                 },
                 null));

@@ -24,6 +24,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.function.BiConsumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -135,5 +136,10 @@ public final class RoleBackend implements Backend {
   @Override
   public int protocolVersion() {
     return driver.protocolVersion();
+  }
+
+  @Override
+  public Optional<Supplier<Backend>> version5() {
+    return Optional.of(() -> new DriverBackend(role.sessionInVersion5()));
   }
 }

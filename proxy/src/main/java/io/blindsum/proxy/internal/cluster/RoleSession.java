@@ -7,6 +7,7 @@ import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.DriverException;
 import com.datastax.oss.driver.api.core.NoNodeAvailableException;
 import com.datastax.oss.driver.api.core.config.DriverExecutionProfile;
+import com.datastax.oss.driver.api.core.loadbalancing.NodeDistance;
 import com.datastax.oss.driver.api.core.metadata.Node;
 import com.datastax.oss.driver.internal.core.channel.DriverChannelOptions;
 import com.datastax.oss.driver.internal.core.context.InternalDriverContext;
@@ -17,15 +18,20 @@ import com.datastax.oss.driver.internal.core.session.PoolManager;
 import com.datastax.oss.protocol.internal.Frame;
 import com.github.benmanes.caffeine.cache.AsyncLoadingCache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.Scheduler;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.internal.backend.Attributes;
 import io.blindsum.internal.backend.Query;
 import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,7 +40,8 @@ import org.jspecify.annotations.Nullable;
  * Thread-safe.
  */
 public final class RoleSession {
-  private static final int MAX_KEYSPACES = 256;
+  private static final int MAX_KEYSPACES = 64;
+  private static final Duration KEYSPACE_IDLE_TIME = Duration.ofMinutes(10);
 
   public final SchemaEvents events;
   final DefaultSession session;
@@ -48,10 +55,17 @@ public final class RoleSession {
       Caffeine.newBuilder()
           .executor(Runnable::run)
           .maximumSize(MAX_KEYSPACES)
+          .expireAfterAccess(KEYSPACE_IDLE_TIME)
+          .scheduler(Scheduler.systemScheduler())
           .<CqlIdentifier, PoolManager>removalListener((keyspace, pools, cause) -> close(pools))
           .buildAsync((keyspace, executor) -> openPools(keyspace));
 
-  RoleSession(CqlSession session, SchemaEvents events) {
+  private final Supplier<CqlSession> openVersion5;
+  private final Object version5Lock = new Object();
+  private volatile @Nullable CqlSession version5;
+
+  RoleSession(CqlSession session, SchemaEvents events, Supplier<CqlSession> openVersion5) {
+    this.openVersion5 = openVersion5;
     this.session = (DefaultSession) session;
     this.context = (InternalDriverContext) session.getContext();
     this.profile = context.getConfig().getDefaultProfile();
@@ -63,11 +77,25 @@ public final class RoleSession {
     return pools.init(keyspace).thenApply(ready -> pools).toCompletableFuture();
   }
 
-  /** The pools of connections that are in this keyspace, or in none. */
+  /**
+   * The pools of connections that are in this keyspace, or in none if it is null or was dropped.
+   */
   CompletableFuture<Map<Node, ChannelPool>> pools(@Nullable CqlIdentifier keyspace) {
     return keyspace == null
         ? completedFuture(session.getPools())
-        : keyspaces.get(keyspace).thenApply(PoolManager::getPools);
+        : keyspaces
+            .get(keyspace)
+            .handle((pools, dropped) -> pools == null ? session.getPools() : pools.getPools());
+  }
+
+  /** A second session of the role, which only a dual-write needs. The first call blocks. */
+  CqlSession sessionInVersion5() {
+    synchronized (version5Lock) {
+      if (version5 == null) {
+        version5 = openVersion5.get();
+      }
+      return version5;
+    }
   }
 
   /** The nodes to try for a statement with these attributes, best first. */
@@ -86,7 +114,12 @@ public final class RoleSession {
   @SuppressWarnings({"FutureReturnValueIgnored", "UnusedException"})
   public void verifyLogin() {
     RuntimeException failure = new NoNodeAvailableException();
-    for (Node node : nodesFor(new Attributes(profile))) {
+    // To a session whose password is outdated, every node may seem to be down.
+    Set<Node> nodes = new LinkedHashSet<>(nodesFor(new Attributes(profile)));
+    session.getMetadata().getNodes().values().stream()
+        .filter(node -> node.getDistance() != NodeDistance.IGNORED)
+        .forEach(nodes::add);
+    for (Node node : nodes) {
       try {
         context
             .getChannelFactory()
@@ -143,7 +176,10 @@ public final class RoleSession {
   /** Lets the requests in flight finish. */
   public CompletionStage<?> close() {
     keyspaces.synchronous().invalidateAll();
-    return session.closeAsync();
+    CqlSession second = version5;
+    return second == null
+        ? session.closeAsync()
+        : session.closeAsync().runAfterBoth(second.closeAsync(), () -> {});
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // nothing depends on it

@@ -2,6 +2,7 @@ package io.blindsum.proxy.internal.cluster;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.CqlSessionBuilder;
 import com.datastax.oss.driver.api.core.config.DriverConfigLoader;
 import com.datastax.oss.driver.api.core.context.DriverContext;
@@ -9,12 +10,15 @@ import com.datastax.oss.driver.api.core.session.ProgrammaticArguments;
 import com.datastax.oss.driver.internal.core.context.DefaultDriverContext;
 import com.datastax.oss.driver.internal.core.context.NettyOptions;
 import com.datastax.oss.driver.internal.core.control.ControlConnection;
+import com.datastax.oss.driver.shaded.guava.common.primitives.Bytes;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import com.typesafe.config.ConfigValueFactory;
 import io.blindsum.cli.internal.DriverSessions;
 import io.blindsum.core.BlindsumException;
 import io.netty.channel.EventLoopGroup;
+import java.time.Duration;
+import java.util.Arrays;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicReference;
@@ -28,12 +32,16 @@ public final class Upstream implements AutoCloseable {
           """
       advanced.protocol.version = V4
       advanced.metadata.schema.enabled = true
-      advanced.connection.max-requests-per-connection = 32767
+      advanced.connection.max-requests-per-connection = 8192
       advanced.reconnect-on-init = false
       advanced.reconnection-policy { class = ExponentialReconnectionPolicy, base-delay = 1s, max-delay = 4s }
       advanced.session-leak.threshold = 0
       """);
 
+  private static final String PASSWORD_AUTHENTICATOR =
+      "org.apache.cassandra.auth.PasswordAuthenticator";
+  private static final String VERSION = "advanced.protocol.version";
+  private static final String CONNECT_TIMEOUT = "advanced.connection.connect-timeout";
   private static final String IO_THREADS = "advanced.netty.io-group.size";
   private static final String MAX_FRAME = "advanced.protocol.max-frame-length";
 
@@ -51,14 +59,18 @@ public final class Upstream implements AutoCloseable {
    *
    * @param driver the driver's settings, whose own login and keyspace are not used
    * @param resultBytes the largest frame to take from a node
+   * @param loginTime how long a login may take, which one silent node must not use up
    * @throws BlindsumException if no node answers, or one takes any password
    */
-  public static Upstream connect(Config driver, int resultBytes) {
+  public static Upstream connect(Config driver, int resultBytes, Duration loginTime) {
+    long connectMillis =
+        Math.min(driver.getDuration(CONNECT_TIMEOUT).toMillis(), loginTime.toMillis() / 4);
     Config settings =
         FIXED
             .withFallback(driver)
             .withoutPath("advanced.auth-provider")
             .withoutPath("basic.session-keyspace")
+            .withValue(CONNECT_TIMEOUT, ConfigValueFactory.fromAnyRef(connectMillis))
             .withValue(
                 MAX_FRAME,
                 ConfigValueFactory.fromAnyRef(Math.min(resultBytes, driver.getBytes(MAX_FRAME))));
@@ -122,10 +134,26 @@ public final class Upstream implements AutoCloseable {
     return open(new LoginRelay(token, name -> Objects.equals(name, authenticator)));
   }
 
+  /** A token without what Cassandra ignores, so that one role cannot pass for many. */
+  public byte[] normalized(byte[] token) {
+    int first = Bytes.indexOf(token, (byte) 0);
+    return first > 0 && PASSWORD_AUTHENTICATOR.equals(authenticator)
+        ? Arrays.copyOfRange(token, first, token.length)
+        : token;
+  }
+
   @SuppressWarnings(
       "UnusedException") // the node's message quotes the name, which may be a password
   private RoleSession open(LoginRelay login) {
     SchemaEvents events = new SchemaEvents();
+    Config version5 = settings.withValue(VERSION, ConfigValueFactory.fromAnyRef("V5"));
+    return new RoleSession(
+        open(settings, login, events), events, () -> open(version5, login, new SchemaEvents()));
+  }
+
+  @SuppressWarnings(
+      "UnusedException") // the node's message quotes the name, which may be a password
+  private CqlSession open(Config config, LoginRelay login, SchemaEvents events) {
     CqlSessionBuilder builder =
         new CqlSessionBuilder() {
           @Override
@@ -145,8 +173,7 @@ public final class Upstream implements AutoCloseable {
           }
         };
     try {
-      return new RoleSession(
-          DriverSessions.open(settings, builder.withAuthProvider(login)), events);
+      return DriverSessions.open(config, builder.withAuthProvider(login));
     } catch (BlindsumException e) {
       throw LoginRelay.isRejection(e) ? new LoginRejectedException() : e;
     }

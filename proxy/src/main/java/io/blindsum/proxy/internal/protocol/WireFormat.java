@@ -37,9 +37,11 @@ public final class WireFormat {
     StrictPrimitives primitives = new StrictPrimitives(version);
     this.version = version;
     this.compression = compression;
-    this.plain = FrameCodec.defaultServer(primitives, Compressor.none());
+    this.plain = new FrameCodec<>(primitives, Compressor.none(), new RequestCodecs(version));
     this.compressing =
-        compression == null ? plain : FrameCodec.defaultServer(primitives, compression);
+        compression == null
+            ? plain
+            : new FrameCodec<>(primitives, compression, new RequestCodecs(version));
   }
 
   public static WireFormat of(int version, @Nullable Compression compression) {

@@ -167,16 +167,25 @@ final class SystemSelect implements SchemaQuery {
 
   @Override
   public List<ColumnSpec> columns(List<ColumnSpec> stored) {
-    ColumnSpec any = stored.get(0);
     return select.json()
-        ? List.of(
-            new ColumnSpec(
-                any.ksName,
-                any.tableName,
-                "[json]",
-                0,
-                RawType.PRIMITIVES.get(ProtocolConstants.DataType.VARCHAR)))
-        : selected(stored);
+        ? List.of(column(stored, "[json]", 0, ProtocolConstants.DataType.VARCHAR))
+        : selected(withAdded(stored));
+  }
+
+  private List<ColumnSpec> withAdded(List<ColumnSpec> stored) {
+    List<ColumnSpec> all = new ArrayList<>(stored);
+    if (select.selectors().isEmpty()) {
+      table
+          .added()
+          .forEach(
+              name -> all.add(column(stored, name, all.size(), ProtocolConstants.DataType.INT)));
+    }
+    return all;
+  }
+
+  private static ColumnSpec column(List<ColumnSpec> others, String name, int index, int type) {
+    return new ColumnSpec(
+        others.get(0).ksName, others.get(0).tableName, name, index, RawType.PRIMITIVES.get(type));
   }
 
   private <T extends @Nullable Object> List<T> selected(List<T> all) {
@@ -185,7 +194,9 @@ final class SystemSelect implements SchemaQuery {
 
   @Override
   public @Nullable List<@Nullable ByteBuffer> row(
-      List<ColumnSpec> columns, List<@Nullable ByteBuffer> stored) {
+      List<ColumnSpec> storedColumns, List<@Nullable ByteBuffer> stored) {
+    List<ColumnSpec> columns = withAdded(storedColumns);
+    stored.addAll(Collections.nCopies(columns.size() - stored.size(), null));
     List<String> sources = new ArrayList<>();
     select.selectors().forEach(selector -> sources.add(sourceOf(selector.term())));
     columns.stream().skip(sources.size()).forEach(column -> sources.add(column.name));

@@ -17,10 +17,12 @@ import org.jspecify.annotations.Nullable;
  * How the proxy shows one of the system's tables.
  *
  * @param needed the columns that it must see to edit a row
+ * @param added the columns that {@code *} gives beside the node's, all of type {@code int}
  * @param changed the columns whose stored values would mislead a filter or a function
  * @param editor changes a row, and tells whether it is shown
  */
-record SystemTable(List<String> needed, Set<String> changed, Predicate<NamedCells> editor) {
+record SystemTable(
+    List<String> needed, List<String> added, Set<String> changed, Predicate<NamedCells> editor) {
   static final String KEYSPACE = "keyspace_name";
   static final String TABLE = "table_name";
 
@@ -36,10 +38,21 @@ record SystemTable(List<String> needed, Set<String> changed, Predicate<NamedCell
       Stream.concat(ADDRESSES.stream(), Stream.of("rpc_port", "host_id", "tokens"))
           .collect(toSet());
 
+  /**
+   * The one column from which gocql takes a port. Without it, it may go to port 9042 of the
+   * address.
+   */
+  private static final String NATIVE_PORT = "native_port";
+
+  private SystemTable(List<String> needed, Set<String> changed, Predicate<NamedCells> editor) {
+    this(needed, List.of(), changed, editor);
+  }
+
   /** Null for a table that is shown as it is. */
   static @Nullable SystemTable named(String name, ShownSchema schema, InetSocketAddress address) {
     return switch (name) {
-      case "system.local" -> new SystemTable(List.of(), OF_NODE, row -> showNode(row, address));
+      case "system.local" ->
+          new SystemTable(List.of(), List.of(NATIVE_PORT), OF_NODE, row -> showNode(row, address));
       case "system.peers", "system.peers_v2" -> PEERS;
       case "system_schema.columns" ->
           new SystemTable(
@@ -79,6 +92,7 @@ record SystemTable(List<String> needed, Set<String> changed, Predicate<NamedCell
   private static boolean showNode(NamedCells row, InetSocketAddress address) {
     ADDRESSES.forEach(column -> row.set(column, TypeCodecs.INET, address.getAddress()));
     row.set("rpc_port", TypeCodecs.INT, address.getPort());
+    row.set(NATIVE_PORT, TypeCodecs.INT, address.getPort());
     row.set("host_id", TypeCodecs.UUID, HOST_ID);
     row.set("tokens", TypeCodecs.setOf(TypeCodecs.TEXT), Set.of("0"));
     return true;

@@ -2,6 +2,7 @@ package io.blindsum.proxy.internal.server;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import com.datastax.oss.driver.api.core.NoNodeAvailableException;
 import com.datastax.oss.driver.api.core.servererrors.WriteTimeoutException;
 import com.datastax.oss.protocol.internal.Frame;
 import com.datastax.oss.protocol.internal.ProtocolConstants;
@@ -11,6 +12,7 @@ import com.datastax.oss.protocol.internal.request.Register;
 import com.datastax.oss.protocol.internal.response.Error;
 import com.datastax.oss.protocol.internal.response.Ready;
 import com.datastax.oss.protocol.internal.response.event.SchemaChangeEvent;
+import io.blindsum.internal.backend.StepFuture;
 import io.blindsum.proxy.internal.cluster.SchemaEvents;
 import io.blindsum.proxy.internal.protocol.Reply;
 import io.blindsum.proxy.internal.protocol.WireFormat;
@@ -111,6 +113,9 @@ final class ClientConnection extends ChannelInboundHandlerAdapter
             }
           }
           writer.send(format, stream, answer, slot);
+          if (failure != null && StepFuture.unwrap(failure) instanceof NoNodeAvailableException) {
+            drain(); // As a node that goes down would. The client may have a newer password by now.
+          }
         });
     if (draining) {
       reply.complete(Reply.error(ErrorCode.OVERLOADED, "The proxy is closing this connection"));
@@ -158,14 +163,9 @@ final class ClientConnection extends ChannelInboundHandlerAdapter
   }
 
   @Override
-  public void onTooLarge(int stream, Slot slot) {
+  public void onSkipped(int stream, Slot slot, Reply reason) {
     server.metrics.errors.increment();
-    writer.send(
-        handshake.format(),
-        stream,
-        Reply.error(
-            ErrorCode.INVALID, "Request is too big: the proxy takes " + frameLimit() + " bytes"),
-        slot);
+    writer.send(handshake.format(), stream, reason, slot);
     if (session == null) {
       stopReading();
     }

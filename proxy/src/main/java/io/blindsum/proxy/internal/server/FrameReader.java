@@ -7,6 +7,7 @@ import com.datastax.oss.protocol.internal.Frame;
 import com.datastax.oss.protocol.internal.ProtocolConstants;
 import io.blindsum.proxy.internal.protocol.Compression;
 import io.blindsum.proxy.internal.protocol.MalformedFrameException;
+import io.blindsum.proxy.internal.protocol.Reply;
 import io.blindsum.proxy.internal.protocol.WireFormat;
 import io.blindsum.proxy.internal.server.RequestWindow.Slot;
 import io.netty.buffer.ByteBuf;
@@ -23,9 +24,15 @@ import org.jspecify.annotations.Nullable;
  */
 final class FrameReader {
   /**
-   * How long the body of a frame may take to arrive, since it holds memory that others may need.
+   * How long a frame may wait for memory, and how long each step of its body may then take, while
+   * it holds memory that others may need.
    */
-  private static final Duration BODY_TIME = Duration.ofSeconds(30);
+  private static final Duration PATIENCE = Duration.ofSeconds(10);
+
+  private static final int BODY_STEP_BYTES = 512 * 1024;
+
+  /** A larger buffer is not kept for the little that is left in it. */
+  private static final int KEPT_BYTES = 64 * 1024;
 
   private static final Duration MEMORY_POLL = Duration.ofMillis(10);
 
@@ -49,7 +56,8 @@ final class FrameReader {
 
     void onRequest(Frame request, Slot slot);
 
-    void onTooLarge(int stream, Slot slot);
+    /** A frame is thrown away unread, for this reason. */
+    void onSkipped(int stream, Slot slot, Reply reason);
 
     void onOtherVersion(int version, int stream);
 
@@ -66,6 +74,7 @@ final class FrameReader {
 
   private @Nullable Future<?> timer;
   private long toSkip;
+  private int memoryPolls;
   private boolean waiting;
   private boolean stopped;
 
@@ -94,6 +103,10 @@ final class FrameReader {
     if (!buffer.isReadable()) {
       buffer.release();
       buffer = Unpooled.EMPTY_BUFFER;
+    } else if (buffer.capacity() > KEPT_BYTES && buffer.readableBytes() < buffer.capacity() / 4) {
+      ByteBuf large = buffer;
+      buffer = channel.alloc().ioBuffer(large.readableBytes()).writeBytes(large);
+      large.release();
     } else if (buffer.refCnt() == 1) {
       buffer.discardSomeReadBytes();
     }
@@ -149,16 +162,7 @@ final class FrameReader {
       return admit(format, stream, length);
     } else if (buffer.readableBytes() < WireFormat.HEADER_BYTES + length) {
       if (timer == null) {
-        timer =
-            channel
-                .eventLoop()
-                .schedule(
-                    () ->
-                        handler.onMalformed(
-                            stream,
-                            "A frame took more than " + BODY_TIME.toSeconds() + " s to arrive"),
-                    BODY_TIME.toSeconds(),
-                    SECONDS);
+        awaitBodyStep(stream);
       }
       return false;
     }
@@ -170,6 +174,23 @@ final class FrameReader {
     return true;
   }
 
+  private void awaitBodyStep(int stream) {
+    int due = buffer.readableBytes() + BODY_STEP_BYTES;
+    timer =
+        channel
+            .eventLoop()
+            .schedule(
+                () -> {
+                  if (buffer.readableBytes() >= due) {
+                    awaitBodyStep(stream);
+                  } else {
+                    handler.onMalformed(stream, "A frame arrives too slowly");
+                  }
+                },
+                PATIENCE.toSeconds(),
+                SECONDS);
+  }
+
   private boolean admit(WireFormat format, int stream, int length) {
     long size = sizeOf(format, length);
     if (size < 0) {
@@ -178,7 +199,8 @@ final class FrameReader {
       waiting = true;
       return false;
     }
-    boolean fits = size <= handler.frameLimit();
+    boolean tooLarge = size > handler.frameLimit();
+    boolean fits = !tooLarge && memoryPolls < PATIENCE.toMillis() / MEMORY_POLL.toMillis();
     Slot admitted = window.tryAdmit(fits ? size : 0);
     if (admitted == null) {
       waiting = true;
@@ -189,6 +211,7 @@ final class FrameReader {
                 .schedule(
                     () -> {
                       timer = null;
+                      memoryPolls++;
                       resume();
                     },
                     MEMORY_POLL.toMillis(),
@@ -197,11 +220,21 @@ final class FrameReader {
       return false;
     }
     stopTimer();
+    memoryPolls = 0;
     if (fits) {
       slot = admitted;
     } else {
-      toSkip = WireFormat.HEADER_BYTES + length;
-      handler.onTooLarge(stream, admitted);
+      toSkip = (long) WireFormat.HEADER_BYTES + length;
+      handler.onSkipped(
+          stream,
+          admitted,
+          tooLarge
+              ? Reply.error(
+                  ProtocolConstants.ErrorCode.INVALID,
+                  "Request is too big: the proxy takes " + handler.frameLimit() + " bytes")
+              : Reply.error(
+                  ProtocolConstants.ErrorCode.OVERLOADED,
+                  "The proxy has no memory for the request now"));
     }
     return true;
   }

@@ -5,6 +5,7 @@ import com.datastax.oss.protocol.internal.response.result.Rows;
 import io.blindsum.proxy.internal.protocol.Reply;
 import io.blindsum.proxy.internal.protocol.WireFormat;
 import io.blindsum.proxy.internal.server.RequestWindow.Slot;
+import io.blindsum.proxy.internal.statement.ByteBudget;
 import io.blindsum.proxy.internal.statement.ErrorReplies;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;

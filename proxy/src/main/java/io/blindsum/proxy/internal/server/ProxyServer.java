@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.blindsum.core.BlindsumException;
 import io.blindsum.proxy.internal.cluster.Upstream;
+import io.blindsum.proxy.internal.statement.ByteBudget;
 import io.blindsum.proxy.internal.statement.Logins;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.AdaptiveRecvByteBufAllocator;

@@ -1,5 +1,6 @@
 package io.blindsum.proxy.internal.server;
 
+import io.blindsum.proxy.internal.statement.ByteBudget;
 import io.blindsum.proxy.internal.statement.ClientSession;
 import java.util.HashSet;
 import java.util.List;
@@ -22,7 +23,7 @@ final class RequestWindow {
   private static final int ANSWER_BYTES = 4 << 20;
 
   private static final int FEWEST_REQUESTS = 8;
-  private static final int FIRST_REQUESTS = 64;
+  private static final int FIRST_REQUESTS = 16;
 
   /** A request's place in the window. */
   static final class Slot {
@@ -53,7 +54,7 @@ final class RequestWindow {
 
   /** Null if there is no memory for a frame of this size now. */
   @Nullable Slot tryAdmit(long frameBytes) {
-    long bytes = Math.min(frameBytes + OVERHEAD, budget.limit);
+    long bytes = frameBytes + OVERHEAD;
     boolean shared = ownBytes + bytes > OWN_BYTES;
     if (shared && !budget.tryTake(bytes, budget.limit)) {
       return null;

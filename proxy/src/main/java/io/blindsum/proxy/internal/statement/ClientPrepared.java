@@ -13,6 +13,7 @@ import io.blindsum.proxy.internal.cluster.NodeStatement;
 import io.blindsum.proxy.internal.protocol.Reply;
 import io.blindsum.proxy.internal.protocol.WireTypes;
 import io.blindsum.proxy.internal.schema.SchemaQuery;
+import java.lang.ref.WeakReference;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
@@ -21,9 +22,11 @@ import org.jspecify.annotations.Nullable;
 /** A statement that a client has prepared, under one snapshot of the schema. Thread-safe. */
 final class ClientPrepared {
   final String text;
-  final String firstWord;
+  private final String firstWord;
   final @Nullable CqlIdentifier keyspace;
-  final Schema schema;
+
+  /** Weak, or each change of the schema would leave a whole copy behind. */
+  final WeakReference<Schema> schema;
 
   /** Null if the statement is not for the engine, and is run as its text. */
   final @Nullable PreparedPlan plan;
@@ -60,7 +63,7 @@ final class ClientPrepared {
     this.text = text;
     this.firstWord = CqlWords.first(text);
     this.keyspace = keyspace;
-    this.schema = schema;
+    this.schema = new WeakReference<>(schema);
     this.plan = plan;
     this.forwarded = plan instanceof PreparedPlan.Forwarded ? sent : null;
     List<ColumnSpec> variableSpecs = List.of();
@@ -110,8 +113,23 @@ final class ClientPrepared {
   /**
    * Whether every client that prepared this here can read rows of these columns without their
    * metadata.
+   *
+   * @throws UnpreparedException the first time that a read has other columns, since some drivers
+   *     ignore metadata that they did not ask for
    */
   boolean announced(List<ColumnSpec> columns) {
-    return !columnsChanged && answer.resultMetadata.columnSpecs.equals(columns);
+    if (columnsChanged) {
+      return false;
+    } else if (answer.resultMetadata.columnSpecs.equals(columns)) {
+      return true;
+    } else if (isRead()) {
+      columnsChanged = true;
+      throw new UnpreparedException(id());
+    }
+    return false;
+  }
+
+  boolean isRead() {
+    return firstWord.equals("select");
   }
 }

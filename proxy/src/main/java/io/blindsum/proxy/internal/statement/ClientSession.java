@@ -113,7 +113,7 @@ public final class ClientSession {
           statement.keyspace,
           reply);
     } else {
-      reply.isRead = statement.firstWord.equals("select");
+      reply.isRead = statement.isRead();
       new ResultCollector(this, reply, ClientRequest.of(bound), given.skipMetadata).start();
     }
   }

@@ -19,7 +19,9 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +38,7 @@ public final class Logins implements AutoCloseable {
   public final MemoryLimits limits;
   final PreparedCache prepared;
   final CursorCache cursors;
+  final ByteBudget collectedBytes;
   private final Upstream upstream;
   private final Policy policy;
   private final int most;
@@ -55,6 +58,7 @@ public final class Logins implements AutoCloseable {
     this.limits = limits;
     this.prepared = new PreparedCache(limits);
     this.cursors = new CursorCache(limits);
+    this.collectedBytes = new ByteBudget(limits.store());
     this.engines = backend -> new Engine(backend, policy, ciphers, executor, characters);
     this.sweeper = upstream.eventLoops().scheduleWithFixedDelay(this::closeIdle, 1, 1, SECONDS);
   }
@@ -62,11 +66,12 @@ public final class Logins implements AutoCloseable {
   /**
    * Logs a client in. It blocks. The caller must {@link #release} the result.
    *
-   * @param token the client's SASL response
+   * @param response the client's SASL response
    * @throws LoginRejectedException if the cluster turns it down
    * @throws RequestThrottlingException if too many other roles are logged in
    */
-  public Login acquire(byte[] token) {
+  public Login acquire(byte[] response) {
+    byte[] token = upstream.normalized(response);
     ByteBuffer key = ByteBuffer.wrap(Hashing.sha256().hashBytes(token).asBytes());
     Login known = retain(key);
     if (known == null) {
@@ -124,11 +129,20 @@ public final class Logins implements AutoCloseable {
         .forEach(this::discard);
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // it has no request in flight
   private void discard(Login login) {
     byKey.remove(login.key, login);
     prepared.forget(login);
-    login.role.close();
+    var unused = closeWhenIdle(login);
+  }
+
+  /**
+   * A dual-write goes on after its client has been told of a time-out, and must not be cut short.
+   */
+  private CompletableFuture<?> closeWhenIdle(Login login) {
+    CompletableFuture<Boolean> idle = new CompletableFuture<>();
+    executor.whenIdle(() -> idle.complete(true));
+    return idle.completeOnTimeout(false, LINGER.toSeconds(), SECONDS)
+        .thenCompose(ended -> login.role.close());
   }
 
   public synchronized int size() {
@@ -146,16 +160,14 @@ public final class Logins implements AutoCloseable {
     CompletableFuture<?>[] closing;
     synchronized (this) {
       closing =
-          byKey.values().stream()
-              .map(login -> login.role.close().toCompletableFuture())
-              .toArray(CompletableFuture<?>[]::new);
+          byKey.values().stream().map(this::closeWhenIdle).toArray(CompletableFuture<?>[]::new);
       byKey.clear();
     }
-    CompletableFuture.allOf(closing)
-        .completeOnTimeout(null, CLOSING_TIME.toSeconds(), SECONDS)
-        .join();
     try {
+      CompletableFuture.allOf(closing).get(CLOSING_TIME.toSeconds(), SECONDS);
       executor.close();
+    } catch (ExecutionException | TimeoutException e) {
+      // What is left runs on daemon threads, and fails once the connections close.
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }

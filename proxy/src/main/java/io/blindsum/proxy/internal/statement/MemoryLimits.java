@@ -12,7 +12,7 @@ public record MemoryLimits(long heap) {
 
   /** One request, once it is decompressed. Cassandra's default is no higher. */
   public int frame() {
-    return (int) Math.min(16 * MEGABYTE, requests());
+    return (int) Math.min(16 * MEGABYTE, requests() / 2);
   }
 
   /** All requests in flight. Decoded, a frame of short values takes sixteen times its size. */
@@ -36,8 +36,8 @@ public record MemoryLimits(long heap) {
   }
 
   /**
-   * Each of these: the answers that clients have yet to read, the prepared statements, the plans
-   * and the cursors.
+   * Each of these: the rows being collected, the answers that clients have yet to read, the
+   * prepared statements, the plans and the cursors.
    */
   public long store() {
     return heap / 8;

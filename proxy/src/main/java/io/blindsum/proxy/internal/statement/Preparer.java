@@ -82,12 +82,11 @@ record Preparer(Login login, PreparedCache cache, InetSocketAddress address) {
    * The statement of an id, prepared again if the schema has changed since. It fails with {@link
    * UnpreparedException} if this login has none, or if its types have changed.
    */
-  @SuppressWarnings("ReferenceEquality") // the backend keeps one object while nothing changes
   CompletableFuture<ClientPrepared> find(byte[] id) {
     ClientPrepared known = cache.get(login, id);
     if (known == null) {
       return failedFuture(new UnpreparedException(id));
-    } else if (known.schema == login.backend.schema()) {
+    } else if (known.schema.refersTo(login.backend.schema())) {
       return completedFuture(known);
     }
     StepFuture<ClientPrepared> renewed = new StepFuture<>();

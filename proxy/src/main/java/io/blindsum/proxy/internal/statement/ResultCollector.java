@@ -2,6 +2,7 @@ package io.blindsum.proxy.internal.statement;
 
 import static java.util.Objects.requireNonNull;
 
+import com.datastax.oss.driver.api.core.RequestThrottlingException;
 import com.datastax.oss.protocol.internal.response.result.ColumnSpec;
 import com.datastax.oss.protocol.internal.response.result.DefaultRows;
 import com.datastax.oss.protocol.internal.response.result.Rows;
@@ -40,6 +41,7 @@ final class ResultCollector {
   private List<String> warnings = List.of();
   private @Nullable List<ResultColumn> columns;
   private long bytes;
+  private long heldBytes;
 
   ResultCollector(
       ClientSession session, StepFuture<Reply> reply, ClientRequest request, boolean skipMetadata) {
@@ -50,11 +52,23 @@ final class ResultCollector {
   }
 
   void start() {
-    Cursor waiting =
-        request.options().pagingState() == null
-            ? null
-            : session.logins.cursors.take(session, statement());
-    reply.after((waiting != null ? waiting : session.login.engine).execute(request), this::take);
+    ByteBuffer state = request.options().pagingState();
+    if (state != null && CursorCache.isTagged(state)) {
+      Cursor waiting = session.logins.cursors.take(statement(), state);
+      fetch(
+          waiting != null ? waiting : session.login.engine,
+          CursorCache.untagged(state),
+          request.options().pageSize());
+    } else {
+      reply.after(session.login.engine.execute(request), this::take);
+    }
+  }
+
+  private void fetch(Cursor cursor, ByteBuffer state, int pageSize) {
+    reply.after(
+        cursor.execute(
+            ClientRequest.of(statement().with(request.options().forPage(state, pageSize)))),
+        this::take);
   }
 
   private ClientInvocation statement() {
@@ -78,15 +92,19 @@ final class ResultCollector {
           shown(new Reply(sent.message(), sent.tracingId(), page.warnings(), sent.payload())));
     } else {
       add(page);
-      if (page.pagingState() == null
-          || !fetchesMore(page.pagingState(), requireNonNull(answer.cursor()))) {
-        reply.complete(
-            new Reply(
-                new DefaultRows(metadataOf(page), rows),
-                sent.tracingId(),
-                warnings,
-                sent.payload()));
+      ByteBuffer state = page.pagingState();
+      Cursor cursor = requireNonNull(answer.cursor());
+      if (state != null && fetchesMore(state, cursor)) {
+        return;
+      } else if (state != null && isPager(cursor)) {
+        state = session.logins.cursors.put(statement(), state, cursor);
       }
+      reply.complete(
+          new Reply(
+              new DefaultRows(metadataOf(page.columns(), state), rows),
+              sent.tracingId(),
+              warnings,
+              sent.payload()));
     }
   }
 
@@ -110,39 +128,50 @@ final class ResultCollector {
     }
   }
 
+  private boolean isPager(Cursor cursor) {
+    return !cursor.equals(session.login.engine);
+  }
+
   /** Asks for the next page, unless the client must. */
   private boolean fetchesMore(ByteBuffer state, Cursor cursor) {
-    RequestOptions options = request.options();
     MemoryLimits limits = session.logins.limits;
-    boolean hasPager = !cursor.equals(session.login.engine);
-    int wanted = options.pageSize();
-    if (wanted == RequestOptions.UNPAGED) {
-      if (bytes > limits.result()) {
-        throw new Refusal("The result is too large for the proxy. Ask for it in pages");
-      }
-    } else if (hasPager) {
-      // Its pages are full. To ask it for just the missing rows would show the server how many
+    int wanted = request.options().pageSize();
+    if (wanted != RequestOptions.UNPAGED) {
+      // A pager's pages are full. To ask it for the missing rows would show the server how many
       // matched.
-      session.logins.cursors.put(session, statement().with(options.forPage(state, wanted)), cursor);
-      return false;
-    } else if (rows.size() >= wanted || bytes >= limits.page()) {
-      return false;
-    } else {
+      if (isPager(cursor) || rows.size() >= wanted || bytes >= limits.page() || !tryToHold()) {
+        return false;
+      }
       wanted -= rows.size();
+    } else if (bytes > limits.result()) {
+      throw new Refusal("The result is too large for the proxy. Ask for it in pages");
+    } else if (!tryToHold()) {
+      throw new RequestThrottlingException(
+          "The proxy is collecting too many results. Ask again, or in pages");
     }
-    reply.after(
-        cursor.execute(ClientRequest.of(statement().with(options.forPage(state, wanted)))),
-        this::take);
+    fetch(cursor, state, wanted);
     return true;
   }
 
-  private RowsMetadata metadataOf(Page last) {
+  /**
+   * Counts the rows so far against the memory that all requests share, until this one has ended.
+   */
+  private boolean tryToHold() {
+    ByteBudget budget = session.logins.collectedBytes;
+    long more = bytes - heldBytes;
+    if (!budget.tryTake(more, budget.limit)) {
+      return false;
+    }
+    heldBytes = bytes;
+    var unused = reply.whenComplete((result, failure) -> budget.giveBack(more));
+    return true;
+  }
+
+  private RowsMetadata metadataOf(List<ResultColumn> shown, @Nullable ByteBuffer state) {
     ClientPrepared prepared = statement().statement();
     List<ColumnSpec> specs =
-        prepared != null ? prepared.specs.get(last.columns()) : WireTypes.specsOf(last.columns());
-    return mayOmit(specs)
-        ? withoutSpecs(specs, last.pagingState())
-        : new RowsMetadata(specs, last.pagingState(), null, null);
+        prepared != null ? prepared.specs.get(shown) : WireTypes.specsOf(shown);
+    return mayOmit(specs) ? withoutSpecs(specs, state) : new RowsMetadata(specs, state, null, null);
   }
 
   private boolean mayOmit(List<ColumnSpec> specs) {

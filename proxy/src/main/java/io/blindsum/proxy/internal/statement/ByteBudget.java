@@ -1,18 +1,18 @@
-package io.blindsum.proxy.internal.server;
+package io.blindsum.proxy.internal.statement;
 
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Memory that all connections share. Thread-safe. */
-final class ByteBudget {
-  final long limit;
+public final class ByteBudget {
+  public final long limit;
   private final AtomicLong used = new AtomicLong();
 
-  ByteBudget(long limit) {
+  public ByteBudget(long limit) {
     this.limit = limit;
   }
 
   /** Takes the bytes unless more than {@code most} would then be in use. */
-  boolean tryTake(long bytes, long most) {
+  public boolean tryTake(long bytes, long most) {
     if (used.addAndGet(bytes) > most) {
       giveBack(bytes);
       return false;
@@ -20,11 +20,11 @@ final class ByteBudget {
     return true;
   }
 
-  void giveBack(long bytes) {
+  public void giveBack(long bytes) {
     used.addAndGet(-bytes);
   }
 
-  long used() {
+  public long used() {
     return used.get();
   }
 }
