@@ -26,6 +26,7 @@ import com.datastax.oss.protocol.internal.response.result.Rows;
 import io.blindsum.cluster.LocalCluster;
 import io.blindsum.testing.LogCapture;
 import io.blindsum.testing.Outcome;
+import io.blindsum.testing.Recorder;
 import io.blindsum.testing.RunningProxy;
 import io.blindsum.testing.SharedNode;
 import io.blindsum.testing.Workspace;
@@ -38,6 +39,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
 import javax.net.SocketFactory;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -313,5 +315,21 @@ class LoginsIT {
             });
     assertThat(workspace.run("proxy", LOOPBACK).failure())
         .contains("asks for no login", "--allow-anonymous");
+  }
+
+  @Test
+  void should_let_no_one_in_once_the_cluster_stops_asking_for_passwords() throws Exception {
+    AtomicReference<InetSocketAddress> cluster = new AtomicReference<>(node.contactPoint());
+    try (Recorder wire = new Recorder(cluster::get);
+        RunningProxy misled = RunningProxy.start(workspace, wire.address(), LOOPBACK)) {
+      logIn(misled, "reader", "Secret-reader").close();
+      cluster.set(SharedNode.address());
+
+      for (String password : List.of("Secret-reader", "anything")) {
+        try (RawClient client = RawClient.connect(misled.address(), 4)) {
+          assertThat(codeOf(client.logIn("reader", password))).isEqualTo(ErrorCode.SERVER_ERROR);
+        }
+      }
+    }
   }
 }

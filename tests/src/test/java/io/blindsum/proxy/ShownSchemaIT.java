@@ -77,7 +77,7 @@ class ShownSchemaIT extends ProxyTestBase {
       assertThat(event.streamId).isEqualTo(-1);
       assertThat(event.message)
           .usingRecursiveComparison()
-          .isEqualTo(new SchemaChangeEvent("CREATED", "TYPE", keyspace, "late", List.of()));
+          .isEqualTo(new SchemaChangeEvent("CREATED", "TYPE", keyspace, "late", null));
     }
     assertThat(rows("SELECT schema_version FROM system.local")).isNotEqualTo(before);
   }

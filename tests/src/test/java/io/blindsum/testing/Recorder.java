@@ -15,6 +15,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.Supplier;
 
 /** A relay on loopback, in front of the test's node, that keeps every byte that passes. */
 public final class Recorder implements AutoCloseable {
@@ -23,9 +24,16 @@ public final class Recorder implements AutoCloseable {
   private final List<Socket> sockets = new CopyOnWriteArrayList<>();
   private final List<ByteArrayOutputStream> streams = new CopyOnWriteArrayList<>();
 
+  private final Supplier<InetSocketAddress> target;
   private volatile CompletableFuture<Void> gate = CompletableFuture.completedFuture(null);
 
   public Recorder() throws IOException {
+    this(SharedNode::address);
+  }
+
+  /** A relay to whichever node is named when a client connects. */
+  public Recorder(Supplier<InetSocketAddress> target) throws IOException {
+    this.target = target;
     threads.execute(this::accept);
   }
 
@@ -55,7 +63,8 @@ public final class Recorder implements AutoCloseable {
     try {
       while (true) {
         Socket client = listener.accept();
-        Socket node = new Socket(SharedNode.address().getAddress(), SharedNode.address().getPort());
+        InetSocketAddress address = target.get();
+        Socket node = new Socket(address.getAddress(), address.getPort());
         sockets.addAll(List.of(client, node));
         threads.execute(() -> relay(client, node));
         threads.execute(() -> relay(node, client));

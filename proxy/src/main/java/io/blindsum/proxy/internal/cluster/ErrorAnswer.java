@@ -10,7 +10,7 @@ public final class ErrorAnswer extends DefaultExecutionInfo {
 
   ErrorAnswer(Frame frame, RoleSession role) {
     super(
-        new Route(role.newAttributes()),
+        new RoutedRequest(role.newAttributes()),
         null,
         0,
         0,

@@ -39,6 +39,9 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("FutureReturnValueIgnored") // every outcome reaches this future
 final class NodeExchange extends StepFuture<Frame> implements ResponseCallback {
+  /** A node whose cache is full keeps a new statement only once it has been asked for often. */
+  private static final int MOST_PREPARATIONS = 1000;
+
   private final RoleSession role;
   private final NodeRequest request;
   private final Queue<Node> nodes;
@@ -154,7 +157,7 @@ final class NodeExchange extends StepFuture<Frame> implements ResponseCallback {
   private void prepareAgain(byte[] id) {
     List<NodeStatement> statements = request.statements();
     Node lacking = requireNonNull(node);
-    if (++preparations > 2 * statements.size() + 2) {
+    if (++preparations > MOST_PREPARATIONS + statements.size()) {
       completeExceptionally(
           new OverloadedException(lacking, "The node keeps forgetting a prepared statement"));
       return;

@@ -102,7 +102,7 @@ public final class RoleSession {
   Queue<Node> nodesFor(Attributes attributes) {
     return context
         .getLoadBalancingPolicyWrapper()
-        .newQueryPlan(new Route(attributes), profile.getName(), session);
+        .newQueryPlan(new RoutedRequest(attributes), profile.getName(), session);
   }
 
   /**

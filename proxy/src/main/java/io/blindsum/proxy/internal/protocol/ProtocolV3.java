@@ -55,7 +55,7 @@ final class ProtocolV3 {
           failure.blockFor,
           failure.writeType);
     } else if (message instanceof FunctionFailure failure) {
-      return Reply.error(ProtocolConstants.ErrorCode.INVALID, failure.message).message();
+      return ClientReply.error(ProtocolConstants.ErrorCode.INVALID, failure.message).message();
     } else if (message instanceof SchemaChange change && isRoutine(change.target)) {
       return new SchemaChange(
           ProtocolConstants.SchemaChangeType.UPDATED,

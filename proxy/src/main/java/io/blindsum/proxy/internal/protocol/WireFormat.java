@@ -56,7 +56,8 @@ public final class WireFormat {
             .formatted(asked, OLDEST, NEWEST);
     WireFormat nearest = of(asked < OLDEST ? OLDEST : NEWEST, null);
     return nearest.encode(
-        nearest.frameOf(Reply.error(ProtocolConstants.ErrorCode.PROTOCOL_ERROR, text), stream));
+        nearest.frameOf(
+            ClientReply.error(ProtocolConstants.ErrorCode.PROTOCOL_ERROR, text), stream));
   }
 
   /**
@@ -91,7 +92,7 @@ public final class WireFormat {
   }
 
   /** A reply with only what this version can say. */
-  public Frame frameOf(Reply reply, int stream) {
+  public Frame frameOf(ClientReply reply, int stream) {
     return version == OLDEST
         ? Frame.forResponse(
             version,

@@ -93,9 +93,15 @@ public final class WireTypes {
 
   private static String className(DataType type) {
     if (type instanceof VectorType vector) {
+      DataType element = vector.getElementType();
+      boolean frozen =
+          element instanceof ListType
+              || element instanceof SetType
+              || element instanceof MapType
+              || element instanceof UserDefinedType;
       return PACKAGE
           + "VectorType("
-          + className(vector.getElementType())
+          + (frozen ? parameterized("Frozen", Stream.of(className(element))) : className(element))
           + " , "
           + vector.getDimensions()
           + ")";

@@ -6,8 +6,6 @@ import io.blindsum.internal.cql.CqlNames;
 import io.blindsum.internal.cql.CqlParser;
 import io.blindsum.internal.cql.CqlSyntaxException;
 import io.blindsum.internal.cql.CqlWords;
-import io.blindsum.internal.cql.Span;
-import io.blindsum.policy.TablePolicy;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Optional;
@@ -70,7 +68,7 @@ record Description(String source, @Nullable CqlIdentifier keyspace, ShownSchema 
     }
     String statement = row.text(STATEMENT);
     CqlWords words = CqlWords.of(statement).orElse(null);
-    if (words == null) {
+    if (words == null || statement.isEmpty()) {
       return stored;
     }
     TextEdits edits = new TextEdits(statement);
@@ -86,24 +84,23 @@ record Description(String source, @Nullable CqlIdentifier keyspace, ShownSchema 
       }
     }
     if (kind.equals("table")) {
-      schema.rulesOf(owner, name).ifPresent(rules -> showTable(edits, statement, words, rules));
+      schema
+          .rulesOf(owner, name)
+          .ifPresent(
+              rules ->
+                  new TableDefinition(statement, words, rules)
+                      .show(
+                          edits,
+                          schema
+                              .schema()
+                              .get()
+                              .table(
+                                  CqlIdentifier.fromInternal(owner),
+                                  CqlIdentifier.fromInternal(name))
+                              .orElse(null)));
     }
     row.setText(STATEMENT, edits.apply());
     return stored;
-  }
-
-  private static void showTable(
-      TextEdits edits, String statement, CqlWords words, TablePolicy rules) {
-    for (int i = 1; i < words.size(); i++) {
-      if (words.is(i, "blob") && words.isName(i - 1) && words.is(i - 2, "(", ",", "add")) {
-        edits.replace(
-            words.span(i), ShownSchema.typeOf(rules, words.name(i - 1).asInternal(), "blob"));
-      } else if (words.is(i, "'") && words.is(i - 1, "=") && words.is(i - 2, "comment")) {
-        Span span = words.span(i);
-        String comment = statement.substring(span.start() + 1, span.end() - 1).replace("''", "'");
-        edits.replace(span, CqlNames.quote(ShownSchema.withoutRecord(comment)));
-      }
-    }
   }
 
   private static void rename(TextEdits edits, CqlWords words, int position, String name) {

@@ -14,7 +14,7 @@ import com.datastax.oss.protocol.internal.response.Ready;
 import com.datastax.oss.protocol.internal.response.event.SchemaChangeEvent;
 import io.blindsum.internal.backend.StepFuture;
 import io.blindsum.proxy.internal.cluster.SchemaEvents;
-import io.blindsum.proxy.internal.protocol.Reply;
+import io.blindsum.proxy.internal.protocol.ClientReply;
 import io.blindsum.proxy.internal.protocol.WireFormat;
 import io.blindsum.proxy.internal.server.RequestWindow.Slot;
 import io.blindsum.proxy.internal.statement.ClientSession;
@@ -105,7 +105,7 @@ final class ClientConnection extends ChannelInboundHandlerAdapter
     server.metrics.requests.increment();
     reply.whenComplete(
         (result, failure) -> {
-          Reply answer = failure == null ? result : ErrorReplies.of(failure);
+          ClientReply answer = failure == null ? result : ErrorReplies.of(failure);
           if (answer.message() instanceof Error) {
             server.metrics.errors.increment();
             if (!wasLoggedIn) {
@@ -118,7 +118,8 @@ final class ClientConnection extends ChannelInboundHandlerAdapter
           }
         });
     if (draining) {
-      reply.complete(Reply.error(ErrorCode.OVERLOADED, "The proxy is closing this connection"));
+      reply.complete(
+          ClientReply.error(ErrorCode.OVERLOADED, "The proxy is closing this connection"));
     } else if (request.message.opcode == Opcode.OPTIONS) {
       reply.complete(Handshake.SUPPORTED);
     } else if (session == null) {
@@ -139,7 +140,7 @@ final class ClientConnection extends ChannelInboundHandlerAdapter
           server.longTexts.execute(() -> session.start(request, reply));
         } else {
           reply.complete(
-              Reply.error(
+              ClientReply.error(
                   ErrorCode.INVALID,
                   "The proxy takes "
                       + most
@@ -152,18 +153,18 @@ final class ClientConnection extends ChannelInboundHandlerAdapter
             .eventTypes.contains(ProtocolConstants.EventType.SCHEMA_CHANGE)) {
           session.login.role.events.add(this);
         }
-        reply.complete(Reply.of(new Ready()));
+        reply.complete(ClientReply.of(new Ready()));
       }
       default -> {
         stopReading();
         reply.complete(
-            Reply.error(ErrorCode.PROTOCOL_ERROR, "This connection has logged in already"));
+            ClientReply.error(ErrorCode.PROTOCOL_ERROR, "This connection has logged in already"));
       }
     }
   }
 
   @Override
-  public void onSkipped(int stream, Slot slot, Reply reason) {
+  public void onSkipped(int stream, Slot slot, ClientReply reason) {
     server.metrics.errors.increment();
     writer.send(handshake.format(), stream, reason, slot);
     if (session == null) {
@@ -183,7 +184,7 @@ final class ClientConnection extends ChannelInboundHandlerAdapter
     writer.send(
         handshake.format(),
         Math.max(stream, 0),
-        Reply.error(ErrorCode.PROTOCOL_ERROR, reason),
+        ClientReply.error(ErrorCode.PROTOCOL_ERROR, reason),
         null);
     stopReading();
   }
@@ -198,7 +199,7 @@ final class ClientConnection extends ChannelInboundHandlerAdapter
                 writer.send(
                     handshake.format(),
                     EVENT_STREAM,
-                    Reply.of(session.login.shown.show(event)),
+                    ClientReply.of(session.login.shown.show(event)),
                     null);
               }
             });

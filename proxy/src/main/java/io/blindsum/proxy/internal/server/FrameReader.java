@@ -5,9 +5,9 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import com.datastax.oss.protocol.internal.Frame;
 import com.datastax.oss.protocol.internal.ProtocolConstants;
+import io.blindsum.proxy.internal.protocol.ClientReply;
 import io.blindsum.proxy.internal.protocol.Compression;
 import io.blindsum.proxy.internal.protocol.MalformedFrameException;
-import io.blindsum.proxy.internal.protocol.Reply;
 import io.blindsum.proxy.internal.protocol.WireFormat;
 import io.blindsum.proxy.internal.server.RequestWindow.Slot;
 import io.netty.buffer.ByteBuf;
@@ -57,7 +57,7 @@ final class FrameReader {
     void onRequest(Frame request, Slot slot);
 
     /** A frame is thrown away unread, for this reason. */
-    void onSkipped(int stream, Slot slot, Reply reason);
+    void onSkipped(int stream, Slot slot, ClientReply reason);
 
     void onOtherVersion(int version, int stream);
 
@@ -229,10 +229,10 @@ final class FrameReader {
           stream,
           admitted,
           tooLarge
-              ? Reply.error(
+              ? ClientReply.error(
                   ProtocolConstants.ErrorCode.INVALID,
                   "Request is too big: the proxy takes " + handler.frameLimit() + " bytes")
-              : Reply.error(
+              : ClientReply.error(
                   ProtocolConstants.ErrorCode.OVERLOADED,
                   "The proxy has no memory for the request now"));
     }

@@ -2,7 +2,7 @@ package io.blindsum.proxy.internal.server;
 
 import com.datastax.oss.protocol.internal.ProtocolConstants;
 import com.datastax.oss.protocol.internal.response.result.Rows;
-import io.blindsum.proxy.internal.protocol.Reply;
+import io.blindsum.proxy.internal.protocol.ClientReply;
 import io.blindsum.proxy.internal.protocol.WireFormat;
 import io.blindsum.proxy.internal.server.RequestWindow.Slot;
 import io.blindsum.proxy.internal.statement.ByteBudget;
@@ -57,7 +57,7 @@ final class FrameWriter {
   }
 
   /** Sends a reply, and then frees its request's slot. */
-  void send(WireFormat format, int stream, Reply reply, @Nullable Slot slot) {
+  void send(WireFormat format, int stream, ClientReply reply, @Nullable Slot slot) {
     ByteBuf bytes;
     try {
       bytes = format.encode(format.frameOf(reply, stream));
@@ -76,7 +76,7 @@ final class FrameWriter {
       send(
           format,
           stream,
-          Reply.error(
+          ClientReply.error(
               ProtocolConstants.ErrorCode.OVERLOADED,
               "The proxy holds too many results that clients have not read. Ask again, or for smaller pages"),
           slot);

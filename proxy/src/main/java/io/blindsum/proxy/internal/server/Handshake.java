@@ -15,9 +15,9 @@ import com.datastax.oss.protocol.internal.response.Supported;
 import io.blindsum.cli.internal.Failures;
 import io.blindsum.internal.backend.StepFuture;
 import io.blindsum.proxy.internal.cluster.LoginRejectedException;
+import io.blindsum.proxy.internal.protocol.ClientReply;
 import io.blindsum.proxy.internal.protocol.Compression;
 import io.blindsum.proxy.internal.protocol.MalformedFrameException;
-import io.blindsum.proxy.internal.protocol.Reply;
 import io.blindsum.proxy.internal.protocol.WireFormat;
 import io.blindsum.proxy.internal.statement.ErrorReplies;
 import io.blindsum.proxy.internal.statement.Login;
@@ -39,8 +39,8 @@ import org.slf4j.LoggerFactory;
  */
 final class Handshake {
   /** Says nothing of the cluster, since anyone may ask. */
-  static final Reply SUPPORTED =
-      Reply.of(
+  static final ClientReply SUPPORTED =
+      ClientReply.of(
           new Supported(
               Map.of(
                   "CQL_VERSION",
@@ -85,7 +85,7 @@ final class Handshake {
     return requireNonNull(format);
   }
 
-  void answer(Message request, CompletableFuture<Reply> reply) {
+  void answer(Message request, CompletableFuture<ClientReply> reply) {
     if (!started && request instanceof Startup startup) {
       start(startup, reply);
     } else if (started && request instanceof AuthResponse response) {
@@ -95,14 +95,14 @@ final class Handshake {
           reply);
     } else {
       reply.complete(
-          Reply.error(
+          ClientReply.error(
               ErrorCode.PROTOCOL_ERROR,
               "Unexpected message, expecting "
                   + (started ? "AUTH_RESPONSE" : "STARTUP or OPTIONS")));
     }
   }
 
-  private void start(Startup startup, CompletableFuture<Reply> reply) {
+  private void start(Startup startup, CompletableFuture<ClientReply> reply) {
     String asked = startup.options.get(Startup.COMPRESSION_KEY);
     Compression compression =
         Stream.of(Compression.values())
@@ -111,20 +111,20 @@ final class Handshake {
             .orElse(null);
     String authenticator = server.upstream.authenticator();
     if (asked != null && compression == null) {
-      reply.complete(Reply.error(ErrorCode.PROTOCOL_ERROR, "Unknown compression algorithm"));
+      reply.complete(ClientReply.error(ErrorCode.PROTOCOL_ERROR, "Unknown compression algorithm"));
       return;
     }
     started = true;
     format = WireFormat.of(format().version, compression);
     if (authenticator != null) {
-      reply.complete(Reply.of(new Authenticate(authenticator)));
+      reply.complete(ClientReply.of(new Authenticate(authenticator)));
     } else {
       logIn(new byte[0], new Ready(), reply);
     }
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // every outcome reaches the reply
-  private void logIn(byte[] token, Message success, CompletableFuture<Reply> reply) {
+  private void logIn(byte[] token, Message success, CompletableFuture<ClientReply> reply) {
     CompletableFuture.supplyAsync(
             () -> {
               if (!channel.isActive()) {
@@ -140,23 +140,23 @@ final class Handshake {
               } else {
                 deadline.cancel(false);
                 loggedIn.accept(login);
-                reply.complete(Reply.of(success));
+                reply.complete(ClientReply.of(success));
               }
             },
             channel.eventLoop());
   }
 
   /** The client has not logged in, so it learns nothing of the nodes. */
-  private Reply refusal(Throwable failure) {
+  private ClientReply refusal(Throwable failure) {
     server.metrics.refusedLogins.increment();
     if (failure instanceof LoginRejectedException) {
-      return Reply.error(ErrorCode.AUTH_ERROR, String.valueOf(failure.getMessage()));
+      return ClientReply.error(ErrorCode.AUTH_ERROR, String.valueOf(failure.getMessage()));
     } else if (failure instanceof RequestThrottlingException) {
       return ErrorReplies.of(failure);
     } else if (!(failure instanceof CancellationException)) {
       LOG.warn("A login could not be checked. {}", Failures.describe(failure));
     }
-    return Reply.error(
+    return ClientReply.error(
         ErrorCode.SERVER_ERROR, "The proxy cannot reach its cluster. Its log says why");
   }
 }

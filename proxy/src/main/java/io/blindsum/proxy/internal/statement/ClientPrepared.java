@@ -10,7 +10,7 @@ import io.blindsum.internal.cql.ResultColumn;
 import io.blindsum.internal.engine.PreparedPlan;
 import io.blindsum.internal.plan.Schema;
 import io.blindsum.proxy.internal.cluster.NodeStatement;
-import io.blindsum.proxy.internal.protocol.Reply;
+import io.blindsum.proxy.internal.protocol.ClientReply;
 import io.blindsum.proxy.internal.protocol.WireTypes;
 import io.blindsum.proxy.internal.schema.SchemaQuery;
 import java.lang.ref.WeakReference;
@@ -35,7 +35,7 @@ final class ClientPrepared {
   final @Nullable NodeStatement forwarded;
 
   final List<ResultColumn> variables;
-  final Reply reply;
+  final ClientReply reply;
   final LastValue<List<ResultColumn>, List<ColumnSpec>> specs = new LastValue<>(WireTypes::specsOf);
 
   /** What takes its place now that the schema has changed. */
@@ -93,7 +93,7 @@ final class ClientPrepared {
             columns.isEmpty()
                 ? new RowsMetadata(0, null, null, null)
                 : new RowsMetadata(columns, null, null, null));
-    this.reply = sent == null ? Reply.of(answer) : Reply.of(sent.answer).with(answer);
+    this.reply = sent == null ? ClientReply.of(answer) : ClientReply.of(sent.answer).with(answer);
   }
 
   byte[] id() {

@@ -14,11 +14,12 @@ import com.datastax.oss.protocol.internal.response.result.Rows;
 import com.datastax.oss.protocol.internal.response.result.SetKeyspace;
 import io.blindsum.internal.backend.Attributes;
 import io.blindsum.internal.backend.StepFuture;
+import io.blindsum.internal.codec.InvalidResultException;
 import io.blindsum.internal.cql.CqlWords;
 import io.blindsum.internal.engine.Invocation;
 import io.blindsum.internal.plan.Refusal;
 import io.blindsum.internal.value.ByteRow;
-import io.blindsum.proxy.internal.protocol.Reply;
+import io.blindsum.proxy.internal.protocol.ClientReply;
 import io.blindsum.proxy.internal.schema.SchemaQuery;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
@@ -38,8 +39,17 @@ public final class ClientSession {
   private volatile @Nullable CqlIdentifier keyspace;
 
   /** The outcome of a request. {@link ErrorReplies} makes the reply to a failure. */
-  public static final class PendingReply extends StepFuture<Reply> {
+  public static final class PendingReply extends StepFuture<ClientReply> {
     private volatile boolean isRead;
+
+    /** A read has changed nothing, so its failure is no server error that leaves that in doubt. */
+    @Override
+    public boolean completeExceptionally(Throwable failure) {
+      return super.completeExceptionally(
+          isRead && failure instanceof InvalidResultException
+              ? new Refusal(String.valueOf(failure.getMessage()))
+              : failure);
+    }
 
     /** Stops a read whose client has gone. A write goes on, since it may have several steps. */
     public void abandon() {
@@ -142,7 +152,7 @@ public final class ClientSession {
             text.namedValues()),
         answer ->
             reply.complete(
-                Reply.of(answer)
+                ClientReply.of(answer)
                     .with(
                         answer.message instanceof Rows rows ? query.show(rows) : answer.message)));
   }

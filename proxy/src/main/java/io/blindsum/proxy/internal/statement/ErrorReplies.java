@@ -18,7 +18,7 @@ import io.blindsum.internal.backend.StepFuture;
 import io.blindsum.internal.codec.InvalidResultException;
 import io.blindsum.internal.cql.CqlSyntaxException;
 import io.blindsum.proxy.internal.cluster.ErrorAnswer;
-import io.blindsum.proxy.internal.protocol.Reply;
+import io.blindsum.proxy.internal.protocol.ClientReply;
 import java.util.Arrays;
 import java.util.concurrent.CancellationException;
 import org.slf4j.Logger;
@@ -30,30 +30,30 @@ public final class ErrorReplies {
 
   private ErrorReplies() {}
 
-  public static Reply of(Throwable wrapped) {
+  public static ClientReply of(Throwable wrapped) {
     Throwable failure = StepFuture.unwrap(wrapped);
     String message = String.valueOf(failure.getMessage());
     if (failure instanceof DriverException driver
         && driver.getExecutionInfo() instanceof ErrorAnswer answer) {
-      Reply reply = Reply.of(answer.frame);
+      ClientReply reply = ClientReply.of(answer.frame);
       return InvalidQueries.explain(message)
           .map(explained -> reply.with(new Error(ErrorCode.INVALID, explained)))
           .orElse(reply);
     } else if (failure instanceof UnpreparedException unprepared) {
-      return Reply.of(new Unprepared(message, unprepared.id));
+      return ClientReply.of(new Unprepared(message, unprepared.id));
     } else if (failure instanceof NoNodeAvailableException) {
-      return Reply.of(
+      return ClientReply.of(
           new Unavailable(
               "The proxy has no connection to a node",
               ProtocolConstants.ConsistencyLevel.ONE,
               1,
               0));
     } else if (failure instanceof BlindsumException || failure instanceof DriverException) {
-      return Reply.error(codeOf(failure), message);
+      return ClientReply.error(codeOf(failure), message);
     } else if (failure instanceof CancellationException) {
-      return Reply.error(ErrorCode.SERVER_ERROR, "The request was abandoned");
+      return ClientReply.error(ErrorCode.SERVER_ERROR, "The request was abandoned");
     }
-    return Reply.error(ErrorCode.SERVER_ERROR, logUnforeseen(failure));
+    return ClientReply.error(ErrorCode.SERVER_ERROR, logUnforeseen(failure));
   }
 
   /** Says where it happened, and leaves out its message, which could hold a value. */

@@ -15,7 +15,7 @@ import io.blindsum.internal.cql.ResultColumn;
 import io.blindsum.internal.engine.Cursor;
 import io.blindsum.internal.plan.Refusal;
 import io.blindsum.internal.value.ByteRow;
-import io.blindsum.proxy.internal.protocol.Reply;
+import io.blindsum.proxy.internal.protocol.ClientReply;
 import io.blindsum.proxy.internal.protocol.WireTypes;
 import io.blindsum.proxy.internal.statement.ClientRequest.EngineAnswer;
 import java.nio.ByteBuffer;
@@ -34,7 +34,7 @@ final class ResultCollector {
   private static final int VALUE_OVERHEAD = 80;
 
   private final ClientSession session;
-  private final StepFuture<Reply> reply;
+  private final StepFuture<ClientReply> reply;
   private final ClientRequest request;
   private final boolean skipMetadata;
   private final Queue<List<ByteBuffer>> rows = new ArrayDeque<>(1);
@@ -44,7 +44,10 @@ final class ResultCollector {
   private long heldBytes;
 
   ResultCollector(
-      ClientSession session, StepFuture<Reply> reply, ClientRequest request, boolean skipMetadata) {
+      ClientSession session,
+      StepFuture<ClientReply> reply,
+      ClientRequest request,
+      boolean skipMetadata) {
     this.session = session;
     this.reply = reply;
     this.request = request;
@@ -77,7 +80,7 @@ final class ResultCollector {
 
   private void take(EngineAnswer answer) {
     Page page = answer.page();
-    Reply sent = Reply.of(answer.frame());
+    ClientReply sent = ClientReply.of(answer.frame());
     if (page == null) {
       reply.complete(
           sent.message() instanceof Rows stored && mayOmit(stored.getMetadata().columnSpecs)
@@ -89,7 +92,8 @@ final class ResultCollector {
               : shown(sent));
     } else if (page.columns().isEmpty()) {
       reply.complete(
-          shown(new Reply(sent.message(), sent.tracingId(), page.warnings(), sent.payload())));
+          shown(
+              new ClientReply(sent.message(), sent.tracingId(), page.warnings(), sent.payload())));
     } else {
       add(page);
       ByteBuffer state = page.pagingState();
@@ -100,7 +104,7 @@ final class ResultCollector {
         state = session.logins.cursors.put(statement(), state, cursor);
       }
       reply.complete(
-          new Reply(
+          new ClientReply(
               new DefaultRows(metadataOf(page.columns(), state), rows),
               sent.tracingId(),
               warnings,
@@ -108,7 +112,7 @@ final class ResultCollector {
     }
   }
 
-  private Reply shown(Reply sent) {
+  private ClientReply shown(ClientReply sent) {
     return sent.message() instanceof SchemaChange change
         ? sent.with(session.login.shown.show(change))
         : sent;

@@ -9,7 +9,7 @@ import io.blindsum.internal.cql.CqlParser;
 import io.blindsum.internal.cql.CqlWords;
 import io.blindsum.internal.plan.Refusal;
 import io.blindsum.internal.value.ByteRow;
-import io.blindsum.proxy.internal.protocol.Reply;
+import io.blindsum.proxy.internal.protocol.ClientReply;
 import java.util.concurrent.CompletableFuture;
 
 /** A USE. No node gets it, since clients share the connections to the nodes. */
@@ -29,7 +29,7 @@ record UseStatement(CqlIdentifier keyspace) {
   }
 
   /** A {@link SetKeyspace} if a node knows the keyspace, and else an error. */
-  CompletableFuture<Reply> check(Login login) {
+  CompletableFuture<ClientReply> check(Login login) {
     return login
         .role
         .send(
@@ -40,12 +40,12 @@ record UseStatement(CqlIdentifier keyspace) {
         .thenApply(
             answer -> {
               if (!(answer.message instanceof Error error)) {
-                return Reply.of(new SetKeyspace(keyspace.asInternal()));
+                return ClientReply.of(new SetKeyspace(keyspace.asInternal()));
               }
               return error.code == ProtocolConstants.ErrorCode.INVALID
-                  ? Reply.error(
+                  ? ClientReply.error(
                       error.code, "Keyspace '" + keyspace.asInternal() + "' does not exist")
-                  : Reply.of(answer);
+                  : ClientReply.of(answer);
             });
   }
 }

@@ -12,7 +12,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What the driver's load balancing asks of a request. */
-record Route(Attributes attributes) implements Request {
+record RoutedRequest(Attributes attributes) implements Request {
   @Override
   public @Nullable String getExecutionProfileName() {
     return null;
