@@ -5,11 +5,14 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
 import com.datastax.oss.driver.api.core.AllNodesFailedException;
+import com.datastax.oss.driver.api.core.ConsistencyLevel;
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.DriverException;
 import com.datastax.oss.driver.api.core.config.DefaultDriverOption;
+import com.datastax.oss.driver.api.core.cql.PreparedStatement;
 import com.datastax.oss.driver.api.core.cql.Row;
+import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.datastax.oss.driver.api.core.servererrors.UnavailableException;
 import io.blindsum.EncryptedResultException;
 import io.blindsum.EncryptedSession;
@@ -21,7 +24,9 @@ import io.blindsum.loader.LoadOptions;
 import io.blindsum.loader.Loader;
 import io.blindsum.policy.Aggregation;
 import io.blindsum.policy.Policy;
+import io.blindsum.testing.RunningProxy;
 import io.blindsum.testing.SharedNode;
+import io.blindsum.testing.Workspace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -91,12 +96,22 @@ class FaultsIT {
 
   /** One story, since each start of a node is costly and each part needs the rows of the first. */
   @Test
-  void should_lose_no_row_and_give_no_wrong_sum_while_nodes_are_killed() {
-    killDuringLoad();
-    cluster.start(2);
-    eventually(FaultsIT::hasEveryRow);
-
-    killDuringAggregate();
+  void should_lose_no_row_and_give_no_wrong_sum_while_nodes_are_killed()
+      throws InterruptedException {
+    Workspace workspace = Workspace.create(folder.resolve("proxy"));
+    workspace.configure("blindsum.tables.\"bank.proxied\".amount { type = int }");
+    try (RunningProxy proxy = RunningProxy.start(workspace, cluster.contactPoint());
+        CqlSession client = proxy.driver().build()) {
+      client.execute("CREATE TABLE bank.proxied (id int PRIMARY KEY, amount int)");
+      PreparedStatement insert =
+          client.prepare("INSERT INTO bank.proxied (id, amount) VALUES (?, ?)");
+      killDuringLoad();
+      useProxy(client, insert, 1);
+      cluster.start(2);
+      eventually(FaultsIT::hasEveryRow);
+      killDuringAggregate();
+      useProxy(client, insert, 2);
+    }
     sumExactlyInBothModes();
 
     cluster.stop(2); // Nodes 2 and 3 are neighbours, so some rows are left with one replica.
@@ -105,6 +120,22 @@ class FaultsIT {
     cluster.start();
     sumExactlyInBothModes();
     eventually(FaultsIT::hasEveryRow);
+  }
+
+  /** The client sees one node, which stays up. */
+  private static void useProxy(CqlSession client, PreparedStatement insert, int amount) {
+    eventually(
+        () -> {
+          for (int id = 0; id < 30; id++) {
+            client.execute(insert.bind(id, amount).setConsistencyLevel(ConsistencyLevel.QUORUM));
+          }
+          SimpleStatement sum =
+              SimpleStatement.newInstance("SELECT sum(amount) FROM bank.proxied")
+                  .setConsistencyLevel(ConsistencyLevel.QUORUM);
+          assertThat(client.execute(sum).one().getInt(0)).isEqualTo(30 * amount);
+          return true;
+        });
+    assertThat(client.getMetadata().getNodes()).hasSize(1);
   }
 
   private static void killDuringLoad() {

@@ -245,7 +245,7 @@ class LimitsIT extends ProxyTestBase {
   void should_limit_connections_and_the_time_to_log_in() throws Exception {
     try (RunningProxy small =
             RunningProxy.start(
-                workspace, SharedNode.address(), "--max-connections=2", "--login-timeout=3");
+                workspace, SharedNode.address(), "--max-connections=2", "--login-timeout=5");
         RawClient served = connect(small, 4);
         RawClient silent = RawClient.connect(small.address(), 4)) {
       assertThat(silent.ask(Options.INSTANCE)).isInstanceOf(Supported.class);

@@ -476,4 +476,29 @@ class ProtocolIT extends ProxyTestBase {
     assertThat(rows("SELECT pay FROM " + keyspace + ".plain WHERE id = -1")).isEmpty();
     assertThat(codeOf(client.ask("SELECT pay FROM plain"))).isEqualTo(ErrorCode.INVALID);
   }
+
+  @Test
+  void should_send_columns_that_were_not_asked_for_since_they_may_have_changed()
+      throws IOException {
+    QueryOptions skipping =
+        new QueryOptions(
+            ProtocolConstants.ConsistencyLevel.ONE,
+            List.of(),
+            Map.of(),
+            true,
+            1,
+            null,
+            ProtocolConstants.ConsistencyLevel.SERIAL,
+            1,
+            null,
+            QueryOptions.NO_NOW_IN_SECONDS);
+    for (String table : List.of("staff", "plain")) {
+      Rows rows =
+          (Rows) client.ask(new Execute(client.prepare("SELECT * FROM " + table), skipping));
+
+      assertThat(rows.getMetadata().columnSpecs)
+          .extracting(spec -> spec.name)
+          .containsExactly("id", "level", "note", "pay");
+    }
+  }
 }

@@ -89,7 +89,7 @@ class ShownSchemaIT extends ProxyTestBase {
         "CREATE TYPE \"Address\" (blob blob, zip smallint)",
         """
     CREATE TABLE typed (k int, c int, "Odd name" frozen<map<text, tuple<int, duration>>>, home "Address",
-      shared set<frozen<"Address">> STATIC, photo blob, PRIMARY KEY (k, c)) WITH comment = 'it''s a blob'
+      shared set<frozen<"Address">> STATIC, photo blob, a map<text, frozen<tuple<int, int>>>, PRIMARY KEY (k, c)) WITH comment = 'it''s a blob'
     """);
   }
 
@@ -158,7 +158,8 @@ class ShownSchemaIT extends ProxyTestBase {
         List.of("'moved','age','int'", "'moved','id','int'", "'moved','pay','bigint'");
 
     assertThat(created.object).isEqualTo("moved");
-    assertThat(rows(columns + "'" + keyspace + "' AND table_name = 'moved'")).isEqualTo(expected);
+    assertThat(rows(columns + "'" + keyspace + "' AND table_name IN ('moved', 'missing')"))
+        .isEqualTo(expected);
     assertThat(
             rowsOf(
                 client.ask(

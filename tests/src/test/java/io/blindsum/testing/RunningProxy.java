@@ -92,6 +92,9 @@ public final class RunningProxy implements AutoCloseable {
     if (all.stream().noneMatch(option -> option.startsWith("--listen"))) {
       all.addAll(List.of("--listen=127.0.0.1:0", "--allow-anonymous"));
     }
+    if (all.stream().noneMatch(option -> option.startsWith("--login-timeout"))) {
+      all.add("--login-timeout=120");
+    }
     return all.toArray(String[]::new);
   }
 

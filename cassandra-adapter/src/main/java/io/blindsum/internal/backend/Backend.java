@@ -1,7 +1,11 @@
 package io.blindsum.internal.backend;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.protocol.internal.ProtocolConstants;
+import io.blindsum.core.BlindsumException;
 import io.blindsum.internal.cql.QualifiedName;
 import io.blindsum.internal.plan.Schema;
 import io.blindsum.internal.value.ByteRow;
@@ -68,13 +72,13 @@ public interface Backend {
   /** The version of the native protocol. */
   int protocolVersion();
 
-  /**
-   * What gives a backend in protocol v5, which copying a row needs, if there is one. It may block.
-   */
-  default Optional<Supplier<Backend>> version5() {
+  /** A backend in protocol v5, which copying a row needs. Do not cancel or complete the future. */
+  default CompletableFuture<Backend> version5() {
     return protocolVersion() >= ProtocolConstants.Version.V5
-        ? Optional.of(() -> this)
-        : Optional.empty();
+        ? completedFuture(this)
+        : failedFuture(
+            new BlindsumException(
+                "A conditional write to a table that is being migrated must copy its row, which needs version 5 of the native protocol. Drop the condition, or let the driver choose the version"));
   }
 
   /** Fetches one page. Cancelling the future abandons the request. */

@@ -47,11 +47,18 @@ public final class DriverBackend implements Backend {
   private static final Duration SCHEMA_TIMEOUT = Duration.ofSeconds(60);
 
   private final CqlSession session;
+  private final CqlSession schemaSource;
   private final DriverContext context;
   private final HiddenTables hidden;
   private volatile @Nullable DriverSchema schema;
 
   public DriverBackend(CqlSession session) {
+    this(session, session);
+  }
+
+  /** A backend that takes the schema from another session, so that both see a change at once. */
+  public DriverBackend(CqlSession session, CqlSession schemaSource) {
+    this.schemaSource = schemaSource;
     this.session = session;
     this.context = session.getContext();
     this.hidden = new HiddenTables(session);
@@ -110,7 +117,7 @@ public final class DriverBackend implements Backend {
   @Override
   @SuppressWarnings("ReferenceEquality") // the driver replaces the map when the schema changes
   public DriverSchema schema() {
-    Map<CqlIdentifier, KeyspaceMetadata> keyspaces = session.getMetadata().getKeyspaces();
+    Map<CqlIdentifier, KeyspaceMetadata> keyspaces = schemaSource.getMetadata().getKeyspaces();
     DriverSchema known = schema;
     if (known == null || known.keyspaces() != keyspaces) {
       known = new DriverSchema(keyspaces, hidden);
@@ -121,18 +128,18 @@ public final class DriverBackend implements Backend {
 
   @Override
   public Schema refreshSchema() {
-    session.refreshSchema();
+    schemaSource.refreshSchema();
     return schema();
   }
 
   @Override
   public CompletableFuture<?> refreshSchemaAsync() {
-    return session.refreshSchemaAsync().toCompletableFuture();
+    return schemaSource.refreshSchemaAsync().toCompletableFuture();
   }
 
   @Override
   public boolean hides(CqlIdentifier keyspace) {
-    return session.getMetadata().getKeyspace(keyspace).isEmpty();
+    return schemaSource.getMetadata().getKeyspace(keyspace).isEmpty();
   }
 
   @Override

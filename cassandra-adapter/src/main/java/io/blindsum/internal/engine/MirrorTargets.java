@@ -24,7 +24,6 @@ final class MirrorTargets {
 
   /** Tables whose columns have changed are another key, and so get a new repair. */
   RowRepair repairOf(DualWrite tables) {
-    return repairs.get(
-        tables, found -> new RowRepair(backend.version5().orElseThrow().get(), ciphers, found));
+    return repairs.get(tables, found -> new RowRepair(backend.version5().join(), ciphers, found));
   }
 }

@@ -42,6 +42,7 @@ final class MirroredHandler {
   private final Engine engine;
   private final long timestamp;
   private final ConsistencyLevel level;
+  private final boolean conditional;
   private final Queue<Supplier<CompletionStage<?>>> steps = new ArrayDeque<>();
 
   /** Encrypts all that will be repeated, so that a refusal comes before anything is sent. */
@@ -50,7 +51,7 @@ final class MirroredHandler {
     this.engine = execution.engine;
     this.timestamp = execution.sharedTimestamp();
     this.level = atLeastQuorum(execution.request.attributes().consistencyInForce());
-    boolean conditional =
+    this.conditional =
         execution.statements.stream()
             .anyMatch(
                 each ->
@@ -82,6 +83,16 @@ final class MirroredHandler {
   }
 
   void start() {
+    if (conditional) {
+      // Nothing is written unless it can be copied.
+      execution.watch();
+      execution.after(engine.backend.version5().copy(), ready -> write());
+    } else {
+      write();
+    }
+  }
+
+  private void write() {
     if (execution.statements.stream().anyMatch(each -> !each.conditions().isEmpty())) {
       new ConditionalHandler(execution, this::attempt, this::finish).start();
       return;
@@ -222,10 +233,6 @@ final class MirroredHandler {
       throw new Refusal(
           row.tables().target().label()
               + " is being migrated, so a conditional write must read its row back, which a writer keyring cannot. Drop the condition, or use the full keyring");
-    } else if (engine.backend.version5().isEmpty()) {
-      throw new Refusal(
-          row.tables().target().label()
-              + " is being migrated, so a conditional write must copy its row, which needs version 5 of the native protocol. Drop the condition, or let the driver choose the version");
     }
     List<ByteBuffer> key;
     try {

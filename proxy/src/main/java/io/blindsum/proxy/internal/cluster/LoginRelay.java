@@ -5,8 +5,10 @@ import com.datastax.oss.driver.api.core.auth.AuthProvider;
 import com.datastax.oss.driver.api.core.auth.AuthenticationException;
 import com.datastax.oss.driver.api.core.auth.SyncAuthenticator;
 import com.datastax.oss.driver.api.core.metadata.EndPoint;
+import io.blindsum.core.BlindsumException;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -25,16 +27,22 @@ final class LoginRelay implements AuthProvider {
     this.expected = expected;
   }
 
-  /** Whether a node has turned the token down, somewhere among the causes of this failure. */
-  static boolean isRejection(@Nullable Throwable failure) {
+  /**
+   * The failure of a login, if one is among the causes. It quotes no node, since a name may be a
+   * password.
+   */
+  static Optional<RuntimeException> refusalIn(@Nullable Throwable failure) {
     if (failure instanceof AllNodesFailedException all) {
       return all.getAllErrors().values().stream()
           .flatMap(List::stream)
-          .anyMatch(LoginRelay::isRejection);
+          .flatMap(each -> refusalIn(each).stream())
+          .findFirst();
+    } else if (failure instanceof OtherAuthenticatorException) {
+      return Optional.of(new BlindsumException(String.valueOf(failure.getMessage())));
+    } else if (failure instanceof AuthenticationException) {
+      return Optional.of(new LoginRejectedException());
     }
-    return failure != null
-        && !(failure instanceof OtherAuthenticatorException)
-        && (failure instanceof AuthenticationException || isRejection(failure.getCause()));
+    return failure == null ? Optional.empty() : refusalIn(failure.getCause());
   }
 
   @Override

@@ -24,7 +24,6 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.function.BiConsumer;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,6 +35,8 @@ public final class RoleBackend implements Backend {
 
   /** For the schema and the ring. */
   private final DriverBackend driver;
+
+  private @Nullable CompletableFuture<Backend> version5;
 
   public RoleBackend(RoleSession role) {
     this.role = role;
@@ -138,8 +139,18 @@ public final class RoleBackend implements Backend {
     return driver.protocolVersion();
   }
 
+  /**
+   * Only a dual-write needs it, so its session is opened at the first call, or again after a
+   * failure.
+   */
   @Override
-  public Optional<Supplier<Backend>> version5() {
-    return Optional.of(() -> new DriverBackend(role.sessionInVersion5()));
+  public synchronized CompletableFuture<Backend> version5() {
+    if (version5 == null || version5.isCompletedExceptionally()) {
+      version5 =
+          CompletableFuture.supplyAsync(
+              () -> new DriverBackend(role.openVersion5(), role.session),
+              task -> new Thread(task, "blindsum-proxy-v5").start());
+    }
+    return version5;
   }
 }

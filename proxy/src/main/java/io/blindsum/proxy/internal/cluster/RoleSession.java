@@ -31,6 +31,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -60,12 +61,13 @@ public final class RoleSession {
           .<CqlIdentifier, PoolManager>removalListener((keyspace, pools, cause) -> close(pools))
           .buildAsync((keyspace, executor) -> openPools(keyspace));
 
-  private final Supplier<CqlSession> openVersion5;
-  private final Object version5Lock = new Object();
-  private volatile @Nullable CqlSession version5;
+  /** Those whose pools did not open. To try at each request would cost a login on every node. */
+  private final Set<CqlIdentifier> dropped = ConcurrentHashMap.newKeySet();
 
-  RoleSession(CqlSession session, SchemaEvents events, Supplier<CqlSession> openVersion5) {
-    this.openVersion5 = openVersion5;
+  private final Supplier<CqlSession> version5;
+
+  RoleSession(CqlSession session, SchemaEvents events, Supplier<CqlSession> version5) {
+    this.version5 = version5;
     this.session = (DefaultSession) session;
     this.context = (InternalDriverContext) session.getContext();
     this.profile = context.getConfig().getDefaultProfile();
@@ -81,21 +83,33 @@ public final class RoleSession {
    * The pools of connections that are in this keyspace, or in none if it is null or was dropped.
    */
   CompletableFuture<Map<Node, ChannelPool>> pools(@Nullable CqlIdentifier keyspace) {
-    return keyspace == null
-        ? completedFuture(session.getPools())
-        : keyspaces
-            .get(keyspace)
-            .handle((pools, dropped) -> pools == null ? session.getPools() : pools.getPools());
+    if (keyspace == null
+        || (dropped.contains(keyspace) && session.getMetadata().getKeyspace(keyspace).isEmpty())) {
+      return completedFuture(session.getPools());
+    }
+    return keyspaces
+        .get(keyspace)
+        .handle(
+            (pools, failure) -> {
+              if (pools == null) {
+                dropped.add(keyspace);
+                return session.getPools();
+              }
+              return pools.getPools();
+            });
   }
 
-  /** A second session of the role, which only a dual-write needs. The first call blocks. */
-  CqlSession sessionInVersion5() {
-    synchronized (version5Lock) {
-      if (version5 == null) {
-        version5 = openVersion5.get();
-      }
-      return version5;
-    }
+  /** Opens a second session of the role, in protocol v5, which closes with this one. It blocks. */
+  @SuppressWarnings("FutureReturnValueIgnored") // nothing depends on the close
+  CqlSession openVersion5() {
+    CqlSession second = version5.get();
+    session.closeFuture().whenComplete((closed, failure) -> second.closeAsync());
+    return second;
+  }
+
+  /** Notes that a node knows a keyspace, which may have been dropped and made anew. */
+  public void found(CqlIdentifier keyspace) {
+    dropped.remove(keyspace);
   }
 
   /** The nodes to try for a statement with these attributes, best first. */
@@ -111,7 +125,7 @@ public final class RoleSession {
    *
    * @throws LoginRejectedException if the cluster turns it down
    */
-  @SuppressWarnings({"FutureReturnValueIgnored", "UnusedException"})
+  @SuppressWarnings("FutureReturnValueIgnored") // nothing depends on the close
   public void verifyLogin() {
     RuntimeException failure = new NoNodeAvailableException();
     // To a session whose password is outdated, every node may seem to be down.
@@ -129,10 +143,12 @@ public final class RoleSession {
             .close();
         return;
       } catch (CompletionException e) {
-        if (LoginRelay.isRejection(e)) {
-          throw new LoginRejectedException();
+        failure =
+            LoginRelay.refusalIn(e)
+                .orElseGet(() -> new BlindsumException(String.valueOf(e.getCause()), e));
+        if (failure instanceof LoginRejectedException) {
+          break;
         }
-        failure = new BlindsumException(String.valueOf(e.getCause()), e);
       }
     }
     throw failure;
@@ -176,10 +192,7 @@ public final class RoleSession {
   /** Lets the requests in flight finish. */
   public CompletionStage<?> close() {
     keyspaces.synchronous().invalidateAll();
-    CqlSession second = version5;
-    return second == null
-        ? session.closeAsync()
-        : session.closeAsync().runAfterBoth(second.closeAsync(), () -> {});
+    return session.closeAsync();
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // nothing depends on it

@@ -19,6 +19,7 @@ import io.blindsum.core.BlindsumException;
 import io.netty.channel.EventLoopGroup;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicReference;
@@ -41,7 +42,8 @@ public final class Upstream implements AutoCloseable {
   private static final String PASSWORD_AUTHENTICATOR =
       "org.apache.cassandra.auth.PasswordAuthenticator";
   private static final String VERSION = "advanced.protocol.version";
-  private static final String CONNECT_TIMEOUT = "advanced.connection.connect-timeout";
+  private static final List<String> CONNECTING_TIMEOUTS =
+      List.of("advanced.connection.connect-timeout", "advanced.connection.init-query-timeout");
   private static final String IO_THREADS = "advanced.netty.io-group.size";
   private static final String MAX_FRAME = "advanced.protocol.max-frame-length";
 
@@ -63,17 +65,19 @@ public final class Upstream implements AutoCloseable {
    * @throws BlindsumException if no node answers, or one takes any password
    */
   public static Upstream connect(Config driver, int resultBytes, Duration loginTime) {
-    long connectMillis =
-        Math.min(driver.getDuration(CONNECT_TIMEOUT).toMillis(), loginTime.toMillis() / 4);
+
     Config settings =
         FIXED
             .withFallback(driver)
             .withoutPath("advanced.auth-provider")
             .withoutPath("basic.session-keyspace")
-            .withValue(CONNECT_TIMEOUT, ConfigValueFactory.fromAnyRef(connectMillis))
             .withValue(
                 MAX_FRAME,
                 ConfigValueFactory.fromAnyRef(Math.min(resultBytes, driver.getBytes(MAX_FRAME))));
+    for (String timeout : CONNECTING_TIMEOUTS) {
+      long millis = Math.min(driver.getDuration(timeout).toMillis(), loginTime.toMillis() / 3);
+      settings = settings.withValue(timeout, ConfigValueFactory.fromAnyRef(millis));
+    }
     if (settings.getInt(IO_THREADS) == 0) {
       // The other cores are left to the engine's workers.
       settings =
@@ -175,7 +179,7 @@ public final class Upstream implements AutoCloseable {
     try {
       return DriverSessions.open(config, builder.withAuthProvider(login));
     } catch (BlindsumException e) {
-      throw LoginRelay.isRejection(e) ? new LoginRejectedException() : e;
+      throw LoginRelay.refusalIn(e).orElse(e);
     }
   }
 

@@ -123,10 +123,13 @@ final class SystemSelect implements SchemaQuery {
     if (countsPeers()) {
       edits.insert(select.table().span().end(), " WHERE peer = '0.0.0.0'");
     }
-    if (equalTo(SystemTable.KEYSPACE) instanceof Term.Constant keyspace
-        && equalTo(SystemTable.TABLE) instanceof Term.Constant name
-        && name.kind() == Term.Constant.ConstantKind.STRING) {
-      edits.replace(name.span(), CqlNames.quote(schema.storedName(keyspace.text(), name.text())));
+    if (equalTo(SystemTable.KEYSPACE) instanceof Term.Constant keyspace) {
+      for (Term.Constant name : tableNames(Term.Constant.class)) {
+        if (name.kind() == Term.Constant.ConstantKind.STRING) {
+          edits.replace(
+              name.span(), CqlNames.quote(schema.storedName(keyspace.text(), name.text())));
+        }
+      }
     }
     return edits.apply();
   }
@@ -134,9 +137,9 @@ final class SystemSelect implements SchemaQuery {
   @Override
   public void toStored(List<@Nullable ByteBuffer> values) {
     String keyspace = textOf(equalTo(SystemTable.KEYSPACE), values);
-    if (keyspace != null && equalTo(SystemTable.TABLE) instanceof Term.Marker marker) {
+    for (Term.Marker marker : tableNames(Term.Marker.class)) {
       String name = textOf(marker, values);
-      if (name != null && !name.equals(schema.storedName(keyspace, name))) {
+      if (keyspace != null && name != null && !name.equals(schema.storedName(keyspace, name))) {
         values.set(marker.index(), UTF_8.encode(schema.storedName(keyspace, name)));
       }
     }
@@ -148,6 +151,20 @@ final class SystemSelect implements SchemaQuery {
       return value == null ? null : UTF_8.decode(value.duplicate()).toString();
     }
     return term instanceof Term.Constant constant ? constant.text() : null;
+  }
+
+  /** The terms of this kind that WHERE gives as a table's name, after {@code =} or in a list. */
+  private <T extends Term> List<T> tableNames(Class<T> kind) {
+    return select.where().stream()
+        .filter(test -> sourceOf(test.left()).equals(SystemTable.TABLE))
+        .flatMap(
+            test ->
+                test.operator() == Relation.Operator.EQUAL
+                    ? Stream.of(test.right())
+                    : test.right().children().stream())
+        .filter(kind::isInstance)
+        .map(kind::cast)
+        .toList();
   }
 
   /** What WHERE says that a column equals, if it does. */

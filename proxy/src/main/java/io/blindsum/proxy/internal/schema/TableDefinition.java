@@ -26,12 +26,7 @@ record TableDefinition(String statement, CqlWords words, TablePolicy rules) {
    * @param stored null if the proxy does not know the table yet, and so cannot order its columns
    */
   void show(TextEdits edits, Schema.@Nullable Table stored) {
-    List<Integer> items =
-        words.items(
-            IntStream.range(0, words.size())
-                .filter(i -> words.is(i, "("))
-                .findFirst()
-                .orElseThrow());
+    List<Integer> items = items();
     List<Integer> places =
         IntStream.range(0, items.size() - 1)
             .filter(item -> !words.is(items.get(item), "primary"))
@@ -57,6 +52,25 @@ record TableDefinition(String statement, CqlWords words, TablePolicy rules) {
             words.span(i), ShownSchema.typeOf(rules, words.name(i - 1).asInternal(), "blob"));
       }
     }
+  }
+
+  /**
+   * Where each column and the key start, and then where the list closes. A type may have commas.
+   */
+  private List<Integer> items() {
+    int position =
+        IntStream.range(0, words.size()).filter(i -> words.is(i, "(")).findFirst().orElseThrow();
+    List<Integer> items = new ArrayList<>();
+    int angles = 0;
+    for (int start : words.items(position)) {
+      for (; position < start; position++) {
+        angles += words.is(position, "<") ? 1 : words.is(position, ">") ? -1 : 0;
+      }
+      if (angles == 0) {
+        items.add(start);
+      }
+    }
+    return items;
   }
 
   /** Cassandra's: static columns first, and in each group those of several cells last. */

@@ -44,8 +44,8 @@ final class ClientPrepared {
 
   private final Prepared answer;
 
-  /** Whether a client may still have other columns from an earlier PREPARE. */
-  private volatile boolean columnsChanged;
+  /** Keeps a client from preparing for ever if PREPARE goes on giving the same columns. */
+  private volatile boolean toldToPrepare;
 
   /**
    * Describes a statement.
@@ -106,27 +106,22 @@ final class ClientPrepared {
   }
 
   ClientPrepared replacing(ClientPrepared old) {
-    columnsChanged = old.columnsChanged || !hasTypesOf(old);
+    toldToPrepare = old.toldToPrepare && hasTypesOf(old);
     return this;
   }
 
   /**
-   * Whether every client that prepared this here can read rows of these columns without their
-   * metadata.
+   * For a client that asks for no metadata. It gets them all the same, since in v4 nothing else
+   * tells the Java driver that columns have changed. But gocql ignores them, and must prepare
+   * again.
    *
-   * @throws UnpreparedException the first time that a read has other columns, since some drivers
-   *     ignore metadata that they did not ask for
+   * @throws UnpreparedException the first time that a read has other columns than PREPARE gave
    */
-  boolean announced(List<ColumnSpec> columns) {
-    if (columnsChanged) {
-      return false;
-    } else if (answer.resultMetadata.columnSpecs.equals(columns)) {
-      return true;
-    } else if (isRead()) {
-      columnsChanged = true;
+  void requireAnnounced(List<ColumnSpec> columns) {
+    if (!toldToPrepare && !answer.resultMetadata.columnSpecs.equals(columns) && isRead()) {
+      toldToPrepare = true;
       throw new UnpreparedException(id());
     }
-    return false;
   }
 
   boolean isRead() {

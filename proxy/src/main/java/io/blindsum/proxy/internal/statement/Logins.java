@@ -97,7 +97,7 @@ public final class Logins implements AutoCloseable {
   private synchronized Login add(Login fresh) {
     Login quicker = retain(fresh.key);
     if (quicker != null) {
-      discard(fresh);
+      var unused = fresh.role.close();
       return quicker;
     }
     if (byKey.size() >= most) {
@@ -107,7 +107,7 @@ public final class Logins implements AutoCloseable {
           .ifPresent(this::discard);
     }
     if (byKey.size() >= most) {
-      discard(fresh);
+      var unused = fresh.role.close();
       throw new RequestThrottlingException(
           "The proxy serves " + most + " other roles already. Raise its --max-roles");
     }

@@ -82,14 +82,10 @@ final class ResultCollector {
     Page page = answer.page();
     ClientReply sent = ClientReply.of(answer.frame());
     if (page == null) {
-      reply.complete(
-          sent.message() instanceof Rows stored && mayOmit(stored.getMetadata().columnSpecs)
-              ? sent.with(
-                  new DefaultRows(
-                      withoutSpecs(
-                          stored.getMetadata().columnSpecs, stored.getMetadata().pagingState),
-                      stored.getData()))
-              : shown(sent));
+      if (sent.message() instanceof Rows stored) {
+        requireAnnounced(stored.getMetadata().columnSpecs);
+      }
+      reply.complete(shown(sent));
     } else if (page.columns().isEmpty()) {
       reply.complete(
           shown(
@@ -175,15 +171,13 @@ final class ResultCollector {
     ClientPrepared prepared = statement().statement();
     List<ColumnSpec> specs =
         prepared != null ? prepared.specs.get(shown) : WireTypes.specsOf(shown);
-    return mayOmit(specs) ? withoutSpecs(specs, state) : new RowsMetadata(specs, state, null, null);
+    requireAnnounced(specs);
+    return new RowsMetadata(specs, state, null, null);
   }
 
-  private boolean mayOmit(List<ColumnSpec> specs) {
-    return skipMetadata && requireNonNull(statement().statement()).announced(specs);
-  }
-
-  private static RowsMetadata withoutSpecs(
-      List<ColumnSpec> specs, @Nullable ByteBuffer pagingState) {
-    return new RowsMetadata(specs.size(), pagingState, null, null);
+  private void requireAnnounced(List<ColumnSpec> specs) {
+    if (skipMetadata) {
+      requireNonNull(statement().statement()).requireAnnounced(specs);
+    }
   }
 }

@@ -40,6 +40,7 @@ record UseStatement(CqlIdentifier keyspace) {
         .thenApply(
             answer -> {
               if (!(answer.message instanceof Error error)) {
+                login.role.found(keyspace);
                 return ClientReply.of(new SetKeyspace(keyspace.asInternal()));
               }
               return error.code == ProtocolConstants.ErrorCode.INVALID
