@@ -100,9 +100,17 @@ class FaultsIT {
       throws InterruptedException {
     Workspace workspace = Workspace.create(folder.resolve("proxy"));
     workspace.configure("blindsum.tables.\"bank.proxied\".amount { type = int }");
+    workspace.configure("blindsum.plain-tables = [\"bank.*\"]");
     try (RunningProxy proxy = RunningProxy.start(workspace, cluster.contactPoint());
         CqlSession client = proxy.driver().build()) {
       client.execute("CREATE TABLE bank.proxied (id int PRIMARY KEY, amount int)");
+      for (int i = 0; i < 6; i++) {
+        // Each statement may go to another node, which must know the change already.
+        client.execute("CREATE TABLE bank.plain" + i + " (id int PRIMARY KEY)");
+        for (int id = 0; id < NODES; id++) {
+          client.execute("SELECT * FROM bank.plain" + i + " WHERE id = " + id);
+        }
+      }
       PreparedStatement insert =
           client.prepare("INSERT INTO bank.proxied (id, amount) VALUES (?, ?)");
       killDuringLoad();

@@ -166,9 +166,7 @@ public final class DriverBackend implements Backend {
       throw TablePropertiesException.in(e.getMessage()).orElseThrow(() -> e);
     }
     boolean alone = session.getMetadata().getNodes().size() == 1;
-    if (!alone
-        && !(Retries.awaitSchema(this::connectedNodesAgree)
-            && Retries.awaitSchema(this::isSchemaAgreed))) {
+    if (!alone && !(awaitConnectedNodes() && Retries.awaitSchema(this::isSchemaAgreed))) {
       throw new BlindsumException(
           "The schema was changed, but not all nodes know it yet. Run the command again");
     }
@@ -224,5 +222,10 @@ public final class DriverBackend implements Backend {
   @Override
   public int protocolVersion() {
     return context.getProtocolVersion().getCode();
+  }
+
+  /** Waits a while for the nodes that take requests to have one schema, and tells if they do. */
+  public boolean awaitConnectedNodes() {
+    return Retries.awaitSchema(this::connectedNodesAgree);
   }
 }

@@ -138,10 +138,7 @@ final class NodeExchange extends StepFuture<Frame> implements ResponseCallback {
     } else if (message instanceof SchemaChange change) {
       // The client sees one node, so it cannot wait for the others to agree.
       stopTimer();
-      role.context
-          .getMetadataManager()
-          .refreshSchema(change.keyspace, false, false)
-          .whenComplete((refreshed, failure) -> complete(answer));
+      role.awaitSchemaOf(change.keyspace).whenComplete((refreshed, failure) -> complete(answer));
     } else if (message instanceof Unprepared unprepared) {
       prepareAgain(unprepared.id);
     } else if (message instanceof Error error

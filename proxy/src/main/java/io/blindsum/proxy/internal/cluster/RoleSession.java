@@ -22,6 +22,7 @@ import com.github.benmanes.caffeine.cache.Scheduler;
 import io.blindsum.core.BlindsumException;
 import io.blindsum.internal.backend.Attributes;
 import io.blindsum.internal.backend.Query;
+import io.blindsum.internal.driver.DriverBackend;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.LinkedHashSet;
@@ -32,6 +33,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -65,8 +67,11 @@ public final class RoleSession {
   private final Set<CqlIdentifier> dropped = ConcurrentHashMap.newKeySet();
 
   private final Supplier<CqlSession> version5;
+  private final Executor waiting;
 
-  RoleSession(CqlSession session, SchemaEvents events, Supplier<CqlSession> version5) {
+  RoleSession(
+      CqlSession session, SchemaEvents events, Supplier<CqlSession> version5, Executor waiting) {
+    this.waiting = waiting;
     this.version5 = version5;
     this.session = (DefaultSession) session;
     this.context = (InternalDriverContext) session.getContext();
@@ -152,6 +157,20 @@ public final class RoleSession {
       }
     }
     throw failure;
+  }
+
+  /**
+   * Completes once the nodes and this session know a change to a keyspace, or the wait has failed.
+   */
+  CompletionStage<?> awaitSchemaOf(String keyspace) {
+    CompletableFuture<Boolean> agreed =
+        session.getMetadata().getNodes().size() == 1
+            ? completedFuture(true)
+            : CompletableFuture.supplyAsync(
+                new DriverBackend(session)::awaitConnectedNodes, waiting);
+    return agreed
+        .exceptionally(failure -> false)
+        .thenCompose(ended -> context.getMetadataManager().refreshSchema(keyspace, false, false));
   }
 
   public Attributes newAttributes() {

@@ -17,11 +17,14 @@ import com.typesafe.config.ConfigValueFactory;
 import io.blindsum.cli.internal.DriverSessions;
 import io.blindsum.core.BlindsumException;
 import io.netty.channel.EventLoopGroup;
+import io.netty.util.concurrent.DefaultThreadFactory;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
@@ -49,6 +52,11 @@ public final class Upstream implements AutoCloseable {
 
   private final Config settings;
   private final DriverThreads threads;
+
+  /** One thread will do, since agreement on a change is agreement on those before it. */
+  private final ExecutorService schemaWaits =
+      Executors.newSingleThreadExecutor(new DefaultThreadFactory("blindsum-proxy-schema", true));
+
   private @Nullable String authenticator;
 
   private Upstream(Config settings) {
@@ -152,7 +160,10 @@ public final class Upstream implements AutoCloseable {
     SchemaEvents events = new SchemaEvents();
     Config version5 = settings.withValue(VERSION, ConfigValueFactory.fromAnyRef("V5"));
     return new RoleSession(
-        open(settings, login, events), events, () -> open(version5, login, new SchemaEvents()));
+        open(settings, login, events),
+        events,
+        () -> open(version5, login, new SchemaEvents()),
+        schemaWaits);
   }
 
   @SuppressWarnings(
@@ -185,6 +196,7 @@ public final class Upstream implements AutoCloseable {
 
   @Override
   public void close() {
+    schemaWaits.shutdownNow();
     threads.shutDown();
   }
 }
