@@ -22,7 +22,7 @@ public final class NodeStatement implements PreparedQuery {
   public final Frame answer;
 
   final @Nullable CqlIdentifier keyspace;
-  final boolean isRead;
+  public final boolean isRead;
   final LastValue<List<ColumnSpec>, List<ResultColumn>> columns;
 
   /** Nodes of different releases may give one text different ids. */

@@ -154,8 +154,6 @@ public final class Upstream implements AutoCloseable {
         : token;
   }
 
-  @SuppressWarnings(
-      "UnusedException") // the node's message quotes the name, which may be a password
   private RoleSession open(LoginRelay login) {
     SchemaEvents events = new SchemaEvents();
     Config version5 = settings.withValue(VERSION, ConfigValueFactory.fromAnyRef("V5"));
@@ -166,8 +164,6 @@ public final class Upstream implements AutoCloseable {
         schemaWaits);
   }
 
-  @SuppressWarnings(
-      "UnusedException") // the node's message quotes the name, which may be a password
   private CqlSession open(Config config, LoginRelay login, SchemaEvents events) {
     CqlSessionBuilder builder =
         new CqlSessionBuilder() {

@@ -5,7 +5,6 @@ import com.datastax.oss.protocol.internal.response.result.ColumnSpec;
 import com.datastax.oss.protocol.internal.response.result.Prepared;
 import com.datastax.oss.protocol.internal.response.result.RowsMetadata;
 import io.blindsum.internal.backend.LastValue;
-import io.blindsum.internal.cql.CqlWords;
 import io.blindsum.internal.cql.ResultColumn;
 import io.blindsum.internal.engine.PreparedPlan;
 import io.blindsum.internal.plan.Schema;
@@ -22,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** A statement that a client has prepared, under one snapshot of the schema. Thread-safe. */
 final class ClientPrepared {
   final String text;
-  private final String firstWord;
+  final boolean isRead;
   final @Nullable CqlIdentifier keyspace;
 
   /** Weak, or each change of the schema would leave a whole copy behind. */
@@ -61,7 +60,7 @@ final class ClientPrepared {
       @Nullable NodeStatement sent,
       @Nullable SchemaQuery query) {
     this.text = text;
-    this.firstWord = CqlWords.first(text);
+    this.isRead = sent != null && sent.isRead;
     this.keyspace = keyspace;
     this.schema = new WeakReference<>(schema);
     this.plan = plan;
@@ -118,13 +117,9 @@ final class ClientPrepared {
    * @throws UnpreparedException the first time that a read has other columns than PREPARE gave
    */
   void requireAnnounced(List<ColumnSpec> columns) {
-    if (!toldToPrepare && !answer.resultMetadata.columnSpecs.equals(columns) && isRead()) {
+    if (!toldToPrepare && !answer.resultMetadata.columnSpecs.equals(columns) && isRead) {
       toldToPrepare = true;
       throw new UnpreparedException(id());
     }
-  }
-
-  boolean isRead() {
-    return firstWord.equals("select");
   }
 }

@@ -123,7 +123,7 @@ public final class ClientSession {
           statement.keyspace,
           reply);
     } else {
-      reply.isRead = statement.isRead();
+      reply.isRead = statement.isRead;
       new ResultCollector(this, reply, ClientRequest.of(bound), given.skipMetadata).start();
     }
   }

@@ -1,7 +1,6 @@
 package io.blindsum.proxy.internal.statement;
 
 import com.datastax.oss.driver.api.core.DriverException;
-import com.datastax.oss.driver.api.core.InvalidKeyspaceException;
 import com.datastax.oss.driver.api.core.NoNodeAvailableException;
 import com.datastax.oss.driver.api.core.RequestThrottlingException;
 import com.datastax.oss.driver.api.core.servererrors.OverloadedException;
@@ -78,8 +77,7 @@ public final class ErrorReplies {
     }
     boolean nothingRan =
         (failure instanceof BlindsumException && !(failure instanceof InvalidResultException))
-            || failure instanceof QueryValidationException
-            || failure instanceof InvalidKeyspaceException;
+            || failure instanceof QueryValidationException;
     return nothingRan ? ErrorCode.INVALID : ErrorCode.SERVER_ERROR;
   }
 }

@@ -4,7 +4,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import com.datastax.oss.driver.api.core.RequestThrottlingException;
 import com.datastax.oss.driver.internal.core.util.concurrent.BlockingOperation;
-import com.datastax.oss.driver.shaded.guava.common.hash.Hashing;
+import io.blindsum.core.internal.Primitives;
 import io.blindsum.core.internal.cell.CellEngine;
 import io.blindsum.internal.backend.Backend;
 import io.blindsum.internal.codec.ColumnCiphers;
@@ -72,7 +72,7 @@ public final class Logins implements AutoCloseable {
    */
   public Login acquire(byte[] response) {
     byte[] token = upstream.normalized(response);
-    ByteBuffer key = ByteBuffer.wrap(Hashing.sha256().hashBytes(token).asBytes());
+    ByteBuffer key = ByteBuffer.wrap(Primitives.sha256().digest(token));
     Login known = retain(key);
     if (known == null) {
       return add(new Login(key, upstream.logIn(token), policy, engines));

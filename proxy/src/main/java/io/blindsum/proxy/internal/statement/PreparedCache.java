@@ -3,9 +3,9 @@ package io.blindsum.proxy.internal.statement;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
-import com.datastax.oss.driver.shaded.guava.common.hash.Hashing;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import io.blindsum.core.internal.Primitives;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +33,7 @@ final class PreparedCache {
   /** The same in every proxy, so that a client can prepare again wherever it is told to. */
   static byte[] idOf(String text, @Nullable CqlIdentifier keyspace) {
     String named = (keyspace == null ? "" : keyspace.asInternal()) + "\0" + text;
-    return Arrays.copyOf(Hashing.sha256().hashString(named, UTF_8).asBytes(), ID_BYTES);
+    return Arrays.copyOf(Primitives.sha256().digest(named.getBytes(UTF_8)), ID_BYTES);
   }
 
   @Nullable ClientPrepared get(Login login, byte[] id) {
