@@ -4,6 +4,7 @@ import io.blindsum.core.BlindsumException;
 import io.blindsum.core.cell.CellHeader;
 import io.blindsum.core.cell.Folding;
 import io.blindsum.core.internal.cell.HeaderSum;
+import io.blindsum.core.internal.cell.Varints;
 import java.math.BigInteger;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
@@ -54,9 +55,9 @@ final class AddedCells {
     long count = 0;
     long end = 0;
     for (int runs = bytes.getInt(); runs > 0; runs--) {
-      long gap = varint(bytes);
-      long length = (gap & 1) == 0 ? 1 : varint(bytes);
-      long times = (gap & 1) == 0 ? 1 : varint(bytes);
+      long gap = Varints.read(bytes);
+      long length = (gap & 1) == 0 ? 1 : Varints.read(bytes);
+      long times = (gap & 1) == 0 ? 1 : Varints.read(bytes);
       long start = end + (gap >>> 1);
       if (start >>> 32 != 0 || length > MOST_IDS || times > MOST_IDS) {
         throw malformed();
@@ -78,18 +79,6 @@ final class AddedCells {
     byte[] magnitude = new byte[SUM_LENGTH];
     bytes.get(magnitude);
     return new BigInteger(1, magnitude);
-  }
-
-  private static long varint(ByteBuffer bytes) {
-    long value = 0;
-    for (int shift = 0; shift < 35; shift += 7) {
-      byte next = bytes.get();
-      value |= (long) (next & 127) << shift;
-      if (next >= 0) {
-        return value;
-      }
-    }
-    throw malformed();
   }
 
   private static BlindsumException malformed() {

@@ -5,7 +5,6 @@ import io.blindsum.core.cell.CellHeader;
 import io.blindsum.core.cell.ColumnSpec;
 import io.blindsum.core.cell.Folding;
 import io.blindsum.core.internal.cell.CellEngine;
-import io.blindsum.core.internal.cell.CellFormat;
 import io.blindsum.core.internal.cell.ColumnCipher;
 import io.blindsum.core.internal.cell.HeaderSum;
 import io.blindsum.core.internal.cell.Schemes;
@@ -37,7 +36,7 @@ import java.util.zip.CRC32C;
  * or added twice, or came from another row. Every failure is a {@link BlindsumException}.
  */
 public final class PartialSum {
-  private static final byte FORMAT = 1;
+  private static final byte FORMAT = 2;
 
   /** The parts that are still added to. */
   private final Map<CellHeader, HeaderSum> parts = new LinkedHashMap<>();
@@ -45,10 +44,22 @@ public final class PartialSum {
   /** Parts that had no room for more cells, and never change again. */
   private final List<Map.Entry<CellHeader, HeaderSum>> fullParts = new ArrayList<>();
 
-  /** An empty sum, which takes the cells of every scheme but Paillier. */
-  public PartialSum() {}
+  /** The sum whose public keys this one may use. */
+  private final PartialSum publicKeys;
 
-  /** An empty sum that also takes a keyring's Paillier cells. It holds their public moduli. */
+  /**
+   * An empty sum. It cannot fold Paillier cells into one, for lack of their public key, so it keeps
+   * each one's summand and takes at most 65,536 of them.
+   */
+  public PartialSum() {
+    this.publicKeys = this;
+  }
+
+  private PartialSum(PartialSum publicKeys) {
+    this.publicKeys = publicKeys;
+  }
+
+  /** An empty sum that folds any number of a keyring's Paillier cells. It holds their moduli. */
   public static PartialSum withPublicKeys(Keyring keyring) {
     keyring.requireFull("give Paillier's public keys");
     PartialSum sum = new PartialSum();
@@ -72,17 +83,25 @@ public final class PartialSum {
     return sum;
   }
 
+  /**
+   * An empty sum that uses this one's public keys, and carries only those that its cells need. Many
+   * threads may make and use such sums, as long as none changes this one.
+   */
+  public PartialSum newEmpty() {
+    return new PartialSum(publicKeys);
+  }
+
   /** Reads what {@link #toBytes} gave. */
   public static PartialSum fromBytes(byte[] bytes) {
     PartialSum sum = new PartialSum();
     int end = bytes.length - Integer.BYTES;
     if (end < 1 || ByteBuffer.wrap(bytes).getInt(end) != checksum(bytes, end)) {
-      throw new BlindsumException("The partial sum's bytes are damaged");
+      throw new BlindsumException("the bytes are no partial sum, or a damaged one");
     }
     ByteBuffer in = ByteBuffer.wrap(bytes, 0, end);
     try {
       if (in.get() != FORMAT) {
-        throw new BlindsumException("The partial sum is from a newer release");
+        throw new BlindsumException("the partial sum is from another release");
       }
       while (in.hasRemaining()) {
         CellHeader header = CellHeader.of(in);
@@ -93,7 +112,7 @@ public final class PartialSum {
         | IllegalArgumentException
         | IndexOutOfBoundsException
         | ArithmeticException e) {
-      throw new BlindsumException("The partial sum's bytes are malformed", e);
+      throw new BlindsumException("the partial sum's bytes are malformed", e);
     }
     return sum;
   }
@@ -102,7 +121,7 @@ public final class PartialSum {
   public void add(ByteBuffer cell) {
     CellHeader header = CellHeader.of(cell);
     if (!header.hasSummand()) {
-      throw new BlindsumException("The cell has no summand: it is sealed only, or has equality");
+      throw new BlindsumException("a cell has no summand: it is sealed only, or has equality");
     }
     SummandFormat format = Schemes.format(header.kind());
     partWithRoom(header, 1, () -> newPart(header, format)).add(cell, format);
@@ -124,23 +143,18 @@ public final class PartialSum {
     }
   }
 
-  private List<Map.Entry<CellHeader, HeaderSum>> allParts() {
+  List<Map.Entry<CellHeader, HeaderSum>> allParts() {
     return Stream.concat(fullParts.stream(), parts.entrySet().stream()).toList();
   }
 
   private HeaderSum newPart(CellHeader header, SummandFormat format) {
-    if (format.operation() != Folding.Operation.MULTIPLY_MODULO) {
-      return new HeaderSum(format.operation(), BigInteger.ZERO);
-    }
     HeaderSum sameKey =
-        parts.get(
+        publicKeys.parts.get(
             new CellHeader(
                 header.format(), header.keyVersion(), header.keyringId(), header.kind(), 0));
-    if (sameKey == null) {
-      throw new BlindsumException(
-          "The sum lacks the cell's public key. Start it with withPublicKeys");
-    }
-    return sameKey.newEmpty();
+    return sameKey != null
+        ? sameKey.newEmpty()
+        : new HeaderSum(format.operation(), BigInteger.ZERO);
   }
 
   /** Adds the cells of another sum, which stays as it is. */
@@ -176,30 +190,13 @@ public final class PartialSum {
     return bytes.toByteArray();
   }
 
-  /** Checks and decrypts the total of a column of numbers. That of no cell is 0. */
+  /**
+   * Checks and decrypts the total of a column of numbers. That of no cell is 0. For many sums, a
+   * {@link SumDecryptor} is quicker.
+   */
   public BigDecimal decrypt(Keyring keyring, ColumnSpec column) {
-    BigDecimal total = BigDecimal.ZERO;
-    try (CellEngine engine = CellEngine.create(keyring)) {
-      for (Map.Entry<CellHeader, HeaderSum> part : allParts()) {
-        if (part.getValue().count() != 0) {
-          Folding folding = engine.column(column).folding(part.getKey()).orElseThrow();
-          total =
-              total.add(
-                  new BigDecimal(decrypt(part.getValue(), folding, column), part.getKey().scale()));
-        }
-      }
-    }
-    return total;
-  }
-
-  private static BigInteger decrypt(HeaderSum part, Folding folding, ColumnSpec column) {
-    try {
-      if (column.vectorLength() != 0) {
-        throw new BlindsumException("a partial sum gives numbers, not vectors");
-      }
-      return part.decrypt(folding).integer();
-    } catch (BlindsumException e) {
-      throw CellFormat.failure(column, e);
+    try (SumDecryptor decryptor = new SumDecryptor(keyring, column)) {
+      return decryptor.decrypt(this);
     }
   }
 

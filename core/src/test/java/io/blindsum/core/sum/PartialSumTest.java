@@ -14,8 +14,11 @@ import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -66,6 +69,54 @@ class PartialSumTest {
   }
 
   @Test
+  void should_keep_scattered_ids_in_under_two_bytes_each_and_join_them_when_all_have_come() {
+    ColumnSpec column = column("symmetria", 0);
+    List<ByteBuffer> cells =
+        new ArrayList<>(seal(FIRST, column, LongStream.range(0, 20_000).toArray()));
+    Collections.shuffle(cells, new Random(1));
+    PartialSum total = new PartialSum();
+    for (int start = 0; start < cells.size(); start += 1000) {
+      PartialSum part = new PartialSum();
+      cells.subList(start, start + 1000).forEach(part::add);
+      assertThat(part.toBytes()).hasSizeBetween(900, 1500);
+      total.merge(PartialSum.fromBytes(part.toBytes()));
+    }
+
+    assertThat(total.toBytes()).hasSizeLessThan(200);
+    assertThat(total.decrypt(FIRST, column)).isEqualTo("199990000");
+  }
+
+  @Test
+  void should_keep_paillier_cells_apart_until_it_meets_their_public_key() {
+    ColumnSpec column = column("paillier", 1);
+    List<ByteBuffer> cells = seal(FIRST, column, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10);
+    PartialSum keyless = new PartialSum();
+    cells.forEach(keyless::add);
+    PartialSum folded = PartialSum.withPublicKeys(FIRST).newEmpty();
+    cells.forEach(folded::add);
+
+    assertThat(keyless.toBytes()).hasSizeGreaterThan(10 * 768);
+    assertThat(folded.toBytes()).hasSizeLessThan(2 * 768 + 60);
+    assertThat(PartialSum.fromBytes(keyless.toBytes()).decrypt(FIRST, column)).isEqualTo("5.5");
+    for (List<PartialSum> order : List.of(List.of(keyless, folded), List.of(folded, keyless))) {
+      PartialSum merged = new PartialSum();
+      order.forEach(merged::merge);
+      assertThat(merged.toBytes()).hasSizeLessThan(2 * 768 + 60);
+      assertThat(merged.decrypt(FIRST, column)).isEqualTo("11.0");
+    }
+  }
+
+  @Test
+  void should_limit_the_paillier_cells_that_it_keeps_apart() {
+    ByteBuffer cell = seal(FIRST, column("paillier", 0), 1).get(0);
+    PartialSum sum = new PartialSum();
+    Collections.nCopies(65_536, cell).forEach(sum::add);
+
+    assertThatThrownBy(() -> sum.add(cell)).hasMessageContaining("at most 65536 Paillier cells");
+    assertThat(sum.count()).isEqualTo(65_536);
+  }
+
+  @Test
   void should_refuse_what_it_cannot_add_and_stay_as_it_was() {
     ColumnSpec column = column("symmetria", 0);
     ByteBuffer good = seal(FIRST, column, 5).get(0);
@@ -74,7 +125,6 @@ class PartialSumTest {
 
     Map.of(
             "no summand", seal(FIRST, ColumnSpec.builder("a.b.c", "decimal").build(), 1).get(0),
-            "public key", seal(FIRST, column("paillier", 0), 1).get(0),
             "damaged", good.slice(0, 40),
             "too short", ByteBuffer.allocate(3))
         .forEach(

@@ -4,28 +4,35 @@ import io.blindsum.core.cell.CellHeader;
 import io.blindsum.core.cell.Folding;
 import io.blindsum.core.cell.IdRuns;
 import io.blindsum.core.cell.Summand;
+import io.blindsum.core.internal.SumTooLargeException;
 import io.blindsum.core.scheme.SummandFormat;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.LongStream;
 
 /**
  * The sum of some cells that have one header, as a {@link Folding} describes it. Not thread-safe.
  */
 public final class HeaderSum {
+  private static final int MOST_FACTORS = 65_536;
+
   /** The ids of the cells, where the folding collects them. */
   public final IdRuns ids = new IdRuns();
 
   private final Folding.Operation operation;
-  private final BigInteger modulus;
+
+  /** A product's factors, for as long as it has no modulus. */
+  private final List<BigInteger> factors = new ArrayList<>();
+
+  private BigInteger modulus;
   private BigInteger value;
   private BigInteger tag = BigInteger.ZERO;
   private long count;
 
-  /** Starts with no cell. Only a product uses the modulus. */
+  /** Starts with no cell. Only a product uses the modulus, which is zero if it is not known. */
   public HeaderSum(Folding.Operation operation, BigInteger modulus) {
     this.operation = operation;
     this.modulus = modulus;
@@ -38,13 +45,35 @@ public final class HeaderSum {
 
   /** Adds what so many cells have folded to. Their ids go to {@link #ids}. */
   public HeaderSum add(BigInteger values, BigInteger tags, long cells) {
-    value =
-        operation == Folding.Operation.MULTIPLY_MODULO
-            ? value.multiply(values).mod(modulus)
-            : value.add(values);
+    if (operation == Folding.Operation.MULTIPLY_MODULO) {
+      multiply(values);
+    } else {
+      value = value.add(values);
+    }
     tag = tag.add(tags);
     count += cells;
     return this;
+  }
+
+  private void multiply(BigInteger factor) {
+    if (modulus.signum() != 0) {
+      value = value.multiply(factor).mod(modulus);
+    } else if (!factor.equals(BigInteger.ONE)) {
+      if (factors.size() == MOST_FACTORS) {
+        throw new SumTooLargeException(
+            "Without their public key, a sum holds at most %d Paillier cells. Start it with PartialSum.withPublicKeys, or in Spark call BlindSums.sharePublicKeys"
+                .formatted(MOST_FACTORS));
+      }
+      factors.add(factor);
+    }
+  }
+
+  private void learnModulus(BigInteger known) {
+    if (modulus.signum() == 0 && known.signum() != 0) {
+      modulus = known;
+      factors.forEach(this::multiply);
+      factors.clear();
+    }
   }
 
   /** Adds a cell of this format. */
@@ -69,6 +98,8 @@ public final class HeaderSum {
   }
 
   public void merge(HeaderSum other) {
+    learnModulus(other.modulus);
+    other.factors.forEach(this::multiply);
     other.ids.forEachRun(ids::add);
     add(other.value, other.tag, other.count);
   }
@@ -83,6 +114,7 @@ public final class HeaderSum {
     if (folding instanceof Folding.AddWithIds additive) {
       return Summand.of(additive.decrypt(value, tag, ids, count));
     } else if (folding instanceof Folding.MultiplyModulo multiplicative) {
+      learnModulus(multiplicative.modulus());
       return Summand.of(multiplicative.decrypt(value, count));
     }
     return ((Folding.NativeSum) folding).decrypt(value, count);
@@ -90,26 +122,36 @@ public final class HeaderSum {
 
   public void write(DataOutputStream out) throws IOException {
     for (BigInteger number : List.of(modulus, value, tag)) {
-      byte[] bytes = number.toByteArray();
-      out.writeInt(bytes.length);
-      out.write(bytes);
+      writeNumber(out, number);
     }
     out.writeLong(count);
-    LongStream.Builder runs = LongStream.builder();
-    ids.forEachRun((high, low, length) -> runs.add(high).add(low).add(length));
-    for (long field : runs.build().toArray()) {
-      out.writeLong(field);
+    out.writeInt(factors.size());
+    for (BigInteger factor : factors) {
+      writeNumber(out, factor);
     }
+    out.write(IdRunsFormat.write(ids));
   }
 
   /** Reads what {@link #write} wrote. Other bytes give a runtime exception. */
   public static HeaderSum read(Folding.Operation operation, ByteBuffer in) {
     HeaderSum sum =
         new HeaderSum(operation, readNumber(in)).add(readNumber(in), readNumber(in), in.getLong());
-    while (operation == Folding.Operation.ADD_WITH_IDS && sum.ids.count() < sum.count) {
-      sum.ids.add(in.getLong(), in.getLong(), in.getLong());
+    if (sum.count < 0) {
+      throw new IllegalArgumentException("The count is negative");
+    }
+    for (int left = in.getInt(); left > 0; left--) {
+      sum.multiply(readNumber(in));
+    }
+    if (operation == Folding.Operation.ADD_WITH_IDS) {
+      IdRunsFormat.read(in, sum.count, sum.ids);
     }
     return sum;
+  }
+
+  private static void writeNumber(DataOutputStream out, BigInteger number) throws IOException {
+    byte[] bytes = number.toByteArray();
+    out.writeInt(bytes.length);
+    out.write(bytes);
   }
 
   private static BigInteger readNumber(ByteBuffer in) {
