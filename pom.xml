@@ -27,6 +27,8 @@
     <module>cli</module>
     <module>private-query</module>
     <module>proxy</module>
+    <module>spark</module>
+    <module>spark-jobs</module>
     <module>bench</module>
     <module>distribution</module>
     <module>examples</module>
@@ -42,6 +44,7 @@
     <driver.version>4.19.3</driver.version>
     <jackson.version>2.20.1</jackson.version>
     <jmh.version>1.37</jmh.version>
+    <spark.version>3.5.10</spark.version>
     <!-- When a library's dependencies are checked, and its sources and Javadoc packed. -->
     <library.check.phase>validate</library.check.phase>
     <library.jars.phase>package</library.jars.phase>
@@ -96,6 +99,11 @@
       <dependency>
         <groupId>io.blindsum</groupId>
         <artifactId>blindsum-proxy</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.blindsum</groupId>
+        <artifactId>blindsum-spark_2.12</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -259,6 +267,13 @@
           <version>3.8.1</version>
         </plugin>
         <plugin>
+          <artifactId>maven-shade-plugin</artifactId>
+          <version>3.6.0</version>
+          <configuration>
+            <createDependencyReducedPom>false</createDependencyReducedPom>
+          </configuration>
+        </plugin>
+        <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
@@ -284,6 +299,7 @@
                 <excludes>
                   <exclude>io.blindsum</exclude>
                   <exclude>org.apache.cassandra:cassandra-all</exclude>
+                  <exclude>org.apache.spark</exclude>
                   <exclude>info.picocli</exclude>
                   <exclude>org.jline</exclude>
                   <exclude>org.openjdk.jmh</exclude>

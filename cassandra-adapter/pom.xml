@@ -106,14 +106,12 @@
       <!-- A generated parser runs on one version of ANTLR, and Spark and Hibernate need others. -->
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
-        <version>3.6.0</version>
         <executions>
           <execution>
             <goals>
               <goal>shade</goal>
             </goals>
             <configuration>
-              <createDependencyReducedPom>false</createDependencyReducedPom>
               <artifactSet>
                 <includes>
                   <include>org.antlr:antlr4-runtime</include>

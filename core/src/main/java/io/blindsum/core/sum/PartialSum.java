@@ -23,7 +23,9 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import java.util.zip.CRC32C;
 
@@ -171,6 +173,17 @@ public final class PartialSum {
   /** How many cells were added. */
   public long count() {
     return allParts().stream().mapToLong(part -> part.getValue().count()).sum();
+  }
+
+  /**
+   * The schemes of the cells that were added, as a policy names them. Anyone can make up a sum
+   * under a scheme with a public key, so check these before you decrypt a stranger's sum.
+   */
+  public Set<String> schemes() {
+    return allParts().stream()
+        .filter(part -> part.getValue().count() != 0)
+        .map(part -> Schemes.nameOf(part.getKey().kind()))
+        .collect(Collectors.toUnmodifiableSet());
   }
 
   /** The sum as bytes, for another process of the same release. They hold no secret. */

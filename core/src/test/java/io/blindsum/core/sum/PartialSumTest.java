@@ -52,6 +52,8 @@ class PartialSumTest {
     }
 
     assertThat(total.count()).isEqualTo(8);
+    assertThat(total.schemes()).containsExactlyInAnyOrder("symmetria", "paillier");
+    assertThat(PartialSum.fromBytes(empty).schemes()).isEmpty();
     assertThat(total.decrypt(ROTATED, column)).isEqualTo(new BigDecimal("10.763"));
   }
 

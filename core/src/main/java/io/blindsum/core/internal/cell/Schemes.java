@@ -34,6 +34,16 @@ public final class Schemes {
     return format;
   }
 
+  /** The name of the scheme that writes cells of this kind. */
+  public static String nameOf(int kind) {
+    SummandFormat format = format(kind);
+    return SCHEMES.all().stream()
+        .filter(scheme -> scheme.formats().stream().anyMatch(each -> each.kind() == format.kind()))
+        .findFirst()
+        .orElseThrow()
+        .name();
+  }
+
   /** The kinds of the cells that fold in one way. */
   public static List<Integer> kindsOf(Folding.Operation operation) {
     return FORMATS.get().keySet().stream()
