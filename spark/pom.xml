@@ -16,6 +16,7 @@
     <!-- The versions that Spark brings, in place of the parent's. -->
     <antlr.version>4.9.3</antlr.version>
     <jackson.version>2.15.2</jackson.version>
+    <connector.version>3.5.1</connector.version>
     <spark.home>${project.build.directory}/spark-home</spark.home>
   </properties>
 
@@ -106,7 +107,12 @@
     <dependency>
       <groupId>com.datastax.spark</groupId>
       <artifactId>spark-cassandra-connector_2.12</artifactId>
-      <version>3.5.1</version>
+      <version>${connector.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.datastax.spark</groupId>
+      <artifactId>spark-cassandra-connector-driver_2.12</artifactId>
+      <version>${connector.version}</version>
     </dependency>
     <!-- The connector's driver, in place of the adapter's. -->
     <dependency>

@@ -35,8 +35,11 @@ public final class BlindSums {
    * Runs a query, and decrypts one of its columns of sums on the driver.
    *
    * <p>The rows that it returns are in the driver's memory, in the query's order. To collect or
-   * show them, or to decrypt another of their columns, sends nothing to the executors. To sort,
-   * join, count, cache or write them does.
+   * show them, or to decrypt another of their columns, sends nothing to the executors. Any other
+   * use may, such as to sort, join, count, cache, iterate over or write them.
+   *
+   * <p>Floats and doubles are added as rounded to their cells' scale, which is all that a summand
+   * holds.
    *
    * @param resultColumn the column of {@code result} that {@link #sum} made
    * @param keyspaceTableColumn the column that was summed, by its names in the policy

@@ -4,15 +4,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.datastax.oss.driver.api.core.CqlSession;
+import com.datastax.spark.connector.cql.CassandraConnector;
+import com.datastax.spark.connector.japi.CassandraJavaUtil;
+import com.datastax.spark.connector.japi.CassandraRow;
 import io.blindsum.core.keys.Keyring;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import org.apache.spark.SparkConf;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.execution.ExplainMode;
 import org.apache.spark.sql.types.DataTypes;
+import org.assertj.core.util.Throwables;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -28,6 +33,7 @@ class ConnectionFactoryIT {
   private static final String POLICY =
       """
       plain-tables = ["clinic.twin"]
+      tables."clinic.notes".note { type = text, equality = true }
       tables."clinic.visits" {
         patient { type = text, equality = true }
         code { type = int, equality = true, unordered = true }
@@ -161,7 +167,47 @@ class ConnectionFactoryIT {
     Dataset<Row> tooPrecise = spark.sql("SELECT 'p9' patient, 1 code, 1 n, 7654.321 fee");
 
     assertThatThrownBy(() -> tooPrecise.writeTo("trusted.clinic.visits").append())
-        .hasStackTraceContaining("more than 2 digits after the point");
+        .hasStackTraceContaining("more than 2 digits after the point")
+        .satisfies(error -> assertThat(Throwables.getStackTrace(error)).doesNotContain("7654"));
+  }
+
+  @Test
+  void should_join_on_an_encrypted_partition_key() {
+    String query =
+        "SELECT /*+ MERGE(a) */ a.fee, b.n FROM %s a JOIN db.clinic.twin b ON a.patient = b.patient";
+    spark.conf().set("directJoinSetting", "off");
+
+    assertThat(spark.sql(query.formatted("trusted.clinic.visits")).collectAsList())
+        .hasSize(5 * 12 * 12)
+        .containsExactlyInAnyOrderElementsOf(
+            spark.sql(query.formatted("db.clinic.twin")).collectAsList());
+  }
+
+  @Test
+  void should_scan_into_an_rdd_unless_the_partition_key_is_encrypted() {
+    session.execute("CREATE TABLE clinic.notes (id int PRIMARY KEY, note text)");
+    session.execute("INSERT INTO clinic.notes (id, note) VALUES (1, 'well')");
+    session.execute(
+        "CREATE MATERIALIZED VIEW clinic.by_note AS SELECT * FROM clinic.notes"
+            + " WHERE note IS NOT NULL AND id IS NOT NULL PRIMARY KEY (note, id)");
+
+    assertThat(scan("notes")).map(row -> row.getString("note")).containsExactly("well");
+    for (String table : List.of("visits", "by_note")) {
+      assertThatThrownBy(() -> scan(table))
+          .hasMessageContaining("clinic." + table + ", whose partition key is encrypted");
+    }
+  }
+
+  private static List<CassandraRow> scan(String table) {
+    SparkConf settings =
+        spark
+            .sparkContext()
+            .getConf()
+            .set("spark.cassandra.connection.factory", EncryptedConnectionFactory.class.getName());
+    return CassandraJavaUtil.javaFunctions(spark.sparkContext())
+        .cassandraTable("clinic", table)
+        .withConnector(CassandraConnector.apply(settings))
+        .collect();
   }
 
   private static List<String> readBySession(String table) {

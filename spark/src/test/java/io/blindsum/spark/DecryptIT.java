@@ -1,5 +1,6 @@
 package io.blindsum.spark;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.apache.spark.sql.functions.col;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -97,6 +98,14 @@ class DecryptIT {
     } else {
       assertThat(actual.first().mkString(" ")).isEqualTo("-5 " + -5.0 / 3);
     }
+  }
+
+  @Test
+  void should_show_only_a_short_line_of_an_executors_text() {
+    Dataset<Row> fault = rows(("\0blindsum-fault:a\nb" + "c".repeat(9000)).getBytes(UTF_8));
+
+    assertThatThrownBy(() -> decrypt(fault.toDF("total"), "big"))
+        .hasMessageMatching("Cannot sum a.b.big: a\\?bc{297}");
   }
 
   @Test

@@ -34,7 +34,7 @@ import org.junit.jupiter.params.provider.FieldSource;
 
 /**
  * Compares sums of {@code shop.cells} with Spark's own of {@code shop.twin}. A column is named for
- * its scheme, and has cells of both formats, two key versions and two scales. One has all schemes.
+ * its scheme, and has cells of both formats, two key versions and two scales. One has two schemes.
  */
 class KeylessSumsIT {
   static final List<String> COLUMNS = List.of("symmetria", "paillier", "ckks", "bgv", "mixed");
@@ -49,15 +49,13 @@ class KeylessSumsIT {
     keys = KeyFolder.with(KeyFolder.releasedKeyring(), folder);
     write(0, 12, 3, "paillier");
     keys.rotateAndActivate();
-    write(12, 60, 2, "bgv");
-    write(60, 120, 3, "symmetria");
+    write(12, 60, 2, "symmetria");
+    write(60, 120, 3, "paillier");
     spark = TestSpark.cluster(2).getOrCreate();
   }
 
   private static void write(int from, int to, int scale, String schemeOfMixed) throws IOException {
-    StringBuilder policy =
-        new StringBuilder(
-            "aggregation = server, plain-tables = [\"shop.twin\", \"shop.regions\"]\n");
+    StringBuilder policy = new StringBuilder("plain-tables = [\"shop.twin\", \"shop.regions\"]\n");
     for (String column : COLUMNS) {
       policy.append(
           "tables.\"shop.cells\".%s { type = decimal, scale = %d, scheme = %s }\n"
@@ -192,23 +190,34 @@ class KeylessSumsIT {
 
   @Test
   void should_stay_exact_when_tasks_fail_part_way_and_are_retried() {
-    LongAccumulator retried = spark.sparkContext().longAccumulator();
-    Column passes =
-        udf(new FailOnce(retried), DataTypes.BooleanType).asNondeterministic().apply(col("id"));
-    Dataset<Row> result = cells().filter(passes).agg(BlindSums.sum(col("mixed")).as("total"));
+    LongAccumulator scans = spark.sparkContext().longAccumulator();
+    LongAccumulator merges = spark.sparkContext().longAccumulator();
+    Dataset<Row> result =
+        cells()
+            .filter(failOnce(10, scans, col("id")))
+            .groupBy("team")
+            .agg(BlindSums.sum(col("mixed")).as("total"))
+            .filter(failOnce(2, merges, length(col("total"))));
 
     assertThat(decrypt(result, "mixed").collectAsList())
-        .isEqualTo(twin().agg(sum("mixed")).collectAsList());
-    assertThat(retried.value()).isPositive();
+        .containsExactlyInAnyOrderElementsOf(twin().groupBy("team").sum("mixed").collectAsList());
+    assertThat(List.of(scans.value(), merges.value())).doesNotContain(0L);
   }
 
-  /** Fails a task's first attempt at its tenth row, and counts the rows of later attempts. */
+  private static Column failOnce(int row, LongAccumulator retried, Column argument) {
+    return udf(new FailOnce(row, retried), DataTypes.BooleanType)
+        .asNondeterministic()
+        .apply(argument);
+  }
+
+  /** Fails a task's first attempt at some row, and counts the rows of later attempts. */
   private static final class FailOnce implements UDF1<Integer, Boolean> {
     private static final long serialVersionUID = 1L;
     private final LongAccumulator retried;
-    private int rows;
+    private int rowsLeft;
 
-    FailOnce(LongAccumulator retried) {
+    FailOnce(int row, LongAccumulator retried) {
+      this.rowsLeft = row;
       this.retried = retried;
     }
 
@@ -216,7 +225,7 @@ class KeylessSumsIT {
     public Boolean call(Integer id) {
       if (TaskContext.get().attemptNumber() > 0) {
         retried.add(1);
-      } else if (++rows == 10) {
+      } else if (--rowsLeft == 0) {
         throw new IllegalStateException("This task fails once, on purpose");
       }
       return true;

@@ -18,6 +18,10 @@ public final class IdRuns {
 
   private final Map<StreamId, StreamRuns> streams = new LinkedHashMap<>();
   private final int mostRuns;
+
+  /** A quarter more, so that each joining makes room for many runs. */
+  private final int mostUnjoined;
+
   private @Nullable StreamRuns last;
   private int runCount;
   private long count;
@@ -32,6 +36,7 @@ public final class IdRuns {
 
   IdRuns(int mostRuns) {
     this.mostRuns = mostRuns;
+    this.mostUnjoined = mostRuns + mostRuns / 4;
   }
 
   /** Adds the one id whose halves are {@code high} and {@code low}. */
@@ -42,16 +47,15 @@ public final class IdRuns {
   /**
    * Adds {@code length} consecutive ids.
    *
-   * @throws BlindsumException if no writer could have made them, or past 100,000,000 runs
+   * @throws BlindsumException if no writer could have made them, or if more than 100,000,000 runs
+   *     cannot be joined
    */
   public void add(long high, long low, long length) {
     long counter = low & COUNTER_MASK;
     if (length < 1 || length > COUNTER_MASK - counter) {
       throw new BlindsumException("the sum's list of cell ids is damaged");
-    } else if (runCount == mostRuns) {
-      throw new SumTooLargeException(
-          "A Symmetria sum holds at most %d runs of cell ids. Sum smaller groups, and add up their totals"
-              .formatted(mostRuns));
+    } else if (runCount == mostUnjoined) {
+      joinOrRefuse();
     }
     StreamRuns stream = last;
     if (stream == null || stream.id.high() != high || stream.id.low() != low - counter) {
@@ -60,6 +64,15 @@ public final class IdRuns {
     }
     stream.append(counter, length);
     count += length;
+  }
+
+  private void joinOrRefuse() {
+    streams.values().forEach(StreamRuns::sortAndJoin);
+    if (runCount > mostRuns) {
+      throw new SumTooLargeException(
+          "A Symmetria sum holds at most %d runs of cell ids. Sum smaller groups, and add up their totals"
+              .formatted(mostRuns));
+    }
   }
 
   /** The number of ids, repeats included. */
@@ -106,7 +119,7 @@ public final class IdRuns {
         return;
       }
       if (used == runs.length) {
-        runs = Arrays.copyOf(runs, Math.min(2 * used, mostRuns));
+        runs = Arrays.copyOf(runs, Math.min(2 * used, mostUnjoined));
       }
       runs[used++] = run(start, length);
       runCount++;

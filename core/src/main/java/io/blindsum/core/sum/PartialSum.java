@@ -108,7 +108,7 @@ public final class PartialSum {
       while (in.hasRemaining()) {
         CellHeader header = CellHeader.of(in);
         in.position(in.position() + CellHeader.LENGTH);
-        sum.open(header, HeaderSum.read(Schemes.format(header.kind()).operation(), in));
+        sum.open(header, HeaderSum.read(Schemes.format(header.kind()), in));
       }
     } catch (BufferUnderflowException
         | IllegalArgumentException

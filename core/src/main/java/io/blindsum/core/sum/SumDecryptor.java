@@ -15,8 +15,8 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * Checks and decrypts the partial sums of one column of numbers. It derives each key once, and
- * holds it until it is closed. Thread-safe. Every failure is a {@link BlindsumException} that names
- * the column.
+ * holds it until it is closed. Thread-safe, for sums that no other thread uses. Every failure is a
+ * {@link BlindsumException} that names the column.
  */
 public final class SumDecryptor implements AutoCloseable {
   private final CellEngine engine;

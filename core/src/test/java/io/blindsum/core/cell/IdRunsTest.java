@@ -3,6 +3,8 @@ package io.blindsum.core.cell;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class IdRunsTest {
@@ -13,8 +15,21 @@ class IdRunsTest {
       ids.add(1, counter);
     }
     ids.add(2, 0);
+    ids.add(3, 0);
 
     assertThatThrownBy(() -> ids.add(1, 20)).hasMessageContaining("at most 5 runs");
-    assertThat(ids.count()).isEqualTo(7);
+    assertThat(ids.count()).isEqualTo(8);
+  }
+
+  @Test
+  void should_count_runs_against_its_limit_only_once_they_are_joined() {
+    IdRuns ids = new IdRuns(8);
+    for (long counter = 999; counter >= 0; counter--) {
+      ids.add(1, counter);
+    }
+    List<Long> lengths = new ArrayList<>();
+    ids.forEachRun((high, low, length) -> lengths.add(length));
+
+    assertThat(lengths).containsExactly(1000L);
   }
 }

@@ -1,10 +1,12 @@
 package io.blindsum.core.sum;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.blindsum.core.BlindsumException;
 import io.blindsum.core.Cells;
+import io.blindsum.core.cell.CellHeader;
 import io.blindsum.core.cell.ColumnSpec;
 import io.blindsum.core.cell.Summand;
 import io.blindsum.core.internal.cell.CellEngine;
@@ -19,8 +21,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.LongStream;
+import java.util.zip.CRC32C;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class PartialSumTest {
@@ -169,6 +173,37 @@ class PartialSumTest {
       }
       byte[] cut = Arrays.copyOf(bytes, i);
       assertThatThrownBy(() -> PartialSum.fromBytes(cut)).isInstanceOf(BlindsumException.class);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "paillier, 1, 0, 1, true",
+    "paillier, 0, 2, 2, true",
+    "paillier, 770, 0, 1, false",
+    "paillier, 1, 2, 2, false",
+    "paillier, 1, 0, 2147483648, false",
+    "symmetria, 0, 0, 0, true",
+    "symmetria, 0, 2, 0, false",
+    "symmetria, 0, 0, -1, false"
+  })
+  void should_refuse_well_formed_bytes_that_no_cells_add_up_to(
+      String scheme, int modulusBytes, int factors, long count, boolean possible) {
+    ByteBuffer out = ByteBuffer.allocate(1000).put((byte) 2);
+    out.put(seal(FIRST, column(scheme, 0), 1).get(0).slice(0, CellHeader.LENGTH));
+    out.putInt(modulusBytes).put("m".repeat(modulusBytes).getBytes(US_ASCII));
+    out.putInt(1).put((byte) 1).putInt(0).putLong(count).putInt(factors);
+    for (int i = 0; i < factors; i++) {
+      out.putInt(1).put((byte) 3);
+    }
+    CRC32C crc = new CRC32C();
+    crc.update(out.array(), 0, out.position());
+    byte[] bytes = Arrays.copyOf(out.putInt((int) crc.getValue()).array(), out.position());
+
+    if (possible) {
+      assertThat(PartialSum.fromBytes(bytes).count()).isEqualTo(count);
+    } else {
+      assertThatThrownBy(() -> PartialSum.fromBytes(bytes)).hasMessageContaining("malformed");
     }
   }
 

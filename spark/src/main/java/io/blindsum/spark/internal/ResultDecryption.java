@@ -4,7 +4,6 @@ import io.blindsum.core.BlindsumException;
 import io.blindsum.core.keys.Keyring;
 import io.blindsum.core.sum.PartialSum;
 import io.blindsum.core.sum.SumDecryptor;
-import io.blindsum.policy.Aggregation;
 import io.blindsum.policy.Policy;
 import java.math.BigDecimal;
 import java.util.Arrays;
@@ -102,9 +101,7 @@ public final class ResultDecryption {
   }
 
   private @Nullable Object number(PartialSum sum, SumDecryptor decryptor) {
-    if (policy.aggregation() != Aggregation.SERVER) {
-      sum.schemes().forEach(this::requireChosen);
-    }
+    sum.schemes().forEach(this::requireChosen);
     BigDecimal total = decryptor.decrypt(sum);
     if (total.scale() != 0 && column.type().isInteger()) {
       // Only a cell's sealed copy is bound to its type.
@@ -120,7 +117,7 @@ public final class ResultDecryption {
   private void requireChosen(String scheme) {
     if (!scheme.equals("symmetria") && !scheme.equals(column.spec().scheme().orElseThrow())) {
       throw new BlindsumException(
-          "the sum has %s cells, which is not the column's scheme. Run blindsum reencrypt, or set aggregation = server if you trust the executors"
+          "the sum has %s cells, which is not the column's scheme. If the column had that scheme before, run blindsum reencrypt"
               .formatted(scheme));
     }
   }

@@ -18,6 +18,8 @@ public final class SumBuffer {
   /** Starts the bytes of a reason. Neither a partial sum nor an application's blob starts so. */
   private static final String FAULT_MARKER = "\0blindsum-fault:";
 
+  private static final int LONGEST_FAULT = 300;
+
   private PartialSum sum;
   private @Nullable String fault;
 
@@ -71,7 +73,10 @@ public final class SumBuffer {
   public void setBytes(byte[] bytes) {
     int length = FAULT_MARKER.length();
     if (bytes.length >= length && new String(bytes, 0, length, UTF_8).equals(FAULT_MARKER)) {
-      fault = new String(bytes, length, bytes.length - length, UTF_8);
+      // It comes from another machine, and goes into the driver's log.
+      fault =
+          new String(bytes, length, Math.min(bytes.length - length, LONGEST_FAULT), UTF_8)
+              .replaceAll("[^ -~]", "?");
     } else {
       sum = PartialSum.fromBytes(bytes);
     }

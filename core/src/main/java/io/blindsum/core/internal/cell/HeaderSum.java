@@ -133,14 +133,21 @@ public final class HeaderSum {
   }
 
   /** Reads what {@link #write} wrote. Other bytes give a runtime exception. */
-  public static HeaderSum read(Folding.Operation operation, ByteBuffer in) {
+  public static HeaderSum read(SummandFormat format, ByteBuffer in) {
+    Folding.Operation operation = format.operation();
+    boolean product = operation == Folding.Operation.MULTIPLY_MODULO;
+    // Multiplying takes more than linear time, so a product's numbers have a longest length.
+    int longest = product ? format.length() + 1 : Integer.MAX_VALUE;
     HeaderSum sum =
-        new HeaderSum(operation, readNumber(in)).add(readNumber(in), readNumber(in), in.getLong());
-    if (sum.count < 0) {
-      throw new IllegalArgumentException("The count is negative");
+        new HeaderSum(operation, readNumber(in, longest))
+            .add(readNumber(in, longest), readNumber(in, longest), in.getLong());
+    int factors = in.getInt();
+    boolean keepsFactors = product && sum.modulus.signum() == 0;
+    if (sum.count < 0 || sum.count > format.maxCells() || (factors != 0 && !keepsFactors)) {
+      throw new IllegalArgumentException("No cells add up to this");
     }
-    for (int left = in.getInt(); left > 0; left--) {
-      sum.multiply(readNumber(in));
+    for (int left = factors; left > 0; left--) {
+      sum.multiply(readNumber(in, longest));
     }
     if (operation == Folding.Operation.ADD_WITH_IDS) {
       IdRunsFormat.read(in, sum.count, sum.ids);
@@ -154,8 +161,11 @@ public final class HeaderSum {
     out.write(bytes);
   }
 
-  private static BigInteger readNumber(ByteBuffer in) {
+  private static BigInteger readNumber(ByteBuffer in, int longest) {
     int length = in.getInt();
+    if (length > longest) {
+      throw new IllegalArgumentException("A number is too long");
+    }
     byte[] bytes = new byte[in.slice(in.position(), length).remaining()];
     in.get(bytes);
     return new BigInteger(1, bytes);
