@@ -1,8 +1,8 @@
 package io.blindsum.core.internal.cell;
 
 import io.blindsum.core.cell.IdRuns;
-import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 
 /**
  * The byte form of a partial sum's ids, in which a scattered id takes one to three bytes.
@@ -14,19 +14,20 @@ import java.nio.ByteBuffer;
 final class IdRunsFormat implements IdRuns.Visitor {
   private static final int NEW_STREAM = 0;
 
-  private final ByteArrayOutputStream out;
+  /** A stream and a run with its length. */
+  private static final int LONGEST_ENTRY = 1 + CellLayout.STREAM_LENGTH + 2 * Varints.LONGEST;
+
+  private ByteBuffer out = ByteBuffer.allocate(256);
   private boolean started;
   private long lastHigh;
   private long lastLow;
 
-  private IdRunsFormat(ByteArrayOutputStream out) {
-    this.out = out;
-  }
+  private IdRunsFormat() {}
 
   static byte[] write(IdRuns ids) {
-    ByteArrayOutputStream out = new ByteArrayOutputStream();
-    ids.forEachRun(new IdRunsFormat(out));
-    return out.toByteArray();
+    IdRunsFormat writer = new IdRunsFormat();
+    ids.forEachRun(writer);
+    return Arrays.copyOf(writer.out.array(), writer.out.position());
   }
 
   /** Reads runs until {@code ids} has {@code count} ids. */
@@ -47,11 +48,13 @@ final class IdRunsFormat implements IdRuns.Visitor {
 
   @Override
   public void visit(long high, long low, long length) {
+    if (out.remaining() < LONGEST_ENTRY) {
+      out = ByteBuffer.allocate(Math.multiplyExact(2, out.capacity())).put(out.flip());
+    }
     int streamEnd = (int) (low >>> Integer.SIZE);
     if (!started || high != lastHigh || streamEnd != (int) (lastLow >>> Integer.SIZE)) {
       Varints.write(out, NEW_STREAM);
-      out.writeBytes(
-          ByteBuffer.allocate(CellLayout.STREAM_LENGTH).putLong(high).putInt(streamEnd).array());
+      out.putLong(high).putInt(streamEnd);
       started = true;
       lastHigh = high;
       lastLow = (long) streamEnd << Integer.SIZE;
