@@ -52,6 +52,8 @@
     <library.analysis.phase>none</library.analysis.phase>
     <!-- Tests are short-lived and share their cores with Cassandra, so they skip the slow compiler. -->
     <test.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx2g</test.jvm>
+    <!-- Tests spend much of their time waiting for nodes. Each fork starts its own. -->
+    <forkCount>2</forkCount>
   </properties>
 
   <dependencyManagement>
@@ -277,7 +279,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
-            <argLine>${test.jvm}</argLine>
+            <argLine>${test.jvm} -Dblindsum.test.fork=${surefire.forkNumber}</argLine>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           </configuration>
         </plugin>
@@ -285,7 +287,8 @@
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
-            <argLine>${test.jvm}</argLine>
+            <argLine>${test.jvm} -Dblindsum.test.fork=${surefire.forkNumber}</argLine>
+            <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           </configuration>
         </plugin>
         <!-- Each library module uses the next three, and includes what it may depend on. -->

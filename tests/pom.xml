@@ -48,6 +48,20 @@
       <type>pom</type>
       <scope>test</scope>
     </dependency>
+    <!-- Only so that it is built for ArchitectureTest. Spark stays off the class path. -->
+    <dependency>
+      <groupId>io.blindsum</groupId>
+      <artifactId>blindsum-spark_2.12</artifactId>
+      <type>pom</type>
+      <version>${project.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>

@@ -14,10 +14,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * Runs the docs' Java blocks. The resource {@code Examples.java.txt} has a place for each, with the
@@ -27,8 +31,9 @@ class JavaExamplesIT {
   /** {@link NewProjectIT} runs its example. */
   private static final String README = "README.md";
 
-  /** Its blocks are quoted from the module {@code examples}, whose tests run them. */
-  private static final String EXAMPLES = "docs/examples.md";
+  /** Pages whose blocks are quoted from a folder of sources, which other tests run. */
+  private static final Map<String, String> QUOTED_FROM =
+      Map.of("docs/examples.md", "examples/src", "docs/spark.md", "spark-jobs/src");
 
   @TempDir Path directory;
 
@@ -57,18 +62,23 @@ class JavaExamplesIT {
     assertThat(Commands.finish(examples).succeeded().lines()).endsWith("All examples ran.");
   }
 
-  @Test
-  void should_quote_the_examples_module_as_it_is() throws IOException {
+  @ParameterizedTest
+  @MethodSource("quotingPages")
+  void should_quote_sources_as_they_are(String page) throws IOException {
     StringBuilder sources = new StringBuilder();
-    try (Stream<Path> files = Files.walk(Page.ROOT.resolve("examples/src"))) {
+    try (Stream<Path> files = Files.walk(Page.ROOT.resolve(QUOTED_FROM.get(page)))) {
       for (Path file : files.filter(path -> path.toString().endsWith(".java")).toList()) {
         sources.append(withoutLayout(Files.readString(file)));
       }
     }
 
-    assertThat(Page.read(EXAMPLES).blocks("java"))
+    assertThat(Page.read(page).blocks("java"))
         .isNotEmpty()
-        .allMatch(block -> sources.indexOf(withoutLayout(block)) >= 0, "is in examples/src");
+        .allMatch(block -> sources.indexOf(withoutLayout(block)) >= 0, "is in the sources");
+  }
+
+  static Set<String> quotingPages() {
+    return QUOTED_FROM.keySet();
   }
 
   private static String withoutLayout(String code) {
@@ -82,7 +92,7 @@ class JavaExamplesIT {
     }
     List<String> homeless = new ArrayList<>();
     for (Page page : Page.all()) {
-      List<String> blocks = page.name().equals(EXAMPLES) ? List.of() : page.blocks("java");
+      List<String> blocks = QUOTED_FROM.containsKey(page.name()) ? List.of() : page.blocks("java");
       for (int i = page.name().equals(README) ? 1 : 0; i < blocks.size(); i++) {
         String place = "<<" + page + " " + (i + 1) + ">>";
         if (!program.contains(place)) {

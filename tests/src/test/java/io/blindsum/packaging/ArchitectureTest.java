@@ -17,6 +17,8 @@ import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.domain.JavaType;
 import com.tngtech.archunit.core.domain.properties.HasModifiers;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.Location;
+import com.tngtech.archunit.core.importer.Locations;
 import io.blindsum.core.internal.cell.ColumnCipher;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -53,6 +55,7 @@ class ArchitectureTest {
           Map.entry("cli", "core cassandra-adapter loader local-cluster"),
           Map.entry("private-query", "core jni-seal cassandra-adapter loader cli"),
           Map.entry("proxy", "core cassandra-adapter cli"),
+          Map.entry("spark", "core cassandra-adapter"),
           Map.entry(
               "bench", "core jni-seal cassandra-adapter loader local-cluster cli private-query"),
           Map.entry("mpi-runner", "core cassandra-adapter loader cli bench"));
@@ -66,11 +69,13 @@ class ArchitectureTest {
   @BeforeAll
   static void readClasses() {
     ArchConfiguration.get().setResolveMissingDependenciesFromClassPath(false);
+    Set<Location> locations = new HashSet<>(Locations.ofPackage("io.blindsum"));
+    locations.add(Location.of(Path.of("../spark/target/classes").toAbsolutePath().normalize()));
     classes =
         new ClassFileImporter()
             .withImportOption(location -> location.matches(MODULE))
             .withImportOption(location -> !location.contains("/shaded/"))
-            .importPackages("io.blindsum");
+            .importLocations(locations);
   }
 
   @AfterAll
@@ -90,6 +95,7 @@ class ArchitectureTest {
             "cli",
             "private-query",
             "proxy",
+            "spark",
             "bench")
         .isSubsetOf(MAY_USE.keySet());
   }

@@ -6,9 +6,12 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /** Finds ports below the ephemeral range, which no outgoing connection can take meanwhile. */
 public final class FreePort {
-  // Local clusters choose theirs from 20,000 up.
+  // Each of Maven's forks has a range of its own. Local clusters choose their ports from 20,000 up.
   private static final AtomicInteger NEXT =
-      new AtomicInteger(12_000 + (int) (ProcessHandle.current().pid() % 5000));
+      new AtomicInteger(
+          10_000
+              + 2500 * (Integer.getInteger("blindsum.test.fork", 0) % 4)
+              + (int) (ProcessHandle.current().pid() % 1500));
 
   private FreePort() {}
 
