@@ -126,12 +126,13 @@ public final class PartialSum {
       throw new BlindsumException("a cell has no summand: it is sealed only, or has equality");
     }
     SummandFormat format = Schemes.format(header.kind());
-    partWithRoom(header, 1, () -> newPart(header, format)).add(cell, format);
+    partWithRoom(header, format, 1, () -> newPart(header, format)).add(cell, format);
   }
 
-  private HeaderSum partWithRoom(CellHeader header, long cells, Supplier<HeaderSum> empty) {
+  private HeaderSum partWithRoom(
+      CellHeader header, SummandFormat format, long cells, Supplier<HeaderSum> empty) {
     HeaderSum part = parts.get(header);
-    if (part == null || part.count() + cells > Schemes.format(header.kind()).maxCells()) {
+    if (part == null || part.count() + cells > format.maxCells()) {
       part = empty.get();
       open(header, part);
     }
@@ -166,7 +167,8 @@ public final class PartialSum {
     }
     for (Map.Entry<CellHeader, HeaderSum> entry : other.allParts()) {
       HeaderSum part = entry.getValue();
-      partWithRoom(entry.getKey(), part.count(), part::newEmpty).merge(part);
+      CellHeader header = entry.getKey();
+      partWithRoom(header, Schemes.format(header.kind()), part.count(), part::newEmpty).merge(part);
     }
   }
 

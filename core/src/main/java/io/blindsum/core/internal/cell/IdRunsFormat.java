@@ -18,7 +18,6 @@ final class IdRunsFormat implements IdRuns.Visitor {
   private static final int LONGEST_ENTRY = 1 + CellLayout.STREAM_LENGTH + 2 * Varints.LONGEST;
 
   private ByteBuffer out = ByteBuffer.allocate(256);
-  private boolean started;
   private long lastHigh;
   private long lastLow;
 
@@ -52,10 +51,9 @@ final class IdRunsFormat implements IdRuns.Visitor {
       out = ByteBuffer.allocate(Math.multiplyExact(2, out.capacity())).put(out.flip());
     }
     int streamEnd = (int) (low >>> Integer.SIZE);
-    if (!started || high != lastHigh || streamEnd != (int) (lastLow >>> Integer.SIZE)) {
+    if (out.position() == 0 || high != lastHigh || streamEnd != (int) (lastLow >>> Integer.SIZE)) {
       Varints.write(out, NEW_STREAM);
       out.putLong(high).putInt(streamEnd);
-      started = true;
       lastHigh = high;
       lastLow = (long) streamEnd << Integer.SIZE;
     }
