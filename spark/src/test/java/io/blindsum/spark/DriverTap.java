@@ -10,6 +10,8 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.stream.Collectors;
 
 /**
@@ -22,19 +24,10 @@ final class DriverTap implements AutoCloseable {
 
   private final ServerSocket server = new ServerSocket(0, 50, InetAddress.getAllByName(SHOWN)[0]);
   private final List<ByteArrayOutputStream> connections = new CopyOnWriteArrayList<>();
+  private final ExecutorService threads = Executors.newCachedThreadPool();
 
   DriverTap() throws IOException {
-    inBackground(
-        () -> {
-          while (true) {
-            Socket executor = server.accept();
-            Socket driver = new Socket(InetAddress.getAllByName(HIDDEN)[0], port());
-            ByteArrayOutputStream sent = new ByteArrayOutputStream();
-            connections.add(sent);
-            inBackground(() -> copy(executor, driver, OutputStream.nullOutputStream()));
-            inBackground(() -> copy(driver, executor, sent));
-          }
-        });
+    threads.execute(this::accept);
   }
 
   int port() {
@@ -48,7 +41,22 @@ final class DriverTap implements AutoCloseable {
         .collect(Collectors.joining());
   }
 
-  private static void copy(Socket from, Socket to, OutputStream record) throws IOException {
+  private void accept() {
+    try {
+      while (true) {
+        Socket executor = server.accept();
+        Socket driver = new Socket(InetAddress.getAllByName(HIDDEN)[0], port());
+        ByteArrayOutputStream sent = new ByteArrayOutputStream();
+        connections.add(sent);
+        threads.execute(() -> copy(executor, driver, OutputStream.nullOutputStream()));
+        threads.execute(() -> copy(driver, executor, sent));
+      }
+    } catch (IOException closed) {
+      // This tap is closed, or the driver has stopped.
+    }
+  }
+
+  private static void copy(Socket from, Socket to, OutputStream record) {
     try (from;
         to) {
       to.setTcpNoDelay(true);
@@ -57,29 +65,14 @@ final class DriverTap implements AutoCloseable {
         record.write(buffer, 0, length);
         to.getOutputStream().write(buffer, 0, length);
       }
+    } catch (IOException closed) {
+      // Either side has gone.
     }
-  }
-
-  private interface SocketWork {
-    void run() throws IOException;
-  }
-
-  private static void inBackground(SocketWork work) {
-    Thread thread =
-        new Thread(
-            () -> {
-              try {
-                work.run();
-              } catch (IOException closed) {
-                // Either side has gone, which ends this work.
-              }
-            });
-    thread.setDaemon(true);
-    thread.start();
   }
 
   @Override
   public void close() throws IOException {
     server.close();
+    threads.shutdown();
   }
 }

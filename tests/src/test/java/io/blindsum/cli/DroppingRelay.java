@@ -1,5 +1,7 @@
 package io.blindsum.cli;
 
+import static io.blindsum.testing.SocketWork.inBackground;
+
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -63,24 +65,6 @@ final class DroppingRelay implements AutoCloseable {
       }
     }
     to.close();
-  }
-
-  private static void inBackground(SocketWork work) {
-    Thread thread =
-        new Thread(
-            () -> {
-              try {
-                work.run();
-              } catch (IOException ignored) {
-                // A closed socket is how each of these threads ends.
-              }
-            });
-    thread.setDaemon(true);
-    thread.start();
-  }
-
-  private interface SocketWork {
-    void run() throws IOException;
   }
 
   private void closeSockets() throws IOException {

@@ -1,5 +1,7 @@
 package io.blindsum.load;
 
+import static io.blindsum.testing.SocketWork.inBackground;
+
 import io.blindsum.testing.SharedNode;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -47,24 +49,6 @@ final class StallingProxy implements AutoCloseable {
         node.getOutputStream().write(buffer, 0, count);
       }
     }
-  }
-
-  private interface Work {
-    void run() throws IOException;
-  }
-
-  private static void inBackground(Work work) {
-    Thread thread =
-        new Thread(
-            () -> {
-              try {
-                work.run();
-              } catch (IOException ignored) {
-                // A closed socket is how each of these threads ends.
-              }
-            });
-    thread.setDaemon(true);
-    thread.start();
   }
 
   @Override
